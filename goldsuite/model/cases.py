@@ -1,0 +1,75 @@
+"""Cases, the records that they are read from, and what a system made of them."""
+
+from enum import StrEnum
+from typing import Self
+
+from msgspec import Struct
+
+from goldsuite.model.errors import InputError
+
+
+class Record(Struct, gc=False):
+    """One sentence or utterance of a file.
+
+    `body` is the record as self-contained text, ending in a line feed, in a form that its task
+    reads: a CoNLL-U block, an `<S>` element or a line of native JSONL. A record that cannot be
+    read carries its `error`, which stops a golden and costs an answer only its own case.
+    """
+
+    id: str | None
+    text: str
+    body: str
+    line: int = 1
+    tags: tuple[str, ...] = ()
+    error: InputError | None = None
+
+
+class Case(Struct, frozen=True, gc=False):
+    """An input for a system. `golden` is its record's body, or empty where it has no golden."""
+
+    id: str
+    text: str
+    tags: tuple[str, ...] = ()
+    golden: str = ""
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    FAILED = "failed"
+    """The system crashed, timed out or gave malformed output: a `no-output`."""
+    NOT_RUN = "not-run"
+    """The system could not be asked, so nothing is known."""
+    ABSENT = "absent"
+    """The version was recorded without this case."""
+
+    @property
+    def ran(self) -> bool:
+        return self is Status.ANSWERED or self is Status.FAILED
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What became of one case in one run."""
+
+    id: str
+    text: str
+    status: Status = Status.ANSWERED
+    output: str = ""
+    reason: str = ""
+    joined: bool = False
+    """The system merged this case with the one before, whose `output` holds both answers."""
+    unstable: bool = False
+    """Repeated runs gave different outputs."""
+    seconds: float | None = None
+    """Latency, where the system can tell it. It is never stored with the outputs."""
+
+    @classmethod
+    def answered(cls, case: Case, output: str, seconds: float | None = None) -> Self:
+        return cls(case.id, case.text, output=output, seconds=seconds)
+
+    @classmethod
+    def failed(cls, case: Case, reason: str) -> Self:
+        return cls(case.id, case.text, Status.FAILED, reason=reason)
+
+    @classmethod
+    def not_run(cls, case: Case, reason: str) -> Self:
+        return cls(case.id, case.text, Status.NOT_RUN, reason=reason)

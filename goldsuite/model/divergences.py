@@ -1,0 +1,61 @@
+"""Typed differences between what was expected and what a system gave."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+
+NO_OUTPUT = "no-output"
+
+Side = Mapping[str, str | frozenset[str]]
+"""What rules can match on one side of a divergence: `{"relation": "obl", "pos": "NOUN"}`."""
+
+
+class Kind(Struct, frozen=True):
+    """A type of divergence. Kinds in one `group` are about the same aspect of a word or slot."""
+
+    group: str
+    points: float = 1
+
+
+class Divergence(Struct, array_like=True, gc=False):
+    """One difference. A task fills in all but `penalty` and `rule`, which the rules set."""
+
+    kind: str
+    at: str
+    """The word, slot text or relation where it is."""
+    gold: str | None = None
+    test: str | None = None
+    place: int = -1
+    """Where in the golden, in the task's own units; -1 for nowhere in particular."""
+    test_place: int = -1
+    gold_label: str = ""
+    """The relation, slot label or intent, for breakdowns, `among` and `same_base`."""
+    test_label: str = ""
+    masked: bool = False
+    """It counts only if a rule ignores the divergence before it."""
+    penalty: int | float = 0
+    rule: str | None = None
+    """The rule that priced or ignored it."""
+    ignored: bool = False
+
+
+def _no_sides(divergence: Divergence) -> tuple[Side, Side]:
+    return {}, {}
+
+
+class Comparison(Struct):
+    """All that a task finds in one case, before any rule."""
+
+    divergences: list[Divergence]
+    counts: tuple[int, ...]
+    """Additive: a suite's metrics are a function of their sum over its cases."""
+    sides: Callable[[Divergence], tuple[Side, Side]] = _no_sides
+    """Called only when a rule needs to look at the golden and test sides."""
+    facts: object = None
+    """Plain data (lists, strings, numbers) that the task wants back for its tables."""
+    stands_for: Mapping[str, int] | None = None
+    """For a `no-output`: the kinds, and how many of each, whose price it takes."""
+    empty: bool = False
+    """An answer with nothing in it, such as a search with no hits."""
+    warning: str = ""
+    """Something odd about the golden, worded to follow "2 golden cases": "are not trees"."""

@@ -1,0 +1,178 @@
+"""A version's score: its cases with their priced divergences, and the totals that follow."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from math import fsum
+from typing import Any, Protocol
+
+from msgspec import Struct, msgpack
+
+from goldsuite.model.cases import Status
+from goldsuite.model.divergences import Divergence
+from goldsuite.model.errors import NoVerdictError, counted
+from goldsuite.model.metrics import Metric
+from goldsuite.model.task import Task
+from goldsuite.model.views import Figure
+
+_unpack = msgpack.Decoder(list[Divergence]).decode
+
+
+def total(points: Iterable[float]) -> float:
+    """A sum of points in which 0.1 + 0.2 equals 0.3, and a whole number is an int."""
+    result = round(fsum(points), 9)
+    return int(result) if result.is_integer() else result
+
+
+class CaseScore(Struct, array_like=True, gc=False):
+    """One case in one version. The bulk stays packed, since a suite may hold a million of these."""
+
+    _index: int
+    id: str
+    text: str
+    tags: tuple[str, ...]
+    status: Status
+    reason: str = ""
+    """Why there is no answer."""
+    unstable: bool = False
+    penalty: int | float = 0
+    _empty: bool = False
+    _divergences: bytes = b""
+    _counts: bytes = b""
+    _facts: bytes = b""
+
+    @property
+    def divergences(self) -> list[Divergence]:
+        """All of them, ignored ones too."""
+        return _unpack(self._divergences) if self._divergences else []
+
+    @property
+    def has_answer(self) -> bool:
+        return self.status is Status.ANSWERED and not self._empty
+
+    @property
+    def facts(self) -> Any:
+        """What the task kept for its tables, with tuples turned into lists."""
+        return msgpack.decode(self._facts) if self._facts else None
+
+    def differs_from(self, other: "CaseScore") -> bool:
+        """Whether the two outputs differ in anything that is scored."""
+        mine = self.status, self._empty, self._divergences, self._counts
+        return mine != (other.status, other._empty, other._divergences, other._counts)
+
+
+def check_all_ran(suite: str, version: str, cases: Iterable[CaseScore]) -> None:
+    if not_run := [case for case in cases if case.status is Status.NOT_RUN]:
+        raise NoVerdictError(
+            f"{suite} is incomplete in {version}: {counted(len(not_run), 'case')} not run, "
+            f"such as {not_run[0].id}: {not_run[0].reason}",
+            "Finish it with `goldsuite run --resume`.",
+        )
+
+
+class Evidence(Protocol):
+    """The golden and the outputs behind a score, fetched only for the cases that are shown."""
+
+    def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
+        """The golden, where the task has one, and the output."""
+
+    def bodies(self, case: CaseScore) -> tuple[str, str]:
+        """The golden's record and the output, as text."""
+
+
+class Waived(Struct, frozen=True):
+    """A waiver, and what became of it: `applied`, `expired`, `exceeded`, `unused` or `stale`."""
+
+    case: str
+    reason: str
+    until: date | None
+    state: str
+
+
+class Tally(Struct):
+    """Divergences counted in one pass. Only `ignored` counts those that a rule ignores."""
+
+    kinds: Counter[str]
+    ignored: Counter[str]
+    points: Counter[tuple[str, str, str]]
+    """Penalty by (kind, golden label, test label)."""
+    counts: Counter[tuple[str, str, str]]
+    """Divergences by the same key."""
+
+
+@dataclass(frozen=True)
+class SuiteScore:
+    name: str
+    version: str
+    cases: Sequence[CaseScore] = field(repr=False)
+    """Every case, in the golden's order."""
+    task: Task = field(repr=False)
+    evidence: Evidence = field(repr=False)
+    rules: str = ""
+    """The name of the preset or file that priced it."""
+    warnings: tuple[str, ...] = ()
+    waivers: Sequence[Waived] = ()
+
+    def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
+        """The score of some of the cases."""
+        return self if len(cases) == len(self.cases) else replace(self, cases=cases)
+
+    def tagged(self, tags: Sequence[str]) -> "SuiteScore":
+        """The score of the cases that have any of the tags; of all, where none is given."""
+        wanted = set(tags)
+        return self.only([c for c in self.cases if wanted.intersection(c.tags)]) if tags else self
+
+    def check_complete(self) -> None:
+        check_all_ran(self.name, self.version, self.cases)
+
+    @cached_property
+    def penalty(self) -> float:
+        return total(case.penalty for case in self.cases)
+
+    @property
+    def kinds(self) -> dict[str, int]:
+        """How many divergences of each kind no rule ignored."""
+        return {kind: n for kind in self.task.kinds if (n := self.tally.kinds[kind])}
+
+    @property
+    def ignored(self) -> dict[str, int]:
+        """How many divergences each rule ignored."""
+        return dict(self.tally.ignored.most_common())
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        packed = [case._counts for case in self.cases if case._counts]
+        if not packed:
+            return {}
+        flat = array("I", b"".join(packed))
+        width = len(flat) // len(packed)
+        return self.task.metrics([sum(flat[column::width]) for column in range(width)])
+
+    @cached_property
+    def tally(self) -> Tally:
+        alike = Counter(
+            (d.kind, d.gold_label, d.test_label, d.penalty, d.rule if d.ignored else None)
+            for case in self.cases
+            for d in case.divergences
+        )
+        tally = Tally(Counter(), Counter(), Counter(), Counter())
+        for (kind, gold, test, penalty, ignored_by), number in alike.items():
+            if ignored_by is not None:
+                tally.ignored[ignored_by] += number
+            else:
+                tally.kinds[kind] += number
+                tally.counts[kind, gold, test] += number
+                tally.points[kind, gold, test] += penalty * number  # type: ignore[assignment]
+        return tally
+
+
+@dataclass(frozen=True)
+class Score:
+    suites: Sequence[SuiteScore]
+
+    @property
+    def penalty(self) -> float:
+        return total(suite.penalty for suite in self.suites)

@@ -1,0 +1,54 @@
+"""A dependency tree, held as columns so that a million words need no million objects."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+
+from msgspec import Struct
+
+UNSET = "_"
+
+
+class Multiword(Struct, frozen=True, gc=False):
+    """A token such as `didn't` that stands for the words from `first` up to `stop`."""
+
+    form: str
+    first: int
+    stop: int
+
+
+class Sentence(Struct, gc=False):
+    """One entry a word in each column. Heads count from 1, and 0 is the root."""
+
+    forms: list[str]
+    """NFC. A phantom's form is empty."""
+    lemmas: list[str]
+    pos: list[str]
+    xpos: list[str]
+    features: list[str]
+    heads: list[int]
+    relations: list[str]
+    deps: list[str]
+    multiwords: Sequence[Multiword] = ()
+    lexemes: list[str] | None = None
+    """ETAP's `KSNAME`, empty for a word that lacks it. None for CoNLL-U."""
+    gaps: list[str] | None = None
+    """In ETAP XML, the text before each word and after the last, which holds the punctuation."""
+
+    def tokens(self) -> list[str]:
+        """The forms as they stand in the text."""
+        tokens = self.forms.copy()
+        for multiword in reversed(self.multiwords):
+            tokens[multiword.first : multiword.stop] = [multiword.form]
+        return tokens
+
+    def is_tree(self) -> bool:
+        """Exactly one root, and no cycle."""
+        if self.heads.count(0) != 1:
+            return False
+        # Each round doubles how far up every word has climbed.
+        above: Sequence[int] = (0, *self.heads)
+        for _ in range(len(above).bit_length()):
+            above = itemgetter(*above)(above)
+            if not any(above):
+                return True
+        return False

@@ -1,0 +1,55 @@
+"""What a system under test looks like to the runner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.task import Task
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+
+class CallFailed(Exception):
+    """A call to a Python system raised, or else its process died or ran out of time."""
+
+    def __init__(self, reason: str, raised: bool) -> None:
+        super().__init__(reason, raised)
+        self.reason, self.raised = reason, raised
+
+
+class System(ABC):
+    """One way to get answers. A `[systems.NAME]` table picks it by having its name as a key.
+
+    Creating one is cheap and starts nothing, so `check` can do it.
+    """
+
+    Settings: ClassVar[type["BaseModel"]]
+    tasks: ClassVar[tuple[str, ...] | None] = None
+    """The tasks that it can serve; None for any."""
+    replicable: ClassVar[bool] = True
+    """Whether `--jobs` may make several. A server's client keeps to its own limits instead."""
+
+    def __init__(self, settings: Any, task: Task, root: Path) -> None:
+        self.settings, self.task, self.root = settings, task, root
+
+    @abstractmethod
+    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        """Yield one outcome for each case, as soon as it is known, in any order.
+
+        It may be called many times, and keeps what it has loaded until `close`. An output has
+        been through `Task.keep`. Raises `NoVerdictError` if the system will not start.
+        """
+
+    def close(self) -> None:  # noqa: B027
+        """Stop all that it started. Another thread may call this during `answer`."""
+
+    def public_settings(self) -> Mapping[str, Any]:
+        """The settings as a manifest records them, with no secret."""
+        public: dict[str, Any] = self.settings.model_dump(mode="json", exclude_unset=True)
+        return public
+
+    def check_isolated(self, today: Path) -> None:  # noqa: B027
+        """Raise `InputError` if, rooted in a worktree, it would still answer as `today` does."""

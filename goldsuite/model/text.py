@@ -1,0 +1,46 @@
+"""When two texts are the same text, and the id that a text gets when its file gives none."""
+
+import re
+from collections import Counter
+from hashlib import blake2b
+from unicodedata import normalize
+
+# Control characters, bidirectional overrides, and what XML and UTF-8 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with whatever could steer a terminal spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def composed(text: str) -> str:
+    """The text in Unicode NFC."""
+    return text if text.isascii() else normalize("NFC", text)
+
+
+def squeezed(text: str) -> str:
+    """The characters that alignment goes by: NFC, with no white space."""
+    return composed("".join(text.split()))
+
+
+def one_line(text: str) -> str:
+    """The text with each run of white space, line breaks included, as one space."""
+    return " ".join(text.split())
+
+
+class TextIds:
+    """Ids from a hash of the text, so that inserting a line never retargets a waiver."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def next(self, text: str) -> str:
+        characters = squeezed(text).encode(errors="replace")
+        return self.unique(blake2b(characters, digest_size=5).hexdigest())
+
+    def unique(self, name: str) -> str:
+        """The name itself at first, then `name~2`, `name~3`."""
+        self._seen[name] += 1
+        count = self._seen[name]
+        return name if count == 1 else self.unique(f"{name}~{count}")

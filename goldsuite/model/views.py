@@ -1,0 +1,95 @@
+"""What a task hands to reports: tables and figures that renderers draw without knowing the task."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Cell = str | int | float | None
+
+
+class Table(Struct, frozen=True):
+    """A breakdown. Reports cut long ones, so the rows that matter most come first.
+
+    A column named `change` is shown with its sign, and a rise in it is bad news.
+    """
+
+    key: str
+    """Its name in JSON."""
+    title: str
+    columns: tuple[str, ...]
+    rows: list[tuple[Cell, ...]]
+    shape: Literal["rows", "matrix", "samples"] = "rows"
+    """`matrix`: rows of (golden, test, count). `samples`: rows of (group, value), for box plots."""
+
+
+class Node(Struct, frozen=True):
+    """A word of a drawn tree. `head` counts from 1; 0 is the root, None is outside the tree."""
+
+    form: str
+    lexeme: str
+    features: str
+    head: int | None
+    relation: str
+    marks: tuple[str, ...] = ()
+    """The kinds of the divergences at this word."""
+
+
+class Tree(Struct, frozen=True, tag="tree"):
+    nodes: list[Node]
+
+
+class Span(Struct, frozen=True):
+    start: int
+    end: int
+    label: str
+    marks: tuple[str, ...] = ()
+
+
+class Annotated(Struct, frozen=True, tag="annotated"):
+    """A text with a label for the whole and labelled spans, which may overlap."""
+
+    text: str
+    label: str
+    spans: list[Span]
+    marks: tuple[str, ...] = ()
+    """The kinds of the divergences in `label`."""
+    confidence: float | None = None
+
+
+class Entry(Struct, frozen=True):
+    text: str
+    detail: str = ""
+    marks: tuple[str, ...] = ()
+
+
+class Listing(Struct, frozen=True):
+    """A ranked list, such as the hits of one query. `note` tells how to get it again."""
+
+    title: str
+    entries: list[Entry]
+    note: str = ""
+
+
+class Listings(Struct, frozen=True, tag="listings"):
+    listings: list[Listing]
+
+
+class Remark(Struct, frozen=True, tag="remark"):
+    """Stands where there is nothing to draw, and says why."""
+
+    text: str
+
+
+Figure = Tree | Annotated | Listings | Remark
+
+
+class Change(Struct, frozen=True):
+    """One spot of a case: what the golden has there, and what each version made of it.
+
+    An entry of `tests` is None where that version agrees with the golden.
+    """
+
+    at: str
+    gold: str
+    tests: tuple[str | None, ...]
+    kinds: tuple[str | None, ...]

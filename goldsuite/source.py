@@ -1,0 +1,182 @@
+"""Turning a user's file into text: encodings, byte-order marks, line ends and merge conflicts."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from goldsuite.files import shown
+from goldsuite.model import limits
+from goldsuite.model.errors import InputError
+
+_CHUNK = limits.MEGABYTE
+_HEAD = 1 << 16
+# UTF-32 first: its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)["']""")
+_CONFLICT = re.compile(r"\n(?:<{7}|>{7}) [^\t\n]*(?=\n|\Z)")
+
+
+def text_encoding(name: str) -> str:
+    """Python's name for a text encoding. Raises `InputError` if there is no such encoding."""
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise InputError(
+            f"unknown encoding {name!r}", "Use a name such as utf-8, cp1251 or utf-16."
+        ) from None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or a folder that one format reads as a whole.
+
+    A byte-order mark decides the encoding, then `encoding`, then an XML declaration, then UTF-8.
+    """
+
+    path: Path
+    encoding: str | None = None
+    content: bytes | None = None
+    """The bytes, where they do not come from `path`."""
+
+    @property
+    def name(self) -> str:
+        return shown(self.path)
+
+    def error(self, cause: str, cure: str, line: int | None = None) -> InputError:
+        return InputError(cause, cure, self.name, line)
+
+    def open(self) -> BinaryIO:
+        try:
+            if self.content is not None:
+                return io.BytesIO(self.content)
+            return self.path.open("rb") if self.path.is_file() else io.BytesIO(self._piped)
+        except OSError as error:
+            raise self.error(f"cannot read: {error.strerror}", "Check the path.") from None
+
+    @cached_property
+    def _piped(self) -> bytes:
+        """A pipe can be read only once, and recognising a format takes a first look."""
+        with self.path.open("rb") as pipe:
+            return pipe.read(limits.DOCUMENT_CHARACTERS + 1)
+
+    @cached_property
+    def first_bytes(self) -> bytes:
+        if self.path.is_dir():
+            return b""
+        with self.open() as file:
+            return file.read(_HEAD)
+
+    @cached_property
+    def codec(self) -> str:
+        """The encoding in force. It neither adds nor drops a byte-order mark."""
+        for mark, name in _MARKS:
+            if self.first_bytes.startswith(mark):
+                return name
+        declared = _DECLARATION.match(self.first_bytes)
+        try:
+            name = text_encoding(self.encoding or (declared[1].decode() if declared else "utf-8"))
+        except InputError as error:
+            raise error.at(self.name) from None
+        if declared and not self.encoding and name.startswith(("utf-16", "utf-32")):
+            return "utf-8"  # The declaration was just read as single bytes, so it is stale.
+        return {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(name, name)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, decoded leniently, to recognise a format by."""
+        try:
+            text = self.first_bytes.decode(self.codec, errors="replace")
+        except UnicodeError:
+            raise self._undecodable() from None
+        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def chunks(self) -> Iterator[str]:
+        """The text in pieces of whole lines, each ending in a line feed whatever the file has."""
+        line = 1
+        try:
+            with io.TextIOWrapper(self.open(), self.codec) as file:
+                while chunk := file.read(_CHUNK):
+                    if not chunk.endswith("\n"):
+                        chunk += file.readline(limits.DOCUMENT_CHARACTERS).removesuffix("\n") + "\n"
+                    # Files joined with `cat` keep their marks at the start of a line.
+                    chunk = chunk.lstrip("\ufeff").replace("\n\ufeff", "\n")
+                    self._check(chunk, line)
+                    yield chunk
+                    line += chunk.count("\n")
+        except UnicodeError:
+            raise self._undecodable() from None
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines. Only a line feed ends one: U+2028 is an ordinary character."""
+        number = 0
+        for chunk in self.chunks():
+            for number, line in enumerate(chunk[:-1].split("\n"), number + 1):  # noqa: B020
+                if len(line) > limits.LINE_CHARACTERS:
+                    raise self.error(
+                        f"the line is over the limit of {limits.LINE_CHARACTERS:,} characters",
+                        "Check that the file has its line breaks.",
+                        number,
+                    )
+                yield number, line
+
+    def text(self) -> str:
+        """All of the text, for formats that cannot be streamed."""
+        pieces, size = [], 0
+        for chunk in self.chunks():
+            pieces.append(chunk)
+            if (size := size + len(chunk)) > limits.DOCUMENT_CHARACTERS:
+                raise self._too_large()
+        return "".join(pieces)
+
+    def _too_large(self) -> InputError:
+        return self.error(
+            f"over the limit of {limits.DOCUMENT_CHARACTERS:,} characters that are read at once",
+            "Split it into several files in a folder.",
+        )
+
+    def _check(self, chunk: str, first_line: int) -> None:
+        if len(chunk) > limits.DOCUMENT_CHARACTERS:
+            raise self._too_large()
+        if "\0" in chunk:
+            raise self._undecodable(first_line + chunk.count("\n", 0, chunk.index("\0")))
+        if ("<<<<<<< " in chunk or ">>>>>>> " in chunk) and (hit := _CONFLICT.search("\n" + chunk)):
+            raise self.error(
+                "the file holds merge-conflict markers",
+                "Resolve the git conflict and remove the <<<<<<<, ======= and >>>>>>> lines.",
+                first_line + chunk.count("\n", 0, hit.start()),
+            )
+
+    def _undecodable(self, line: int | None = None) -> InputError:
+        from charset_normalizer import from_bytes
+
+        sample = self.first_bytes
+        if line is None:
+            line = 1
+            decoder = codecs.getincrementaldecoder(self.codec)()
+            with self.open() as file:
+                while block := file.readline(_CHUNK):
+                    try:
+                        line += decoder.decode(block).count("\n")
+                    except UnicodeError:
+                        sample = block + file.read(_HEAD)
+                        break
+        # Detectors misread short texts, so the guess is offered and never acted on.
+        guess = from_bytes(sample).best()
+        hint = guess.encoding.replace("_", "-") if guess else self.codec
+        return self.error(
+            f"not valid {self.codec} text" + (f"; it may be {hint}" if hint != self.codec else ""),
+            "Save it as UTF-8, or name its encoding with --encoding or the `encoding` setting.",
+            line,
+        )
