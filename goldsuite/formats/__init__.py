@@ -1,0 +1,134 @@
+"""File formats, one plug-in each, and how a file's content picks one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import ClassVar
+
+from goldsuite import plugins
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError, some
+from goldsuite.source import Source
+
+_NOT_DATA = ("readme", "license", "licence", "notice", "changelog", "thumbs.db", "desktop.ini")
+
+
+class Format(ABC):
+    """A way to store goldens and answers."""
+
+    name: ClassVar[str]
+    task: ClassVar[str]
+    suffixes: ClassVar[tuple[str, ...]]
+    """They break ties, and pick the files of a folder that must be readable."""
+    precedence: ClassVar[int] = 0
+    """Where several formats recognise a file, the highest reads it."""
+
+    @abstractmethod
+    def recognises(self, source: Source) -> bool:
+        """Whether the file, or folder, looks like this format. It never raises."""
+
+    @abstractmethod
+    def read(self, source: Source) -> Iterator[Record]:
+        """The records in order. Raises `InputError` only where the rest cannot be read."""
+
+    def read_printed(self, text: str) -> Iterator[Record]:
+        """The records in what a system printed, which may hold banners and may break off."""
+        return self.read(Source(Path("output"), content=text.encode(errors="replace")))
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file of a golden or of answers. In a folder, `name` is its path there."""
+
+    source: Source
+    format: Format
+    name: str = ""
+
+
+def named(name: str) -> Format:
+    plugin: Format = plugins.load("formats", name, "format")
+    return plugin
+
+
+@cache
+def every() -> list[Format]:
+    return [named(name) for name in plugins.names("formats")]
+
+
+def recognise(source: Source) -> Format | None:
+    """The format that the content shows, or None."""
+    suffix = source.path.suffix.lower()
+    ranked = sorted(every(), key=lambda f: (-f.precedence, suffix not in f.suffixes))
+    return next((format for format in ranked if format.recognises(source)), None)
+
+
+def parts(path: Path, format: str | None = None, encoding: str | None = None) -> list[Part]:
+    """The files behind a path, each with its format, in a stable order."""
+    source = Source(path, encoding)
+    forced = named(format) if format else None
+    if not path.is_dir():
+        return [Part(source, forced or _format_of(source))]
+    found = list(_folder(path, path, forced, encoding))
+    if not found:
+        raise source.error("the folder holds no file in a known format", _known())
+    if len(tasks := {part.format.task for part in found}) > 1:
+        raise source.error(
+            f"the folder mixes files for the tasks {some(sorted(tasks))}",
+            "Give each task a folder of its own.",
+        )
+    return found
+
+
+def _folder(path: Path, top: Path, forced: Format | None, encoding: str | None) -> Iterator[Part]:
+    source = Source(path, encoding)
+    name = "" if path == top else path.relative_to(top).as_posix()
+    if not path.is_dir():
+        # A damaged file must stop the run, or its cases would vanish from the suite.
+        expected = any(path.suffix.lower() in format.suffixes for format in every())
+        if expected or recognise(source):
+            yield Part(source, forced or _format_of(source), name)
+    elif whole := recognise(source):
+        yield Part(source, whole, name)
+    else:
+        for child in sorted(path.iterdir()):
+            skipped = child.name.lower().startswith((".", "~$", "#", *_NOT_DATA))
+            backup = child.name.endswith(("~", ".bak", ".orig"))
+            loop = child.is_symlink() and path.resolve().is_relative_to(child.resolve())
+            if not (skipped or backup or loop):
+                yield from _folder(child, top, forced, encoding)
+
+
+def _format_of(source: Source) -> Format:
+    if format := recognise(source):
+        return format
+    # Reading it as text finds a wrong encoding or a merge conflict, which are the better message.
+    if not any(line.strip() for _, line in source.lines()):
+        raise source.error("the file is empty", "Check that it was saved, or written, in full.")
+    for _ in source.chunks():
+        pass
+    claims = [format for format in every() if source.path.suffix.lower() in format.suffixes]
+    if claims:  # Its reader can name the line that is wrong.
+        return min(claims, key=lambda format: format.precedence)
+    raise source.error("the format is not recognised", _known(), 1)
+
+
+def _known() -> str:
+    names = ", ".join(format.name for format in every())
+    return f"Use one of {names}, or name it with --input-format."
+
+
+def split_tags(tags: str) -> tuple[str, ...]:
+    """Tags as files list them: separated by commas or semicolons, or else by white space."""
+    listed = tags.replace(";", ",")
+    return tuple(
+        dict.fromkeys(filter(None, map(str.strip, listed.split("," if "," in listed else None))))
+    )
+
+
+def wrong_task(part: Part, task: str) -> InputError:
+    return part.source.error(
+        f"this is {part.format.name}, a format of the {part.format.task} task, not of {task}",
+        "Check the path and the task, or name the format with --input-format.",
+    )

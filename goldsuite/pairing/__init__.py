@@ -1,0 +1,5 @@
+"""Deciding which record of one file answers which record of another."""
+
+from goldsuite.pairing.records import Pair, pair_alike, pair_same
+
+__all__ = ["Pair", "pair_alike", "pair_same"]

@@ -1,0 +1,248 @@
+"""Comparing an answer's intent and slots with the golden's."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+from unicodedata import combining
+
+from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
+from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.text import composed, squeezed
+from goldsuite.model.utterance import Slot, Utterance, chunks
+from goldsuite.pairing.sequences import common
+
+
+class Counts(NamedTuple):
+    gold_intents: int = 0
+    test_intents: int = 0
+    intents: int = 0
+    gold_slots: int = 0
+    test_slots: int = 0
+    slots: int = 0
+    gold_strict: int = 0
+    test_strict: int = 0
+    strict: int = 0
+    gold_frames: int = 0
+    test_frames: int = 0
+    frames: int = 0
+
+
+class Facts(NamedTuple):
+    """What the tables need of a case. An intent is None where it is unscored or unanswered."""
+
+    gold_intent: str | None
+    test_intent: str | None
+    confidence: float | None
+    gold_labels: Sequence[str]
+    test_labels: Sequence[str]
+    right_labels: Sequence[str]
+
+
+class Placed(NamedTuple):
+    """A slot, with its span in units that the golden and the answer share."""
+
+    start: int
+    end: int
+    label: str
+    proper: bool
+    """It counts under strict IOB2."""
+    role: str | None = None
+    group: str | None = None
+    value: Any = None
+
+
+def metrics(summed: Sequence[int]) -> dict[str, Metric]:
+    n = Counts(*summed)
+    return {
+        "Intent": F1.of(n.intents, n.gold_intents, n.test_intents),
+        "Slots": F1.of(n.slots, n.gold_slots, n.test_slots),
+        "SlotsStrict": F1.of(n.strict, n.gold_strict, n.test_strict),
+        "Frames": F1.of(n.frames, n.gold_frames, n.test_frames),
+    }
+
+
+def confidence(answer: Utterance) -> float | None:
+    return answer.intent_probs.get(answer.intent or "") if answer.intent_probs else None
+
+
+def unanswered(gold: Utterance) -> Comparison:
+    slots = _by_character(gold)
+    counts = Counts(
+        gold_intents=gold.intent is not None,
+        gold_slots=len(slots),
+        gold_strict=sum(slot.proper for slot in slots),
+        gold_frames=1,
+    )
+    intent = gold.intent and composed(gold.intent)
+    return Comparison(
+        [Divergence(NO_OUTPUT, "")],
+        counts,
+        lambda _: ({"intent": intent or ""}, {}),
+        Facts(intent, None, None, [slot.label for slot in slots], (), ()),
+        stands_for={"intent": 1, "slot-missing": len(slots)},
+    )
+
+
+def compare(gold: Utterance, test: Utterance) -> Comparison:
+    found = []
+    scored = gold.intent is not None
+    intent, test_intent = composed(gold.intent or ""), composed(test.intent or "")
+    if wrong := scored and intent != test_intent:
+        found.append(
+            Divergence(
+                "intent", "", intent or None, test_intent or None, -1, -1, intent, test_intent
+            )
+        )
+    ours, theirs = _placed(gold, test)
+    labels = [slot[2] for slot in ours]
+    strict = sum([slot[3] for slot in ours])
+    if ours is theirs:
+        test_labels, right, test_strict, right_strict = labels, labels, strict, strict
+    else:
+        ours, theirs = [Placed(*slot) for slot in ours], [Placed(*slot) for slot in theirs]
+        found += _slot_divergences(gold, test, ours, theirs)
+        test_labels, test_strict = [s.label for s in theirs], sum(s.proper for s in theirs)
+        right = [label for _, _, label in _shared(ours, theirs)]
+        right_strict = len(_shared(*([s for s in side if s.proper] for side in (ours, theirs))))
+    counts = (
+        *(scored, scored, scored and not wrong),
+        *(len(ours), len(theirs), len(right), strict, test_strict, right_strict),
+        *(1, 1, not found),
+    )
+
+    def sides(divergence: Divergence) -> tuple[Side, Side]:
+        return (
+            _side(intent, labels, divergence.place),
+            _side(test_intent, test_labels, divergence.test_place),
+        )
+
+    intents = (intent, test_intent) if scored else (None, None)
+    return Comparison(
+        found, counts, sides, (*intents, confidence(test), labels, test_labels, right)
+    )
+
+
+def _side(intent: str, labels: Sequence[str], place: int) -> Side:
+    return {"intent": intent} if place < 0 else {"intent": intent, "label": labels[place]}
+
+
+def _shared(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[int, int, str]]:
+    spare = Counter([slot[:3] for slot in theirs])
+    shared = []
+    for slot in ours:
+        if spare.get(key := slot[:3]):
+            spare[key] -= 1
+            shared.append(key)
+    return shared
+
+
+def _placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[Any]]:
+    """Both sides' slots as the fields of `Placed`; one and the same list where all agree."""
+    if not gold.has_slots:
+        return (), ()
+    tagged = gold.slots is None and test.slots is None and test.tags is not None
+    if tagged and gold.tokens == test.tokens:
+        ours = chunks(tuple(gold.tags or ()))
+        return ours, ours if gold.tags == test.tags else chunks(tuple(test.tags or ()))
+    golden = _by_character(gold)
+    if gold.text == test.text and gold.slots == test.slots and gold.tags == test.tags:
+        return golden, golden
+    answered = _by_character(test)
+    if (characters := squeezed(gold.text)) != (changed := squeezed(test.text)):
+        answered = list(_carried(answered, changed, characters))
+    return golden, answered
+
+
+def _by_character(utterance: Utterance) -> list[Placed]:
+    """Spans counted in characters that are neither white space nor a combining accent."""
+    spans = utterance.spans()
+    if not spans:
+        return []
+    text = utterance.text
+    before = [0, *accumulate(not (c.isspace() or combining(c)) for c in text)]
+    if composed(text) != text:
+        before = {p: _width(text[:p]) for s in spans for p in (s.start, s.end)}  # type: ignore[assignment]
+    tagged = chunks(tuple(utterance.tags or ())) if utterance.slots is None else ()
+    return [
+        Placed(
+            before[slot.start],
+            before[slot.end],
+            composed(slot.label),
+            tagged[index][3] if tagged else True,
+            slot.role or None,
+            slot.group or None,
+            slot.value,
+        )
+        for index, slot in enumerate(spans)
+    ]
+
+
+def _width(text: str) -> int:
+    return sum(not combining(character) for character in squeezed(text))
+
+
+def _carried(slots: Sequence[Placed], source: str, target: str) -> Iterator[Placed]:
+    """Spans of a text that the system changed, moved to the same characters of the golden's."""
+    letters = ([c.lower() for c in text if not combining(c)] for text in (source, target))
+    moved = dict(common(*letters))
+    for slot in slots:
+        kept = [moved[i] for i in range(slot.start, slot.end) if i in moved] or [-1]
+        yield slot._replace(start=kept[0], end=kept[-1] + 1)
+
+
+def _same_value(ours: Any, theirs: Any) -> bool:
+    return ours is None or theirs is None or ours == theirs or _plain(ours) == _plain(theirs)
+
+
+def _plain(value: Any) -> str:
+    return composed(str(value))
+
+
+_MATCHES: tuple[tuple[str, Callable[[Placed, Placed], bool]], ...] = (
+    ("", lambda a, b: a[:3] == b[:3] and a[4:6] == b[4:6] and _same_value(a.value, b.value)),
+    ("slot-value", lambda a, b: a[:3] == b[:3] and a[4:6] == b[4:6]),
+    ("slot-label", lambda a, b: a[:2] == b[:2]),
+    ("slot-span", lambda a, b: a.label == b.label and a.start < b.end and b.start < a.end),
+)
+
+
+def _slot_divergences(
+    gold: Utterance, test: Utterance, ours: Sequence[Placed], theirs: Sequence[Placed]
+) -> list[Divergence]:
+    left, right = dict(enumerate(ours)), dict(enumerate(theirs))
+    matches: list[tuple[int, int, str]] = []
+    for kind, holds in _MATCHES:
+        for i, slot in list(left.items()):
+            for j, other in right.items():
+                if holds(slot, other):
+                    del left[i], right[j]
+                    matches += [(i, j, kind)] if kind else []
+                    break
+    matches = sorted(matches + [(i, -1, "slot-missing") for i in left])
+    matches += [(-1, j, "slot-extra") for j in right]
+    if not matches:
+        return []
+    golden, answered = gold.spans(), test.spans()
+    found = []
+    for i, j, kind in matches:
+        at, expected = _shown(kind, golden[i], gold.text) if i >= 0 else ("", None)
+        test_at, given = _shown(kind, answered[j], test.text) if j >= 0 else ("", None)
+        labels = ours[i].label if i >= 0 else "", theirs[j].label if j >= 0 else ""
+        found.append(Divergence(kind, at or test_at, expected, given, i, j, *labels))
+    return found
+
+
+def full_label(slot: Slot) -> str:
+    """`city`, `city.from`, `size#1`."""
+    return (
+        slot.label
+        + (f".{slot.role}" if slot.role else "")
+        + (f"#{slot.group}" if slot.group else "")
+    )
+
+
+def _shown(kind: str, slot: Slot, text: str) -> tuple[str, str]:
+    """A slot's words, and the aspect of it that the kind is about."""
+    words = text[slot.start : slot.end]
+    return words, {"slot-span": words, "slot-value": str(slot.value)}.get(kind, full_label(slot))

@@ -1,0 +1,107 @@
+"""The NLU task's side of the task protocol."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from types import MappingProxyType
+
+from goldsuite.formats import jsonl
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
+from goldsuite.model.errors import InputError
+from goldsuite.model.metrics import Metric
+from goldsuite.model.scores import CaseScore
+from goldsuite.model.task import Task
+from goldsuite.model.text import squeezed
+from goldsuite.model.utterance import Utterance
+from goldsuite.model.views import Annotated, Figure, Span, Table
+from goldsuite.tasks.nlu import compare, tables
+
+
+def golden(case: Case) -> Utterance:
+    gold = jsonl.utterance(case.golden)
+    if gold.intent is None and not gold.has_slots:
+        raise InputError(
+            "the record has neither an intent nor slots, so there is nothing to score",
+            "Give it `intent`, `slots` or `tags`; bare text belongs in the suite's `corpus`.",
+        )
+    if not gold.text and '"text"' not in case.golden:
+        raise InputError("the record has no text", "Give it `text` or `tokens`.")
+    return gold
+
+
+def answer(case: Case, output: str) -> Utterance:
+    test = jsonl.utterance(output, case.text)
+    if test.intent is None and not test.has_slots:
+        raise InputError("the answer has neither an intent nor slots", "Give `intent` or `slots`.")
+    return test
+
+
+class NluTask(Task):
+    name = "nlu"
+    kinds = MappingProxyType(
+        {
+            "intent": Kind("intent"),
+            "slot-value": Kind("slot"),
+            "slot-label": Kind("slot"),
+            "slot-span": Kind("slot"),
+            "slot-missing": Kind("slot"),
+            "slot-extra": Kind("slot"),
+            NO_OUTPUT: Kind("utterance"),
+        }
+    )
+    traits = ("intent", "label")
+    label_groups = ("intent", "slot")
+
+    def compare(
+        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
+    ) -> list[Comparison]:
+        return [compare.compare(golden(cases[0]), answer(cases[0], output))]
+
+    def unanswered(self, case: Case) -> Comparison:
+        return compare.unanswered(golden(case))
+
+    def metrics(self, counts: Sequence[int], /) -> dict[str, Metric]:
+        return compare.metrics(counts)
+
+    def figures(
+        self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
+    ) -> tuple[Figure | None, Figure | None]:
+        case = cases[index]
+        charged = [d for d in divergences if not d.ignored]
+        gold = _annotated(golden(case), [(d.place, d.kind) for d in charged])
+        if not output:
+            return gold, None
+        return gold, _annotated(answer(case, output), [(d.test_place, d.kind) for d in charged])
+
+    def keep(self, case: Case, output: str) -> str:
+        kept = answer(case, output)
+        kept.id = case.id
+        return jsonl.body(kept)
+
+    def describe(self, divergence: Divergence) -> tuple[str, str]:
+        return divergence.gold or tables.NONE, divergence.test or tables.NONE
+
+    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+        return tables.tables(cases)
+
+    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+        return tables.diff_tables(old, new)
+
+    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+        first: dict[str, tuple[str, str]] = {}
+        for case in cases:
+            if (intent := golden(case).intent) is None:
+                continue
+            other, other_intent = first.setdefault(squeezed(case.text), (case.id, intent))
+            if other_intent != intent:
+                problem = f"has the intent {intent!r} here and {other_intent!r} in case {other}"
+                yield case.id, f"the utterance {case.text!r} {problem}"
+
+
+def _annotated(utterance: Utterance, marks: Sequence[tuple[int, str]]) -> Annotated:
+    spans = [
+        Span(slot.start, slot.end, compare.full_label(slot), tuple(k for p, k in marks if p == i))
+        for i, slot in enumerate(utterance.spans())
+    ]
+    wrong = tuple(kind for _, kind in marks if kind == "intent")
+    label = utterance.intent or ""
+    return Annotated(utterance.text, label, spans, wrong, compare.confidence(utterance))

@@ -1,0 +1,233 @@
+"""Comparing golden sentences with the test sentences that cover the same text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from operator import attrgetter
+
+from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
+from goldsuite.model.sentence import UNSET, Sentence
+from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.counts import (
+    BASE,
+    FUNCTION_RELATIONS,
+    IS_CONTENT,
+    Counts,
+    count_edges,
+    edges,
+    feature_set,
+)
+from goldsuite.tasks.parse.words import (
+    ELSEWHERE,
+    Aligned,
+    compare_words,
+    lexeme,
+    shared_edges,
+    shown,
+)
+
+NOT_A_TREE = "not a tree (a cycle, or not exactly one root)"
+
+_is_content = IS_CONTENT.__getitem__
+
+
+def compare(
+    golds: Sequence[Sentence], tests: Sequence[Sentence], ignored: frozenset[str]
+) -> list[Comparison]:
+    if len(golds) == len(tests) == 1:
+        gold, test = golds[0], tests[0]
+        if gold.forms == test.forms and gold.multiwords == test.multiwords:
+            return [_word_for_word(gold, test, ignored)]
+    return list(_Stretch(golds, tests).comparisons(ignored))
+
+
+def unanswered(gold: Sentence) -> Comparison:
+    counts = Counts(
+        gold_sentences=1,
+        gold_tokens=_count_tokens(gold),
+        gold_words=len(gold.forms),
+        gold_content=sum(map(_is_content, gold.relations)),
+        gold_edges=count_edges(gold.deps),
+        xml=gold.lexemes is not None,
+    )
+    return Comparison(
+        [Divergence(NO_OUTPUT, "")],
+        counts,
+        stands_for={"missing-word": len(gold.forms)},
+        warning="" if gold.is_tree() else NOT_A_TREE,
+    )
+
+
+def _count_tokens(sentence: Sentence) -> int:
+    tokens = sentence.tokens() if sentence.multiwords else sentence.forms
+    return len(tokens) - tokens.count("")
+
+
+def _word_for_word(gold: Sentence, test: Sentence, ignored: frozenset[str]) -> Comparison:
+    """The usual case, and the one to keep fast: the same tokens, so nothing to align."""
+    words, tokens = len(gold.forms), _count_tokens(gold)
+    content = sum(map(_is_content, gold.relations))
+    aligned = Aligned(gold, test, test, [*range(words)], set())
+    found, right = compare_words(aligned, ignored, content)
+    is_tree = gold.is_tree()
+    if is_tree and gold.heads != test.heads and not test.is_tree():
+        found.append(Divergence("not-a-tree", ""))
+    gold_edges, test_edges = count_edges(gold.deps), count_edges(test.deps)
+    counts = (
+        *(1, 1, 1, tokens, tokens, tokens, words, words, words),
+        *(content, sum(map(_is_content, test.relations)), gold_edges, test_edges),
+        *right,
+        *(shared_edges(aligned, None) if gold_edges and test_edges else (0, 0)),
+        gold.lexemes is not None,
+    )
+    sides = partial(_sides, gold, test)
+    return Comparison(found, counts, sides, warning="" if is_tree else NOT_A_TREE)
+
+
+def joined(sentences: Sequence[Sentence]) -> Sentence:
+    """Several sentences as one forest, with words numbered throughout."""
+    if len(sentences) == 1:
+        return sentences[0]
+    whole = Sentence([], [], [], [], [], [], [], [])
+    for sentence in sentences:
+        before = len(whole.forms)
+        for column in ("forms", "lemmas", "pos", "xpos", "features", "relations"):
+            getattr(whole, column).extend(getattr(sentence, column))
+        whole.heads += (head and head + before for head in sentence.heads)
+        whole.deps += (
+            "|".join(f"{head and head + before}:{name}" for head, name in edges(deps)) or UNSET
+            for deps in sentence.deps
+        )
+        if sentence.lexemes is not None:
+            whole.lexemes = whole.lexemes or []
+            whole.lexemes += sentence.lexemes
+    return whole
+
+
+class _Stretch:
+    """Sentences whose tokens or bounds differ. Each test word is charged to one golden sentence."""
+
+    def __init__(self, golds: Sequence[Sentence], tests: Sequence[Sentence]) -> None:
+        self.golds, self.test = golds, joined(tests)
+        self.layout, test_layout = Layout(golds), Layout(tests)
+        self.alignment = alignment = align(self.layout, test_layout)
+        self.counterparts = dict(alignment.words)
+        self.matched = set(self.counterparts.values())
+        self.hosted: defaultdict[int, list[int]] = defaultdict(list)
+        for place, host in enumerate(alignment.hosts):
+            self.hosted[host].append(place)
+        self.function_words: defaultdict[int, list[int]] = defaultdict(list)
+        for place, relation in enumerate(self.test.relations):
+            if BASE[relation] in FUNCTION_RELATIONS:
+                self.function_words[self.test.heads[place] - 1].append(place)
+        self.test_tokens = Counter(alignment.hosts[token.index] for token in test_layout.tokens)
+        self.right_tokens = Counter(map(self.layout.sentence_of, alignment.tokens))
+        starts = [alignment.hosts[first] for first in test_layout.firsts[:-1]]
+        self.test_sentences = Counter(starts)
+        self.no_tree = {
+            host for host, test in zip(starts, tests, strict=True) if not test.is_tree()
+        }
+
+    def comparisons(self, ignored: frozenset[str]) -> Iterator[Comparison]:
+        for number, gold in enumerate(self.golds):
+            first = self.layout.firsts[number]
+            places = [self.counterparts.get(first + i) for i in range(len(gold.forms))]
+            renumbered = {0: 0} | {p + 1: i for i, p in enumerate(places, 1) if p is not None}
+            beside = self._beside(places, renumbered)
+            aligned = Aligned(
+                gold, beside, self.test, places, self._upset(gold, places, renumbered)
+            )
+            kept = [r for r, place in zip(gold.relations, places, strict=True) if place is not None]
+            found, right = compare_words(aligned, ignored, sum(map(_is_content, kept)))
+            found = sorted([*found, *self._missing(gold, places)], key=attrgetter("place"))
+            found += self._extra(number)
+            is_tree = gold.is_tree()
+            if is_tree and number in self.no_tree:
+                found.append(Divergence("not-a-tree", ""))
+            counts = (
+                *self._sizes(number, gold, len(kept)),
+                *right,
+                *shared_edges(aligned, renumbered),
+                gold.lexemes is not None,
+            )
+            sides = partial(_sides, gold, self.test)
+            yield Comparison(found, counts, sides, warning="" if is_tree else NOT_A_TREE)
+
+    def _beside(self, places: Sequence[int | None], renumbered: dict[int, int]) -> Sentence:
+        test = self.test
+
+        def pick(column: list[str]) -> list[str]:
+            return [UNSET if place is None else column[place] for place in places]
+
+        heads = [
+            ELSEWHERE if place is None else renumbered.get(test.heads[place], ELSEWHERE)
+            for place in places
+        ]
+        return Sentence(
+            pick(test.forms),
+            pick(test.lemmas),
+            pick(test.pos),
+            pick(test.xpos),
+            pick(test.features),
+            heads,
+            pick(test.relations),
+            pick(test.deps),
+            lexemes=None if test.lexemes is None else pick(test.lexemes),
+        )
+
+    def _upset(
+        self, gold: Sentence, places: Sequence[int | None], renumbered: dict[int, int]
+    ) -> set[int]:
+        """The words that have, on either side, a function word with no counterpart here."""
+        upset = set()
+        for i, place in enumerate(places):
+            if place is None:
+                if BASE[gold.relations[i]] in FUNCTION_RELATIONS:
+                    upset.add(gold.heads[i])
+            elif any(child + 1 not in renumbered for child in self.function_words.get(place, ())):
+                upset.add(i + 1)
+        return upset
+
+    def _missing(self, gold: Sentence, places: Sequence[int | None]) -> Iterator[Divergence]:
+        for i, place in enumerate(places):
+            if place is None:
+                word = shown(gold, i)
+                yield Divergence("missing-word", word, word, None, i, -1, gold.relations[i])
+
+    def _extra(self, number: int) -> Iterator[Divergence]:
+        for place in self.hosted[number]:
+            if place not in self.matched:
+                word, relation = shown(self.test, place), self.test.relations[place]
+                yield Divergence("extra-word", word, None, word, -1, place, "", relation)
+
+    def _sizes(self, number: int, gold: Sentence, aligned: int) -> tuple[int, ...]:
+        """`Counts` from `gold_sentences` to `test_edges`."""
+        hosted, test = self.hosted[number], self.test
+        return (
+            *(1, self.test_sentences[number], self.alignment.sentences[number]),
+            *(_count_tokens(gold), self.test_tokens[number], self.right_tokens[number]),
+            *(len(gold.forms), len(hosted), aligned),
+            sum(map(_is_content, gold.relations)),
+            sum(IS_CONTENT[test.relations[place]] for place in hosted),
+            count_edges(gold.deps),
+            count_edges([test.deps[place] for place in hosted]),
+        )
+
+
+def _sides(gold: Sentence, test: Sentence, divergence: Divergence) -> tuple[Side, Side]:
+    return _side(gold, divergence.place), _side(test, divergence.test_place)
+
+
+def _side(sentence: Sentence, index: int) -> Side:
+    if index < 0:
+        return {}
+    side: dict[str, str | frozenset[str]] = {
+        "form": sentence.forms[index],
+        "lexeme": lexeme(sentence, index),
+        "pos": sentence.pos[index],
+        "features": feature_set(sentence.features[index]),
+        "relation": sentence.relations[index],
+    }
+    if head := sentence.heads[index]:
+        side["head_pos"], side["head_lexeme"] = sentence.pos[head - 1], lexeme(sentence, head - 1)
+    return side

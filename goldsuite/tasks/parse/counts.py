@@ -1,0 +1,139 @@
+"""The official UD metrics, as counts that add up over sentences."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.sentence import UNSET
+
+CONTENT_RELATIONS = frozenset(
+    "nsubj obj iobj csubj ccomp xcomp obl vocative expl dislocated advcl advmod discourse nmod "
+    "appos nummod acl amod conj fixed flat compound list parataxis orphan goeswith reparandum "
+    "root dep".split()
+)
+FUNCTION_RELATIONS = frozenset("aux cop mark det clf case cc".split())
+UNIVERSAL_FEATURES = frozenset(
+    "PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case Definite Degree "
+    "VerbForm Mood Tense Aspect Voice Evident Polarity Person Polite".split()
+)
+
+
+class Counts(NamedTuple):
+    """`gold_` and `test_` fields count what each side has; the others count what is right."""
+
+    gold_sentences: int = 0
+    test_sentences: int = 0
+    sentences: int = 0
+    gold_tokens: int = 0
+    test_tokens: int = 0
+    tokens: int = 0
+    gold_words: int = 0
+    test_words: int = 0
+    words: int = 0
+    gold_content: int = 0
+    test_content: int = 0
+    gold_edges: int = 0
+    test_edges: int = 0
+    upos: int = 0
+    xpos: int = 0
+    features: int = 0
+    all_tags: int = 0
+    lemmas: int = 0
+    heads: int = 0
+    labelled: int = 0
+    content: int = 0
+    morphology: int = 0
+    bilexical: int = 0
+    edges: int = 0
+    universal_edges: int = 0
+    xml: int = 0
+    """Golden sentences in ETAP XML, where UD's relations and features mean nothing."""
+
+
+class _Bases(dict[str, str]):
+    """Relations without their subtypes: a dictionary, since a call for each word is too slow."""
+
+    def __missing__(self, relation: str) -> str:
+        self[relation] = base = relation.partition(":")[0]
+        return base
+
+
+class _Content(dict[str, bool]):
+    def __missing__(self, relation: str) -> bool:
+        self[relation] = content = BASE[relation] in CONTENT_RELATIONS
+        return content
+
+
+BASE = _Bases()
+IS_CONTENT = _Content()
+
+
+@lru_cache(maxsize=1 << 14)
+def feature_set(features: str, ignored: frozenset[str] = frozenset()) -> frozenset[str]:
+    """`ignored` holds whole features (`ОД`, `Case=Gen`) or their names (`Case`)."""
+    return frozenset(
+        feature
+        for feature in features.split("|")
+        if feature != UNSET and feature not in ignored and feature.partition("=")[0] not in ignored
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def universal_features(features: str) -> tuple[str, ...]:
+    return tuple(
+        sorted(f for f in features.split("|") if f.partition("=")[0] in UNIVERSAL_FEATURES)
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def edges(deps: str) -> tuple[tuple[int, str], ...]:
+    """A word's enhanced dependencies as (head, relation), less those from empty nodes."""
+    found = (edge.partition(":") for edge in deps.split("|"))
+    return tuple(
+        (int(head), relation)
+        for head, _, relation in found
+        if relation and head.isascii() and head.isdigit() and len(head) < 10
+    )
+
+
+def count_edges(deps: Sequence[str]) -> int:
+    return 0 if deps.count(UNSET) == len(deps) else sum(map(len, map(edges, deps)))
+
+
+def universal_path(relation: str) -> list[str]:
+    """An enhanced relation without subtypes. One that passes an empty node has several steps."""
+    return [BASE[step] for step in relation.split(">")]
+
+
+def metrics(summed: Sequence[int]) -> dict[str, Metric]:
+    n = Counts(*summed)
+    words, content = (n.gold_words, n.test_words), (n.gold_content, n.test_content)
+    found: dict[str, Metric] = {
+        "Tokens": F1.of(n.tokens, n.gold_tokens, n.test_tokens),
+        "Sentences": F1.of(n.sentences, n.gold_sentences, n.test_sentences),
+        "Words": F1.of(n.words, *words),
+        "UPOS": F1.of(n.upos, *words),
+        "XPOS": F1.of(n.xpos, *words),
+        "UFeats": F1.of(n.features, *words),
+        "AllTags": F1.of(n.all_tags, *words),
+        "Lemmas": F1.of(n.lemmas, *words),
+        "UAS": F1.of(n.heads, *words),
+        "LAS": F1.of(n.labelled, *words),
+        "CLAS": F1.of(n.content, *content),
+        "MLAS": F1.of(n.morphology, *content),
+        "BLEX": F1.of(n.bilexical, *content),
+        "ELAS": _Enhanced.of(n.edges, n.gold_edges, n.test_edges),
+        "EULAS": _Enhanced.of(n.universal_edges, n.gold_edges, n.test_edges),
+    }
+    if n.xml == n.gold_sentences:
+        return {
+            k: found[k] for k in ("Sentences", "Words", "UPOS", "UFeats", "Lemmas", "UAS", "LAS")
+        }
+    return found
+
+
+class _Enhanced(F1, frozen=True):
+    @property
+    def applies(self) -> bool:
+        return self.gold > 0 and self.system > 0

@@ -1,0 +1,176 @@
+"""The parse task's side of the task protocol."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from types import MappingProxyType
+
+from lxml import etree
+
+from goldsuite.formats import conllu, etap
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
+from goldsuite.model.errors import InputError
+from goldsuite.model.metrics import Metric
+from goldsuite.model.sentence import Sentence
+from goldsuite.model.task import Container, Task
+from goldsuite.model.text import one_line, squeezed
+from goldsuite.model.views import Figure, Node, Tree
+from goldsuite.tasks.parse import counts
+from goldsuite.tasks.parse.compare import compare, joined, unanswered
+from goldsuite.tasks.parse.words import description, lexeme, shown
+
+# They number the parser's own stream, so they would differ with the way that cases are batched.
+_NUMBERING = re.compile(r"^#[ \t]*(?:sent_id|newdoc|newpar)\b.*\n", re.MULTILINE)
+
+
+def is_xml(body: str) -> bool:
+    return body.startswith("<")
+
+
+def sentences(body: str) -> list[Sentence]:
+    found = etap.sentences(body) if is_xml(body) else conllu.sentences(body)
+    if not found:
+        raise InputError("there is no sentence", "Give one tree for each input.")
+    return found
+
+
+class ParseTask(Task):
+    name = "parse"
+    kinds = MappingProxyType(
+        {
+            "unknown-word": Kind("lexical"),
+            "lexeme": Kind("lexical"),
+            "features": Kind("lexical"),
+            "root-lost": Kind("syntactic"),
+            "root-gained": Kind("syntactic"),
+            "fictitious-link": Kind("syntactic"),
+            "head": Kind("syntactic"),
+            "relation": Kind("syntactic"),
+            "missing-word": Kind("alignment", 2),
+            "extra-word": Kind("alignment"),
+            "not-a-tree": Kind("sentence"),
+            NO_OUTPUT: Kind("sentence"),
+        }
+    )
+    traits = ("form", "lexeme", "pos", "features", "relation", "head_pos", "head_lexeme")
+    label_name = "relation"
+    label_groups = ("syntactic",)
+    default_output = "conllu"
+    resegments = True
+
+    def compare(
+        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
+    ) -> list[Comparison]:
+        golds = [sentences(case.golden)[0] for case in cases]
+        unchanged = len(cases) == 1 and output == cases[0].golden
+        return compare(golds, golds if unchanged else sentences(output), ignore_features)
+
+    def unanswered(self, case: Case) -> Comparison:
+        return unanswered(sentences(case.golden)[0])
+
+    def metrics(self, summed: Sequence[int], /) -> dict[str, Metric]:
+        return counts.metrics(summed)
+
+    def figures(
+        self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
+    ) -> tuple[Figure | None, Figure | None]:
+        gold = _tree(sentences(cases[index].golden)[0], ((d.place, d) for d in divergences))
+        if not output:
+            return gold, None
+        return gold, _tree(joined(sentences(output)), ((d.test_place, d) for d in divergences))
+
+    def keep(self, case: Case, output: str) -> str:
+        sentences(output)
+        name = one_line(case.id)
+        if is_xml(output):
+            elements = etap.elements(output)
+            for number, element in enumerate(elements, 1):
+                element.set("ID", name if number == 1 else f"{name}/{number}")
+            return "".join(
+                etree.tostring(element, encoding="unicode", with_tail=False) + "\n"
+                for element in elements
+            )
+        blocks = filter(None, _NUMBERING.sub("", output).split("\n\n"))
+        return "".join(
+            f"# sent_id = {name if number == 1 else f'{name}/{number}'}\n{block}\n\n"
+            for number, block in enumerate(blocks, 1)
+        )
+
+    def container(self, output: str) -> Container:
+        return Container(".tgt", etap.HEAD, etap.TAIL) if is_xml(output) else Container(".conllu")
+
+    def characters(self, text: str, body: str) -> str:
+        return squeezed(text if is_xml(body) else conllu.surface(body) or text)
+
+    def stand_in(self, text: str) -> Case:
+        rows = (
+            f"{number}\t{form}\t_\t_\t_\t_\t{number - 1}\tdep\t_\t_\n"
+            for number, form in enumerate(text.split() or ["_"], 1)
+        )
+        return Case("", text, golden="".join(rows) + "\n")
+
+    def tokens(self, case: Case) -> str:
+        if not case.golden:
+            raise InputError(
+                f'case {case.id} has no golden to take tokens from, as input = "conllu" asks',
+                'Add it to the golden, or use input = "text".',
+            )
+        rows = _bare_xml(case.golden) if is_xml(case.golden) else conllu.bare(case.golden)
+        return f"# sent_id = {one_line(case.id)}\n# text = {one_line(case.text)}\n{rows}\n"
+
+    def describe(self, divergence: Divergence) -> tuple[str, str]:
+        d = divergence
+        if d.kind == "not-a-tree":
+            return "a tree", "not a tree"
+        if d.kind == "features":
+            return _distinctive(d.gold or "", d.test or "")
+        if d.kind == "relation" or self.kinds[d.kind].group != "syntactic":
+            return d.gold or "(none)", d.test or "(none)"
+        return (
+            "root" if d.gold is None else f"{d.gold_label} of {d.gold}",
+            "root" if d.test is None else f"{d.test_label} of {d.test}",
+        )
+
+    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+        for case in cases:
+            if self.characters(case.text, case.golden) != squeezed(case.text):
+                spelled = conllu.surface(case.golden)
+                yield case.id, f"`# text` disagrees with the words, which spell {spelled!r}"
+
+
+def _distinctive(gold: str, test: str) -> tuple[str, str]:
+    """Each side's part of speech, and only the features that the other side lacks."""
+    ours, theirs = (re.split(r"[ |]", side) for side in (gold, test))
+    return (
+        " ".join([ours[0], *(feature for feature in ours[1:] if feature not in theirs)]),
+        " ".join([theirs[0], *(feature for feature in theirs[1:] if feature not in ours)]),
+    )
+
+
+def _bare_xml(body: str) -> str:
+    """The words of an `<S>`, and the punctuation between them, as tokens."""
+    sentence = sentences(body)[0]
+    pieces = zip(sentence.gaps or (), [*sentence.forms, ""], strict=True)
+    tokens = [token for gap, form in pieces for token in (*gap.split(), one_line(form)) if token]
+    return "".join(f"{n}\t{token}" + "\t_" * 8 + "\n" for n, token in enumerate(tokens, 1))
+
+
+def _tree(sentence: Sentence, placed: Iterable[tuple[int, Divergence]]) -> Tree:
+    marks: defaultdict[int, list[str]] = defaultdict(list)
+    for place, divergence in placed:
+        if not divergence.ignored:
+            marks[place].append(divergence.kind)
+    return Tree(
+        [
+            Node(
+                shown(sentence, i),
+                lexeme(sentence, i),
+                description(sentence, i),
+                sentence.heads[i],
+                sentence.relations[i],
+                tuple(marks.get(i, ())),
+            )
+            for i in range(len(sentence.forms))
+        ]
+    )
