@@ -1,0 +1,1 @@
+"""Getting an outcome for every planned case out of a system."""

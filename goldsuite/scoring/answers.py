@@ -1,0 +1,163 @@
+"""Laying a file's or a version's outputs against today's cases."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from goldsuite.formats import Part
+from goldsuite.model.cases import Case, Outcome, Status
+from goldsuite.model.errors import InputError, counted
+from goldsuite.model.task import Task
+from goldsuite.model.text import composed, one_line
+from goldsuite.pairing import Pair, pair_alike, pair_same
+from goldsuite.scoring.cases import Cases, records
+from goldsuite.scoring.spool import Spool
+
+
+class Block(Struct, gc=False):
+    """Consecutive cases that share one output. It is one case unless the system merged some."""
+
+    first: int
+    stop: int
+    output_first: int = 0
+    output_stop: int = 0
+    status: Status = Status.ANSWERED
+    reason: str = ""
+    unstable: bool = False
+    before: str = ""
+    """Text that the output also covers, from cases that are no longer beside these."""
+    after: str = ""
+
+
+@dataclass
+class Answers:
+    """One version's answers. Its blocks cover every case, in order."""
+
+    name: str
+    blocks: list[Block] = field(default_factory=list)
+    outputs: Spool = field(default_factory=Spool)
+    retired: list[str] = field(default_factory=list)
+    """The ids of cases that it ran, whose text is not among today's."""
+    warnings: list[str] = field(default_factory=list)
+
+    def output(self, block: Block) -> str:
+        return self.outputs.read(block.output_first, block.output_stop)
+
+    def covered(self, block: Block, cases: Cases, task: Task) -> tuple[list[Case], int]:
+        """All that a block's output answers, and where among them its own cases start."""
+        covered = [cases[index] for index in range(block.first, block.stop)]
+        if block.before:
+            covered.insert(0, task.stand_in(block.before))
+        if block.after:
+            covered.append(task.stand_in(block.after))
+        return covered, bool(block.before)
+
+    def outcomes(self, cases: Cases, task: Task) -> Iterator[Outcome]:
+        """The answers as a run records them."""
+        for block in self.blocks:
+            first, *rest = (cases[index] for index in range(block.first, block.stop))
+            reason = block.reason
+            if block.status is Status.ANSWERED:
+                try:
+                    yield Outcome.answered(first, task.keep(first, self.output(block)))
+                    yield from (Outcome(case.id, case.text, joined=True) for case in rest)
+                    continue
+                except InputError as error:
+                    reason = malformed(error)
+            yield from (Outcome.failed(case, reason) for case in (first, *rest))
+
+
+def malformed(error: InputError) -> str:
+    return f"malformed output: {error.cause}"
+
+
+def from_file(name: str, parts: Sequence[Part], cases: Cases, task: Task) -> Answers:
+    """A file of outputs, which answers all cases or fails on those that it lacks."""
+    answers = Answers(name)
+    ids: list[str | None] = []
+    texts: list[str] = []
+    errors: dict[int, str] = {}
+    for index, (_, record) in enumerate(records(parts, task)):
+        # Where they agree with the golden's, keep its strings rather than a second copy.
+        same = index < len(cases) and record.text == cases.texts[index]
+        texts.append(cases.texts[index] if same else record.text)
+        ids.append(
+            cases.own_ids[index] if same and record.id == cases.own_ids[index] else record.id
+        )
+        answers.outputs.add(record.body)
+        if record.error:
+            errors[index] = malformed(record.error)
+    if not texts:
+        raise parts[0].source.error("the file holds no answers", "Check what the system wrote.")
+
+    done = unused = 0
+    for ours, theirs in _pairs(cases, task, ids, texts, answers.outputs):
+        answers.blocks += _lacking(done, ours.start)
+        done, unused = ours.stop, unused + len(theirs)
+        block = Block(ours.start, ours.stop, theirs.start, theirs.stop)
+        if errors and (reason := next(filter(None, map(errors.get, theirs)), None)):
+            block.status, block.reason = Status.FAILED, reason
+        answers.blocks.append(block)
+    answers.blocks += _lacking(done, len(cases))
+    if spare := len(texts) - unused:
+        answers.warnings.append(
+            f"{name} has output for {counted(spare, 'case')} that the golden lacks"
+        )
+    return answers
+
+
+def _lacking(first: int, stop: int) -> list[Block]:
+    reason = "the output has nothing for this case"
+    return [Block(i, i + 1, status=Status.FAILED, reason=reason) for i in range(first, stop)]
+
+
+def _pairs(
+    cases: Cases, task: Task, ids: Sequence[str | None], texts: Sequence[str], outputs: Spool
+) -> Iterable[Pair]:
+    if texts == cases.texts and (
+        ids == cases.own_ids or not set(ids) & set(cases.own_ids) - {None}
+    ):
+        return ((range(i, i + 1), range(i, i + 1)) for i in range(len(texts)))
+    ours = [task.characters(case.text, case.golden) for case in cases]
+    theirs = [task.characters(text, outputs.read(j, j + 1)) for j, text in enumerate(texts)]
+    # A recorded or generated file carries the ids that goldsuite gave.
+    known = [own or id for own, id in zip(cases.own_ids, cases.ids, strict=True)]
+    return pair_alike(known, ours, ids, theirs, resegment=task.resegments)
+
+
+def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases) -> Answers:
+    """A recorded run, which answers only the cases that it ran on today's very text."""
+    answers = Answers(name)
+    recorded: list[Outcome] = []
+    leaders: list[int] = []
+    for index, outcome in enumerate(outcomes):
+        answers.outputs.add(outcome.output)
+        o = outcome
+        recorded.append(Outcome(o.id, o.text, o.status, "", o.reason, o.joined, o.unstable))
+        leaders.append(leaders[-1] if outcome.joined and leaders else index)
+    ids, texts = [o.id for o in recorded], [o.text for o in recorded]
+    if ids == cases.ids and texts == cases.texts:
+        paired = dict(enumerate(range(len(ids))))
+    else:
+        ours, theirs = ([composed(one_line(t)) for t in side] for side in (cases.texts, texts))
+        paired = pair_same(cases.ids, ours, ids, theirs)
+
+    for i in range(len(cases)):
+        if (j := paired.get(i)) is None:
+            answers.blocks.append(Block(i, i + 1, status=Status.ABSENT))
+            continue
+        outcome, leader, end = recorded[j], leaders[j], j + 1
+        if outcome.joined and paired.get(i - 1) == j - 1:
+            answers.blocks[-1].stop = i + 1
+        else:
+            state = outcome.status, outcome.reason, outcome.unstable
+            answers.blocks.append(
+                Block(i, i + 1, leader, leader + 1, *state, " ".join(texts[leader:j]))
+            )
+        while end < len(recorded) and recorded[end].joined:
+            end += 1
+        answers.blocks[-1].after = " ".join(texts[j + 1 : end])
+    used = set(paired.values())
+    answers.retired = [o.id for j, o in enumerate(recorded) if j not in used and o.status.ran]
+    return answers

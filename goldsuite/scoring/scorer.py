@@ -1,0 +1,119 @@
+"""Scoring one version of one suite: compare each case, price it, and keep it packed."""
+
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+
+from msgspec import msgpack
+
+from goldsuite.model.cases import Case, Status
+from goldsuite.model.divergences import Comparison
+from goldsuite.model.errors import InputError, counted, some
+from goldsuite.model.scores import CaseScore, SuiteScore, total
+from goldsuite.model.task import Task
+from goldsuite.model.views import Figure, Remark
+from goldsuite.scoring import parallel
+from goldsuite.scoring.answers import Answers, Block, malformed
+from goldsuite.scoring.cases import Cases
+from goldsuite.scoring.rules import Rules, Tariff
+
+_BATCH = 1000
+_pack = msgpack.Encoder().encode
+_unpack = msgpack.Decoder(list[tuple[CaseScore, str]]).decode
+
+
+def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -> SuiteScore:
+    """Cases that have no golden are left out."""
+    scorer = _Scorer(task, cases, answers, rules)
+    scores: list[CaseScore] = []
+    odd: defaultdict[str, list[str]] = defaultdict(list)
+    for packed in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
+        for case, warning in _unpack(packed):
+            index = case._index
+            case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
+            scores.append(case)
+            if warning:
+                odd[warning].append(case.id)
+    warnings = [*answers.warnings, *(oddity(warning, ids) for warning, ids in odd.items())]
+    return SuiteScore(name, answers.name, scores, task, scorer, rules.name, tuple(warnings))
+
+
+def oddity(warning: str, ids: Sequence[str]) -> str:
+    return f"the golden is {warning} in {counted(len(ids), 'case')}: {some(ids)}"
+
+
+def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
+    """What a case costs unanswered. Raises, with its file and line, if its golden is malformed."""
+    try:
+        return task.unanswered(cases[index])
+    except InputError as error:
+        raise error.at(*cases.place(index)) from None
+
+
+class _Scorer:
+    def __init__(self, task: Task, cases: Cases, answers: Answers, rules: Rules) -> None:
+        self.task, self.cases, self.answers = task, cases, answers
+        self.tariff, self.ignore_features = Tariff(rules, task), rules.ignore_features
+
+    def batch(self, number: int) -> bytes:
+        blocks = self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]
+        return _pack([scored for block in blocks for scored in self._block(block)])
+
+    def _covered(self, block: Block) -> tuple[list[Case], int]:
+        covered, first = self.answers.covered(block, self.cases, self.task)
+        if self.cases.without_golden:
+            covered = [case if case.golden else self.task.stand_in(case.text) for case in covered]
+        return covered, first
+
+    def _block(self, block: Block) -> Iterator[tuple[CaseScore, str]]:
+        own = [i for i in range(block.first, block.stop) if i not in self.cases.without_golden]
+        status, reason = block.status, block.reason
+        comparisons: list[Comparison] = []
+        if own and status is Status.ANSWERED:
+            covered, first = self._covered(block)
+            try:
+                output = self.answers.output(block)
+                comparisons = self.task.compare(covered, output, self.ignore_features)[first:]
+            except InputError as error:
+                # If the golden is the malformed one, `check_golden` says so below.
+                status, reason = Status.FAILED, malformed(error)
+        for index in own:
+            scored = CaseScore(index, "", "", (), status, reason, block.unstable)
+            if comparisons:
+                comparison = comparisons[index - block.first]
+            else:
+                comparison = check_golden(self.task, self.cases, index)
+            if status.ran:
+                self._fill(scored, comparison)
+            yield scored, comparison.warning
+
+    def _fill(self, scored: CaseScore, comparison: Comparison) -> None:
+        if comparison.divergences:
+            priced = self.tariff.price(comparison, self.cases.tags[scored._index])
+            scored.penalty = total([divergence.penalty for divergence in priced])
+            scored._divergences = _pack(priced)
+        scored._empty = comparison.empty
+        scored._counts = array("I", comparison.counts).tobytes()
+        if comparison.facts is not None:
+            scored._facts = _pack(comparison.facts)
+
+    def _block_of(self, case: CaseScore) -> Block:
+        blocks = self.answers.blocks
+        return blocks[bisect_right(blocks, case._index, key=attrgetter("first")) - 1]
+
+    def bodies(self, case: CaseScore) -> tuple[str, str]:
+        output = self.answers.output(self._block_of(case)) if case.status is Status.ANSWERED else ""
+        return self.cases[case._index].golden, output
+
+    def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
+        block = self._block_of(case)
+        covered, first = self._covered(block)
+        index = first + case._index - block.first
+        gold, test = self.task.figures(covered, index, self.bodies(case)[1], case.divergences)
+        lacking = "not run" if case.status is Status.NOT_RUN else "no output"
+        absent = case.status is Status.ABSENT
+        return gold, test or Remark(
+            "not in this version" if absent else f"{lacking}: {case.reason}"
+        )

@@ -1,0 +1,1 @@
+"""What goldsuite keeps on disk: recorded versions, and the journals of runs under way."""

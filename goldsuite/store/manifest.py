@@ -1,0 +1,89 @@
+"""A version's manifest: how each of its suites was run, and what its files must hold."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from goldsuite.files import shown
+from goldsuite.model.errors import InputError
+from goldsuite.model.names import is_name
+from goldsuite.source import Source
+
+FORMAT = 1
+FILE_NAME = "manifest.json"
+
+
+class Latency(Struct, frozen=True):
+    """Seconds for one case."""
+
+    median: float
+    p95: float
+    max: float
+
+
+class Provenance(Struct, frozen=True, kw_only=True):
+    task: str
+    recorded: str
+    """UTC, in ISO 8601."""
+    goldsuite: str
+    commit: str | None
+    dirty: bool | None
+    system: dict[str, Any]
+    hashes: dict[str, str]
+    """Of the `corpus`, the `golden` and the `rules`."""
+    latency: Latency | None = None
+
+
+class Entry(Struct, frozen=True):
+    run: Provenance
+    cases: int
+    not_run: int
+    outputs: str
+    """The name of the file of outputs."""
+    skip: int
+    """How many of its lines come before the first output."""
+    checksum: str
+
+
+class Manifest(Struct):
+    format: int = FORMAT
+    suites: dict[str, Entry] = {}
+
+
+def damaged(path: Path, cause: str, line: int | None = None) -> InputError:
+    return InputError(
+        f"the recorded version is damaged: {cause}",
+        "Restore its folder from git, or remove the folder and record the version again.",
+        shown(path),
+        line,
+    )
+
+
+def read(folder: Path) -> Manifest:
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise damaged(path, "the file is missing")
+    try:
+        fields = msgspec.json.decode(Source(path).text(), type=dict[str, Any])
+        if isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+            raise InputError(
+                f"the version is in format {fields['format']}; this release reads up to {FORMAT}",
+                "Please upgrade goldsuite.",
+                shown(path),
+            )
+        manifest = msgspec.convert(fields, Manifest)
+    except (ValueError, RecursionError) as error:
+        raise damaged(path, str(error)) from None
+    if fields.get("format") != FORMAT or not manifest.suites:
+        raise damaged(path, "it has no format number or no suite")
+    for suite, entry in manifest.suites.items():
+        if not is_name(suite) or entry.outputs != suite + Path(entry.outputs).suffix:
+            raise damaged(path, f"{entry.outputs!r} is not a file of this version")
+    return manifest
+
+
+def encode(manifest: Manifest) -> bytes:
+    ordered = Manifest(manifest.format, dict(sorted(manifest.suites.items())))
+    return msgspec.json.format(msgspec.json.encode(ordered), indent=2) + b"\n"

@@ -1,0 +1,125 @@
+"""The recorded versions of a project. A version changes as a whole, or not at all."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from goldsuite import files
+from goldsuite.model.cases import Outcome
+from goldsuite.model.errors import InputError
+from goldsuite.model.names import LATEST, check_name, is_name
+from goldsuite.model.task import Task
+from goldsuite.store import manifest, outputs
+from goldsuite.store.manifest import Entry, Manifest, Provenance
+
+_PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Run:
+    """One suite's outcomes, ready to record."""
+
+    task: Task
+    outcomes: Sequence[Outcome]
+    provenance: Provenance
+
+
+class Version:
+    """A folder with a manifest, and the outcomes of each suite that it lists."""
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name, self.folder = name, folder
+        self._aside = folder.with_name(f".{folder.name}.old")
+        self._draft = folder.with_name(f".{folder.name}.new")
+
+    @property
+    def _current(self) -> Path:
+        """A write that was killed between its two renames leaves the old folder set aside."""
+        return self._aside if self._aside.is_dir() and not self.folder.exists() else self.folder
+
+    def exists(self) -> bool:
+        return self._current.is_dir() and any(self._current.iterdir())
+
+    def suites(self) -> dict[str, Entry]:
+        return manifest.read(self._current).suites if self.exists() else {}
+
+    def outcomes(self, suite: str) -> Iterator[Outcome]:
+        return outputs.read(self._current, suite, self.suites()[suite])
+
+    def write(self, runs: Mapping[str, Run | None]) -> None:
+        """Add or replace suites, or drop those given as None. Hold the store's lock for this."""
+        entries = self.suites()
+        with files.writing_to(self.folder):
+            if self._current != self.folder:
+                self._aside.rename(self.folder)
+            for leftover in (self._draft, self._aside):
+                shutil.rmtree(leftover, ignore_errors=True)
+            try:
+                self._fill_draft(entries, runs)
+                if self.folder.exists():
+                    self.folder.rename(self._aside)
+                if entries:
+                    self._draft.rename(self.folder)
+            finally:
+                shutil.rmtree(self._draft, ignore_errors=True)
+            shutil.rmtree(self._aside, ignore_errors=True)
+
+    def _fill_draft(self, entries: dict[str, Entry], runs: Mapping[str, Run | None]) -> None:
+        if self.folder.exists():
+            shutil.copytree(self.folder, self._draft, symlinks=True)
+        for suite, run in runs.items():
+            if old := entries.pop(suite, None):
+                for path in outputs.paths(self._draft, suite, old.outputs):
+                    path.unlink(missing_ok=True)
+            if run:
+                entry = outputs.write(self._draft, suite, run.task, run.outcomes, run.provenance)
+                entries[suite] = entry
+        files.write(self._draft / manifest.FILE_NAME, manifest.encode(Manifest(suites=entries)))
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.reports = root / "reports"
+        self.private = root / ".goldsuite"
+        """Ignored by git: the unnamed run, journals and caches."""
+
+    def version(self, name: str) -> Version:
+        check_name(name, "version")
+        return Version(name, (self.private if name == LATEST else self.reports) / name)
+
+    def has(self, name: str) -> bool:
+        return is_name(name) and self.version(name).exists()
+
+    def names(self) -> list[str]:
+        """The named versions, in alphabetical order."""
+        found = (path.parent.name for path in self.reports.glob(f"*/{manifest.FILE_NAME}"))
+        return sorted(name for name in found if is_name(name) and name != LATEST)
+
+    def prepare(self) -> Path:
+        """The private folder, made so that git ignores it whatever the project's own rules say."""
+        if not (self.private / ".gitignore").exists():
+            files.write(self.private / ".gitignore", "*\n")
+        return self.private
+
+    @contextmanager
+    def locked(self, name: str = "store", patience: float = _PATIENCE) -> Iterator[None]:
+        """Keep other goldsuite processes out. The system frees the lock if this one is killed."""
+        path = self.prepare() / "locks" / f"{name}.lock"
+        lock = FileLock(path, timeout=patience)
+        with files.writing_to(path):
+            try:
+                lock.acquire()
+            except Timeout:
+                raise InputError(
+                    "another goldsuite is at work on this in the same project",
+                    "Wait for it to finish, then try again.",
+                    files.shown(path),
+                ) from None
+        try:
+            yield
+        finally:
+            lock.release()

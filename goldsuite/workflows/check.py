@@ -1,0 +1,70 @@
+"""Validating a project without running a system."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from goldsuite.config import Project
+from goldsuite.model.errors import InputError
+from goldsuite.scoring.scorer import oddity
+from goldsuite.store.versions import Store
+from goldsuite.workflows.gate import check_gate
+from goldsuite.workflows.suites import OpenSuite, open_suites
+
+
+@dataclass(frozen=True)
+class Checked:
+    name: str
+    task: str
+    mode: str
+    cases: int
+    warnings: list[str]
+
+
+def check(project: Project) -> list[Checked]:
+    """Raises at the first error. Warnings name what is legal but would spoil a score."""
+    return [_check(suite) for suite in open_suites(project, ())]
+
+
+def _check(suite: OpenSuite) -> Checked:
+    settings, spec = suite.suite.settings, suite.suite.system
+    warnings = [oddity(warning, ids) for warning, ids in suite.check_golden().items()]
+    if settings.mode == "snapshot" and suite.cases.without_golden:
+        warnings += (error.summary for error in suite.mismatches())
+    else:
+        check_gate(suite)
+    if spec:
+        with suite.project.file.reading(["systems", spec.name]):
+            spec.create(suite.suite.task, suite.project.root)
+    warnings += (error.summary for error in _doubts(suite))
+    return Checked(suite.name, settings.task, settings.mode, len(suite.cases), warnings)
+
+
+def _doubts(suite: OpenSuite) -> Iterator[InputError]:
+    settings, cases = suite.suite.settings, suite.cases
+    index = {id: i for i, id in enumerate(cases.ids)}
+    with_golden = (case for i, case in enumerate(cases) if i not in cases.without_golden)
+    for id, problem in suite.suite.task.lint(with_golden):
+        yield InputError(problem, "", *cases.place(index[id]))
+    for i, (id, own) in enumerate(zip(cases.ids, cases.own_ids, strict=True)):
+        if own not in (None, id):
+            yield InputError(
+                f"the id {own!r} is used again; this case is {id}", "", *cases.place(i)
+            )
+    for number, waiver in enumerate(settings.waive):
+        if waiver.case not in index:
+            where: list[str | int] = ["suites", suite.name, "waive", number, "case"]
+            yield suite.project.file.error(
+                where, f"the waived case {waiver.case!r} does not exist", ""
+            )
+    baseline, store = settings.gate.baseline, Store(suite.project.root)
+    if baseline is None:
+        return
+    if not store.has(baseline):
+        yield suite.error(
+            "gate.baseline", f"the baseline {baseline!r} is not a recorded version", ""
+        )
+    elif suite.name not in store.version(baseline).suites():
+        yield suite.error("gate.baseline", f"the baseline {baseline} lacks this suite", "")
+    else:
+        for _ in store.version(baseline).outcomes(suite.name):  # Raises if it is damaged.
+            pass

@@ -1,0 +1,68 @@
+"""Scoring and comparing files, with no project."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldsuite import formats, tasks
+from goldsuite.files import shown
+from goldsuite.model.diffs import Diff
+from goldsuite.model.errors import InputError
+from goldsuite.model.scores import Score, SuiteScore
+from goldsuite.scoring import answers, differ, scorer
+from goldsuite.scoring.cases import check_tags, read_golden
+from goldsuite.scoring.rules import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read and price files."""
+
+    rules: str | None = None
+    tags: Sequence[str] = ()
+    input_format: str | None = None
+    encoding: str | None = None
+
+    def inputs(self) -> list[Path]:
+        return [Path(self.rules)] if self.rules else []
+
+    def check_use(self, *, has_gold: bool, has_suites: bool) -> None:
+        """A diff is of files or of a project's versions; refuse what it would not heed."""
+        if has_gold and has_suites:
+            raise InputError(
+                "--suite needs a project, and --gold does without", "Give one of them."
+            )
+        if not has_gold and (self.rules or self.input_format or self.encoding):
+            raise InputError(
+                "--rules, --input-format and --encoding go with --gold",
+                "In a project, set `rules`, `format` and `encoding` for the suite.",
+            )
+
+
+def score_files(gold: Path, test: Path, reading: Reading) -> Score:
+    return Score(scores(gold, [test], reading))
+
+
+def diff_files(gold: Path, old: Path, new: Path, reading: Reading) -> Diff:
+    before, after = scores(gold, [old, new], reading)
+    return Diff([differ.diff(before, after)])
+
+
+def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteScore]:
+    parts = formats.parts(gold, reading.input_format, reading.encoding)
+    task = tasks.named(parts[0].format.task)()
+    rules = Rules()
+    if reading.rules:
+        from goldsuite.scoring import rulefile  # It brings pydantic, which takes a while to load.
+
+        rules = rulefile.load(reading.rules, Path(), task)
+    cases = read_golden(parts, task)
+    check_tags(reading.tags, cases)
+    found = []
+    for test in tests:
+        outputs = formats.parts(test, reading.input_format, reading.encoding)
+        given = answers.from_file(shown(test), outputs, cases, task)
+        found.append(
+            scorer.score(gold.stem or gold.name, task, cases, given, rules).tagged(reading.tags)
+        )
+    return found

@@ -1,0 +1,103 @@
+"""Guarding a release: account for every case, then judge."""
+
+from collections.abc import Sequence
+
+from goldsuite.config import Project
+from goldsuite.model.cases import Status
+from goldsuite.model.diffs import SuiteVerdict, Verdict
+from goldsuite.model.errors import NoVerdictError, counted, some, suggest
+from goldsuite.model.names import LATEST
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.scores import SuiteScore
+from goldsuite.scoring import differ
+from goldsuite.scoring.judge import judge
+from goldsuite.workflows import versions
+from goldsuite.workflows.run import RunOptions, record
+from goldsuite.workflows.suites import OpenSuite, open_suites
+from goldsuite.workflows.versions import Recorded
+
+
+def gate(
+    project: Project,
+    version: str | None = None,
+    baseline: str | None = None,
+    suites: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    progress: Progress = SILENT,
+    options: RunOptions | None = None,
+) -> Verdict:
+    """Judge a recorded version, or else run the systems and judge that."""
+    opened = open_suites(project, suites, tags)
+    for suite in opened:
+        check_gate(suite)
+    # Before the run: it may be long, and it replaces `latest`, which may be the baseline.
+    baselines = [_baseline(suite, baseline, progress) for suite in opened]
+    if version is None:
+        runs = record(opened, options or RunOptions(), progress)
+        judged = [
+            Recorded(suite.answers(LATEST, runs[suite.name].outcomes), runs[suite.name].provenance)
+            for suite in opened
+        ]
+    else:
+        judged = [versions.required(suite, version, progress) for suite in opened]
+    return Verdict(list(map(_verdict, opened, judged, baselines)))
+
+
+def check_gate(suite: OpenSuite) -> None:
+    """Raise for settings and files under which no verdict could be trusted."""
+    settings = suite.suite.settings
+    if suite.cases.without_golden or (suite.cases.not_in_corpus and settings.mode != "snapshot"):
+        raise suite.mismatches()[0]
+    known = suite.metric_names()
+    for key, bounds in (("min", settings.gate.min), ("max", settings.gate.max)):
+        for name in bounds.keys() - known:
+            cause = f"the suite {suite.name} has no metric {name!r}"
+            raise suite.error(f"gate.{key}", cause, suggest(name, known))
+
+
+def _baseline(suite: OpenSuite, named: str | None, progress: Progress) -> Recorded | None:
+    settings = suite.suite.settings
+    name = settings.gate.baseline if named is None else named
+    evaluation = settings.mode == "evaluation"
+    if name is not None:
+        find = versions.required if evaluation else versions.recorded
+        if named is not None:
+            return find(suite, name, progress)
+        with suite.project.file.reading(["suites", suite.name, "gate", "baseline"]):
+            return find(suite, name, progress)
+    if evaluation and (
+        settings.gate.needs_baseline or not (settings.gate.min or settings.gate.max)
+    ):
+        raise suite.error(
+            "gate",
+            f"the evaluation suite {suite.name} has no baseline to be judged against",
+            f'Give --baseline, or set `baseline = "VERSION"` under [suites.{suite.name}.gate].',
+        )
+    return None
+
+
+def _verdict(suite: OpenSuite, judged: Recorded, baseline: Recorded | None) -> SuiteVerdict:
+    settings = suite.suite.settings
+    score = suite.score(judged.answers)
+    _account_for_all(score)
+    diff = None
+    if baseline:
+        retired = () if suite.tags else baseline.answers.retired
+        diff = differ.diff(suite.score(baseline.answers), score, retired)
+    latency = judged.provenance.latency
+    if settings.gate.max_latency is not None and latency is None:
+        cause = f"{score.version} has no latency for {suite.name}, so it cannot be limited"
+        raise suite.error("gate.max_latency", cause, "Run the system itself, or remove the limit.")
+    return judge(settings, score, diff, latency.p95 if latency else None)
+
+
+def _account_for_all(score: SuiteScore) -> None:
+    where = f"{score.name} in {score.version}"
+    if absent := [case.id for case in score.cases if case.status is Status.ABSENT]:
+        raise NoVerdictError(
+            f"{where} lacks {counted(len(absent), 'case')} of today's: {some(absent)}",
+            "Run the system on today's cases: `goldsuite gate` with no version does.",
+        )
+    score.check_complete()
+    if not any(case.status is Status.ANSWERED for case in score.cases):
+        raise NoVerdictError(f"{where} has no answer to any case", "Check that the system runs.")

@@ -1,0 +1,51 @@
+"""One case, in any number of versions."""
+
+from collections.abc import Sequence
+
+from goldsuite.config import Project
+from goldsuite.model.diffs import Shown
+from goldsuite.model.errors import InputError, some
+from goldsuite.model.names import LATEST
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.store.versions import Store
+from goldsuite.workflows import versions
+from goldsuite.workflows.suites import OpenSuite, open_suites
+
+
+def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:
+    """The one suite that has the case, and the case's index in it."""
+    exact = [suite for suite in suites if name in suite.cases.ids]
+    holders = exact or [suite for suite in suites if suite.cases.matching(name)]
+    if len(holders) > 1:
+        listed = some(suite.name for suite in holders)
+        raise InputError(f"several suites have a case {name!r}: {listed}", "Pick one with --suite.")
+    if not holders and len(suites) > 1:
+        raise InputError(f"no suite has a case {name!r}", "Reports give each case's id.")
+    suite = (holders or suites)[0]
+    return suite, suite.cases.find(name)
+
+
+def show(
+    project: Project,
+    case: str,
+    names: Sequence[str] = (),
+    suites: Sequence[str] = (),
+    progress: Progress = SILENT,
+) -> Shown:
+    """The case's score in each version. With none named: the latest run, or the newest version."""
+    suite, index = find_case(open_suites(project, suites), case)
+    if index in suite.cases.without_golden:
+        raise suite.mismatches()[0]
+    given = [versions.required(suite, name, progress).answers for name in names or _newest(suite)]
+    return Shown([suite.score_case(answers, index) for answers in given or [suite.answers("", ())]])
+
+
+def _newest(suite: OpenSuite) -> list[str]:
+    store = Store(suite.project.root)
+    entries = {
+        name: store.version(name).suites().get(suite.name) for name in (LATEST, *store.names())
+    }
+    if entries[LATEST]:
+        return [LATEST]
+    dated = [(entry.run.recorded, name) for name, entry in entries.items() if entry]
+    return [max(dated)[1]] if dated else []
