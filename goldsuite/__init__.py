@@ -1,0 +1,87 @@
+"""Regression and evaluation suites for dependency parsers, NLU and search.
+
+The names in `__all__` are the public API. Every other module is internal.
+"""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from goldsuite.model.diffs import Diff, Verdict
+from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError
+from goldsuite.model.scores import Score
+
+__all__ = [
+    "Diff",
+    "GoldsuiteError",
+    "InputError",
+    "NoVerdictError",
+    "Score",
+    "Verdict",
+    "diff",
+    "gate",
+    "score",
+]
+
+_Path = str | PathLike[str]
+
+
+def score(
+    gold: _Path,
+    test: _Path,
+    *,
+    rules: _Path | None = None,
+    tags: Sequence[str] = (),
+    input_format: str | None = None,
+    encoding: str | None = None,
+) -> Score:
+    """Score an output file against a golden, as `goldsuite score` does."""
+    from goldsuite.workflows.files import Reading, score_files
+
+    name = None if rules is None else str(rules)
+    reading = Reading(rules=name, tags=_listed(tags), input_format=input_format, encoding=encoding)
+    return score_files(Path(gold), Path(test), reading)
+
+
+def diff(
+    old: _Path,
+    new: _Path,
+    *,
+    gold: _Path | None = None,
+    rules: _Path | None = None,
+    project: _Path = ".",
+    suites: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    input_format: str | None = None,
+    encoding: str | None = None,
+) -> Diff:
+    """Compare two versions of a project or, given `gold`, two output files."""
+    from goldsuite import config
+    from goldsuite.workflows.diff import diff
+    from goldsuite.workflows.files import Reading, diff_files
+
+    name = None if rules is None else str(rules)
+    reading = Reading(rules=name, tags=_listed(tags), input_format=input_format, encoding=encoding)
+    reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
+    if gold is not None:
+        return diff_files(Path(gold), Path(old), Path(new), reading)
+    return diff(config.find(Path(project)), str(old), str(new), _listed(suites), reading.tags)
+
+
+def gate(
+    version: str | None = None,
+    *,
+    baseline: str | None = None,
+    project: _Path = ".",
+    suites: Sequence[str] = (),
+    tags: Sequence[str] = (),
+) -> Verdict:
+    """Judge a recorded version, or else a fresh run. The verdict is true if it passed."""
+    from goldsuite import config
+    from goldsuite.workflows.gate import gate
+
+    return gate(config.find(Path(project)), version, baseline, _listed(suites), _listed(tags))
+
+
+def _listed(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names

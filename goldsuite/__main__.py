@@ -1,0 +1,6 @@
+"""`python -m goldsuite`"""
+
+from goldsuite.cli.app import main
+
+if __name__ == "__main__":
+    main()

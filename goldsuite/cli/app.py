@@ -1,0 +1,102 @@
+"""The `goldsuite` program: its commands, and the exit code for each way that one can end."""
+
+import os
+import pkgutil
+import signal
+import sys
+import traceback
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from goldsuite.cli import commands, terminal
+from goldsuite.cli.exits import Exit, GateFailed
+from goldsuite.model.errors import InputError, NoVerdictError
+
+
+class _Group(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Typer would exit 1, which is the gate's alone.
+            raise NoVerdictError("the pipe was closed before the output was complete") from None
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        terminal.say(f"goldsuite {version('goldsuite')}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Regression and evaluation suites for dependency parsers, NLU and search."""
+
+
+def _examples(lines: tuple[str, ...]) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  goldsuite {line}" for line in lines)
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        name="goldsuite",
+        cls=_Group,
+        callback=_top,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        epilog=_examples(("init demo --demo", "run --as v2", "diff v1 v2", "gate")),
+    )
+    found: dict[str, commands.Command] = {
+        module.name: import_module(f"{commands.__name__}.{module.name}").COMMAND
+        for module in pkgutil.iter_modules(commands.__path__)
+    }
+    for name in sorted(found, key=lambda name: found[name].order):
+        app.command(name, epilog=_examples(found[name].examples))(found[name].function)
+    return app
+
+
+def _status() -> int:
+    try:
+        build()(prog_name="goldsuite")
+    except GateFailed:
+        return Exit.REGRESSION
+    except SystemExit as stop:
+        return int(stop.code or 0) if stop.code in (None, 0, 2, 130) else Exit.NO_VERDICT
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except InputError as error:
+        terminal.complain(str(error))
+        return Exit.BAD_INPUT
+    except NoVerdictError as error:
+        terminal.complain(str(error))
+    except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            terminal.complain(f"{error.filename}: {error.strerror}\nCheck the path and its rights.")
+            return Exit.BAD_INPUT
+        if os.environ.get("GOLDSUITE_DEBUG"):
+            traceback.print_exc()
+        terminal.complain(
+            f"internal error: {type(error).__name__}: {error}\n"
+            "Please report it, with the traceback that GOLDSUITE_DEBUG=1 prints."
+        )
+    return Exit.NO_VERDICT
+
+
+def main() -> None:
+    # Being told to stop cleans up as Ctrl-C does: systems are ended and worktrees removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    terminal.prepare()
+    status = _status()
+    if status == Exit.INTERRUPTED:
+        terminal.tell("Interrupted.")
+    terminal.finish()
+    sys.exit(int(status))

@@ -1,0 +1,24 @@
+"""`goldsuite check`"""
+
+from goldsuite.cli import terminal
+from goldsuite.cli.commands import Command
+from goldsuite.model.errors import counted
+
+_MOST_WARNINGS = 20
+
+
+def check() -> None:
+    """Validate settings, goldens and rules without running a system."""
+    from goldsuite import config
+    from goldsuite.workflows.check import check
+
+    for suite in check(config.find()):
+        for warning in suite.warnings[:_MOST_WARNINGS]:
+            terminal.warn(f"{suite.name}: {warning}")
+        state = counted(len(suite.warnings), "warning") if suite.warnings else "ok"
+        terminal.say(
+            f"{suite.name} ({suite.task}, {suite.mode}): {counted(suite.cases, 'case')}, {state}"
+        )
+
+
+COMMAND = Command(check, 20, ("check",))

@@ -1,0 +1,59 @@
+"""`goldsuite gate`"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from goldsuite.cli import options, terminal
+from goldsuite.cli.commands import Command
+from goldsuite.cli.exits import GateFailed
+from goldsuite.model.errors import GoldsuiteError
+
+
+def gate(
+    version: Annotated[
+        str | None,
+        Argument(
+            metavar="VERSION",
+            autocompletion=options.version_names,
+            help="A recorded version. Default: run the systems now.",
+        ),
+    ] = None,
+    baseline: Annotated[
+        str | None,
+        Option(
+            "--baseline",
+            metavar="VERSION",
+            autocompletion=options.version_names,
+            help="A version or a git revision, instead of each suite's own baseline.",
+        ),
+    ] = None,
+    suites: options.Suites = None,
+    tags: options.Tags = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    everything: options.Everything = False,
+) -> None:
+    """Guard a release: exit 1 on a regression, and 0 only if every case is accounted for."""
+    from goldsuite import config
+    from goldsuite.cli.reporting import Report
+    from goldsuite.workflows.gate import gate
+
+    project = config.find()
+    report = Report(format, output, project.inputs(), everything)
+    verdict = gate(project, version, baseline, suites or (), tags or (), terminal.Bars())
+    try:
+        report.send(verdict)
+    except (GoldsuiteError, BrokenPipeError) as error:
+        if verdict.passed:
+            raise
+        terminal.complain(str(error))  # A regression is the greater news.
+    if not verdict.passed:
+        raise GateFailed
+
+
+COMMAND = Command(
+    gate,
+    60,
+    ("gate", "gate v54_2 --baseline v54_1", "gate --baseline origin/main --output gate.xml"),
+)

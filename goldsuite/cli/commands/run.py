@@ -1,0 +1,58 @@
+"""`goldsuite run`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from goldsuite.cli import options, terminal
+from goldsuite.cli.commands import Command
+from goldsuite.model.names import LATEST
+
+
+def run(
+    suites: Annotated[
+        list[str] | None,
+        Argument(metavar="SUITE", autocompletion=options.suite_names, help="Default: all."),
+    ] = None,
+    version: Annotated[
+        str, Option("--as", metavar="VERSION", help="Record the run in reports/VERSION.")
+    ] = LATEST,
+    force: Annotated[bool, Option("--force", help="Replace outputs that the version has.")] = False,
+    from_file: Annotated[
+        Path | None,
+        Option("--from", metavar="FILE", help="Record this output file instead of running."),
+    ] = None,
+    tags: options.Tags = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    everything: options.Everything = False,
+    ignored: options.Ignored = False,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Run the systems, record their outputs and print the score."""
+    from goldsuite import config
+    from goldsuite.cli.reporting import Report
+    from goldsuite.workflows.run import RunOptions, run
+    from goldsuite.workflows.suites import open_suites
+
+    project = config.find()
+    inputs = [*project.inputs(), *filter(None, [from_file])]
+    report = Report(format, output, inputs, everything, ignored)
+    wanted = RunOptions(
+        version=version,
+        force=force,
+        from_file=from_file,
+        input_format=input_format,
+        encoding=encoding,
+    )
+    score = run(open_suites(project, suites or (), tags or ()), wanted, terminal.Bars())
+    report.send(score)
+    for suite in score.suites:
+        suite.check_complete()
+
+
+COMMAND = Command(
+    run, 30, ("run", "run news --as v54_3", "run news --as v54_3 --from parsed.conllu")
+)

@@ -1,0 +1,37 @@
+"""`goldsuite score`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from goldsuite.cli import options
+from goldsuite.cli.commands import Command
+
+
+def score(
+    gold: Annotated[Path, Argument(metavar="GOLD", help="The references: a file or a folder.")],
+    test: Annotated[Path, Argument(metavar="TEST", help="The system's output.")],
+    rules: options.Rules = None,
+    tags: options.Tags = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    everything: options.Everything = False,
+    ignored: options.Ignored = False,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Score an output file against a golden. Needs no project."""
+    from goldsuite.cli.reporting import Report
+    from goldsuite.workflows.files import Reading, score_files
+
+    reading = Reading(rules=rules, tags=tags or (), input_format=input_format, encoding=encoding)
+    report = Report(format, output, [gold, test, *reading.inputs()], everything, ignored)
+    report.send(score_files(gold, test, reading))
+
+
+COMMAND = Command(
+    score,
+    40,
+    ("score gold.conllu parsed.conllu", "score gold.tgt parsed.tgt --rules etap --format json"),
+)

@@ -1,0 +1,1 @@
+"""The example systems that the demo project tests."""

@@ -1,0 +1,25 @@
+"""Renderers, one plug-in each. A renderer is a function from a result to pieces of text."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from goldsuite import plugins
+from goldsuite.model.diffs import Result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style:
+    everything: bool = False
+    """Do not cut long lists."""
+    ignored: bool = False
+    """List cases whose divergences are all ignored, too."""
+    colour: bool = False
+    width: int = 100
+
+
+Renderer = Callable[[Result, Style], Iterable[str]]
+
+
+def named(name: str) -> Renderer:
+    renderer: Renderer = plugins.load("reports", name, "report format")
+    return renderer

@@ -1,0 +1,88 @@
+"""The report for a CI server: one test a case.
+
+A case fails in a score if it has a penalty, in a diff if it got worse, and in a gate if the gate
+blames it. A gate adds one test for each suite's verdict, so a failure is never invisible.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from lxml import etree
+
+from goldsuite.model.cases import Status
+from goldsuite.model.diffs import Diff, Result, SuiteDiff, SuiteVerdict, Verdict
+from goldsuite.model.scores import CaseScore, Score, SuiteScore
+from goldsuite.model.text import printable
+from goldsuite.reports import Style
+from goldsuite.reports._wording import number, waiver
+
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def render(result: Result, style: Style) -> Iterator[str]:
+    root = etree.Element("testsuites", name="goldsuite")
+    if isinstance(result, Verdict):
+        root.extend(map(_verdict, result.suites))
+    elif isinstance(result, Diff):
+        root.extend(map(_diff, result.suites))
+    else:
+        root.extend(map(_score, result.suites if isinstance(result, Score) else result.scores))
+    for element in (root, *root):
+        for attribute, tag in _COUNTED.items():
+            element.set(attribute, str(sum(1 for _ in element.iter(tag))))
+    yield '<?xml version="1.0" encoding="utf-8"?>\n'
+    yield etree.tostring(root, encoding="unicode", pretty_print=True)
+
+
+def _score(score: SuiteScore) -> etree._Element:
+    failures = {c.id: f"penalty {number(c.penalty)}" for c in score.cases if c.penalty}
+    return _suite(score, score.cases, failures)
+
+
+def _diff(diff: SuiteDiff) -> etree._Element:
+    failures = {
+        case.id: f"penalty {number(case.old.penalty)} → {number(case.new.penalty)}"
+        for case in diff.cases
+        if case.delta > 0
+    }
+    return _suite(diff.new, [*diff.new.cases, *diff.added, *diff.not_run], failures)
+
+
+def _verdict(verdict: SuiteVerdict) -> etree._Element:
+    failures = {id: breach.reason for breach in verdict.breaches for id in breach.cases}
+    suite = _suite(verdict.score, verdict.score.cases, failures)
+    gate = etree.SubElement(suite, "testcase", classname=printable(verdict.name), name="gate")
+    if not verdict.passed:
+        etree.SubElement(gate, "failure", message=printable("; ".join(verdict.reasons)))
+    return suite
+
+
+def _suite(
+    score: SuiteScore, cases: Sequence[CaseScore], failures: Mapping[str, str]
+) -> etree._Element:
+    name = printable(score.name)
+    suite = etree.Element("testsuite", name=name)
+    waived = {entry.case: waiver(entry) for entry in score.waivers if entry.state == "applied"}
+    for case in cases:
+        test = etree.SubElement(suite, "testcase", classname=name, name=printable(case.id))
+        if not case.status.ran:
+            etree.SubElement(test, "error", message=printable(f"{case.status}: {case.reason}"))
+        elif case.id in waived:
+            etree.SubElement(test, "skipped", message=printable(waived[case.id]))
+        elif case.id in failures:
+            failure = etree.SubElement(test, "failure", message=printable(failures[case.id]))
+            failure.text = "\n".join(map(printable, _details(score, case)))
+    return suite
+
+
+def _details(score: SuiteScore, case: CaseScore) -> Iterator[str]:
+    yield case.text
+    if case.status is Status.FAILED:
+        yield from f"no output: {case.reason}".split("\n")
+        return
+    for d in case.divergences:
+        if not d.ignored:
+            gold, test = score.task.describe(d)
+            yield f"{d.kind}{f' at {d.at}' if d.at else ''}: expected {gold}, got {test}"
+
+
+PLUGIN = render

@@ -1,0 +1,1 @@
+"""What the tests share: running the real command, building projects, and sample trees."""
