@@ -1,0 +1,1 @@
+"""Systems that are servers: what every task's HTTP client shares."""

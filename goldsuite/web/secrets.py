@@ -1,0 +1,118 @@
+"""Putting secrets into requests, and keeping them out of everything else."""
+
+import json
+import os
+import re
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import quote, quote_plus, unquote
+
+from goldsuite.model.errors import InputError
+
+HIDDEN = "***"
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_HOLE = re.compile(r"\$\{(\w+)\}|\{(\w+)\}")
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|password|passwd|pwd|auth|authorization|credentials?|sig|signature)$",
+    re.IGNORECASE,
+)
+_PLAIN_HEADERS = ("accept", "content-", "user-agent")
+_USER = re.compile(r"(?<=://)[^/?#\s]+(?=@)")
+_ASSIGNMENT = re.compile(r"([\w.-]+)=([^&#\s]+)")
+
+
+class Secrets:
+    """It learns the literal credentials in a table of settings, and each variable that it reads."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._stand_ins: dict[str, str] = {}
+        self._settings = settings
+        self.public: dict[str, Any] = self._masked(settings)
+        """The settings with variables unread and literal credentials hidden."""
+
+    def require(self) -> None:
+        """Raise `InputError` if the settings name a variable that is not set."""
+        for name in _VARIABLE.findall(json.dumps(self._settings, ensure_ascii=False)):
+            self._variable(name)
+
+    def fill(
+        self,
+        template: Any,
+        fields: Mapping[str, str] | None = None,
+        escape: Callable[[str], str] = str,
+    ) -> Any:
+        """A string, list or table with each `${NAME}` and `{field}` replaced.
+
+        It takes one pass, so a case whose text is `${HOME}` is sent as that text. `escape`
+        applies to the fields alone.
+        """
+        if isinstance(template, dict):
+            return {key: self.fill(value, fields, escape) for key, value in template.items()}
+        if isinstance(template, list):
+            return [self.fill(value, fields, escape) for value in template]
+
+        def filled(hole: re.Match[str]) -> str:
+            if hole[1]:
+                return self._variable(hole[1])
+            return escape(fields[hole[2]]) if fields and hole[2] in fields else hole[0]
+
+        return _HOLE.sub(filled, template) if isinstance(template, str) else template
+
+    def redact(self, text: str) -> str:
+        """The text without any known secret. Redact first and shorten afterwards."""
+        stand_ins = dict(self._stand_ins)
+        patterns = [
+            # A value as short as `en` would otherwise be found inside every other word.
+            re.escape(secret) if len(secret) > 3 else rf"(?<![\w.]){re.escape(secret)}(?!\w)"
+            for secret in sorted(stand_ins, key=len, reverse=True)
+        ]
+        return re.sub("|".join(patterns), lambda m: stand_ins[m[0]], text) if patterns else text
+
+    def learn_url(self, url: str) -> None:
+        """A user and password in an address travel in Base64, and may come back so."""
+        if user := _USER.search(url):
+            pair = unquote(user[0] if ":" in user[0] else f"{user[0]}:")
+            self._learn(b64encode(pair.encode(errors="replace")).decode(), HIDDEN)
+
+    def _variable(self, name: str) -> str:
+        if not (value := os.environ.get(name, "").strip()):
+            raise InputError(
+                f"the environment variable {name} is not set",
+                f"The system's settings use ${{{name}}}. Set it, and run again.",
+            )
+        if value not in self._stand_ins:
+            self._learn(value, f"${{{name}}}")
+            self._masked(value)  # A whole address may come from a variable, with a key in it.
+        return value
+
+    def _learn(self, secret: str, stand_in: str) -> None:
+        # A scheme such as `Bearer` is not echoed with the token that follows it.
+        for part in {secret, unquote(secret), *secret.split()[1:][-1:]} - {""}:
+            raw = part.encode(errors="replace")
+            escaped = json.dumps(part)[1:-1]
+            spellings = (part, quote(raw), quote(raw, ""), quote_plus(raw), repr(part)[1:-1])
+            for spelling in (*spellings, escaped, escaped.replace("/", "\\/")):
+                self._stand_ins.setdefault(spelling, stand_in)
+
+    def _hidden(self, value: str) -> str:
+        if _HOLE.search(value):
+            return value
+        self._learn(value, HIDDEN)
+        return HIDDEN
+
+    def _masked(self, value: Any, name: str = "", header: bool = False) -> Any:
+        if isinstance(value, Mapping):
+            return {key: self._masked(v, key, name == "headers") for key, v in value.items()}
+        if isinstance(value, list):  # In a command, a flag names the argument after it.
+            flags = [v if isinstance(v, str) and v.startswith("-") else name for v in value]
+            return [self._masked(v, flag) for v, flag in zip(value, [name, *flags], strict=False)]
+        if not isinstance(value, str):
+            return value
+        if _SECRET_NAME.search(name) or (header and not name.lower().startswith(_PLAIN_HEADERS)):
+            return self._hidden(value)
+        value = _USER.sub(lambda m: ":".join(map(self._hidden, m[0].split(":", 1))), value)
+        return _ASSIGNMENT.sub(
+            lambda m: f"{m[1]}={self._hidden(m[2])}" if _SECRET_NAME.search(m[1]) else m[0], value
+        )
