@@ -1,30 +1,65 @@
 """All that goldsuite asks of git. No other module uses GitPython."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from goldsuite.model.commits import Commit
 from goldsuite.model.errors import InputError
 
+# Git sets these for a hook. Heeded, they would point a worktree at the user's own index.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_CONFIG = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "log.showSignature=false")
+_HASH = re.compile(r"[0-9a-f]{40,64}")
 
-def _git(folder: Path, *arguments: str) -> str:
+
+class GitError(InputError):
+    """Git is missing, or refused."""
+
+
+@contextmanager
+def outside_hooks() -> Iterator[None]:
+    """Make git find its repository by the folder alone, here and in child processes."""
+    hidden = {name: os.environ.pop(name) for name in _HOOK_VARIABLES if name in os.environ}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
+def _bytes(folder: Path, *arguments: str) -> bytes:
     # Without this, GitPython fails at import on a machine that has no git.
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     from git import Git, GitCommandNotFound
 
+    config = [word for setting in _CONFIG for word in ("-c", setting)]
+    command = ["git", "-C", str(folder), "--no-optional-locks", *config, *arguments]
     try:
-        status, output, complaint = Git(folder).execute(
-            ["git", "--no-optional-locks", *arguments],
-            with_extended_output=True,
-            with_exceptions=False,
-            as_process=False,
-            stdout_as_string=True,
-        )
+        with outside_hooks():
+            started = Git().execute(command, as_process=True)
     except GitCommandNotFound:
-        raise InputError("git is not installed", "Install git and put it on the PATH.") from None
-    if status:
-        raise InputError(f"git {arguments[0]} failed: {complaint.strip()}")
-    return str(output)
+        raise GitError("git is not installed", "Install git and put it on the PATH.") from None
+    process = started.proc
+    assert process
+    try:
+        output, complaint = process.communicate()
+    except KeyboardInterrupt:
+        process.communicate()  # Or it would go on writing a worktree that is being removed.
+        raise
+    if process.returncode:
+        raise GitError(f"git {arguments[0]} failed: {complaint.decode(errors='replace').strip()}")
+    return bytes(output)
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    return os.fsdecode(_bytes(folder, *arguments)).removesuffix("\n")
+
+
+def _literal(path: str) -> str:
+    return f":(literal){path}"
 
 
 @dataclass(frozen=True)
@@ -39,6 +74,98 @@ def tree_state(folder: Path) -> TreeState:
         commit = _git(folder, "rev-parse", "--verify", "HEAD")
         # `status` sees untracked files, which GitPython's `is_dirty` misses.
         changes = _git(folder, "status", "--porcelain", "--", ":/", ":(exclude)reports")
-    except InputError:
+    except GitError:
         return TreeState()
     return TreeState(commit, bool(changes))
+
+
+@dataclass(frozen=True)
+class Repository:
+    """Paths are relative to `top`, with forward slashes. Commits are full hashes."""
+
+    top: Path
+    shallow: bool
+
+    @classmethod
+    def around(cls, folder: Path) -> "Repository":
+        try:
+            found = _git(folder, "rev-parse", "--is-shallow-repository", "--show-toplevel")
+        except GitError as error:
+            if "not a git repository" not in error.cause:
+                raise
+            cure = "Put it under git with `git init`, and commit it."
+            raise GitError("the project is not in a git repository", cure) from None
+        shallow, _, top = found.partition("\n")
+        return cls(Path(top).resolve(), shallow == "true")
+
+    def relative(self, path: Path) -> str:
+        return path.resolve().relative_to(self.top).as_posix()
+
+    def _object(self, name: str) -> str | None:
+        try:
+            found = _git(self.top, "rev-parse", "--verify", "--quiet", name)
+        except GitError:
+            return None
+        return found if _HASH.fullmatch(found) else None
+
+    def resolve(self, revision: str) -> str | None:
+        """The commit that a user's words name. No other method is given any but hashes."""
+        if revision.startswith("-") or "\0" in revision:
+            return None
+        found = self._object(revision)
+        return found and self._object(f"{found}^{{commit}}")
+
+    def names(self) -> list[str]:
+        """Of the branches and tags."""
+        return _git(self.top, "for-each-ref", "--format=%(refname:short)").splitlines()
+
+    def commit(self, commit: str) -> Commit:
+        return self._log("-1", commit, "--")[0]
+
+    def between(self, old: str, new: str) -> list[Commit]:
+        """The descendants of `old` that lead to `new`."""
+        return self._log("--ancestry-path", f"{old}..{new}", "--")
+
+    def touching(self, path: str, start: str) -> list[Commit]:
+        """The commits that changed a file or a folder, newest first."""
+        return self._log("--topo-order", "--no-follow", start, "--", _literal(path))
+
+    def _log(self, *arguments: str) -> list[Commit]:
+        layout = "--format=%H%n%P%n%aI%n%aN%n%s"
+        log = _bytes(self.top, "log", "-z", "--encoding=UTF-8", layout, *arguments)
+        entries = (entry.split("\n", 4) for entry in log.decode(errors="replace").split("\0")[:-1])
+        return [Commit(id, tuple(parents.split()), *rest) for id, parents, *rest in entries]
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        try:
+            return _git(self.top, "merge-base", one, other)
+        except GitError:
+            return None
+
+    def entry(self, commit: str, path: str) -> str | None:
+        """The hash of a file's or a folder's content, if the commit has it."""
+        return self._object(f"{commit}:{'' if path == '.' else path}")
+
+    def content(self, commit: str, path: str) -> bytes:
+        """A file as a checkout would write it."""
+        return _bytes(self.top, "cat-file", "--filters", f"{commit}:{path}")
+
+    def files(self, commit: str, path: str) -> list[str]:
+        listed = _git(self.top, "ls-tree", "-rz", "--name-only", commit, "--", _literal(path))
+        return listed.split("\0")[:-1]
+
+    def renamed_from(self, parent: str, commit: str, path: str) -> str | None:
+        changes = "-rz", "--find-renames", "--diff-filter=R", "--name-status"
+        fields = _git(self.top, "diff-tree", *changes, parent, commit).split("\0")
+        return dict(zip(fields[2::3], fields[1::3], strict=True)).get(path)
+
+    def worktrees(self) -> list[Path]:
+        lines = _git(self.top, "worktree", "list", "--porcelain").split("\n")
+        return [Path(line.partition(" ")[2]) for line in lines if line.startswith("worktree ")]
+
+    def add_worktree(self, folder: Path, commit: str) -> None:
+        _git(self.top, "worktree", "add", "--quiet", "--detach", str(folder), commit)
+
+    def remove_worktree(self, folder: Path) -> None:
+        # The second --force is for one that git left locked, killed halfway through adding it.
+        _git(self.top, "worktree", "remove", "--force", "--force", str(folder))
