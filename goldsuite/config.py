@@ -136,7 +136,7 @@ def find(start: Path | None = None) -> Project:
 def load(root: Path) -> Project:
     file = SettingsFile(Source(root / FILE_NAME))
     top = file.validated(_TopLevel, file.data)
-    specs = {name: _system(file, name, table) for name, table in top.systems.items()}
+    specs = {name: read_system(file, name, table) for name, table in top.systems.items()}
     if not top.suites:
         raise InputError(
             "there are no suites", "Add a [suites.NAME] table.", shown(root / FILE_NAME), 1
@@ -145,7 +145,7 @@ def load(root: Path) -> Project:
     return Project(root, file, suites)
 
 
-def _system(file: SettingsFile, name: str, table: dict[str, Any]) -> SystemSpec:
+def read_system(file: SettingsFile, name: str, table: dict[str, Any]) -> SystemSpec:
     where, shared = ["systems", name], _AnySystem.model_fields
     common = file.validated(_AnySystem, {k: v for k, v in table.items() if k in shared}, where)
     own = {key: value for key, value in table.items() if key not in shared}

@@ -15,6 +15,7 @@ from goldsuite.source import Source
 COLUMNS = 10
 
 _ROW = re.compile(r"^\d+(?:(?:\t[^\t\n]*){7}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3} *$)", re.MULTILINE)
+_LONG_TEXT = re.compile(r"^# text = .{10000}", re.MULTILINE)
 _COMMENTS = re.compile(r"(?:#.*\n)*")
 _FIELD = re.compile(r"^#[ \t]*(sent_id|text|tags)[ \t]*=(.*)", re.MULTILINE)
 _BLANK = re.compile(r"\n[ \t\xa0\x1a]+(?=\n)")
@@ -32,6 +33,8 @@ class Conllu(Format):
 
     def recognises(self, source: Source) -> bool:
         head = source.head
+        if head.startswith("#") and _LONG_TEXT.search(head):
+            return True  # No row fits in the head.
         return head.lstrip()[:1] not in ("{", "[") and _ROW.search(head) is not None
 
     def read(self, source: Source) -> Iterator[Record]:

@@ -73,6 +73,12 @@ def check_all_ran(suite: str, version: str, cases: Iterable[CaseScore]) -> None:
         )
 
 
+def why_absent(cases: Iterable[CaseScore]) -> str:
+    """A reason in brackets, where a version lacks cases for more than their being new."""
+    reasons = (case.reason for case in cases if case.status is Status.ABSENT and case.reason)
+    return next((f" ({reason})" for reason in reasons), "")
+
+
 class Evidence(Protocol):
     """The golden and the outputs behind a score, fetched only for the cases that are shown."""
 

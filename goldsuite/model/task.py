@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from goldsuite.model.scores import CaseScore
 
 
+class Unrecorded(Exception):
+    """Today's settings need something that a version did not record, so it lacks the case."""
+
+
 class Container(Struct, frozen=True):
     """What makes a valid file out of outputs laid end to end."""
 
@@ -67,7 +71,10 @@ class Task(ABC):
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
-        """One comparison for each case. Raises `InputError` if either side is malformed."""
+        """One comparison for each case. Raises `InputError` if either side is malformed.
+
+        It may also raise `Unrecorded`.
+        """
 
     @abstractmethod
     def unanswered(self, case: Case) -> Comparison:
@@ -123,6 +130,12 @@ class Task(ABC):
     def diff_tables(self, old: Sequence["CaseScore"], new: Sequence["CaseScore"]) -> list[Table]:
         """The task's own breakdowns of a change. `old` and `new` hold the same cases."""
         return []
+
+    def shortfalls(
+        self, old: Sequence["CaseScore"] | None, new: Sequence["CaseScore"]
+    ) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """(reason, case ids) where a version tests less than it should. Each fails the gate."""
+        return iter(())
 
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         """(case id, problem) for what is well-formed but would make a score meaningless."""

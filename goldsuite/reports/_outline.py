@@ -214,9 +214,7 @@ class _Outline:
             if not rows or table.shape == "samples":
                 continue
             kept, rest = self.cut(rows, _ROWS)
-            cells = [list(map(_phrase, table.columns, row)) for row in kept]
-            numeric = [isinstance(cell, int | float) for cell in rows[0]]
-            yield Grid(table.columns, cells, numeric, table.title)
+            yield grid(table, kept)
             yield from rest
 
     def cases(
@@ -291,6 +289,17 @@ def _sides(suites: Sequence[SuiteDiff]) -> tuple[list[SuiteScore], list[SuiteSco
 
 def _better(suite: SuiteDiff) -> Iterator[CaseDiff]:
     return (case for case in suite.cases if case.delta < 0)
+
+
+def grid(table: Table, rows: Sequence[Sequence[Cell]]) -> Grid:
+    """Some of a table's rows, less the columns in which they have nothing."""
+    used = [i for i in range(len(table.columns)) if any(row[i] not in ("", None) for row in rows)]
+    return Grid(
+        [table.columns[i] for i in used],
+        [[_phrase(table.columns[i], row[i]) for i in used] for row in rows],
+        [any(isinstance(row[i], int | float) for row in rows) for i in used],
+        table.title,
+    )
 
 
 def _phrase(column: str, value: Cell) -> Phrase:

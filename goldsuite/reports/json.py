@@ -18,22 +18,26 @@ _encode = msgspec.json.Encoder().encode
 
 
 def render(result: Result, style: Style) -> Iterator[str]:
-    yield from _pieces({"schema": SCHEMA, **_result(result)}, "")
+    return document(_result(result))
+
+
+def document(fields: Fields) -> Iterator[str]:
+    yield from _pieces({"schema": SCHEMA, **fields}, "")
     yield "\n"
 
 
 def _pieces(fields: Fields, indent: str) -> Iterator[str]:
-    """An object with a field a line. `suites` is laid out likewise, and `cases` an item a line."""
+    """An object with a field a line. `suites` is laid out likewise, other lists an item a line."""
     inner = indent + "  "
     for position, (key, value) in enumerate(fields.items()):
         yield f'{"," if position else "{"}\n{inner}"{key}": '
-        if key not in ("suites", "cases"):
+        if key not in ("suites", "cases", "versions"):
             yield _encode(value).decode()
             continue
         yield "["
         for index, item in enumerate(value):
             start = f"{',' if index else ''}\n{inner}  "
-            if key == "cases":
+            if key != "suites":
                 yield start + _encode(item).decode()
             else:
                 yield start

@@ -1,7 +1,7 @@
 """The report for a pull request or a CI summary."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tabulate import tabulate
 
@@ -22,8 +22,12 @@ _LIST_OR_RULE = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= |$))")
 def render(result: Result, style: Style) -> Iterator[str]:
     for warning in warnings(result):
         yield f"> Warning: {escaped(warning)}\n\n"
+    yield from document(outline(result, style), style)
+
+
+def document(blocks: Iterable[Block], style: Style) -> Iterator[str]:
     size = 0
-    for block in outline(result, style):
+    for block in blocks:
         text = _block(block) + "\n\n"
         if (size := size + len(text.encode())) > MOST_BYTES and not style.everything:
             yield "The report is cut here to fit a CI summary.\n"

@@ -1,6 +1,6 @@
 """The report for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from tabulate import tabulate
@@ -26,8 +26,12 @@ _GUTTER = 4
 
 
 def render(result: Result, style: Style) -> Iterator[str]:
+    return document(outline(result, style), style)
+
+
+def document(blocks: Iterable[Block], style: Style) -> Iterator[str]:
     tight = True
-    for block in outline(result, style):
+    for block in blocks:
         yield "\n" * (not tight) + "".join(f"{line}\n" for line in lines(block, style))
         tight = isinstance(block, Heading)
 

@@ -38,9 +38,11 @@ def of_diff(diff: SuiteDiff) -> list[Table]:
     """Rows are in points, worst change first. Those that did not change are left out."""
     old, new, noun = diff.old, diff.new, diff.new.task.label_name
     was, now = _confusions(old), _confusions(new)
+    # A label can keep its penalty and yet be mistaken for something else now.
+    shifted = [label for label in {*was, *now} if was[label] != now[label]]
     by_label = [
         (*row, _shifts(was[str(row[0])], now[str(row[0])]))
-        for row in _changed(_points_by_label(old), _points_by_label(new))
+        for row in _changed(_points_by_label(old), _points_by_label(new), shifted)
     ]
     tags = ({tag: total(p) for tag, p in _by_tag(side.cases).items()} for side in (old, new))
     columns = ("old", "new", "change")
@@ -57,12 +59,13 @@ def _largest(points: Mapping[str, float]) -> list[tuple[str, float]]:
     return sorted(((k, p) for k, p in points.items() if p), key=lambda row: (-row[1], row[0]))
 
 
-def _changed(old: Mapping[str, float], new: Mapping[str, float]) -> list[tuple[Cell, ...]]:
+def _changed(
+    old: Mapping[str, float], new: Mapping[str, float], also: Sequence[str] = ()
+) -> list[tuple[Cell, ...]]:
     changes = {key: total((new.get(key, 0), -old.get(key, 0))) for key in {*old, *new}}
+    listed = [key for key, change in changes.items() if change or key in also]
     # Every rise comes first, and then the largest falls, so that cutting the list hides least.
-    order = sorted(
-        filter(changes.get, changes), key=lambda k: (changes[k] < 0, -abs(changes[k]), k)
-    )
+    order = sorted(listed, key=lambda k: (changes[k] <= 0, -abs(changes[k]), k))
     return [(key, old.get(key, 0), new.get(key, 0), changes[key]) for key in order]
 
 
@@ -99,7 +102,8 @@ def _commonest(confusions: Counter[str]) -> str:
 
 
 def _shifts(old: Counter[str], new: Counter[str]) -> str:
-    labels = [label for label, _ in (old | new).most_common(_CONFUSIONS)]
+    moved = [label for label in old | new if old[label] != new[label]]
+    labels = sorted(moved, key=lambda label: (-max(old[label], new[label]), label))[:_CONFUSIONS]
     return ", ".join(f"{label} {old[label]:,} → {new[label]:,}" for label in labels)
 
 
@@ -121,7 +125,7 @@ def changes(task: Task, versions: Sequence[CaseScore], only_changed: bool = Fals
                 seen[spot := (d.place, task.kinds[d.kind].group, d.at)] += 1
                 spots.setdefault((*spot, seen[spot]), [None] * len(versions))[column] = d
     found = []
-    for (_, _, at, _), column_wise in sorted(
+    for (_, group, at, _), column_wise in sorted(
         spots.items(), key=lambda s: (not s[0][2], s[0][0] < 0, s[0][0])
     ):
         if only_changed and len({d and (d.kind, d.test, d.test_label) for d in column_wise}) == 1:
@@ -129,7 +133,7 @@ def changes(task: Task, versions: Sequence[CaseScore], only_changed: bool = Fals
         last = next(d for d in reversed(column_wise) if d)
         tests = tuple(task.describe(d)[1] if d else None for d in column_wise)
         kinds = tuple(_named(d) if d else None for d in column_wise)
-        found.append(Change(at, task.describe(last)[0], tests, kinds))
+        found.append(Change(at or f"({group})", task.describe(last)[0], tests, kinds))
     return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import SuiteScore
+from goldsuite.model.scores import SuiteScore, why_absent
 from goldsuite.scoring import statistics
 
 
@@ -15,7 +15,8 @@ def diff(old: SuiteScore, new: SuiteScore, retired: Sequence[str] = ()) -> Suite
     common = [(was, now) for was, now in both if was.status.ran and now.status.ran]
     if not common:
         raise InputError(
-            f"{old.version} and {new.version} have no case of {new.name} in common",
+            f"{old.version} and {new.version} have no case of {new.name} in common"
+            + why_absent([*old.cases, *new.cases]),
             "Record both on today's cases, or pick another version to compare with.",
         )
     changed = [CaseDiff(was, now) for was, now in common if now.differs_from(was)]

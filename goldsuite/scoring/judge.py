@@ -20,6 +20,7 @@ def judge(
     breaches = [
         *_by_mode(settings.mode, judged),
         *_lost_answers(score, diff, waived),
+        *_shortfalls(score, diff, waived),
         *(_limits(settings.gate, diff, waived) if diff and settings.mode == "evaluation" else ()),
         *_bounds(settings.gate, score, latency),
     ]
@@ -67,6 +68,12 @@ def _lost_answers(score: SuiteScore, diff: SuiteDiff | None, waived: set[str]) -
         lost = [c.id for c in diff.cases if c.old.has_answer and not c.new.has_answer]
         what = f"answered in {diff.old.version} and not now"
         yield from _blame([id for id in lost if id not in waived], what)
+
+
+def _shortfalls(score: SuiteScore, diff: SuiteDiff | None, waived: set[str]) -> Iterator[Breach]:
+    old = [case for case in diff.old.cases if case.id not in waived] if diff else None
+    new = [case for case in (diff.new if diff else score).cases if case.id not in waived]
+    return (Breach(*shortfall) for shortfall in score.task.shortfalls(old, new))
 
 
 def _limits(gate: GateSettings, diff: SuiteDiff, waived: set[str]) -> Iterator[Breach]:

@@ -12,7 +12,7 @@ from goldsuite.model.cases import Case, Status
 from goldsuite.model.divergences import Comparison
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.scores import CaseScore, SuiteScore, total
-from goldsuite.model.task import Task
+from goldsuite.model.task import Task, Unrecorded
 from goldsuite.model.views import Figure, Remark
 from goldsuite.scoring import parallel
 from goldsuite.scoring.answers import Answers, Block, malformed
@@ -20,6 +20,7 @@ from goldsuite.scoring.cases import Cases
 from goldsuite.scoring.rules import Rules, Tariff
 
 _BATCH = 1000
+_LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
 _pack = msgpack.Encoder().encode
 _unpack = msgpack.Decoder(list[tuple[CaseScore, str]]).decode
 
@@ -79,6 +80,8 @@ class _Scorer:
             except InputError as error:
                 # If the golden is the malformed one, `check_golden` says so below.
                 status, reason = Status.FAILED, malformed(error)
+            except Unrecorded as error:
+                status, reason = Status.ABSENT, str(error)
         for index in own:
             scored = CaseScore(index, "", "", (), status, reason, block.unstable)
             if comparisons:
@@ -112,8 +115,5 @@ class _Scorer:
         covered, first = self._covered(block)
         index = first + case._index - block.first
         gold, test = self.task.figures(covered, index, self.bodies(case)[1], case.divergences)
-        lacking = "not run" if case.status is Status.NOT_RUN else "no output"
-        absent = case.status is Status.ABSENT
-        return gold, test or Remark(
-            "not in this version" if absent else f"{lacking}: {case.reason}"
-        )
+        lacking = _LACKING.get(case.status, "no output")
+        return gold, test or Remark(f"{lacking}: {case.reason}" if case.reason else lacking)

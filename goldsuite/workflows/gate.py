@@ -8,7 +8,7 @@ from goldsuite.model.diffs import SuiteVerdict, Verdict
 from goldsuite.model.errors import NoVerdictError, counted, some, suggest
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.model.scores import SuiteScore
+from goldsuite.model.scores import SuiteScore, why_absent
 from goldsuite.scoring import differ
 from goldsuite.scoring.judge import judge
 from goldsuite.workflows import versions
@@ -95,7 +95,8 @@ def _account_for_all(score: SuiteScore) -> None:
     where = f"{score.name} in {score.version}"
     if absent := [case.id for case in score.cases if case.status is Status.ABSENT]:
         raise NoVerdictError(
-            f"{where} lacks {counted(len(absent), 'case')} of today's: {some(absent)}",
+            f"{where} lacks {counted(len(absent), 'case')} of today's: {some(absent)}"
+            + why_absent(score.cases),
             "Run the system on today's cases: `goldsuite gate` with no version does.",
         )
     score.check_complete()

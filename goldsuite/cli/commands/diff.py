@@ -43,7 +43,7 @@ def diff(
     project = config.find()
     report = Report(format, output, project.inputs(), everything)
     result = diff(project, old, new, suites or (), tags or (), terminal.Bars())
-    report.send(result)
+    report.send(result, project, tags or ())
     for suite in result.suites:
         check_all_ran(suite.name, new, suite.not_run)
 

@@ -43,7 +43,7 @@ def gate(
     report = Report(format, output, project.inputs(), everything)
     verdict = gate(project, version, baseline, suites or (), tags or (), terminal.Bars())
     try:
-        report.send(verdict)
+        report.send(verdict, project, tags or ())
     except (GoldsuiteError, BrokenPipeError) as error:
         if verdict.passed:
             raise

@@ -37,7 +37,7 @@ def show(
     report = Report(format, output, project.inputs(), everything=True)
     shown = show(project, case, versions or (), suites or (), terminal.Bars())
     if not xml:
-        report.send(shown)
+        report.send(shown, project)
         return
     from goldsuite.workflows.markup import xml_edits
 
