@@ -1,45 +1,36 @@
-"""A system that is a Python function."""
+"""A system that is a Python function: `python = "module:name"`."""
 
-import json
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import chdir
-from importlib import import_module
-from typing import Annotated
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator
 
-from goldsuite import formats
-from goldsuite.model.cases import Case, Outcome
-from goldsuite.model.errors import InputError
-from goldsuite.model.system import System
-from goldsuite.settings import Settings
+from goldsuite.settings import refusal
+from goldsuite.systems._function import FunctionSettings, FunctionSystem
+from goldsuite.systems._local import FormatName
 
 
-class PythonSettings(Settings):
-    python: Annotated[str, Field(pattern=r"^[\w.]+:[\w.]+$")]
-    output: str | None = None
-    timeout: Annotated[float, Field(gt=0)] = 30
-    startup: Annotated[float, Field(ge=0)] = 60
+def _reference(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]+:[\w.]+", name) or ".py:" in name:
+        raise refusal(
+            f"{name!r} does not name a function",
+            'Write the module as `import` does, a colon and the function: "bot.model:predict".',
+        )
+    return name
 
 
-class PythonSystem(System):
+class PythonSettings(FunctionSettings):
+    python: Annotated[str, AfterValidator(_reference)]
+    output: FormatName | None = None
+
+
+class PythonSystem(FunctionSystem):
     Settings = PythonSettings
     settings: PythonSettings
 
-    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
-        module, _, name = self.settings.python.partition(":")
-        sys.path.insert(0, str(self.root))
-        with chdir(self.root):
-            answers = getattr(import_module(module), name)([case.text for case in cases])
-        format = formats.named(self.settings.output or self.task.default_output)
-        for case, answer in zip(cases, answers, strict=True):
-            printed = answer if isinstance(answer, str) else json.dumps(answer)
-            try:
-                output = "".join(record.body for record in format.read_printed(printed))
-                yield Outcome.answered(case, self.task.keep(case, output))
-            except InputError as error:
-                yield Outcome.failed(case, error.cause)
+    def _target(self) -> tuple[str, Mapping[str, Any]]:
+        return self.settings.python, {}
 
 
 PLUGIN = PythonSystem

@@ -15,6 +15,7 @@ from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score
+from goldsuite.runner.build import build
 from goldsuite.runner.run import run_cases
 from goldsuite.scoring import answers
 from goldsuite.store.manifest import Latency, Provenance
@@ -87,6 +88,7 @@ def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Run:
         cure = f"Set `system`, or record a file: goldsuite run {suite.name} --from FILE"
         raise suite.error("system", f"the suite {suite.name} has no system", cure)
     state = git.tree_state(root)
+    build(spec, root, progress)
     outcomes = run_cases(spec, task, root, [suite.cases[i] for i in suite.planned], progress)
     return _finished(suite, outcomes, spec.create(task, root).public_settings(), state)
 
