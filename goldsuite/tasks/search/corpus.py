@@ -1,0 +1,67 @@
+"""A search suite's cases: the lines of a word list, or keywords drawn from records' titles."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from goldsuite.files import shown
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError
+from goldsuite.model.text import composed, one_line
+from goldsuite.tasks.search import catalogue, drawing
+from goldsuite.tasks.search.options import SearchOptions
+from goldsuite.tasks.search.queries import Hit, values
+
+_OBSERVATIONS = 33
+
+
+@dataclass(frozen=True)
+class Corpus:
+    options: SearchOptions
+    root: Path
+    encoding: str | None
+
+    def queries(self, path: Path) -> list[Record]:
+        options = self.options
+        if not path.is_dir() and catalogue.holds_records(path, self.encoding):
+            key, count = options.key("title"), options.draw or _OBSERVATIONS * options.batch
+            titles = (str(values(record, key)[0]) for record in self._sample(path, [key]))
+            drawn = drawing.keywords(titles, options.words, count, options.seed)
+            found = [Record(None, keyword, "") for keyword in drawn]
+        else:
+            found = list(self._listed(path))
+            if options.draw:
+                distinct = {record.text: record for record in found}
+                order = sorted(distinct, key=lambda text: drawing.lot(options.seed, text))
+                found = [distinct[text] for text in order[: options.draw]]
+        if options.draw and len(found) < options.draw:
+            raise InputError(
+                f"draw = {options.draw}, but the file yields only {len(found):,} distinct queries",
+                "Lower `draw`, or use a larger file.",
+                shown(path),
+            )
+        return found
+
+    def give_items(self, queries: Sequence[Record], path: Path, keys: Sequence[str]) -> None:
+        """Make each query's body a record of the catalogue at `path`."""
+        texts = (query.text for query in queries)
+        items = drawing.items(texts, self._sample(path, keys), self.options.seed)
+        for query, item in zip(queries, items, strict=True):
+            query.body = msgspec.json.encode(item).decode() + "\n"
+
+    def _sample(self, path: Path, keys: Sequence[str]) -> list[Hit]:
+        cache = self.root / ".goldsuite" / "cache"
+        return drawing.sample(path, self.encoding, keys, self.options.seed, cache)
+
+    def _listed(self, path: Path) -> Iterator[Record]:
+        """One query a line. In a folder, each file's name is a tag."""
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            steps = file.relative_to(path).parts
+            if file.is_dir() or any(step.startswith(".") for step in steps):
+                continue
+            with catalogue.opened(file, self.encoding) as source:
+                for number, line in source.lines():
+                    if text := composed(one_line(line)):
+                        yield Record(None, text, "", number, (file.stem,) if steps else ())

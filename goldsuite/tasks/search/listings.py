@@ -1,0 +1,61 @@
+"""A case's queries and their hits, as reports draw them."""
+
+from collections.abc import Mapping, Sequence
+
+from goldsuite.model.views import Entry, Listing, Listings
+from goldsuite.tasks.search import function
+from goldsuite.tasks.search.options import SearchOptions
+from goldsuite.tasks.search.queries import Hit, Reply, values
+from goldsuite.tasks.search.trial import Violation
+
+_VENUE_CHARACTERS = 50
+
+
+def text(hit: Hit, key: str) -> str:
+    return "; ".join(map(str, values(hit, key)))
+
+
+def of_replies(replies: Sequence[Reply], options: SearchOptions) -> Listings:
+    """Every query, for a case that has no violation to point at."""
+    roles = ["source", *["follow-up"] * (len(replies) - 1)]
+    return Listings([_listing(*pair, options) for pair in zip(roles, replies, strict=True)])
+
+
+def of_violations(violations: Mapping[str, Violation], options: SearchOptions) -> Listings:
+    """Both queries of each violation. Those that several share are shown once."""
+    sources: list[Listing] = []
+    follow_ups: list[Listing] = []
+    for name, found in violations.items():
+        if found.source.query != found.follow_up.query:
+            sources.append(_listing("source", found.source, options))
+        if found.repeat:
+            follow_ups.append(_listing("repeated", found.repeat, options))
+        follow_ups.append(_listing(name, found.follow_up, options, found))
+    listed = sources + follow_ups
+    return Listings([one for i, one in enumerate(listed) if one not in listed[:i]])
+
+
+def _listing(
+    role: str, reply: Reply, options: SearchOptions, found: Violation | None = None
+) -> Listing:
+    leaked = found.rank if found and found.kind == "filter-leak" else 0
+    entries = [
+        _entry(hit, options, ("filter-leak",) * (rank == leaked))
+        for rank, hit in enumerate(reply.hits, 1)
+    ]
+    title = f"{role}: {reply.query}"
+    if reply.error:
+        title += f"  ← {reply.error}"
+    elif found and found.record and not leaked:
+        place = f"at rank {found.rank}" if found.rank else "not found"
+        title += f"  ← {found.record['id']} is {place}"
+    note = reply.unsent or reply.request or function.call("search", reply.query, reply.limit)
+    return Listing(title, entries, note)
+
+
+def _entry(hit: Hit, options: SearchOptions, marks: tuple[str, ...]) -> Entry:
+    venue = text(hit, options.key("venue"))
+    if len(venue) > _VENUE_CHARACTERS and not marks:
+        venue = venue[:_VENUE_CHARACTERS] + "…"
+    detail = ", ".join(filter(None, (hit["id"], venue)))
+    return Entry(text(hit, options.key("title")), detail, marks)

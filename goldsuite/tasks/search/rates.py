@@ -1,0 +1,147 @@
+"""Failure rates: for a whole version, for each observation, and against a baseline."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import sqrt
+from statistics import NormalDist
+from typing import Literal, Self
+
+import msgspec
+from msgspec import Struct
+
+from goldsuite.model.errors import counted, some
+from goldsuite.model.metrics import Metric
+from goldsuite.model.scores import CaseScore
+from goldsuite.model.views import Cell, Table
+
+State = Literal["violated", "held", "skipped"]
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Rocof(Metric, frozen=True):
+    """The rate of occurrence of failures: violations / valid tests."""
+
+    lower_is_better = True
+
+    violations: int
+    valid: int
+    skipped: int
+    rocof: float
+
+    @classmethod
+    def of(cls, violations: int, held: int, skipped: int) -> Self:
+        valid = violations + held
+        return cls(violations, valid, skipped, violations / valid if valid else 0.0)
+
+    @property
+    def value(self) -> float:
+        return self.rocof
+
+    @property
+    def detail(self) -> str:
+        skipped = f", {self.skipped:,} skipped" if self.skipped else ""
+        return f"{self.violations:,} of {self.valid:,} violated{skipped}"
+
+    @property
+    def applies(self) -> bool:
+        return self.valid > 0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% score interval, which stays honest at a rate of 0."""
+        if not self.valid:
+            return 0.0, 1.0
+        failed, tests = self.violations, self.valid
+        centre = (failed + _Z**2 / 2) / (tests + _Z**2)
+        reach = _Z * sqrt(failed * (tests - failed) / tests + _Z**2 / 4) / (tests + _Z**2)
+        return centre - reach if failed else 0.0, centre + reach if failed < tests else 1.0
+
+
+class Facts(Struct, array_like=True):
+    """What the tables need of one case."""
+
+    states: dict[str, State]
+    hits: int = 0
+    first: str | None = None
+    """The id of the source query's first hit."""
+    missed: list[tuple[str, str, str, str]] = []
+    """The relation, kind, id and title of each record that a follow-up did not find."""
+
+
+def _facts(cases: Sequence[CaseScore]) -> list[Facts]:
+    return [msgspec.convert(case.facts, Facts) for case in cases if case.status.ran]
+
+
+def _rocof(facts: Sequence[Facts], relation: str) -> Rocof:
+    states = Counter(case.states[relation] for case in facts)
+    return Rocof.of(states["violated"], states["held"], states["skipped"])
+
+
+def tables(cases: Sequence[CaseScore], relations: Sequence[str], batch: int) -> list[Table]:
+    facts = _facts(cases)
+    rates: list[tuple[Cell, ...]] = []
+    observations: list[tuple[Cell, ...]] = []
+    # A short last batch would have a wider spread than the rest.
+    batches = [facts[start : start + batch] for start in range(0, len(facts) - batch + 1, batch)]
+    for name in relations:
+        rate = _rocof(facts, name)
+        observed = [part.rocof for tests in batches if (part := _rocof(tests, name)).valid]
+        rates.append((name, rate.valid, rate.rocof, *rate.interval, len(observed)))
+        observations += ((name, rocof) for rocof in observed)
+    columns = ("relation", "valid", "rocof", "low", "high", "observations")
+    title = f"ROCOF in observations of {counted(batch, 'test')}"
+    return [
+        Table("rocof", "ROCOF, with its 95% interval", columns, rates),
+        Table("observations", title, ("relation", "rocof"), observations, "samples"),
+    ]
+
+
+def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+    before, after = _facts(old), _facts(new)
+    known = {(relation, kind, id) for case in before for relation, kind, id, _ in case.missed}
+    missed = dict.fromkeys(row for case in after for row in case.missed if row[:3] not in known)
+    lost: list[tuple[Cell, ...]] = [*sorted(missed, key=lambda row: row[1] != "absent")]
+    was, now = _amounts(before), _amounts(after)
+    amounts: list[tuple[Cell, ...]] = [(k, was[k], now[k]) for k in was if was[k] != now[k]]
+    return [
+        Table("missed", "Records newly missed", ("relation", "kind", "id", "title"), lost),
+        Table("tested", "Amount tested", ("count of", "old", "new"), amounts),
+    ]
+
+
+def _amounts(facts: Sequence[Facts]) -> dict[str, int]:
+    relations = facts[0].states if facts else ()
+    valid = {f"valid tests of {name}": _rocof(facts, name).valid for name in relations}
+    return {"hits": sum(case.hits for case in facts), **valid}
+
+
+def untested(cases: Sequence[CaseScore], relations: Sequence[str]) -> Iterator[str]:
+    facts = _facts(cases)
+    for name in relations:
+        if facts and not _rocof(facts, name).valid:
+            yield f"every test of {name} was skipped"
+
+
+def losses(
+    old: Sequence[CaseScore], new: Sequence[CaseScore], max_loss: float
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Where a version has less to violate than its baseline had, with the cases to blame."""
+    before, after = _facts(old), _facts(new)
+    pairs = list(zip((case.id for case in new), before, after, strict=True))
+    blamed = {"hits": [id for id, was, now in pairs if now.hits < was.hits]}
+    for name in before[0].states if before else ():
+        skipped = [
+            (id, was.first is not None and was.first == now.first)
+            for id, was, now in pairs
+            if was.states[name] != "skipped" and now.states[name] == "skipped"
+        ]
+        blamed[f"valid tests of {name}"] = [id for id, _ in skipped]
+        # With the same first hit, ranking cannot be the reason.
+        if ids := tuple(id for id, same in skipped if same):
+            cases = counted(len(ids), "case")
+            yield f"{name} is now skipped in {cases} with the same first hit: {some(ids)}", ids
+    now_amounts = _amounts(after)
+    for what, amount in _amounts(before).items():
+        if round(amount - now_amounts[what] - max_loss * amount, 9) > 0:
+            fall = f"fell from {amount:,} to {now_amounts[what]:,}"
+            yield f"the {what} {fall}, over max_loss = {max_loss:g}", tuple(blamed[what])

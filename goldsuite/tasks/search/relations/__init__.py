@@ -1,0 +1,1 @@
+"""Metamorphic relations, one plug-in each."""

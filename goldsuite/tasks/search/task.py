@@ -1,0 +1,206 @@
+"""The search task's side of the task protocol."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from goldsuite import plugins
+from goldsuite.model.cases import Case, Outcome, Record
+from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
+from goldsuite.model.errors import InputError
+from goldsuite.model.metrics import Metric
+from goldsuite.model.scores import CaseScore
+from goldsuite.model.task import Task
+from goldsuite.model.views import Figure, Table
+from goldsuite.tasks.search import listings, rates, transcript
+from goldsuite.tasks.search.corpus import Corpus
+from goldsuite.tasks.search.function import as_engine
+from goldsuite.tasks.search.options import SearchOptions
+from goldsuite.tasks.search.queries import Engine, Hit, Malformed, Query, Reply, Unavailable
+from goldsuite.tasks.search.rates import Facts, Rocof, State
+from goldsuite.tasks.search.transcript import Plan, Recording, Transcript
+from goldsuite.tasks.search.trial import Relation, Skip, Trial, Violation
+
+_STATES: tuple[State, ...] = ("violated", "held", "skipped")
+_KINDS = ("absent", "below-window", "outranked", "unstable", "filter-leak", "query-rejected")
+_WITHOUT_RANK = {"unstable": "other hits", "query-rejected": "an error"}
+
+
+class SearchTask(Task):
+    name = "search"
+    kinds = MappingProxyType(dict.fromkeys(_KINDS, Kind("relation")) | {NO_OUTPUT: Kind("query")})
+    traits = ("relation",)
+    label_name = "relation"
+    label_groups = ("relation",)
+    has_golden = False
+    converses = True
+    option_names = tuple(SearchOptions.model_fields)
+
+    def __init__(self, options: SearchOptions | None = None, root: Path = Path()) -> None:
+        self.options, self.root = (options := options or SearchOptions()), root
+        self.relations: dict[str, Relation] = {
+            name: plugins.load("tasks.search.relations", name, "relation")
+            for name in options.relations
+        }
+        about = {n: options.keys.get(n, options.key(r.about)) for n, r in self.relations.items()}
+        self.plan = Plan(about, options.follow_up, options.window)
+        self.keys = list(
+            dict.fromkeys((options.key("title"), options.key("venue"), *about.values()))
+        )
+        """The keys of a hit that are recorded."""
+
+    @classmethod
+    def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
+        task = cls(SearchOptions.model_validate(dict(options)), root)
+        if task.options.catalogue is None and (names := task._needing_catalogue()):
+            raise InputError(
+                f"the relation {names[0]} has no records to look for",
+                'Add `catalogue = "corpora/catalogue.jsonl"`: what the engine should hold.',
+            )
+        return task
+
+    def _needing_catalogue(self) -> list[str]:
+        return [name for name, relation in self.relations.items() if relation.needs_catalogue]
+
+    def inputs(self) -> list[Path]:
+        named = self.options.catalogue
+        return [self.root / named.replace("\\", "/")] if named else []
+
+    def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
+        corpus, catalogue = (
+            Corpus(self.options, self.root, encoding),
+            next(iter(self.inputs()), None),
+        )
+        if catalogue and not catalogue.is_file():
+            raise InputError(
+                f"the catalogue {self.options.catalogue} is not a file",
+                "Correct the path, which starts from the folder of goldsuite.toml.",
+            )
+        if (path := path or catalogue) is None:
+            raise InputError(
+                "the suite has no queries",
+                'Add `corpus = "corpora/keywords.txt"`: one query a line, or records to draw from.',
+            )
+        queries = corpus.queries(path)
+        if catalogue and (names := self._needing_catalogue()):
+            keys = list(dict.fromkeys((self.plan.relations[names[0]], *self.keys)))
+            corpus.give_items(queries, catalogue, keys)
+        return queries
+
+    def converse(self, case: Case, function: Callable[..., Any]) -> Outcome:
+        return self.put(case, as_engine(function))
+
+    def put(self, case: Case, engine: Engine) -> Outcome:
+        """Run every relation against an engine. The latency is that of the source query."""
+        recording = Recording(engine, self.keys)
+        item = msgspec.json.decode(case.golden) if case.golden else None
+        try:
+            started = time.perf_counter()
+            source = recording.reply(Query(case.text), self.options.window)
+            seconds = time.perf_counter() - started
+            if source.error:
+                return Outcome.failed(case, f"the engine refused the query: {source.error}")
+            self._try_all(case.text, item, recording.reply)
+        except Unavailable as error:
+            return Outcome.not_run(case, str(error))
+        except Malformed as error:
+            return Outcome.failed(case, f"malformed output: {error}")
+        recorded = Transcript(case.id, self.plan, item, recording.replies)
+        return Outcome.answered(case, transcript.write(recorded), seconds)
+
+    def _try_all(
+        self, text: str, item: Hit | None, reply: Callable[[Query, int, bool], Reply]
+    ) -> tuple[dict[str, State], dict[str, Violation]]:
+        states: dict[str, State] = {}
+        violations: dict[str, Violation] = {}
+        for name, relation in self.relations.items():
+            trial = Trial(text, self.plan.relations[name], self.options, item, reply)
+            try:
+                violation = relation.check(trial)
+            except Skip:
+                states[name] = "skipped"
+                continue
+            states[name] = "violated" if violation else "held"
+            if violation:
+                violations[name] = violation
+        return states, violations
+
+    def _replay(self, output: str) -> tuple[Transcript, dict[str, State], dict[str, Violation]]:
+        """On the record's own query and item, so that a changed catalogue hides no case."""
+        recorded = transcript.read(output)
+        recorded.plan.check_covers(self.plan)
+        return recorded, *self._try_all(recorded.source.text, recorded.item, recorded.reply)
+
+    def compare(
+        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
+    ) -> list[Comparison]:
+        recorded, states, violations = self._replay(output)
+        ids = recorded.reply(recorded.source, self.options.window).ids
+        title = self.options.key("title")
+        missed = [
+            (name, found.kind, found.record["id"], listings.text(found.record, title))
+            for name, found in violations.items()
+            if found.record and found.kind != "filter-leak"
+        ]
+        divergences = [self._divergence(name, found) for name, found in violations.items()]
+        facts = Facts(states, len(ids), ids[0] if ids else None, missed)
+        return [Comparison(divergences, _counts(facts), _sides, facts, empty=not ids)]
+
+    def _divergence(self, name: str, found: Violation) -> Divergence:
+        gold, test = (
+            msgspec.json.encode(r.query).decode() for r in (found.source, found.follow_up)
+        )
+        place = list(self.relations).index(name)
+        return Divergence(found.kind, name, gold, test, place, found.rank or -1, name, name)
+
+    def unanswered(self, case: Case) -> Comparison:
+        facts = Facts(dict.fromkeys(self.relations, "skipped"))
+        return Comparison([Divergence(NO_OUTPUT, "")], _counts(facts), facts=facts)
+
+    def metrics(self, counts: Sequence[int], /) -> dict[str, Metric]:
+        return {n: Rocof.of(*counts[3 * i : 3 * i + 3]) for i, n in enumerate(self.relations)}
+
+    def figures(
+        self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
+    ) -> tuple[Figure | None, Figure | None]:
+        if not output:
+            return None, None
+        recorded, _, violations = self._replay(output)
+        if violations:
+            return None, listings.of_violations(violations, self.options)
+        return None, listings.of_replies(recorded.replies, self.options)
+
+    def keep(self, case: Case, output: str) -> str:
+        return transcript.write(replace(transcript.read(output), id=case.id))
+
+    def describe(self, divergence: Divergence) -> tuple[str, str]:
+        rank = divergence.test_place
+        found = f"at rank {rank}" if rank > 0 else _WITHOUT_RANK.get(divergence.kind, "not found")
+        return self.relations[divergence.at].expects, found
+
+    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+        return rates.tables(cases, list(self.relations), self.options.batch)
+
+    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+        return rates.diff_tables(old, new)
+
+    def shortfalls(
+        self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]
+    ) -> Iterator[tuple[str, tuple[str, ...]]]:
+        if old is not None:
+            return rates.losses(old, new, self.options.max_loss)
+        return ((reason, ()) for reason in rates.untested(new, list(self.relations)))
+
+
+def _counts(facts: Facts) -> tuple[int, ...]:
+    """Three for each relation, and then the hits, so that a shorter answer shows as a change."""
+    return *(int(own == state) for own in facts.states.values() for state in _STATES), facts.hits
+
+
+def _sides(divergence: Divergence) -> tuple[dict[str, str], dict[str, str]]:
+    return {"relation": divergence.at}, {"relation": divergence.at}
