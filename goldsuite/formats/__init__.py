@@ -1,18 +1,47 @@
 """File formats, one plug-in each, and how a file's content picks one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
-from goldsuite import plugins
+from goldsuite import files, plugins
 from goldsuite.model.cases import Record
-from goldsuite.model.errors import InputError, some
+from goldsuite.model.errors import InputError, counted, some
 from goldsuite.source import Source
 
 _NOT_DATA = ("readme", "license", "licence", "notice", "changelog", "thumbs.db", "desktop.ini")
+
+
+class Unwritable(InputError):
+    """A record that a format would change beyond recognition."""
+
+    index = 0
+    """Its place among the records that were given."""
+
+
+@dataclass(frozen=True)
+class Written:
+    """Records in a format, not yet on disk."""
+
+    contents: Mapping[str, bytes | None]
+    """By name in a folder, or under `""` for one file. None: there must be no such file."""
+    losses: Mapping[str, int]
+    """What the format cannot hold, and how many records had it."""
+
+    def save(self, path: Path) -> None:
+        for name, content in self.contents.items():
+            if content is not None:
+                files.write(path / name, content)
+            else:
+                with files.writing_to(path / name):
+                    (path / name).unlink(missing_ok=True)
+
+    def warnings(self, format: str) -> list[str]:
+        losses = self.losses.items()
+        return [f"{format} cannot hold {what} ({counted(n, 'case')})" for what, n in losses]
 
 
 class Format(ABC):
@@ -36,6 +65,14 @@ class Format(ABC):
     def read_printed(self, text: str) -> Iterator[Record]:
         """The records in what a system printed, which may hold banners and may break off."""
         return self.read(Source(Path("output"), content=text.encode(errors="replace")))
+
+    def unread(self, source: Source) -> list[str]:
+        """What the file holds besides its records, in a few words each."""
+        return []
+
+    def write(self, records: Sequence[Record]) -> Written:
+        """Well-formed records of its task, from any format, as a new file. Raises `Unwritable`."""
+        raise InputError(f"{self.name} can be read but not written", "Choose another format.")
 
 
 @dataclass(frozen=True)
@@ -70,7 +107,7 @@ def parts(path: Path, format: str | None = None, encoding: str | None = None) ->
     forced = named(format) if format else None
     if not path.is_dir():
         return [Part(source, forced or _format_of(source))]
-    found = list(_folder(path, path, forced, encoding))
+    found = _without_strays(list(_folder(path, path, forced, encoding)))
     if not found:
         raise source.error("the folder holds no file in a known format", _known())
     if len(tasks := {part.format.task for part in found}) > 1:
@@ -100,6 +137,15 @@ def _folder(path: Path, top: Path, forced: Format | None, encoding: str | None) 
                 yield from _folder(child, top, forced, encoding)
 
 
+def _without_strays(found: list[Part]) -> list[Part]:
+    """Drop what only its suffix claims for another task, such as a `meta.json` among treebanks."""
+    if len({part.format.task for part in found}) < 2:
+        return found
+    tasks = {part.format.task for part in found if part.format.recognises(part.source)}
+    suffixes = {suffix for f in every() if f.task in tasks for suffix in f.suffixes}
+    return [p for p in found if p.format.task in tasks or p.source.path.suffix.lower() in suffixes]
+
+
 def _format_of(source: Source) -> Format:
     if format := recognise(source):
         return format
@@ -109,8 +155,10 @@ def _format_of(source: Source) -> Format:
     for _ in source.chunks():
         pass
     claims = [format for format in every() if source.path.suffix.lower() in format.suffixes]
-    if claims:  # Its reader can name the line that is wrong.
-        return min(claims, key=lambda format: format.precedence)
+    if claims:  # Its reader can name the line that is wrong. A first suffix is the format's own.
+        return min(
+            claims, key=lambda f: (f.suffixes[0] != source.path.suffix.lower(), f.precedence)
+        )
     raise source.error("the format is not recognised", _known(), 1)
 
 

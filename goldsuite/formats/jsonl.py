@@ -1,168 +1,105 @@
-"""The native NLU format: one JSON record a line. Every NLU format is read into its records."""
+"""The native NLU format: one JSON record a line, or else an array of them."""
 
-import json
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
-from goldsuite.formats import Format, split_tags
-from goldsuite.model import limits
+from goldsuite.formats import _json
+from goldsuite.formats._json import is_lines, loads
+from goldsuite.formats._records import (
+    body,
+    broken,
+    fields_of,
+    from_dict,
+    label,
+    record,
+    slot_fields_of,
+    utterance,
+)
+from goldsuite.formats._writing import Contents, NluFormat, one_file
 from goldsuite.model.cases import Record
-from goldsuite.model.errors import InputError
-from goldsuite.model.utterance import Utterance, chunks, locate
+from goldsuite.model.errors import InputError, some
+from goldsuite.model.utterance import Utterance
 from goldsuite.source import Source
 
-_SHAPE = 'A record looks like {"text": "play jazz", "intent": "play", "slots": []}.'
-_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"?|([\[\]{}])')
+__all__ = ["body", "from_dict", "is_lines", "label", "loads", "record", "utterance"]
+
+_ABSENT = msgspec.Raw()
 
 
 class _Heading(msgspec.Struct, gc=False):
     """As much of a record as pairing needs; the rest is skipped unread."""
 
-    text: str
+    text: str | None = None
     id: str | int | None = None
     case_tags: tuple[str, ...] = ()
+    tokens: msgspec.Raw = _ABSENT
+    tags: msgspec.Raw = _ABSENT
 
 
 _heading = msgspec.json.Decoder(_Heading).decode
-_strictly = msgspec.json.Decoder(Utterance).decode
-_encode = msgspec.json.Encoder().encode
+_words = msgspec.json.Decoder(list[str]).decode
 
 
-class Jsonl(Format):
+class Jsonl(NluFormat[str]):
     name = "jsonl"
-    task = "nlu"
-    suffixes = (".jsonl", ".ndjson")
+    suffixes = (".jsonl", ".ndjson", ".json")
     precedence = 10
 
     def recognises(self, source: Source) -> bool:
-        return re.match(r'\s*\{[ \t]*"', source.head) is not None
+        return _json.opens(source)
 
     def read(self, source: Source) -> Iterator[Record]:
-        return (_read_line(line, number) for number, line in source.lines() if line.strip())
+        if is_lines(source):
+            return (_from_line(line, number) for number, line in source.lines() if line.strip())
+        return (_from_value(value, number) for number, value in _json.items(source))
 
     def read_printed(self, text: str) -> Iterator[Record]:
-        lines = enumerate(text.lstrip("\ufeff").split("\n"), 1)
-        return (_read_line(line.strip(), n) for n, line in lines if line.lstrip().startswith("{"))
+        return (_from_line(line, number) for number, line in _json.printed(text))
+
+    def unread(self, source: Source) -> list[str]:
+        keys: set[str] = set()
+        for _, value in _json.items(source):
+            fields = fields_of(tuple(value))
+            keys |= value.keys() - fields.values()
+            for slot in value.get(fields.get("slots")) or ():
+                if isinstance(slot, dict):
+                    keys |= slot.keys() - slot_fields_of(tuple(slot)).values()
+        return [f"the keys {some(sorted(keys))}"] if keys else []
+
+    def entry(self, utterance: Utterance) -> str:
+        return record(utterance).body
+
+    def assemble(self, entries: Sequence[str]) -> Contents:
+        return one_file("".join(entries))
 
 
-def _read_line(line: str, number: int) -> Record:
+def _from_line(line: str, number: int) -> Record:
+    """A record whose body is its line, which `utterance` checks when it is scored."""
     try:
         heading = _heading(line)
+        if heading.tokens or not heading.tags:
+            text = " ".join(_words(heading.tokens)) if heading.text is None else heading.text
+            id = None if heading.id is None else str(heading.id) or None
+            return Record(id, text, line + "\n", number, heading.case_tags)
     except (ValueError, RecursionError):
-        try:
-            return record(_leniently(line), number)
-        except InputError as error:
-            return Record(None, "", "\n", number, error=error)
-    id = None if heading.id is None else str(heading.id) or None
-    return Record(id, heading.text, line + "\n", number, heading.case_tags)
-
-
-def record(utterance: Utterance, line: int = 1) -> Record:
-    """What a format yields for an utterance that it has read."""
-    text = utterance.text or " ".join(utterance.tokens or ())
-    return Record(utterance.id, text, body(utterance), line, tuple(utterance.case_tags or ()))
-
-
-def body(utterance: Utterance) -> str:
+        pass
     try:
-        return _encode(utterance).decode() + "\n"
-    except UnicodeEncodeError:
-        raise InputError("the text holds half a surrogate pair", "Remove it.") from None
+        return _from_value(loads(line), number, line)
+    except InputError as error:
+        return broken(error, number)
 
 
-def utterance(line: str, default_text: str = "") -> Utterance:
-    """A checked record. An answer need not repeat its text, which is then `default_text`."""
+def _from_value(value: Any, number: int, line: str = "") -> Record:
     try:
-        found = _strictly(line)
-        if found.intent is None and '"intent"' in line:
-            found = _leniently(line)
-    except (ValueError, RecursionError):
-        found = _leniently(line)
-    if found.tags is not None and found.slots is None:
-        _check_tags(found, default_text)
-    found.text = found.text or default_text
-    for slot in found.slots or ():
-        if not 0 <= slot.start < slot.end <= len(found.text):
-            raise InputError(
-                f"the slot {slot.label!r} runs from {slot.start} to {slot.end}, which is no span "
-                f"of a text of {len(found.text)} characters",
-                "Count code points from 0, with the end exclusive.",
-            )
+        found = record(from_dict(value), number)
+    except InputError as error:
+        given = value if isinstance(value, dict) else {}
+        return broken(error, number, given.get("text"), given.get("id"))
+    found.id = found.id or None
+    found.body = (line or _json.dumps(value)).encode(errors="replace").decode() + "\n"
     return found
-
-
-def _check_tags(found: Utterance, default_text: str) -> None:
-    if found.tokens is None:
-        found.tokens = (found.text or default_text).split()
-    tokens, tags = found.tokens, found.tags or []
-    if len(tokens) != len(tags):
-        raise InputError(
-            f"there are {len(tokens)} tokens but {len(tags)} tags", "Give each token one tag."
-        )
-    chunks(tuple(tags))
-    if found.text != (spaced := " ".join(tokens)):
-        found.text = found.text or spaced
-        locate(tokens, found.text)
-
-
-def loads(text: str) -> Any:
-    """Any JSON, with errors that give the line, and a limit on nesting."""
-    if text.count("[") + text.count("{") > limits.NESTING:
-        depth = 0
-        for found in _BRACKET.finditer(text):
-            depth += 0 if not found[1] else 1 if found[1] in "[{" else -1
-            if depth > limits.NESTING:
-                raise InputError(
-                    f"the JSON is nested beyond the limit of {limits.NESTING} levels",
-                    "Flatten it.",
-                    line=text.count("\n", 0, found.start()) + 1,
-                )
-    try:
-        # NaN, which Python writes and JSON lacks, reads as zero.
-        return json.loads(text, strict=False, parse_constant=lambda _: 0.0)
-    except ValueError as error:
-        raise InputError(
-            f"not valid JSON: {getattr(error, 'msg', error)}",
-            "Correct the syntax; if the file was cut short, restore it.",
-            line=getattr(error, "lineno", 1),
-        ) from None
-
-
-def _leniently(line: str) -> Utterance:
-    return from_dict(loads(line.rstrip("\n")))
-
-
-def label(value: Any) -> Any:
-    """A label or id that was written as a number or a boolean, as text."""
-    return json.dumps(value) if isinstance(value, int | float) else value
-
-
-def from_dict(fields: Any) -> Utterance:
-    """A record from parsed JSON. It checks types only; `utterance` checks the rest."""
-    if not isinstance(fields, dict):
-        raise InputError("the record is not a JSON object", _SHAPE)
-    fields = {key: label(v) if key in ("id", "text", "intent") else v for key, v in fields.items()}
-    if fields.get("intent", "") is None:
-        fields["intent"] = ""
-    if isinstance(fields.get("case_tags"), str):
-        fields["case_tags"] = list(split_tags(fields["case_tags"]))
-    for key in ("tokens", "tags"):
-        if isinstance(fields.get(key), str):
-            fields[key] = fields[key].split()
-    if isinstance(fields.get("slots"), list):
-        fields["slots"] = [
-            {key: label(v) if key in ("label", "role", "group") else v for key, v in slot.items()}
-            if isinstance(slot, dict)
-            else slot
-            for slot in fields["slots"]
-        ]
-    try:
-        return msgspec.convert(fields, Utterance, strict=False)
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"the record is malformed: {error}", _SHAPE) from None
 
 
 PLUGIN = Jsonl()

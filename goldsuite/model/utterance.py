@@ -13,7 +13,7 @@ Chunk = tuple[int, int, str, bool]
 """A slot in tags: its first token, the one after its last, its label, and if it opens with B-."""
 
 
-class Slot(Struct, frozen=True, omit_defaults=True, gc=False):
+class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """Offsets count code points, and `end` is exclusive."""
 
     label: str
@@ -24,7 +24,7 @@ class Slot(Struct, frozen=True, omit_defaults=True, gc=False):
     group: str | None = None
 
 
-class Utterance(Struct, kw_only=True, omit_defaults=True, gc=False):
+class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """In a golden, None leaves the intent or the slots unscored; `""` and `[]` expect none."""
 
     id: str | None = None

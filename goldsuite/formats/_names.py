@@ -1,0 +1,80 @@
+"""What people call the parts of an NLU record, in keys and in column headers."""
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+from goldsuite.model.errors import InputError
+from goldsuite.model.text import composed
+
+_USUAL = {
+    "id": "id caseid testid testcaseid utteranceid uid",
+    "text": "text utterance utt sentence query question phrase message example input userinput "
+    "usersays userutterance userquery usermessage inputtext querytext utterancetext testutterance "
+    "trainingphrase utterances sentences queries phrases examples seqin текст фраза запрос 文本",
+    "intent": "intent label intentname intentlabel labeltext labelname expectedintent goldintent "
+    "trueintent correctintent expectedlabel goldlabel truelabel predictedintent predictedlabel "
+    "prediction predicted actualintent интент намерение 意图",
+    "slots": "slots entities spans expectedslots expectedentities predictedslots predictedentities",
+    "tokens": "tokens",
+    "tags": "tags bio biotags iob iobtags nertags slottags slotlabels seqout",
+    "case_tags": "casetags",
+}
+# These count only where no name above is there: `category` is as often a heading over intents.
+_LAST_RESORT = {
+    "intent": "category class target expected gold intents категория класс",
+    "tokens": "words",
+}
+_FIELDS = {
+    name: (field, rank)
+    for rank, table in enumerate((_USUAL, _LAST_RESORT))
+    for field, names in table.items()
+    for name in names.split()
+}
+_SCORED = ("text", "utterance", "intent", "slots", "entities")
+
+
+@lru_cache(maxsize=1 << 10)
+def _folded(name: str) -> str:
+    """`Expected intent (required)*` is `expectedintent`."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", composed(name[:100]).casefold())
+
+
+def meant(name: str) -> str | None:
+    """The field that a name stands for."""
+    return _FIELDS.get(_folded(name), (None, 0))[0]
+
+
+def assigned(names: Iterable[str], noun: str) -> dict[str, int]:
+    """For each field, the place of its name. Two names for one field are an error."""
+    claims: dict[str, list[tuple[int, int, str]]] = {}
+    for place, name in enumerate(names):
+        if found := _FIELDS.get(_folded(name)):
+            claims.setdefault(found[0], []).append((found[1], place, name))
+    for field, rivals in claims.items():
+        if {_folded(name) for *_, name in rivals} & {"labeltext", "labelname"}:
+            rivals[:] = [rival for rival in rivals if _folded(rival[2]) != "label"]  # Its number.
+        rivals.sort()
+        if len(rivals) > 1 and rivals[0][0] == rivals[1][0]:
+            raise InputError(
+                f"the {noun}s {rivals[0][2]!r} and {rivals[1][2]!r} are ambiguous: "
+                f"either could be the {field}",
+                f"Call the right one {field!r}, and rename or remove the other.",
+            )
+    return {field: rivals[0][1] for field, rivals in claims.items()}
+
+
+def check_spelling(unknown: Iterable[str], given: Collection[str], noun: str) -> None:
+    """Refuse a near miss of a field that is not given, which would go unscored without a word."""
+    for name in unknown:
+        near = nearest(name, _SCORED)
+        if near and meant(near) not in given and not (meant(near) == "slots" and "tags" in given):
+            raise InputError(f"unknown {noun} {name!r}", f"Did you mean {near!r}?")
+
+
+@lru_cache(maxsize=1 << 10)
+def nearest(name: str, known: tuple[str, ...]) -> str | None:
+    folded = _folded(name)
+    swapped = (k for k in known if sorted(k) == sorted(folded))
+    return next(swapped, None) or next(iter(get_close_matches(folded, known, 1, 0.8)), None)
