@@ -163,3 +163,9 @@ def tagged(given: Utterance) -> tuple[list[str], list[str]]:
             tokens.append(word)
             tags.append(f"{'I' if place else 'B'}-{slot.label}" if slot else "O")
     return tokens, tags
+
+
+def joined_tags(given: Utterance) -> str:
+    """The case's tags as `split_tags` reads them: a lone one with a space needs a comma."""
+    tags = given.case_tags or []
+    return ", ".join(tags) + ("," if len(tags) == 1 and " " in tags[0] else "")

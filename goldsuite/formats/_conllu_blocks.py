@@ -1,0 +1,101 @@
+"""Cutting CoNLL-U into sentences, without reading their words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+
+from goldsuite.formats import split_tags
+from goldsuite.model import limits
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError
+
+ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+"""A word's id, a range or an empty node."""
+COMMENTS = re.compile(r"(?:#[^\n]*\n)*")
+
+_FIELD = re.compile(r"^#[ \t]*(sent_id|text|tags)[ \t]*=(.*)", re.MULTILINE)
+_BLANK_LINE = re.compile(r"^[ \t\xa0\x1a]*\n", re.MULTILINE)
+# A sentence with nothing unusual about it, and its id and text, in one pass.
+_PLAIN = re.compile(
+    r"(?:# sent_id = ([^\n]*)\n|# text = ([^\n]*)\n|#(?![ \t]*(?:sent_id|text|tags)\b)[^\n]*\n)*"
+    r"(?:1-[^\n]*\n)?1\t[^\n]*\n(?:(?:[2-9]|1[0-9.])[^\n]*\n)*\n"
+)
+
+
+def records(chunks: Iterable[str]) -> Iterator[Record]:
+    """`chunks` are made of whole lines."""
+    line, text, at = 1, "", 0
+    heading: Record | None = None
+    for chunk in chain(chunks, ["\n"]):
+        text, at = text[at:] + chunk, 0
+        while True:
+            if heading is None and (found := _PLAIN.match(text, at)):
+                body, id, spelled = found.group(0, 1, 2)
+                spelled = (spelled and spelled.strip()) or surface(body)
+                yield Record((id and id.strip()) or None, spelled, body, line)
+            elif found := _BLANK_LINE.search(text, at):
+                body = text[at : found.end()]
+                for first, block in _run_together(text[at : found.start()], line):
+                    finished, heading = _headed(heading, block, first)
+                    yield from finished
+            else:
+                break
+            line, at = line + body.count("\n"), found.end()
+        if len(text) - at > limits.RECORD_CHARACTERS:
+            raise InputError(
+                f"the sentence is over the limit of {limits.RECORD_CHARACTERS:,} characters",
+                "Put a blank line between sentences.",
+                line=line,
+            )
+    if heading:
+        yield heading
+
+
+def _headed(heading: Record | None, block: str, line: int) -> tuple[list[Record], Record | None]:
+    """The records that a block completes, and the heading that still waits for its words.
+
+    Comments alone are a file's header or, if they name a sentence, a heading that a blank line cut
+    from its words. A heading that no words follow is a sentence with no analysis.
+    """
+    fields = dict(_FIELD.findall(block))
+    named = "text" in fields or "sent_id" in fields
+    has_words = not COMMENTS.fullmatch(block)
+    if not named and not has_words:
+        return [], heading
+    if heading and not named:
+        fields, heading = dict(_FIELD.findall(heading.body)) | fields, None
+    record = Record(
+        fields.get("sent_id", "").strip() or None,
+        fields.get("text", "").strip() or surface(block),
+        block + "\n",
+        line,
+        split_tags(fields.get("tags", "")),
+    )
+    earlier = [heading] if heading else []
+    return ([*earlier, record], None) if has_words else (earlier, record)
+
+
+def _run_together(block: str, line: int) -> Iterator[tuple[int, str]]:
+    """Where no blank line parts two sentences, a new one starts as the numbering starts again."""
+    rows = block.split("\n")[:-1]
+    starts, has_words = [0], False
+    if sum(row.startswith("1\t") for row in rows) > 1:
+        for index, row in enumerate(rows):
+            if has_words and row.startswith(("#", "1\t", "1-", "0.")):
+                starts.append(index)
+                has_words = False
+            has_words = has_words or row.partition("\t")[0].isdigit()
+    for start, stop in pairwise([*starts, len(rows)] if rows else ()):
+        yield line + start, "\n".join(rows[start:stop]) + "\n"
+
+
+def surface(block: str) -> str:
+    """The text that a sentence's rows spell, as far as they can be read."""
+    pieces, covered = [], 0
+    for row in block.split("\n"):
+        cells = row.rstrip().split("\t") if "\t" in row else row.split()
+        if len(cells) > 1 and (found := ID.fullmatch(cells[0].strip())) and found[2] != ".":
+            if found[2] or int(found[1]) > covered:
+                pieces += cells[1], "" if "SpaceAfter=No" in cells[-1].split("|") else " "
+            covered = int(found[3]) if found[2] else covered
+    return "".join(pieces).strip()

@@ -1,0 +1,93 @@
+"""MASSIVE's JSONL, with slots marked inline: `wake me at [time : five]`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from goldsuite.formats import _json
+from goldsuite.formats._records import attempt, from_dict
+from goldsuite.formats._writing import Contents, NluFormat, marked, one_file
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError, some
+from goldsuite.model.text import composed
+from goldsuite.model.utterance import Slot, Utterance
+from goldsuite.source import Source
+
+_START = re.compile(r'"annot_utt"\s*:')
+_SLOT = re.compile(r"\[([^\[\]:]+):([^\[\]]+)\]")
+_TAGS = ("locale", "partition", "scenario")
+_SHAPE = 'A record looks like {"intent": "set", "utt": "at six", "annot_utt": "at [time : six]"}.'
+
+
+class Massive(NluFormat[str]):
+    name = "massive"
+    suffixes = (".jsonl", ".json")
+    precedence = 16
+
+    def recognises(self, source: Source) -> bool:
+        return _json.opens(source) and _START.search(source.head) is not None
+
+    def read(self, source: Source) -> Iterator[Record]:
+        return (_record(value, line) for line, value in _json.items(source))
+
+    def read_printed(self, text: str) -> Iterator[Record]:
+        return (_record(value, line) for line, value in _json.parsed(_json.printed(text)))
+
+    def unread(self, source: Source) -> list[str]:
+        keys = {key for _, value in _json.items(source) for key in value}
+        keys -= {"id", "intent", "utt", "annot_utt", *_TAGS}
+        return [f"the keys {some(sorted(keys))}"] if keys else []
+
+    def entry(self, utterance: Utterance) -> str:
+        annotated = marked(utterance.text, utterance.spans(), lambda w, s: f"[{s.label} : {w}]")
+        given = {"id": utterance.id, "intent": utterance.intent, "utt": utterance.text}
+        fields = {key: value for key, value in given.items() if value is not None}
+        return _json.dumps({**fields, "annot_utt": annotated}) + "\n"
+
+    def assemble(self, entries: Sequence[str]) -> Contents:
+        return one_file("".join(entries))
+
+
+def _record(value: Any, line: int) -> Record:
+    given = value if isinstance(value, dict) else {}
+    return attempt(partial(_utterance, value), line, given.get("utt"), given.get("id"))
+
+
+def _utterance(value: Any) -> Utterance:
+    found = from_dict(value)
+    if not isinstance(annotated := value.get("annot_utt"), str):
+        raise InputError("the record has no `annot_utt`", _SHAPE)
+    found.case_tags = [value[key] for key in _TAGS if isinstance(value.get(key), str)] or None
+    if annotated == found.text:  # Then any brackets are the text's own.
+        found.slots = []
+        return found
+    text, slots = _unmarked(annotated)
+    if text != found.text and "".join(text.split()) == "".join(found.text.split()):
+        # In Chinese and Japanese, the annotation adds spaces round its slots.
+        places = (i for i, character in enumerate(found.text) if not character.isspace())
+        moved = {i: next(places) for i, character in enumerate(text) if not character.isspace()}
+        text, slots = (
+            found.text,
+            [Slot(s.label, moved[s.start], moved[s.end - 1] + 1) for s in slots],
+        )
+    elif any(text.count(mark) > found.text.count(mark) for mark in "[]"):
+        raise InputError("a slot's brackets in `annot_utt` are malformed", _SHAPE)
+    found.text, found.slots = text, slots
+    return found
+
+
+def _unmarked(annotated: str) -> tuple[str, list[Slot]]:
+    pieces: list[str] = []
+    slots = []
+    position = length = 0
+    for found in _SLOT.finditer(annotated):
+        if words := found[2].strip():
+            pieces += annotated[position : found.start()], words
+            start = length + found.start() - position
+            length, position = start + len(words), found.end()
+            slots.append(Slot(composed(found[1].strip()), start, length))
+    return "".join(pieces) + annotated[position:], slots
+
+
+PLUGIN = Massive()

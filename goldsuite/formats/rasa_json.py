@@ -1,0 +1,76 @@
+"""Rasa's JSON training data, from before version 2."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from goldsuite.formats import _json, _rasa
+from goldsuite.formats._records import attempt, from_dict, label
+from goldsuite.formats._writing import Contents, NluFormat, one_file
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import some
+from goldsuite.model.utterance import Utterance
+from goldsuite.source import Source
+
+_EXAMPLES = ("common_examples", "intent_examples", "entity_examples")
+_START = re.compile(r'"(?:rasa_nlu_data|common_examples)"\s*:')
+_SHAPE = 'The file looks like {"rasa_nlu_data": {"common_examples": [...]}}.'
+
+
+class RasaJson(NluFormat[dict[str, Any]]):
+    name = "rasa-json"
+    suffixes = (".json",)
+    precedence = 15
+
+    def recognises(self, source: Source) -> bool:
+        return _json.opens(source) and _START.search(source.head) is not None
+
+    def read(self, source: Source) -> Iterator[Record]:
+        for data in _data(source):
+            synonyms = {
+                _rasa.synonym_key(str(label(words))): entry["value"]
+                for entry in _listed(source, data, "entity_synonyms")
+                if "value" in entry and isinstance(entry.get("synonyms"), list)
+                for words in entry["synonyms"]
+            }
+            for key in _EXAMPLES:
+                for example in _listed(source, data, key):
+                    read = partial(_utterance, example, synonyms)
+                    yield attempt(read, example.line, example.get("text"))
+
+    def unread(self, source: Source) -> list[str]:
+        keys = {key for data in _data(source) for key in data if data[key]} - set(_EXAMPLES)
+        return [f"the sections {some(sorted(keys))}"] if keys else []
+
+    def entry(self, utterance: Utterance) -> dict[str, Any]:
+        intent = {} if utterance.intent is None else {"intent": utterance.intent}
+        return {"text": utterance.text, **intent, "entities": _rasa.entities(utterance)}
+
+    def assemble(self, entries: Sequence[dict[str, Any]]) -> Contents:
+        return one_file(_json.dumps({"rasa_nlu_data": {"common_examples": entries}}, 2) + "\n")
+
+
+def _data(source: Source) -> Iterator[_json.Object]:
+    for value in _json.document(source):
+        data = value.get("rasa_nlu_data", value) if isinstance(value, dict) else None
+        if not isinstance(data, _json.Object) or data.keys().isdisjoint(_EXAMPLES):
+            raise source.error("there is no `common_examples`", _SHAPE, _json.line_of(data))
+        yield data
+
+
+def _listed(source: Source, data: _json.Object, key: str) -> list[_json.Object]:
+    listed = data.get(key) or []
+    if not isinstance(listed, list) or not all(isinstance(one, dict) for one in listed):
+        raise source.error(f"`{key}` is not a list of objects", _SHAPE, data.line)
+    return listed
+
+
+def _utterance(example: dict[str, Any], synonyms: Mapping[str, str]) -> Utterance:
+    found = from_dict(example)
+    if not found.has_slots:
+        found.slots = []  # Rasa leaves the key out where there is no entity.
+    return _rasa.with_synonyms(found, synonyms)
+
+
+PLUGIN = RasaJson()

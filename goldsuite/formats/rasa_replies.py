@@ -1,0 +1,74 @@
+"""Replies of Rasa's `/model/parse`, bare or logged as `request`, `status` and `response`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from goldsuite.formats import _json, _rasa
+from goldsuite.formats._records import broken, record
+from goldsuite.formats._writing import Contents, NluFormat, one_file
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError, some
+from goldsuite.model.utterance import Utterance
+from goldsuite.source import Source
+
+_START = re.compile(r'"intent"\s*:\s*\{\s*"(?:name|id|confidence)"')
+_READ = ("id", "text", "intent", "entities", "intent_ranking")
+
+
+class RasaReplies(NluFormat[str]):
+    name = "rasa-replies"
+    suffixes = (".jsonl", ".json")
+    precedence = 14
+
+    def recognises(self, source: Source) -> bool:
+        return _json.opens(source) and _START.search(source.head) is not None
+
+    def read(self, source: Source) -> Iterator[Record]:
+        return (_record(value, line) for line, value in _json.items(source))
+
+    def read_printed(self, text: str) -> Iterator[Record]:
+        return (_record(value, line) for line, value in _json.parsed(_json.printed(text)))
+
+    def unread(self, source: Source) -> list[str]:
+        keys = set()
+        for _, value in _json.items(source):
+            reply = _reply(value)
+            keys |= {key for key in reply if reply[key]} - set(_READ)
+            for entity in reply.get("entities") or ():
+                keys |= {key for key in entity if str(key).startswith(("confidence", "extractor"))}
+        return [f"the keys {some(sorted(keys))}"] if keys else []
+
+    def entry(self, utterance: Utterance) -> str:
+        probabilities = utterance.intent_probs or {}
+        intent: dict[str, Any] = {"name": utterance.intent or None}
+        if utterance.intent in probabilities:
+            intent["confidence"] = probabilities[utterance.intent or ""]
+        ranked = sorted(probabilities.items(), key=lambda pair: -pair[1])
+        reply = {
+            "text": utterance.text,
+            "intent": intent,
+            "entities": _rasa.entities(utterance),
+            "intent_ranking": [{"name": name, "confidence": share} for name, share in ranked],
+        }
+        return _json.dumps(reply) + "\n"
+
+    def assemble(self, entries: Sequence[str]) -> Contents:
+        return one_file("".join(entries))
+
+
+def _reply(value: Any) -> Any:
+    return value.get("response", value) if isinstance(value, dict) else value
+
+
+def _record(value: Any, line: int) -> Record:
+    try:
+        if isinstance(value, InputError):
+            raise value
+        return record(_rasa.from_reply(_reply(value)), line)
+    except InputError as error:
+        request = value.get("request", value) if isinstance(value, dict) else None
+        return broken(error, line, request.get("text") if isinstance(request, dict) else "")
+
+
+PLUGIN = RasaReplies()
