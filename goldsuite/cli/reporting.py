@@ -1,19 +1,44 @@
 """Sending a result where, and in the format that, the flags ask."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from goldsuite import files, reports
 from goldsuite.cli import terminal
 from goldsuite.model.diffs import Result, warnings
+from goldsuite.model.histories import Bisection, History
+
+if TYPE_CHECKING:
+    from goldsuite.config import Project
 
 _BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".xml": "junit"}
 
 
-class Report:
+class _Destination:
     """Made before the work, so that a wrong flag is found before a night's run, not after."""
 
+    def __init__(self, format: str | None, output: Path | None, inputs: Iterable[Path]) -> None:
+        self.format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
+        self.output = output
+        if output:
+            files.protect(inputs, output)
+        colour = output is None and terminal.has_colour(sys.stdout)
+        self.style = reports.Style(colour=colour, width=terminal.width())
+
+    def _deliver(self, warnings: Iterable[str], pieces: Iterable[str]) -> None:
+        for warning in warnings:
+            terminal.warn(warning)
+        if self.output is None:
+            terminal.write(pieces)
+            return
+        with files.replacing(self.output) as file:
+            file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+
+
+class Report(_Destination):
     def __init__(
         self,
         format: str | None,
@@ -22,23 +47,29 @@ class Report:
         everything: bool = False,
         ignored: bool = False,
     ) -> None:
-        self.render = reports.named(
-            format or _BY_SUFFIX.get(output.suffix if output else "", "text")
-        )
-        self.output = output
-        if output:
-            files.protect(inputs, output)
-        colour = output is None and terminal.has_colour(sys.stdout)
-        self.style = reports.Style(
-            everything=everything, ignored=ignored, colour=colour, width=terminal.width()
-        )
+        super().__init__(format, output, inputs)
+        self.render = reports.named(self.format)
+        self.style = replace(self.style, everything=everything, ignored=ignored)
 
-    def send(self, result: Result) -> None:
-        for warning in warnings(result):
-            terminal.warn(warning)
-        pieces = self.render(result, self.style)
-        if self.output is None:
-            terminal.write(pieces)
-            return
-        with files.replacing(self.output) as file:
-            file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+    def send(
+        self, result: Result, project: "Project | None" = None, tags: Sequence[str] = ()
+    ) -> None:
+        style = self.style
+        if project and self.format == "html":  # A trend costs the scoring of other versions.
+            from goldsuite.workflows.history import trend
+
+            style = replace(style, trend=trend(project, result, tags))
+        self._deliver(warnings(result), self.render(result, style))
+
+
+class Chronicle(_Destination):
+    """The report of `history` or `bisect`, which judge nothing and so have no JUnit form."""
+
+    def __init__(self, format: str | None, output: Path | None, inputs: Iterable[Path]) -> None:
+        from goldsuite.reports import chronicles
+
+        super().__init__(format, output, inputs)
+        self.render = chronicles.named(self.format)
+
+    def send(self, result: History | Bisection) -> None:
+        self._deliver(result.warnings, self.render(result, self.style))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from goldsuite import plugins
 from goldsuite.model.diffs import Result
+from goldsuite.model.histories import History
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +16,8 @@ class Style:
     """List cases whose divergences are all ignored, too."""
     colour: bool = False
     width: int = 100
+    trend: History | None = None
+    """For the HTML report, where the result comes from a project: its recorded versions."""
 
 
 Renderer = Callable[[Result, Style], Iterable[str]]

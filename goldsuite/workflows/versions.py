@@ -1,14 +1,19 @@
 """From a version's name to its answers on today's cases."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
 
+from goldsuite import git
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.scoring.answers import Answers
 from goldsuite.store.manifest import Provenance
 from goldsuite.store.versions import Store, Version
+from goldsuite.workflows import revisions
 from goldsuite.workflows.suites import OpenSuite
+from goldsuite.workflows.worktrees import SHALLOW_CURE
 
 
 @dataclass(frozen=True)
@@ -18,27 +23,54 @@ class Recorded:
 
 
 def recorded(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded | None:
-    """A suite in a version, or None if the version was recorded without that suite."""
+    """A suite in a version, or None if the version was recorded without that suite.
+
+    Where no version has the name it is a git revision, which lacks the suites that have no system.
+    """
     store = Store(suite.project.root)
-    if not store.has(name):
-        raise unknown_version(store, name)
-    return read(suite, store.version(name))
+    if store.has(name):
+        return read(suite, store.version(name))
+    commit = _commit(store, suite.project.root, name)
+    if suite.suite.system is None:
+        return None
+    outcomes, provenance = revisions.run_at(suite, commit, name, progress)
+    return Recorded(suite.answers(name, outcomes), provenance)
 
 
 def required(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded:
     if found := recorded(suite, name, progress):
         return found
+    if not Store(suite.project.root).has(name):
+        cause = f"the suite {suite.name} has no system to run at the git revision {name}"
+        raise suite.error("system", cause, "Set `system`, or name a recorded version.")
     raise InputError(
         f"the version {name} does not have the suite {suite.name}",
         f"Record it with `goldsuite run {suite.name} --as {name}`, or pick suites with --suite.",
     )
 
 
-def unknown_version(store: Store, name: str) -> InputError:
+def _commit(store: Store, root: Path, name: str) -> str:
+    if name == LATEST:
+        raise unknown_version(store, name)
+    try:
+        repository = git.Repository.around(root)
+    except git.GitError as error:
+        raise unknown_version(store, name, f"It cannot be a git revision: {error.cause}.") from None
+    if commit := repository.resolve(name):
+        return commit
+    aside = "Nor is there such a git revision."
+    if repository.shallow:
+        aside += f" {SHALLOW_CURE}"
+    elif nearest := get_close_matches(name, repository.names(), n=1):
+        aside = f"Nor is there such a git revision; the nearest is {nearest[0]!r}."
+    raise unknown_version(store, name, aside)
+
+
+def unknown_version(store: Store, name: str, aside: str = "") -> InputError:
     if name == LATEST:
         return InputError("there is no latest run", "Make one with `goldsuite run`.")
     cure = f"{suggest(name, store.names())} Record one with `goldsuite run --as NAME`."
-    return InputError(f"there is no version {name!r}", cure)
+    return InputError(f"there is no version {name!r}", f"{cure}\n{aside}".strip())
 
 
 def read(suite: OpenSuite, version: Version) -> Recorded | None:

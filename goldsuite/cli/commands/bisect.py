@@ -1,0 +1,33 @@
+"""`goldsuite bisect`"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from goldsuite.cli import options, terminal
+from goldsuite.cli.commands import Command
+
+
+def bisect(
+    good: Annotated[str, Argument(metavar="GOOD", help="A revision from before it got worse.")],
+    bad: Annotated[str, Argument(metavar="BAD", help="A later one, at which it is worse.")],
+    case: Annotated[str, Option("--case", metavar="ID", help="Its id, or a prefix of that.")],
+    suites: options.Suites = None,
+    format: Annotated[
+        str | None, Option("--format", metavar="FORMAT", help="text, json, markdown or html.")
+    ] = None,
+    output: options.Output = None,
+) -> None:
+    """Find the first commit at which a case got worse."""
+    from goldsuite import config
+    from goldsuite.cli.reporting import Chronicle
+    from goldsuite.workflows.bisect import bisect
+
+    project = config.find()
+    report = Chronicle(format, output, project.inputs())
+    report.send(bisect(project, good, bad, case, suites or (), terminal.Bars()))
+
+
+COMMAND = Command(
+    bisect, 115, ("bisect v2.0 HEAD --case 18", "bisect origin/main HEAD --case 18 --suite news")
+)

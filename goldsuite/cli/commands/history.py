@@ -1,0 +1,32 @@
+"""`goldsuite history`"""
+
+from typing import Annotated
+
+from typer import Option
+
+from goldsuite.cli import options, terminal
+from goldsuite.cli.commands import Command
+
+
+def history(
+    case: Annotated[
+        str | None,
+        Option("--case", metavar="ID", help="One case, and the commits that changed its golden."),
+    ] = None,
+    suites: options.Suites = None,
+    format: Annotated[
+        str | None, Option("--format", metavar="FORMAT", help="text, json, markdown or html.")
+    ] = None,
+    output: options.Output = None,
+) -> None:
+    """Show the penalty and the metrics of every recorded version."""
+    from goldsuite import config
+    from goldsuite.cli.reporting import Chronicle
+    from goldsuite.workflows.history import history
+
+    project = config.find()
+    report = Chronicle(format, output, project.inputs())
+    report.send(history(project, suites or (), case, terminal.Bars()))
+
+
+COMMAND = Command(history, 110, ("history", "history --case 18 --suite news"))

@@ -1,0 +1,113 @@
+// The trend, the histogram and the box plots.
+
+const card = (title, ...content) => el("section", { class: "card" }, el("h3", {}, title), content);
+
+// Draws again whenever the card's width changes, so that text is never scaled.
+function fitted(draw) {
+  const frame = el("div", { class: "chart" });
+  const redraw = () => frame.clientWidth && frame.replaceChildren(draw(frame.clientWidth));
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(frame);
+  return { frame, redraw };
+}
+
+const shortened = (text, most) => (text.length > most ? `…${text.slice(1 - most)}` : text);
+
+function drawLine(versions, values, fromZero, width) {
+  const [height, top, bottom, side] = [150, 24, 34, 34];
+  const known = values.filter((value) => value !== null);
+  const [low, high] = [fromZero ? 0 : Math.min(...known), Math.max(...known)];
+  const step = (width - 2 * side) / (versions.length - 1);
+  const share = (value) => (high > low ? (high - value) / (high - low) : fromZero ? 1 : 0.5);
+  const points = versions
+    .map((version, index) => ({ ...version, index, value: values[index] }))
+    .filter(({ value }) => value !== null)
+    .map((point) => ({
+      ...point,
+      x: side + point.index * step,
+      y: top + share(point.value) * (height - top - bottom),
+    }));
+  const every = Math.ceil(64 / step);
+  const dot = ({ name, shown, cases, of, index, value, x, y }) =>
+    svg("g", { class: `point${shown ? " shown" : ""}${cases < of ? " partial" : ""}` },
+      svg("title", {}, `${name}: ${number(value)}, on ${number(cases)} of ${counted(of, "case")}`),
+      svg("line", { x1: x, x2: x, y1: y, y2: height - 22 }),
+      svg("circle", { cx: x, cy: y, r: 4.5 }),
+      (versions.length - 1 - index) % every === 0 && [
+        svg("text", { x, y: y - 10, class: "value" }, number(value)),
+        svg("text", { x, y: height - 6 }, shortened(name, 11)),
+      ]);
+  return svg("svg", { width, height, role: "img", "aria-label": "The trend over versions" },
+    svg("line", { x1: 0, x2: width, y1: height - 22, y2: height - 22 }),
+    svg("polyline", { points: points.map(({ x, y }) => `${x},${y}`).join(" ") }),
+    points.map(dot));
+}
+
+function trendCard({ versions, series }) {
+  const choice = el("select", { "aria-label": "What the trend shows" },
+    series.map(([name]) => el("option", {}, name)));
+  const chart = fitted((width) =>
+    drawLine(versions, series[choice.selectedIndex][1], choice.selectedIndex === 0, width));
+  choice.addEventListener("change", chart.redraw);
+  const partial = versions.some(({ cases, of }) => cases < of);
+  return filled(card(["Trend", choice], chart.frame), { class: "card trend" }, [
+    partial && el("p", { class: "faint" }, "○ ran only some of today's cases"),
+  ]);
+}
+
+function histogramCard(bars, isDiff) {
+  const most = Math.max(...bars.map(({ count }) => count));
+  const what = isDiff ? "change" : "penalty";
+  const column = ({ side, tick, range, count, facet }, index) => {
+    const bar = el("span", { class: `bar ${toneOf(side)}` });
+    // By the square root, or the cases that did not move would flatten all the others.
+    bar.style.height = `${104 * Math.sqrt(count / most)}px`;
+    const crowded = bars.length > 13 && (index - bars.findIndex((other) => !other.side)) % 2;
+    return el("button", {
+      "data-facet": facet,
+      "aria-label": `${what} ${range || tick}`,
+      "aria-pressed": "false",
+      title: count > 0 && `${what} ${range}: ${counted(count, "case")}`,
+      disabled: facet === null,
+    }, el("small", {}, count || ""), bar, el("small", { class: "tick" }, crowded ? "" : tick));
+  };
+  const title = [`Cases by ${what}`, el("span", { class: "faint" }, "square-root scale")];
+  return card(title, el("div", { class: "histogram" }, bars.map(column)));
+}
+
+function drawBoxes({ rows, axis }, width) {
+  const several = new Set(rows.map(({ version }) => version)).size > 1;
+  const name = ({ group, version }) => (several ? `${group}, ${shortened(version, 14)}` : group);
+  const left = Math.max(...rows.map((row) => textWidth(name(row), 11))) + 16;
+  const high = Math.max(...rows.flatMap(({ box, outliers }) => [box[4], outliers.at(-1) ?? 0])) || 1;
+  const x = (value) => left + (value / high) * (width - left - 20);
+  const height = 24 * rows.length + 26;
+  const plot = (row, index) => {
+    const [first, low, median, upper, last] = row.box.map(x);
+    const y = 24 * index + 12;
+    const figures = `${axis}: median ${number(row.box[2])}, ${counted(row.count, "observation")}`;
+    return svg("g", { class: `box ${row.version === rows.at(-1).version ? "shown" : ""}` },
+      svg("title", {}, figures),
+      svg("text", { x: left - 12, y: y + 4, class: "name" }, name(row)),
+      svg("path", { d: `M${first} ${y - 4}v8m0 -4H${last}m0 -4v8` }),
+      svg("rect", { x: low, y: y - 7, width: upper - low, height: 14, rx: 2 }),
+      svg("path", { d: `M${median} ${y - 7}v14`, class: "median" }),
+      row.outliers.map((value) => svg("circle", { cx: x(value), cy: y, r: 2.5 })));
+  };
+  const tick = (value) => [
+    svg("line", { x1: x(value), x2: x(value), y1: 0, y2: height - 22 }),
+    svg("text", { x: x(value), y: height - 6 }, number(value)),
+  ];
+  return svg("svg", { width, height, role: "img", "aria-label": `Box plots of ${axis}` },
+    [0, high / 2, high].map(tick), rows.map(plot));
+}
+
+function addCharts(suite, article) {
+  article.querySelector(".charts").prepend(
+    ...(suite.trend ? [trendCard(suite.trend)] : []),
+    ...(suite.histogram?.length ? [histogramCard(suite.histogram, suite.isDiff)] : []),
+  );
+  article.querySelector(".wide").prepend(
+    ...(suite.boxes ?? []).map((boxes) =>
+      card(boxes.title, fitted((width) => drawBoxes(boxes, width)).frame)),
+  );
+}

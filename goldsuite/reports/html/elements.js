@@ -1,0 +1,38 @@
+// Making elements. Data only ever becomes a text node or an attribute, never markup.
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  for (const child of children.flat(3)) {
+    if (child != null && child !== false) element.append(child);
+  }
+  return element;
+}
+
+const el = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 3 });
+const signed = (value) => (value > 0 ? "+" : "") + number(value);
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const toneOf = (change) => (change > 0 ? "bad" : change < 0 ? "good" : "faint");
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+function textWidth(text, size) {
+  ruler.font = `600 ${size}px ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text).width;
+}
+
+const RIGHT_TO_LEFT = /[\p{sc=Hebr}\p{sc=Arab}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\p{sc=Adlm}]/u;
+
+// By most letters and not by the first, since a Hebrew sentence may well open with a Latin name.
+function directionOf(text) {
+  const letters = text.match(/\p{L}/gu) ?? [];
+  const reversed = letters.filter((letter) => RIGHT_TO_LEFT.test(letter));
+  return 2 * reversed.length > letters.length ? "rtl" : "ltr";
+}

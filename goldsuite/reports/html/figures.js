@@ -1,0 +1,118 @@
+// The inside of a case: the golden, each version's output, and the spots where they differ.
+
+const KEY = {
+  wanted: "● missed",
+  wrong: "✗ wrong",
+  mended: "✓ corrected",
+  known: "≠ as wrong as before",
+};
+
+// Spans that overlap go on lines of their own.
+function layers(spans) {
+  const found = [[]];
+  for (const span of spans) {
+    const free = found.find((layer) => !layer.length || layer.at(-1)[1] <= span[0]);
+    if (free) free.push(span);
+    else found.push([span]);
+  }
+  return found;
+}
+
+function drawAnnotated(figure, words, isGolden) {
+  const text = words[figure.annotated];
+  const characters = Array.from(text); // Offsets count code points.
+  const cut = (start, end) => characters.slice(start, end).join("");
+  const fault = isGolden ? "wanted" : "wrong";
+  const named = (marks, label) => (marks.length ? SIGNS[fault] : "") + words[label];
+  const lines = layers(figure.spans).map((spans) => {
+    const pieces = spans.map(([start, end, label, marks], index) => [
+      cut(index ? spans[index - 1][1] : 0, start),
+      el("mark", { class: marks.length ? fault : "", title: marks.join(", ") },
+        cut(start, end), el("small", { dir: "auto" }, named(marks, label))),
+    ]);
+    return el("p", { dir: directionOf(text) }, pieces, cut(spans.at(-1)?.[1] ?? 0));
+  });
+  const label = named(figure.marks, figure.label);
+  return el("div", { class: "annotated" },
+    el("div", {}, lines),
+    label && el("bdi", { class: `whole ${figure.marks.length ? fault : ""}` }, label),
+    figure.confidence != null && el("span", { class: "faint" }, figure.confidence.toFixed(2)));
+}
+
+function drawListings(figure, words) {
+  const entry = ([text, detail, marks]) =>
+    el("li", { class: marks.length ? "wrong" : "" },
+      el("bdi", {}, words[text]), " ", el("bdi", { class: "faint" }, words[detail]),
+      marks.length > 0 && el("small", {}, SIGNS.wrong + marks.join(", ")));
+  return el("div", { class: "listings" }, figure.listings.map(([title, note, entries]) =>
+    el("section", {},
+      el("h4", { dir: "auto" }, words[title]),
+      entries.length ? el("ol", {}, entries.map(entry)) : el("p", { class: "faint" }, "(nothing)"),
+      words[note] && el("code", {}, words[note]))));
+}
+
+function drawFigure(figure, words, isGolden) {
+  if (figure.listings) return drawListings(figure, words);
+  if ("remark" in figure) return el("p", { class: "remark" }, figure.remark);
+  return drawAnnotated(figure, words, isGolden);
+}
+
+function drawPanels(item, suite) {
+  const figures = [item.golden, ...item.outputs];
+  const direction = directionOf(item.text);
+  const trees = drawTrees(figures, suite, direction);
+  const titles = suite.versions.map((version, index) => {
+    const role = suite.isDiff ? ["old", "new"][index] : null;
+    const penalty = item.penalties[index];
+    return [
+      el("strong", {}, role ?? version),
+      role && el("span", { title: version }, el("bdi", {}, version)),
+      penalty != null && el("span", {}, `penalty ${number(penalty)}`),
+    ];
+  });
+  titles.unshift(el("strong", {}, "golden"));
+  return el("div", { class: "panels", dir: trees.some(Boolean) ? direction : "ltr" },
+    el("div", {}, figures.map((figure, index) => figure && el("figure", {},
+      el("figcaption", { dir: "ltr" }, titles[index]),
+      trees[index] ?? drawFigure(figure, suite.words, index === 0)))));
+}
+
+function drawSpots(item, suite) {
+  if (!item.spots.length) return null;
+  const shown = [...suite.versions.keys()].filter((index) => item.outputs[index]);
+  const names = shown.map((index) => (suite.isDiff ? ["old", "new"] : suite.versions)[index]);
+  const cell = (word, tone) => el("td", { class: tone }, el("bdi", {}, suite.words[word]));
+  const isKnown = ([, , , ...tests]) => tests.length > 1 && new Set(tests).size === 1;
+  const row = (spot) => {
+    const [at, gold, kinds, ...tests] = spot;
+    const agrees = (index) => "remark" in item.outputs[shown[index]]
+      ? el("td", { class: "faint" }, "–")
+      : el("td", { class: "good" }, "✓");
+    return el("tr", { class: isKnown(spot) ? "known" : "" }, cell(at, "strong"), cell(gold),
+      tests.map((test, index) => (test === null ? agrees(index) : cell(test, "bad"))),
+      cell(kinds, "faint"));
+  };
+  const headers = ["at", item.golden ? "golden" : "expected", ...names, "kind"];
+  return el("div", { class: "scroll tall" }, el("table", { class: "spots" },
+    el("thead", {}, el("tr", {}, headers.map((name) => el("th", {}, name)))),
+    el("tbody", {}, [...item.spots].sort((a, b) => isKnown(a) - isKnown(b)).map(row))));
+}
+
+function drawCase(item, suite) {
+  const panels = drawPanels(item, suite);
+  const used = Object.keys(KEY).filter((kind) => panels.querySelector(`.${kind}`));
+  const key = used.map((kind) => el("span", { class: kind }, KEY[kind]));
+  return el("div", { class: "inside" },
+    panels, key.length > 0 && el("p", { class: "key" }, key), drawSpots(item, suite));
+}
+
+// In a long sentence the difference may lie far off the screen.
+function scrollToDifference(inside) {
+  const panels = inside.querySelector(".panels");
+  const spot = panels.querySelector(".tree .label.wrong, .tree .word.wrong");
+  if (!spot) return;
+  const [box, frame] = [spot, panels].map((element) => element.getBoundingClientRect());
+  if (box.right > frame.right || box.left < frame.left) {
+    panels.scrollLeft += box.left - frame.left - frame.width / 2;
+  }
+}

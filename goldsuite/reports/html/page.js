@@ -1,0 +1,111 @@
+// The page as a whole: its suites, links, keys, theme and accept command.
+
+const byId = (id) => document.getElementById(id);
+const suites = JSON.parse(byId("data").textContent);
+const articles = [...document.querySelectorAll(".suite")];
+const tabs = [...document.querySelectorAll("nav a")];
+const lists = new Map();
+let active = 0;
+
+function showSuite(index) {
+  active = index;
+  articles.forEach((article, other) => (article.hidden = other !== index));
+  tabs.forEach((tab, other) => tab.setAttribute("aria-current", other === index));
+  if (!lists.has(index)) {
+    const [suite, article] = [suites[index], articles[index]];
+    addCharts(suite, article);
+    lists.set(index, suite.cases && new CaseList(suite, article, showCommand));
+  }
+  return lists.get(index);
+}
+
+function linked() {
+  try {
+    const [name, ...id] = location.hash.slice(1).split("/").map(decodeURIComponent);
+    return [name, id.join("/")];
+  } catch {
+    return [];
+  }
+}
+
+function followLink() {
+  const [name, id] = linked();
+  const named = suites.findIndex((suite) => suite.name === name);
+  const failed = suites.findIndex((suite) => suite.failed);
+  const wrong = suites.findIndex((suite) => suite.cases?.some(({ penalties }) => penalties.some(Boolean)));
+  const list = showSuite([named, failed, wrong, 0].find((index) => index >= 0));
+  const item = named >= 0 && list?.suite.cases.find((other) => other.id === id);
+  if (item) list.reveal(item);
+}
+
+const quoted = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`);
+
+function showCommand() {
+  const commands = [...lists.values()].filter((list) => list?.ticked.size).map((list) =>
+    [list.suite.accept, ...[...list.ticked].map(({ id }) => `--case ${quoted(id)}`)].join(" "));
+  byId("command").textContent = commands.join("\n");
+  byId("accept").hidden = !commands.length;
+  byId("copy").textContent = "Copy";
+}
+
+async function copyCommand() {
+  if (byId("accept").hidden) return;
+  getSelection().selectAllChildren(byId("command"));
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(byId("command").textContent);
+  } catch {
+    copied = document.execCommand("copy"); // A page served over plain HTTP has no clipboard.
+  }
+  byId("copy").textContent = copied ? "Copied" : "Press Ctrl+C";
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const dark = getComputedStyle(root).colorScheme === "dark";
+  root.dataset.theme = dark ? "light" : "dark";
+}
+
+const stepSuite = (way) => tabs.at((active + way) % tabs.length).click();
+
+const KEYS = {
+  j: (list) => list?.step(1),
+  k: (list) => list?.step(-1),
+  x: (list) => list?.tick(list.current),
+  c: copyCommand,
+  t: switchTheme,
+  "/": (list) => list?.search.focus(),
+  "[": () => stepSuite(-1),
+  "]": () => stepSuite(1),
+  "?": () => byId("keys").showModal(),
+  Escape: (list) => {
+    list?.clear();
+    list?.search.blur();
+  },
+};
+
+function actionFor({ key, code, target }) {
+  if (target.matches("[type=search]")) return { Escape: KEYS.Escape, Enter: KEYS.j }[key];
+  if (target.matches("summary") && key.startsWith("Arrow")) {
+    return { ArrowDown: KEYS.j, ArrowUp: KEYS.k }[key];
+  }
+  // On a Cyrillic or a Hebrew layout, letters go by their place on the keyboard.
+  return KEYS[/^[^\0-\x7f]$/.test(key) ? code.slice(3).toLowerCase() : key];
+}
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const action = !byId("keys").open && !event.target.matches("select") && actionFor(event);
+  if (action) {
+    event.preventDefault();
+    action(lists.get(active));
+  }
+});
+addEventListener("hashchange", followLink);
+byId("theme").addEventListener("click", switchTheme);
+byId("show-keys").addEventListener("click", KEYS["?"]);
+byId("copy").addEventListener("click", copyCommand);
+byId("untick").addEventListener("click", () => {
+  for (const list of lists.values()) list?.ticked.forEach((item) => list.tick(item));
+});
+followLink();

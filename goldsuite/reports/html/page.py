@@ -1,0 +1,198 @@
+"""What the page says about each kind of result. The template and the script only draw it."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from goldsuite.model.diffs import Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict, warnings
+from goldsuite.model.histories import Bisection, History, SuiteHistory
+from goldsuite.model.scores import Score, SuiteScore, total
+from goldsuite.model.views import Table
+from goldsuite.reports import Style, _chronicle
+from goldsuite.reports import _wording as wording
+from goldsuite.reports._document import Grid, Phrase, tone_of
+from goldsuite.reports.html import cards, summary
+from goldsuite.reports.html.cards import Card, Histogram, Matrix
+from goldsuite.reports.html.cases import Listed, Packer
+from goldsuite.reports.html.summary import Tile
+from goldsuite.scoring import breakdowns
+
+MOST_CASES = 5000
+
+
+@dataclass
+class Section:
+    """One suite."""
+
+    name: str
+    badge: Phrase = ("", "")
+    lines: list[Sequence[Phrase]] = field(default_factory=list)
+    reasons: Sequence[str] = ()
+    tiles: Sequence[Tile] = ()
+    metrics: Sequence[Tile] = ()
+    cards: list[Card] = field(default_factory=list)
+    matrices: list[Matrix] = field(default_factory=list)
+    breakdowns: list[Card] = field(default_factory=list)
+    states: Sequence[tuple[str, int, int]] = ()
+    """Each state of the listed cases, with its facet and its count."""
+    left_out: int = 0
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    headline: Phrase
+    sections: Sequence[Section]
+    warnings: Sequence[str]
+
+
+def page(result: Result | History | Bisection, style: Style) -> Page:
+    if isinstance(result, History):
+        return Page("History", ("", ""), [*map(_history, result.suites)], result.warnings)
+    if isinstance(result, Bisection):
+        section = _Builder(style).shown([result.before, result.after])
+        section.lines += _chronicle.culprit(result).lines
+        title = f"Case {result.after.cases[0].id} got worse at {result.commit.short}"
+        return Page(title, ("", ""), [section], result.warnings)
+    title, headline, sections = _Builder(style).sections(result)
+    noted = [*warnings(result), *(style.trend.warnings if style.trend else ())]
+    return Page(title, headline, sections, noted)
+
+
+def _history(suite: SuiteHistory) -> Section:
+    section = Section(suite.name, data={"name": suite.name, "trend": cards.trend(suite, ())})
+    for block in _chronicle.of_suite(suite):
+        if isinstance(block, Grid):
+            section.cards.append(Card(block))
+        else:
+            section.lines += block.lines
+    return section
+
+
+class _Builder:
+    def __init__(self, style: Style) -> None:
+        self.style = style
+
+    def sections(self, result: Result) -> tuple[str, Phrase, list[Section]]:
+        if isinstance(result, Score):
+            headline: Phrase = (f"Penalty {wording.number(result.penalty)}", "")
+            return result.suites[0].version, headline, [*map(self.score, result.suites)]
+        if isinstance(result, Diff):
+            first = result.suites[0]
+            headline = (f"Penalty {wording.number(result.delta, True)}", tone_of(result.delta))
+            title = f"{first.old.version} → {first.new.version}"
+            return title, headline, [*map(self.diff, result.suites)]
+        if isinstance(result, Verdict):
+            headline = ("✓ Gate passed", "good") if result.passed else ("✗ Gate failed", "bad")
+            return result.suites[0].score.version, headline, [*map(self.verdict, result.suites)]
+        assert isinstance(result, Shown)
+        return f"Case {result.scores[0].cases[0].id}", ("", ""), [self.shown(result.scores)]
+
+    def score(self, score: SuiteScore, blamed: frozenset[str] = frozenset()) -> Section:
+        histogram = Histogram([case.penalty for case in score.cases if case.status.ran])
+        section = Section(score.name, (wording.number(score.penalty), ""))
+        section.tiles = summary.score_tiles(score)
+        listed = summary.scored(score, blamed, histogram)
+        self._fill(section, [score], listed, histogram, breakdowns.of_score(score))
+        return section
+
+    def diff(self, diff: SuiteDiff, blamed: frozenset[str] = frozenset()) -> Section:
+        histogram = Histogram(diff.changes)
+        section = Section(diff.name, (wording.number(diff.delta, True), tone_of(diff.delta)))
+        section.tiles = summary.diff_tiles(diff)
+        section.lines += ([(line, "")] for line in summary.uncompared(diff))
+        listed = summary.compared(diff, blamed, histogram)
+        self._fill(section, [diff.old, diff.new], listed, histogram, breakdowns.of_diff(diff))
+        return section
+
+    def verdict(self, suite: SuiteVerdict) -> Section:
+        blamed = frozenset(id for breach in suite.breaches for id in breach.cases)
+        section = self.diff(suite.diff, blamed) if suite.diff else self.score(suite.score, blamed)
+        section.badge = ("✓ passed", "good") if suite.passed else ("✗ failed", "bad")
+        section.reasons = suite.reasons
+        section.data["failed"] = not suite.passed
+        return section
+
+    def shown(self, scores: Sequence[SuiteScore]) -> Section:
+        section = Section(scores[0].name)
+        listed = Listed([score.cases[0] for score in scores], ())
+        self._list(section, Packer(scores, is_diff=False), [listed])
+        return section
+
+    def _fill(
+        self,
+        section: Section,
+        scores: Sequence[SuiteScore],
+        listed: Sequence[Listed],
+        histogram: Histogram,
+        tables: Sequence[Table],
+    ) -> None:
+        packer, everything = Packer(scores, is_diff=len(scores) == 2), self.style.everything
+        self._list(section, packer, listed)
+        section.metrics = [*summary.metric_tiles(scores)]
+        for table in tables:
+            if table.rows and table.shape == "rows":
+                place = section.breakdowns if cards.is_breakdown(table) else section.cards
+                place.append(cards.card(table, packer.facets, everything))
+        section.data["boxes"] = []
+        for versions in _plotted(scores, tables):
+            version, table = versions[-1]
+            if table.shape == "samples":
+                section.data["boxes"].append(cards.boxes(versions))
+            else:
+                title = f"{table.title} in {version}" if packer.is_diff else table.title
+                section.matrices.append(cards.matrix(table, title, packer.facets))
+        section.data["histogram"] = histogram.bars(packer.facets, signed=packer.is_diff)
+        for history in self.style.trend.suites if self.style.trend else ():
+            if history.name == section.name:
+                section.data["trend"] = cards.trend(history, [score.version for score in scores])
+
+    def _list(self, section: Section, packer: Packer, listed: Sequence[Listed]) -> None:
+        last = packer.scores[-1]
+        section.lines += ([(wording.waiver(waiver), "")] for waiver in last.waivers)
+        kept = listed if self.style.everything else _weightiest(listed)
+        section.left_out = len(listed) - len(kept)
+        can_accept = self.style.trend is not None and last.task.has_golden and last.version
+        accept = ["goldsuite", "accept", last.name, "--version", last.version]
+        section.data |= {
+            "name": section.name,
+            "versions": [score.version for score in packer.scores],
+            "isDiff": packer.is_diff,
+            "accept": shlex.join(accept) if can_accept else None,
+            "cases": [*map(packer.case, kept)],
+            "words": [*packer.words],
+        }
+        counts = Counter(state for case in kept for state in case.states)
+        section.states = [
+            (state, packer.facets["state", state], counts[state])
+            for state in summary.STATES
+            if counts[state]
+        ]
+
+
+def _weightiest(listed: Sequence[Listed]) -> Sequence[Listed]:
+    """In their order, the cases that fail the gate and those that weigh most either way."""
+
+    def weight(place: int) -> tuple[bool, float]:
+        first, *rest = (case.penalty if case else 0 for case in listed[place].versions)
+        change = total((rest[-1], -first)) if rest else first
+        return summary.BLAMED in listed[place].states, abs(change)
+
+    if len(listed) <= MOST_CASES:
+        return listed
+    places = sorted(range(len(listed)), key=weight, reverse=True)[:MOST_CASES]
+    return [listed[place] for place in sorted(places)]
+
+
+def _plotted(
+    scores: Sequence[SuiteScore], tables: Sequence[Table]
+) -> Iterator[list[tuple[str, Table]]]:
+    """Each matrix and each set of samples, with the version that it is of."""
+    own = [score.task.tables(score.cases) for score in scores] if len(scores) > 1 else [tables]
+    for last in own[-1]:
+        if last.rows and last.shape != "rows":
+            sides = zip(scores, own, strict=True)
+            yield [(score.version, t) for score, found in sides for t in found if t.key == last.key]

@@ -1,0 +1,86 @@
+"""Penalty and metrics over a project's recorded versions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from goldsuite.config import Project
+from goldsuite.model.diffs import Diff, Result, Verdict
+from goldsuite.model.errors import InputError, some
+from goldsuite.model.histories import History, Point, SuiteHistory
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.scores import Score, SuiteScore
+from goldsuite.scoring.answers import Answers
+from goldsuite.store.manifest import Provenance
+from goldsuite.store.versions import Store, Version
+from goldsuite.workflows import versions
+from goldsuite.workflows.edits import case_history
+from goldsuite.workflows.show import find_case
+from goldsuite.workflows.suites import OpenSuite, open_suite, open_suites
+
+_TREND = 20
+
+
+def history(
+    project: Project,
+    suites: Sequence[str] = (),
+    case: str | None = None,
+    progress: Progress = SILENT,
+) -> History:
+    opened = open_suites(project, suites)
+    if case is None:
+        return History([_history(s, s.score, len(s.planned), progress) for s in opened])
+    suite, index = find_case(opened, case)
+    if index in suite.cases.without_golden:
+        raise suite.mismatches()[0]
+    found = _history(suite, lambda answers: suite.score_case(answers, index), 1, progress)
+    own, warnings = case_history(suite, index)
+    return History([replace(found, case=own, warnings=(*found.warnings, *warnings))])
+
+
+def trend(project: Project, result: Result, tags: Sequence[str] = ()) -> History:
+    """For each suite of a result: the last few versions, then the result's unrecorded ones."""
+    sides: list[list[SuiteScore]] = []
+    if isinstance(result, Score):
+        sides = [[suite] for suite in result.suites]
+    elif isinstance(result, Diff):
+        sides = [[suite.old, suite.new] for suite in result.suites]
+    elif isinstance(result, Verdict):
+        sides = [[s.diff.old, s.score] if s.diff else [s.score] for s in result.suites]
+    return History([_trend(project, scores, tags) for scores in sides])
+
+
+def _trend(project: Project, scores: Sequence[SuiteScore], tags: Sequence[str]) -> SuiteHistory:
+    name = scores[0].name
+    try:
+        suite = open_suite(project, project.suites[name], tags)
+        recent = _history(suite, suite.score, len(suite.planned), SILENT, _TREND)
+    except InputError as error:  # Damage to some old version must not cost this report.
+        return SuiteHistory(name, 0, (), warnings=(f"there is no trend: {error.summary}",))
+    recorded = Store(project.root).names()
+    own = {score.version: Point.of(score) for score in scores if score.version not in recorded}
+    return SuiteHistory(name, recent.cases, [*recent.points, *own.values()])
+
+
+def _in_order(suite: OpenSuite) -> list[tuple[Version, Provenance]]:
+    store = Store(suite.project.root)
+    entries = ((v, v.suites().get(suite.name)) for v in map(store.version, store.names()))
+    return sorted(((v, e.run) for v, e in entries if e), key=lambda pair: pair[1].recorded)
+
+
+def _history(
+    suite: OpenSuite,
+    score: Callable[[Answers], SuiteScore],
+    cases: int,
+    progress: Progress,
+    last: int = 0,
+) -> SuiteHistory:
+    recorded, points = _in_order(suite)[-last:], []
+    with progress.counting(suite.name, len(recorded)) as step:
+        for version, run in recorded:
+            point = Point.of(score(versions.required(suite, version.name).answers))
+            points.append(replace(point, recorded=run.recorded, commit=run.commit, dirty=run.dirty))
+            step(1)
+    warnings: tuple[str, ...] = ()
+    if partial := [point.version for point in points if 0 < point.cases < cases]:
+        warnings = (f"the penalty covers only some of today's cases in {some(partial)}",)
+    return SuiteHistory(suite.name, cases, points, warnings=warnings)
