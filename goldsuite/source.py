@@ -13,7 +13,7 @@ from goldsuite.files import shown
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
 
-_CHUNK = limits.MEGABYTE
+_CHUNK = 1 << 16
 _HEAD = 1 << 16
 # UTF-32 first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
@@ -111,7 +111,8 @@ class Source:
                     if not chunk.endswith("\n"):
                         chunk += file.readline(limits.DOCUMENT_CHARACTERS).removesuffix("\n") + "\n"
                     # Files joined with `cat` keep their marks at the start of a line.
-                    chunk = chunk.lstrip("\ufeff").replace("\n\ufeff", "\n")
+                    if "\ufeff" in chunk:
+                        chunk = chunk.lstrip("\ufeff").replace("\n\ufeff", "\n")
                     self._check(chunk, line)
                     yield chunk
                     line += chunk.count("\n")

@@ -1,5 +1,6 @@
 """The `goldsuite` program: its commands, and the exit code for each way that one can end."""
 
+import gc
 import os
 import pkgutil
 import signal
@@ -94,6 +95,8 @@ def _status() -> int:
 def main() -> None:
     # Being told to stop cleans up as Ctrl-C does: systems are ended and worktrees removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Scoring makes millions of objects and no cycles, so collecting often is pure cost.
+    gc.set_threshold(100_000)
     terminal.prepare()
     status = _status()
     if status == Exit.INTERRUPTED:

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from itertools import chain
 from math import fsum
+from operator import attrgetter
 from typing import Any, Protocol
 
 from msgspec import Struct, msgpack
@@ -19,11 +21,16 @@ from goldsuite.model.task import Task
 from goldsuite.model.views import Figure
 
 _unpack = msgpack.Decoder(list[Divergence]).decode
+likeness = attrgetter("kind", "gold_label", "test_label", "penalty", "rule", "ignored")
+"""All that totals need to know of a divergence."""
 
 
 def total(points: Iterable[float]) -> float:
     """A sum of points in which 0.1 + 0.2 equals 0.3, and a whole number is an int."""
-    result = round(fsum(points), 9)
+    listed = list(points)
+    if isinstance(exact := sum(listed), int):
+        return exact
+    result = round(fsum(listed), 9)
     return int(result) if result.is_integer() else result
 
 
@@ -50,6 +57,11 @@ class CaseScore(Struct, array_like=True, gc=False):
         return _unpack(self._divergences) if self._divergences else []
 
     @property
+    def diverges(self) -> bool:
+        """Whether it has a divergence that no rule ignores, even a free one."""
+        return self.penalty > 0 or any(not d.ignored for d in self.divergences)
+
+    @property
     def has_answer(self) -> bool:
         return self.status is Status.ANSWERED and not self._empty
 
@@ -62,6 +74,12 @@ class CaseScore(Struct, array_like=True, gc=False):
         """Whether the two outputs differ in anything that is scored."""
         mine = self.status, self._empty, self._divergences, self._counts
         return mine != (other.status, other._empty, other._divergences, other._counts)
+
+
+def distinct_facts(cases: Iterable[CaseScore]) -> list[tuple[Any, int]]:
+    """The cases' facts, each with the number of cases that have it."""
+    counts = Counter(case._facts for case in cases if case._facts)
+    return [(msgpack.decode(packed), number) for packed, number in counts.items()]
 
 
 def check_all_ran(suite: str, version: str, cases: Iterable[CaseScore]) -> None:
@@ -121,10 +139,12 @@ class SuiteScore:
     """The name of the preset or file that priced it."""
     warnings: tuple[str, ...] = ()
     waivers: Sequence[Waived] = ()
+    alike: Counter[Any] | None = field(default=None, repr=False)
+    """The divergences counted by `likeness`, where that was done while they were at hand."""
 
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
-        return self if len(cases) == len(self.cases) else replace(self, cases=cases)
+        return self if len(cases) == len(self.cases) else replace(self, cases=cases, alike=None)
 
     def tagged(self, tags: Sequence[str]) -> "SuiteScore":
         """The score of the cases that have any of the tags; of all, where none is given."""
@@ -159,15 +179,13 @@ class SuiteScore:
 
     @cached_property
     def tally(self) -> Tally:
-        alike = Counter(
-            (d.kind, d.gold_label, d.test_label, d.penalty, d.rule if d.ignored else None)
-            for case in self.cases
-            for d in case.divergences
-        )
+        alike = self.alike
+        if alike is None:
+            alike = Counter(map(likeness, chain.from_iterable(c.divergences for c in self.cases)))
         tally = Tally(Counter(), Counter(), Counter(), Counter())
-        for (kind, gold, test, penalty, ignored_by), number in alike.items():
-            if ignored_by is not None:
-                tally.ignored[ignored_by] += number
+        for (kind, gold, test, penalty, rule, ignored), number in alike.items():
+            if ignored:
+                tally.ignored[rule] += number
             else:
                 tally.kinds[kind] += number
                 tally.counts[kind, gold, test] += number

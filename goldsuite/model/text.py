@@ -1,7 +1,6 @@
 """When two texts are the same text, and the id that a text gets when its file gives none."""
 
 import re
-from collections import Counter
 from hashlib import blake2b
 from unicodedata import normalize
 
@@ -33,7 +32,7 @@ class TextIds:
     """Ids from a hash of the text, so that inserting a line never retargets a waiver."""
 
     def __init__(self) -> None:
-        self._seen: Counter[str] = Counter()
+        self._seen: dict[str, int] = {}
 
     def next(self, text: str) -> str:
         characters = squeezed(text).encode(errors="replace")
@@ -41,6 +40,5 @@ class TextIds:
 
     def unique(self, name: str) -> str:
         """The name itself at first, then `name~2`, `name~3`."""
-        self._seen[name] += 1
-        count = self._seen[name]
+        count = self._seen[name] = self._seen.get(name, 0) + 1
         return name if count == 1 else self.unique(f"{name}~{count}")

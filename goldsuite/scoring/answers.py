@@ -46,7 +46,7 @@ class Answers:
 
     def covered(self, block: Block, cases: Cases, task: Task) -> tuple[list[Case], int]:
         """All that a block's output answers, and where among them its own cases start."""
-        covered = [cases[index] for index in range(block.first, block.stop)]
+        covered = list(map(cases.__getitem__, range(block.first, block.stop)))
         if block.before:
             covered.insert(0, task.stand_in(block.before))
         if block.after:

@@ -36,12 +36,8 @@ def standing(waiver: Waiver, case: CaseScore | None, today: date) -> Waived:
     elif waiver.max_penalty is not None and case.penalty > waiver.max_penalty:
         state = "exceeded"
     else:
-        state = "applied" if _diverges(case) or not case.has_answer else "unused"
+        state = "applied" if case.diverges or not case.has_answer else "unused"
     return Waived(waiver.case, waiver.reason, waiver.until, state)
-
-
-def _diverges(case: CaseScore) -> bool:
-    return any(not divergence.ignored for divergence in case.divergences)
 
 
 def _blame(ids: Sequence[str], what: str) -> Iterator[Breach]:
@@ -56,7 +52,7 @@ def _by_mode(mode: str, cases: Sequence[CaseScore]) -> Iterator[Breach]:
     yield from _blame([c.id for c in cases if c.status is Status.FAILED], "with no output")
     answered = [case for case in cases if case.status is Status.ANSWERED]
     if mode == "snapshot":
-        yield from _blame([c.id for c in answered if _diverges(c)], "no longer as in the snapshot")
+        yield from _blame([c.id for c in answered if c.diverges], "no longer as in the snapshot")
     else:
         yield from _blame([c.id for c in answered if c.penalty], "with a penalty")
 

@@ -2,16 +2,17 @@
 
 from array import array
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from operator import attrgetter
+from typing import Any
 
 from msgspec import msgpack
 
 from goldsuite.model.cases import Case, Status
-from goldsuite.model.divergences import Comparison
+from goldsuite.model.divergences import Comparison, Divergence
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import CaseScore, SuiteScore, total
+from goldsuite.model.scores import CaseScore, SuiteScore, likeness, total
 from goldsuite.model.task import Task, Unrecorded
 from goldsuite.model.views import Figure, Remark
 from goldsuite.scoring import parallel
@@ -21,6 +22,7 @@ from goldsuite.scoring.rules import Rules, Tariff
 
 _BATCH = 1000
 _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
+_penalty = attrgetter("penalty")
 _pack = msgpack.Encoder().encode
 _unpack = msgpack.Decoder(list[tuple[CaseScore, str]]).decode
 
@@ -30,7 +32,9 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
     scorer = _Scorer(task, cases, answers, rules)
     scores: list[CaseScore] = []
     odd: defaultdict[str, list[str]] = defaultdict(list)
-    for packed in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
+    alike: Counter[Any] = Counter()
+    for packed, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
+        alike.update(tally)
         for case, warning in _unpack(packed):
             index = case._index
             case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
@@ -38,7 +42,9 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
             if warning:
                 odd[warning].append(case.id)
     warnings = [*answers.warnings, *(oddity(warning, ids) for warning, ids in odd.items())]
-    return SuiteScore(name, answers.name, scores, task, scorer, rules.name, tuple(warnings))
+    return SuiteScore(
+        name, answers.name, scores, task, scorer, rules.name, tuple(warnings), alike=alike
+    )
 
 
 def oddity(warning: str, ids: Sequence[str]) -> str:
@@ -56,51 +62,58 @@ def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
 class _Scorer:
     def __init__(self, task: Task, cases: Cases, answers: Answers, rules: Rules) -> None:
         self.task, self.cases, self.answers = task, cases, answers
-        self.tariff, self.ignore_features = Tariff(rules, task), rules.ignore_features
+        self.tariff, self.ignored = Tariff(rules, task), rules.ignore_features
 
-    def batch(self, number: int) -> bytes:
-        blocks = self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]
-        return _pack([scored for block in blocks for scored in self._block(block)])
+    def batch(self, number: int) -> tuple[bytes, Counter[Any]]:
+        """Some cases and their warnings, packed to cross processes, and their tally."""
+        found: list[tuple[CaseScore, str]] = []
+        priced: list[Divergence] = []
+        for block in self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]:
+            status, reason, comparisons = self._compare(block)
+            for index in range(block.first, block.stop):
+                if index in self.cases.without_golden:
+                    continue
+                scored = CaseScore(index, "", "", (), status, reason, block.unstable)
+                if comparisons:
+                    comparison = comparisons[index - block.first]
+                else:
+                    comparison = check_golden(self.task, self.cases, index)
+                if comparisons or status.ran:
+                    priced += self._fill(scored, comparison)
+                found.append((scored, comparison.warning))
+        return _pack(found), Counter(map(likeness, priced))
 
     def _covered(self, block: Block) -> tuple[list[Case], int]:
         covered, first = self.answers.covered(block, self.cases, self.task)
-        if self.cases.without_golden:
+        if self.cases.without_golden and len(covered) > 1:
             covered = [case if case.golden else self.task.stand_in(case.text) for case in covered]
         return covered, first
 
-    def _block(self, block: Block) -> Iterator[tuple[CaseScore, str]]:
-        own = [i for i in range(block.first, block.stop) if i not in self.cases.without_golden]
-        status, reason = block.status, block.reason
-        comparisons: list[Comparison] = []
-        if own and status is Status.ANSWERED:
-            covered, first = self._covered(block)
-            try:
-                output = self.answers.output(block)
-                comparisons = self.task.compare(covered, output, self.ignore_features)[first:]
-            except InputError as error:
-                # If the golden is the malformed one, `check_golden` says so below.
-                status, reason = Status.FAILED, malformed(error)
-            except Unrecorded as error:
-                status, reason = Status.ABSENT, str(error)
-        for index in own:
-            scored = CaseScore(index, "", "", (), status, reason, block.unstable)
-            if comparisons:
-                comparison = comparisons[index - block.first]
-            else:
-                comparison = check_golden(self.task, self.cases, index)
-            if status.ran:
-                self._fill(scored, comparison)
-            yield scored, comparison.warning
+    def _compare(self, block: Block) -> tuple[Status, str, Sequence[Comparison]]:
+        unscored = self.cases.without_golden.issuperset(range(block.first, block.stop))
+        if unscored or block.status is not Status.ANSWERED:
+            return block.status, block.reason, ()
+        covered, first = self._covered(block)
+        try:
+            comparisons = self.task.compare(covered, self.answers.output(block), self.ignored)
+        except InputError as error:
+            # If the golden is the malformed one, `check_golden` says so next.
+            return Status.FAILED, malformed(error), ()
+        except Unrecorded as error:
+            return Status.ABSENT, str(error), ()
+        return block.status, block.reason, comparisons[first:]
 
-    def _fill(self, scored: CaseScore, comparison: Comparison) -> None:
-        if comparison.divergences:
-            priced = self.tariff.price(comparison, self.cases.tags[scored._index])
-            scored.penalty = total([divergence.penalty for divergence in priced])
-            scored._divergences = _pack(priced)
+    def _fill(self, scored: CaseScore, comparison: Comparison) -> Sequence[Divergence]:
         scored._empty = comparison.empty
         scored._counts = array("I", comparison.counts).tobytes()
         if comparison.facts is not None:
             scored._facts = _pack(comparison.facts)
+        if not comparison.divergences:
+            return ()
+        priced = self.tariff.price(comparison, self.cases.tags[scored._index])
+        scored.penalty = total(map(_penalty, priced))
+        scored._divergences = _pack(priced)
+        return priced
 
     def _block_of(self, case: CaseScore) -> Block:
         blocks = self.answers.blocks

@@ -10,7 +10,8 @@ from typing import BinaryIO
 from goldsuite.files import writing_to
 from goldsuite.model.limits import MEGABYTE
 
-_IN_MEMORY = 4 * MEGABYTE
+_IN_MEMORY = MEGABYTE
+_WINDOW = 1 << 16
 
 
 class Spool:
@@ -20,13 +21,14 @@ class Spool:
         self._offsets = array("q", [0])
         self._tail = bytearray()
         self._written = 0
+        self._window = (0, b"")
         self._file: BinaryIO | None = None
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
 
     def add(self, text: str) -> None:
-        self._tail += text.encode(errors="replace")
+        self._tail += text.encode("utf-8", "replace")
         self._offsets.append(self._written + len(self._tail))
         if len(self._tail) > _IN_MEMORY and hasattr(os, "pread"):
             self._spill()
@@ -34,12 +36,15 @@ class Spool:
     def read(self, first: int, stop: int) -> str:
         """The pieces from `first` up to `stop`, joined."""
         start, end = self._offsets[first], self._offsets[stop]
-        data = b""
-        if self._file and start < self._written:
-            data = os.pread(self._file.fileno(), min(end, self._written) - start, start)
-        if end > self._written:
-            data += self._tail[max(start - self._written, 0) : end - self._written]
-        return data.decode()
+        if start >= self._written:
+            return self._tail[start - self._written : end - self._written].decode()
+        at, window = self._window
+        if start < at or end > at + len(window):
+            assert self._file
+            # Pieces are mostly read in order, so one call to the system serves many.
+            window = os.pread(self._file.fileno(), max(end - start, _WINDOW), start)
+            at, window = self._window = start, window + self._tail[: max(end - self._written, 0)]
+        return window[start - at : end - at].decode()
 
     def _spill(self) -> None:
         with writing_to(Path(tempfile.gettempdir())):

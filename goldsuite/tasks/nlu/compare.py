@@ -34,6 +34,7 @@ class Facts(NamedTuple):
     gold_intent: str | None
     test_intent: str | None
     confidence: float | None
+    """In a wrong intent."""
     gold_labels: Sequence[str]
     test_labels: Sequence[str]
     right_labels: Sequence[str]
@@ -117,10 +118,9 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
             _side(test_intent, test_labels, divergence.test_place),
         )
 
-    intents = (intent, test_intent) if scored else (None, None)
-    return Comparison(
-        found, counts, sides, (*intents, confidence(test), labels, test_labels, right)
-    )
+    facts = (intent, test_intent) if scored else (None, None)
+    certainty = confidence(test) if wrong else None
+    return Comparison(found, counts, sides, (*facts, certainty, labels, test_labels, right))
 
 
 def _side(intent: str, labels: Sequence[str], place: int) -> Side:

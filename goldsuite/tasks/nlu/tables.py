@@ -4,53 +4,44 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from goldsuite.model.metrics import F1
-from goldsuite.model.scores import CaseScore
+from goldsuite.model.scores import CaseScore, distinct_facts
 from goldsuite.model.views import Cell, Table
 from goldsuite.tasks.nlu.compare import Facts
 
 NONE = "(none)"
 CONFIDENT = 0.8
 
+Counted = Sequence[tuple[Facts, int]]
+
 
 def tables(cases: Sequence[CaseScore]) -> list[Table]:
-    facts = _facts(cases)
+    facts = _counted(cases)
     confusions = _confusions(facts)
-    intents: list[list[str]] = [
-        [f.gold_intent for f in facts if f.gold_intent],
-        [f.test_intent for f in facts if f.test_intent],
-        [f.gold_intent for f in facts if f.gold_intent and f.gold_intent == f.test_intent],
-    ]
-    slots = [
-        [label for f in facts for label in f.gold_labels],
-        [label for f in facts for label in f.test_labels],
-        [label for f in facts for label in f.right_labels],
-    ]
+    intents = (
+        (([f.gold_intent], [f.test_intent], [f.gold_intent] * (f.gold_intent == f.test_intent)), n)
+        for f, n in facts
+    )
+    slots = (((f.gold_labels, f.test_labels, f.right_labels), n) for f, n in facts)
+    matrix: list[tuple[Cell, ...]] = [(*pair, n) for pair, n in confusions.most_common()]
     return [
-        _by_label("intents", "intent", *intents),
-        _by_label("slots", "slot", *slots),
-        Table(
-            "confusion",
-            "Intent confusions",
-            ("golden", "answer", "cases"),
-            [(*pair, n) for pair, n in confusions.most_common()],
-            "matrix",
-        ),
-        _confident("Confident mistakes", zip(cases, facts, strict=True)),
+        _by_label("intents", "intent", intents),
+        _by_label("slots", "slot", slots),
+        Table("confusion", "Intent confusions", ("golden", "answer", "cases"), matrix, "matrix"),
+        _confident("Confident mistakes", cases),
     ]
 
 
 def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-    old_facts, new_facts = _facts(old), _facts(new)
-    before, after = _confusions(old_facts), _confusions(new_facts)
+    before, after = _confusions(_counted(old)), _confusions(_counted(new))
     grown: list[tuple[Cell, ...]] = [
         (*pair, before[pair], after[pair], rise)
         for pair, rise in (after - before).most_common()
         if pair[0] != pair[1]
     ]
     fresh = (
-        (case, now)
-        for case, was, now in zip(new, old_facts, new_facts, strict=True)
-        if was.test_intent != now.test_intent
+        now
+        for was, now in zip(old, new, strict=True)
+        if now.differs_from(was) and Facts(*was.facts).test_intent != Facts(*now.facts).test_intent
     )
     columns = ("golden", "answer", "old", "new", "change")
     return [
@@ -59,18 +50,27 @@ def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Tabl
     ]
 
 
-def _facts(cases: Sequence[CaseScore]) -> list[Facts]:
-    return [Facts._make(case.facts or (None, None, None, (), (), ())) for case in cases]
+def _counted(cases: Sequence[CaseScore]) -> Counted:
+    return [(Facts(*facts), number) for facts, number in distinct_facts(cases)]
 
 
-def _confusions(facts: Sequence[Facts]) -> Counter[tuple[str, str]]:
-    scored = (f for f in facts if f.gold_intent is not None)
-    return Counter((f.gold_intent or NONE, f.test_intent or NONE) for f in scored)
+def _confusions(facts: Counted) -> Counter[tuple[str, str]]:
+    confusions: Counter[tuple[str, str]] = Counter()
+    for f, number in facts:
+        if f.gold_intent is not None:
+            confusions[f.gold_intent or NONE, f.test_intent or NONE] += number
+    return confusions
 
 
-def _by_label(key: str, noun: str, *labels: Sequence[str]) -> Table:
-    """One row a label, those with the most errors first. `labels`: golden, answered, right."""
-    gold, test, right = map(Counter, labels)
+def _by_label(
+    key: str, noun: str, cases: Iterable[tuple[Sequence[Sequence[str | None]], int]]
+) -> Table:
+    """One row a label, most errors first. A case lists its golden, answered and right labels."""
+    gold, test, right = sides = Counter[str](), Counter[str](), Counter[str]()
+    for listed, number in cases:
+        for side, labels in zip(sides, listed, strict=True):
+            for label in filter(None, labels):
+                side[label] += number
     rows: list[tuple[Cell, ...]] = [
         (
             name,
@@ -87,11 +87,12 @@ def _by_label(key: str, noun: str, *labels: Sequence[str]) -> Table:
     return Table(key, f"{noun.capitalize()}s", columns, rows)
 
 
-def _confident(title: str, cases: Iterable[tuple[CaseScore, Facts]]) -> Table:
+def _confident(title: str, cases: Iterable[CaseScore]) -> Table:
+    wrong = ((case, Facts(*case.facts)) for case in cases if case.diverges)
     mistakes = [
         (case.id, case.text, f.gold_intent or NONE, f.test_intent or NONE, f.confidence)
-        for case, f in cases
-        if f.gold_intent != f.test_intent and f.confidence is not None and f.confidence >= CONFIDENT
+        for case, f in wrong
+        if f.confidence is not None and f.confidence >= CONFIDENT
     ]
     mistakes.sort(key=lambda row: -row[-1])
     columns = ("case", "text", "golden", "answer", "confidence")

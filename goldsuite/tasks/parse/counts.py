@@ -98,7 +98,13 @@ def edges(deps: str) -> tuple[tuple[int, str], ...]:
 
 
 def count_edges(deps: Sequence[str]) -> int:
-    return 0 if deps.count(UNSET) == len(deps) else sum(map(len, map(edges, deps)))
+    unset = deps.count(UNSET)
+    if unset == len(deps):
+        return 0
+    listed = "|".join(deps)
+    number = listed.count("|") + 1 - unset
+    plain = "." not in listed and listed.count(":") >= number
+    return number if plain else sum(map(len, map(edges, deps)))
 
 
 def universal_path(relation: str) -> list[str]:

@@ -20,8 +20,8 @@ from goldsuite.tasks.parse import counts
 from goldsuite.tasks.parse.compare import compare, joined, unanswered
 from goldsuite.tasks.parse.words import description, lexeme, shown
 
-# They number the parser's own stream, so they would differ with the way that cases are batched.
-_NUMBERING = re.compile(r"^#[ \t]*(?:sent_id|newdoc|newpar)\b.*\n", re.MULTILINE)
+# A parser's numbering and banners would differ with the way that cases are batched.
+_COMMENT = re.compile(r"^#(?![ \t]*text[ \t]*=).*\n", re.MULTILINE)
 
 
 def is_xml(body: str) -> bool:
@@ -91,7 +91,7 @@ class ParseTask(Task):
                 etree.tostring(element, encoding="unicode", with_tail=False) + "\n"
                 for element in elements
             )
-        blocks = filter(None, _NUMBERING.sub("", output).split("\n\n"))
+        blocks = filter(None, _COMMENT.sub("", output).split("\n\n"))
         return "".join(
             f"# sent_id = {name if number == 1 else f'{name}/{number}'}\n{block}\n\n"
             for number, block in enumerate(blocks, 1)

@@ -1,0 +1,1 @@
+"""Measurements that take minutes and need the public data sets."""
