@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from goldsuite import files, plugins
 from goldsuite.model.cases import Record
@@ -20,6 +20,10 @@ class Unwritable(InputError):
 
     index = 0
     """Its place among the records that were given."""
+
+    def of(self, index: int) -> Self:
+        self.index = index
+        return self
 
 
 @dataclass(frozen=True)
@@ -173,6 +177,11 @@ def split_tags(tags: str) -> tuple[str, ...]:
     return tuple(
         dict.fromkeys(filter(None, map(str.strip, listed.split("," if "," in listed else None))))
     )
+
+
+def joined_tags(tags: Sequence[str]) -> str:
+    """Tags as `split_tags` reads them: a lone one with a space needs a comma."""
+    return ", ".join(tags) + ("," if len(tags) == 1 and " " in tags[0] else "")
 
 
 def wrong_task(part: Part, task: str) -> InputError:

@@ -7,9 +7,8 @@ from functools import partial
 
 import msgspec
 
-from goldsuite.formats import _json, _names, split_tags
+from goldsuite.formats import _json, _names, joined_tags, split_tags
 from goldsuite.formats._records import TAG, are_tags, attempt, broken, slots
-from goldsuite.formats._writing import joined_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.utterance import Utterance
@@ -162,7 +161,8 @@ def _read_slots(cell: str, found: Utterance) -> None:
 
 
 def entry(given: Utterance) -> Entry:
-    cells = {"id": given.id, "text": given.text, "case_tags": joined_tags(given) or None}
+    tags = joined_tags(given.case_tags or ())
+    cells = {"id": given.id, "text": given.text, "case_tags": tags or None}
     if given.intent is not None:
         cells["intent"] = given.intent or NO_INTENT
     if given.has_slots:

@@ -45,7 +45,7 @@ class NluFormat(Format, Generic[Entry]):
         return self.read(Source(Path(f"output{self.suffixes[0]}"), content=contents[""]))
 
     def write(self, records: Sequence[Record]) -> Written:
-        given = [utterance(record.body, record.text) for record in records]
+        given = list(map(_given, records))
         order = list(range(len(given)))
         if self.groups_by_intent:
             ranks = {intent: n for n, intent in enumerate(dict.fromkeys(u.intent for u in given))}
@@ -63,10 +63,15 @@ class NluFormat(Format, Generic[Entry]):
                 losses.update(_losses(given[index], _next(back)))
         except InputError as error:
             cause = f"{self.name} cannot hold {error.cause}: {given[index].text[:80]!r}"
-            refusal = Unwritable(cause, _CURE, line=records[index].line)
-            refusal.index = index
-            raise refusal from None
+            raise Unwritable(cause, _CURE, line=records[index].line).of(index) from None
         return Written(contents, losses)
+
+
+def _given(record: Record) -> Utterance:
+    """The record's own id and tags count: in a folder, they hold the file's name."""
+    found = utterance(record.body, record.text)
+    found.id, found.case_tags = record.id, list(record.tags) or None
+    return found
 
 
 def _next(records: Iterator[Record]) -> Utterance:
@@ -163,9 +168,3 @@ def tagged(given: Utterance) -> tuple[list[str], list[str]]:
             tokens.append(word)
             tags.append(f"{'I' if place else 'B'}-{slot.label}" if slot else "O")
     return tokens, tags
-
-
-def joined_tags(given: Utterance) -> str:
-    """The case's tags as `split_tags` reads them: a lone one with a space needs a comma."""
-    tags = given.case_tags or []
-    return ", ".join(tags) + ("," if len(tags) == 1 and " " in tags[0] else "")

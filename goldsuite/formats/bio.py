@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from goldsuite.formats import split_tags
+from goldsuite.formats import joined_tags, split_tags
 from goldsuite.formats._records import TAG, broken, check_tags, record
-from goldsuite.formats._writing import Contents, NluFormat, joined_tags, one_file, tagged
+from goldsuite.formats._writing import Contents, NluFormat, one_file, tagged
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
@@ -79,7 +79,7 @@ class Bio(NluFormat[str]):
             "id": utterance.id,
             "text": utterance.text,
             "intent": utterance.intent,
-            "tags": joined_tags(utterance) or None,
+            "tags": joined_tags(utterance.case_tags or ()) or None,
         }
         lines = [f"# {k} = {one_line(v)}".rstrip() for k, v in comments.items() if v is not None]
         intent = one_line(utterance.intent or "_")

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from goldsuite.formats import _json, _rasa
+from goldsuite.formats import _json
+from goldsuite.formats._rasa import entities, from_reply
 from goldsuite.formats._records import broken, record
 from goldsuite.formats._writing import Contents, NluFormat, one_file
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.utterance import Utterance
 from goldsuite.source import Source
+
+__all__ = ["from_reply"]
 
 _START = re.compile(r'"intent"\s*:\s*\{\s*"(?:name|id|confidence)"')
 _READ = ("id", "text", "intent", "entities", "intent_ranking")
@@ -48,7 +51,7 @@ class RasaReplies(NluFormat[str]):
         reply = {
             "text": utterance.text,
             "intent": intent,
-            "entities": _rasa.entities(utterance),
+            "entities": entities(utterance),
             "intent_ranking": [{"name": name, "confidence": share} for name, share in ranked],
         }
         return _json.dumps(reply) + "\n"
@@ -65,7 +68,7 @@ def _record(value: Any, line: int) -> Record:
     try:
         if isinstance(value, InputError):
             raise value
-        return record(_rasa.from_reply(_reply(value)), line)
+        return record(from_reply(_reply(value)), line)
     except InputError as error:
         request = value.get("request", value) if isinstance(value, dict) else None
         return broken(error, line, request.get("text") if isinstance(request, dict) else "")

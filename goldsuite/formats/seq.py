@@ -9,6 +9,7 @@ from goldsuite.formats._writing import Contents, NluFormat, tagged
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted
+from goldsuite.model.text import squeezed
 from goldsuite.model.utterance import Utterance
 from goldsuite.source import Source
 
@@ -39,6 +40,8 @@ class Seq(NluFormat[Entry]):
 
     def entry(self, utterance: Utterance) -> Entry:
         tokens, tags = tagged(utterance)
+        if squeezed("".join(tokens)) != squeezed(utterance.text):  # They may be in lower case.
+            tokens, tags = tagged(Utterance(text=utterance.text, slots=utterance.spans()))
         return " ".join(tokens), " ".join(tags), utterance.intent, utterance.has_slots
 
     def assemble(self, entries: Sequence[Entry]) -> Contents:

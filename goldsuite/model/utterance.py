@@ -12,6 +12,8 @@ from goldsuite.model.text import composed
 Chunk = tuple[int, int, str, bool]
 """A slot in tags: its first token, the one after its last, its label, and if it opens with B-."""
 
+_USUAL_GAP = 8
+
 
 class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """Offsets count code points, and `end` is exclusive."""
@@ -83,7 +85,7 @@ def locate(tokens: Sequence[str], text: str) -> list[tuple[int, int]]:
     """Where each token stands in the text. Case and Unicode form may differ between the two."""
     places, position = [], 0
     for token in tokens:
-        start = text.find(token, position)
+        start = text.find(token, position, position + len(token) + _USUAL_GAP)
         end = start + len(token)
         if start < 0 or text[position:start].strip():
             start, end = _loosely(token, text, position)

@@ -14,13 +14,18 @@ HIDDEN = "***"
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _HOLE = re.compile(r"\$\{(\w+)\}|\{(\w+)\}")
-_SECRET_NAME = re.compile(
-    r"(key|token|secret|password|passwd|pwd|auth|authorization|credentials?|sig|signature)$",
-    re.IGNORECASE,
+_SECRET_WORD = (
+    "(?:key|token|secret|passw(?:or)?d|pwd|auth(?:orization)?|credentials?|sig(?:nature)?)"
 )
+_SECRET_NAME = re.compile(f"{_SECRET_WORD}$", re.IGNORECASE)
 _PLAIN_HEADERS = ("accept", "content-", "user-agent")
 _USER = re.compile(r"(?<=://)[^/?#\s]+(?=@)")
-_ASSIGNMENT = re.compile(r"([\w.-]+)=([^&#\s]+)")
+# `key=x` in an address, and `--key x` or `Key: Bearer x` within one argument of a command.
+_ASSIGNMENT = re.compile(
+    rf"""({_SECRET_WORD}(?:=|: *(?:(?:bearer|basic|token) +)?)|(?<!\w)-[\w-]*{_SECRET_WORD} +)"""
+    r"""(["']?)([^&#\s"']+)""",
+    re.IGNORECASE,
+)
 
 
 class Secrets:
@@ -113,6 +118,4 @@ class Secrets:
         if _SECRET_NAME.search(name) or (header and not name.lower().startswith(_PLAIN_HEADERS)):
             return self._hidden(value)
         value = _USER.sub(lambda m: ":".join(map(self._hidden, m[0].split(":", 1))), value)
-        return _ASSIGNMENT.sub(
-            lambda m: f"{m[1]}={self._hidden(m[2])}" if _SECRET_NAME.search(m[1]) else m[0], value
-        )
+        return _ASSIGNMENT.sub(lambda m: m[1] + m[2] + self._hidden(m[3]), value)

@@ -1,0 +1,102 @@
+"""Writing a golden or answers in another format, and saying what that leaves behind."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldsuite import config, files, formats, tasks
+from goldsuite.formats import Format, Part, Unwritable, Written, _conversion
+from goldsuite.model.cases import Case, Record
+from goldsuite.model.errors import InputError
+from goldsuite.model.task import Task
+from goldsuite.scoring.cases import records
+
+_TREE_WRITERS = {"conllu": _conversion.to_conllu, "etap": _conversion.to_etap}
+
+
+@dataclass(frozen=True)
+class Converted:
+    cases: int
+    source: str
+    target: str
+    warnings: list[str]
+
+
+def convert(
+    source: Path,
+    output: Path,
+    to: str | None = None,
+    *,
+    force: bool = False,
+    input_format: str | None = None,
+    encoding: str | None = None,
+) -> Converted:
+    parts = formats.parts(source, input_format, encoding)
+    task = tasks.named(parts[0].format.task)()
+    target = _target(to, output, task)
+    files.protect([source], output)
+    _protect_project(output)
+    read = [(part, _checked(part, record, task)) for part, record in records(parts, task)]
+    if not read:
+        raise InputError("the file holds no cases", "Check the path.", files.shown(source))
+    try:
+        written = _TREE_WRITERS.get(target.name, target.write)([record for _, record in read])
+    except Unwritable as error:
+        raise read[error.index][0].source.error(error.cause, error.cure, error.line) from None
+    unread = [
+        f"left out of {part.source.name}, as no part of a case: {what}"
+        for part in parts
+        for what in _unread(part)
+    ]
+    _make_way(written, output, force)
+    written.save(output)
+    names = ", ".join(dict.fromkeys(part.format.name for part in parts))
+    return Converted(len(read), names, target.name, written.warnings(target.name) + unread)
+
+
+def _target(name: str | None, output: Path, task: Task) -> Format:
+    fitting = [format for format in formats.every() if format.task == task.name]
+    cure = f"Give --to one of: {', '.join(format.name for format in fitting)}."
+    if name is None:
+        own = [format for format in fitting if format.suffixes[:1] == (output.suffix.lower(),)]
+        # The native format has the lowest precedence, and shares its suffix with others.
+        if not own or output.suffix.lower() in (".json", ".in"):
+            raise InputError(f"the name {output.name!r} does not say which format to write", cure)
+        return min(own, key=lambda format: format.precedence)
+    if (target := formats.named(name)) not in fitting:
+        raise InputError(f"{name} is a format of the {target.task} task, not of {task.name}", cure)
+    return target
+
+
+def _unread(part: Part) -> list[str]:
+    if part.format.name == "etap":
+        return _conversion.outside_sentences(part.source)
+    return part.format.unread(part.source)
+
+
+def _protect_project(output: Path) -> None:
+    """Not even --force replaces what a project holds. A golden that is not there yet is free."""
+    place = output.resolve()
+    for folder in dict.fromkeys((*place.parents, Path.cwd(), *Path.cwd().parents)):
+        if place.exists() and (folder / config.FILE_NAME).is_file():
+            files.protect(config.load(folder).inputs(), output)
+
+
+def _checked(part: Part, record: Record, task: Task) -> Record:
+    try:
+        if record.error:
+            raise record.error
+        task.unanswered(Case("", record.text, golden=record.body))
+    except InputError as error:
+        raise (error if error.path else error.at(part.source.name, record.line)) from None
+    if part.name:  # The file's name is a tag in a folder, and must stay one without it.
+        record.tags += (Path(part.name).stem,)
+    return record
+
+
+def _make_way(written: Written, output: Path, force: bool) -> None:
+    for path in (output / name for name in written.contents):
+        if path.is_dir():
+            raise InputError("this is a folder", "Name a file to write.", files.shown(path))
+        if path.is_file() and not force:
+            cure = "Choose another name, or replace it with --force."
+            raise InputError("the file exists already", cure, files.shown(path))
