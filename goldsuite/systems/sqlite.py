@@ -75,7 +75,7 @@ class Index:
     ) -> list[Hit]:
         if not self._columns.keys() >= fields.keys():
             return []
-        match = [_phrases(text)] if text.strip() else []
+        match = [_phrases(text)] if text else []
         match += (f"{self._columns[key]} : ({_phrases(words)})" for key, words in fields.items())
         # Rounded, because the order of the words changes the last bits of the sum.
         order = f"WHERE words MATCH ? ORDER BY round(bm25(words, {_TITLE_WEIGHT}), 9), rowid"

@@ -15,7 +15,7 @@ _CLASS = r"Timeout|TimedOut|Connect|URLError|RemoteDisconnected|RemoteProtocol|R
 _STATUS = r"(?:429|5\d\d)\b"
 _PASSING = re.compile(
     rf"^[\w.]*(?:{_CLASS})\w*(?::|$)"
-    rf"|^[\w.]*(?:HTTP|Status)\w*: \D*{_STATUS}"
+    rf"|^[\w.]*(?:HTTP|Status)\w*: \D*{_STATUS}|^[\w.]+: {_STATUS}|\btimed out\b"
     rf"|(?i:\b(?:HTTP(?: Error)?|status(?:[ _]code)?)[ :=]+{_STATUS})"
     rf"|\b{_STATUS}:? (?:Too Many|Server Error|Internal Server|Bad Gateway|Service Unav|Gateway)",
     re.MULTILINE,

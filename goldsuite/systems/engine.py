@@ -1,0 +1,149 @@
+"""A search service over HTTP, spoken to through one of the presets in `engines`."""
+
+import time
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from goldsuite import plugins
+from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.errors import InputError
+from goldsuite.model.task import Task
+from goldsuite.settings import Names, refusal
+from goldsuite.systems.engines import _curl
+from goldsuite.systems.engines._preset import Inexpressible, Preset, Record, Request
+from goldsuite.tasks.search.queries import Query, Reply, Unavailable
+from goldsuite.tasks.search.task import SearchTask
+from goldsuite.web.errors import BadStatus, Dropped, TimedOut
+from goldsuite.web.settings import Url, WebSettings
+from goldsuite.web.system import WebSystem
+
+if TYPE_CHECKING:
+    from goldsuite.web.client import Client
+
+_REJECTED = (400, 413, 414, 422)
+"""These statuses are about the query. Any other is about the server or the credentials."""
+_DENIED = (401, 402, 403, 404)
+_MOST_DENIALS = 3
+_PAUSE = 0.25
+_OWN_INDEX = ("index", "id_field", "text_fields", "filter_fields")
+
+
+class EngineSettings(WebSettings):
+    engine: str
+    url: Url = ""
+    key: str | None = None
+    params: dict[str, str] = Field(default_factory=dict)
+    index: Annotated[str, Field(min_length=1)] | None = None
+    id_field: str | None = None
+    text_fields: Names = Field(default_factory=list)
+    filter_fields: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def preset(self) -> type[Preset]:
+        found: type[Preset] = plugins.load("systems.engines", self.engine, "engine")
+        return found
+
+    @model_validator(mode="after")
+    def _fits_preset(self) -> Self:
+        try:
+            preset = self.preset
+        except InputError as error:
+            raise refusal(error.cause, error.cure, "engine") from None
+        credential = preset.credential
+        for name, needed, example in (
+            ("url", True, preset.address),
+            ("index", "index" in preset.takes, "papers"),
+            ("key", credential and credential.required, "${API_KEY}"),
+        ):
+            if needed and not getattr(self, name):
+                raise refusal(f"{self.engine} has no `{name}`", f'Add `{name} = "{example}"`.')
+        unfit = [name for name in _OWN_INDEX if name not in preset.takes]
+        for name in unfit if credential else [*unfit, "key"]:
+            if name in self.model_fields_set:
+                raise refusal(f"{self.engine} takes no `{name}`", "Remove it.", name)
+        return self
+
+
+class EngineSystem(WebSystem):
+    Settings = EngineSettings
+    settings: EngineSettings
+    task: SearchTask
+    tasks = ("search",)
+    retried = frozenset({408, *range(500, 600)})
+
+    def __init__(self, settings: EngineSettings, task: Task, root: Path) -> None:
+        if settings.rate is None and settings.preset.rate:
+            settings = settings.model_copy(update={"rate": settings.preset.rate})
+        super().__init__(settings, task, root)
+        self._denials: list[str] = []
+
+    def ask(self, case: Case, client: "Client") -> Outcome:
+        # A wrong key or a spent quota will not mend, and each try may count against the user.
+        if len(self._denials) >= _MOST_DENIALS:
+            return Outcome.not_run(case, self._denials[-1])
+        preset = self.settings.preset(self.settings)
+        return self.task.put(case, partial(self._search, client, preset))
+
+    def _search(self, client: "Client", preset: Preset, query: Query, limit: int) -> Reply:
+        size = min(limit, preset.page)
+        hits: list[Any] = []
+        try:
+            shown = self._shown(preset.request(query, 0, size))
+        except Inexpressible as reason:
+            return Reply(query, limit, unsent=str(reason))
+        for offset in range(0, min(limit, preset.reach), size):
+            try:
+                page = self._page(client, preset, preset.request(query, offset, size))
+            except BadStatus as failure:
+                if failure.status in _REJECTED:
+                    return Reply(query, limit, error=failure.reason, request=shown)
+                if failure.status in _DENIED:
+                    self._denials.append(failure.reason)
+                raise Unavailable(failure.reason) from None
+            self._denials.clear()
+            hits += page
+            if len(page) < size:
+                break
+        return Reply(query, limit, hits, request=shown)
+
+    def _page(self, client: "Client", preset: Preset, request: Request) -> list[Record]:
+        """The client retries by status. This retries what only a search takes for bad luck."""
+        url, params, headers = self._settled(request, self.settings.model_dump())
+        for attempt in range(self.settings.retries + 1):
+            time.sleep(_PAUSE * attempt)
+            try:
+                reply = client.send(
+                    "GET" if request.body is None else "POST",
+                    self.secrets.fill(url),
+                    params={**request.params, **self.secrets.fill(params)},
+                    json=request.body,
+                    headers=self.secrets.fill(headers),
+                )
+                return list(preset.records(reply.text))
+            except Dropped as failure:
+                raise Unavailable(failure.reason) from None
+            except (TimedOut, Unavailable) as failure:
+                reason = str(failure)
+        raise Unavailable(reason)
+
+    def _shown(self, request: Request) -> str:
+        return _curl.command(request, *self._settled(request, self.secrets.public))
+
+    def _settled(
+        self, request: Request, settings: Mapping[str, Any]
+    ) -> tuple[str, dict[str, str], dict[str, str]]:
+        """The address, parameters and headers that the settings give a request, as templates."""
+        params, headers = dict(settings.get("params", {})), dict(settings.get("headers", {}))
+        if settings.get("key") and (credential := self.settings.preset.credential):
+            place = headers if credential.header else params
+            place[credential.name] = credential.prefix + settings["key"]
+        address, mark, own = settings["url"].partition("?")
+        address = address.rstrip("/").removesuffix(request.path) + request.path
+        return address + mark + own, params, headers
+
+
+PLUGIN = EngineSystem

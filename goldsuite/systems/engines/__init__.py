@@ -1,0 +1,1 @@
+"""Presets for search services, one plug-in each, which `engine = "NAME"` picks."""
