@@ -114,7 +114,10 @@ class Project:
         suites = [suite.settings for suite in self.suites.values()]
         named = [name for s in suites for name in (s.golden, s.corpus, s.rules) if name]
         versions = [path.parent for path in self.root.glob("reports/*/manifest.json")]
-        return [self.root / FILE_NAME, *map(self.path, named), *versions]
+        specs = [suite.system for suite in self.suites.values() if suite.system]
+        named += [name for spec in specs for name in spec.kind.inputs(spec.settings)]
+        of_tasks = [path for suite in self.suites.values() for path in suite.task.inputs()]
+        return [self.root / FILE_NAME, *map(self.path, named), *of_tasks, *versions]
 
     def path(self, setting: str) -> Path:
         """A path from the settings, which may have been typed on Windows."""

@@ -15,6 +15,7 @@ from goldsuite.model.errors import InputError
 
 _CHUNK = 1 << 16
 _HEAD = 1 << 16
+_DOS_END = "\x1a"
 # UTF-32 first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -109,7 +110,9 @@ class Source:
             with io.TextIOWrapper(self.open(), self.codec) as file:
                 while chunk := file.read(_CHUNK):
                     if not chunk.endswith("\n"):
-                        chunk += file.readline(limits.DOCUMENT_CHARACTERS).removesuffix("\n") + "\n"
+                        chunk += file.readline(limits.DOCUMENT_CHARACTERS)
+                    if not chunk.endswith("\n"):
+                        chunk = chunk.removesuffix(_DOS_END) + "\n"
                     # Files joined with `cat` keep their marks at the start of a line.
                     if "\ufeff" in chunk:
                         chunk = chunk.lstrip("\ufeff").replace("\n\ufeff", "\n")
@@ -171,7 +174,8 @@ class Source:
                     try:
                         line += decoder.decode(block).count("\n")
                     except UnicodeError:
-                        sample = block + file.read(_HEAD)
+                        # The middle of UTF-16 or UTF-32 text may be the middle of a character.
+                        sample = sample if b"\0" in sample else block + file.read(_HEAD)
                         break
         # Detectors misread short texts, so the guess is offered and never acted on.
         guess = from_bytes(sample).best()

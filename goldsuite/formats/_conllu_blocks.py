@@ -14,7 +14,7 @@ ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 COMMENTS = re.compile(r"(?:#[^\n]*\n)*")
 
 _FIELD = re.compile(r"^#[ \t]*(sent_id|text|tags)[ \t]*=(.*)", re.MULTILINE)
-_BLANK_LINE = re.compile(r"^[ \t\xa0\x1a]*\n", re.MULTILINE)
+_BLANK_LINE = re.compile(r"^[ \t\xa0]*\n", re.MULTILINE)
 # A sentence with nothing unusual about it, and its id and text, in one pass.
 _PLAIN = re.compile(
     r"(?:# sent_id = ([^\n]*)\n|# text = ([^\n]*)\n|#(?![ \t]*(?:sent_id|text|tags)\b)[^\n]*\n)*"

@@ -35,12 +35,23 @@ class System(ABC):
     def __init__(self, settings: Any, task: Task, root: Path) -> None:
         self.settings, self.task, self.root = settings, task, root
 
+    @property
+    def merges(self) -> bool:
+        """Whether it may join neighbouring cases, so that it must be given them as neighbours."""
+        return False
+
+    @classmethod
+    def inputs(cls, settings: Any) -> Sequence[str]:
+        """The files that its settings name, which no report may replace."""
+        return ()
+
     @abstractmethod
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         """Yield one outcome for each case, as soon as it is known, in any order.
 
         It may be called many times, and keeps what it has loaded until `close`. An output has
-        been through `Task.keep`. Raises `NoVerdictError` if the system will not start.
+        been through `Task.keep`. Cases that are `joined` come just before the one that holds their
+        output. Raises `NoVerdictError` if the system will not start.
         """
 
     def close(self) -> None:  # noqa: B027
@@ -52,4 +63,7 @@ class System(ABC):
         return public
 
     def check_isolated(self, today: Path) -> None:  # noqa: B027
-        """Raise `InputError` if, rooted in a worktree, it would still answer as `today` does."""
+        """Raise `InputError` if, rooted in a worktree, it would still answer as `today` does.
+
+        Where only running it can tell, `answer` raises instead.
+        """

@@ -59,6 +59,10 @@ class Task(ABC):
         """The task as one suite sets it up. Raises pydantic's `ValidationError`."""
         return cls()
 
+    def inputs(self) -> list[Path]:
+        """The files that its options name, which no report may replace."""
+        return []
+
     def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
         """The cases of a task that has no golden."""
         raise NotImplementedError

@@ -1,0 +1,135 @@
+"""The program as a whole: colour, pipes, failing disks, help and completion."""
+
+import os
+import resource
+import subprocess
+import sys
+
+import pexpect
+import pytest
+
+from goldsuite.cli.app import build
+from tests.support.command import DATA, GOLDSUITE, REPOSITORY, Folder, environment
+from tests.support.trees import toy_project, treebank
+
+SCORE = ["score", str(DATA / "etap/gold.tgt"), str(DATA / "etap/old.tgt")]
+COMMANDS = [command.name for command in build().registered_commands]
+
+
+def test_colour_is_for_terminals_that_want_it(folder):
+    def in_terminal(**variables):
+        command = " ".join([*GOLDSUITE, *SCORE])
+        return pexpect.run(command, env=environment(TERM="xterm", **variables), timeout=120)
+
+    assert b"\x1b[" in in_terminal()
+    assert b"\x1b[" not in in_terminal(NO_COLOR="1")
+    assert "\x1b[" not in folder.run(*SCORE).out
+
+
+def test_any_locale_gets_its_report(folder):
+    assert "Поезд" in folder.run(*SCORE, env={"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}).out
+
+
+def test_the_outputs_suffix_picks_the_format(folder):
+    assert folder.run(*SCORE, "--output", "new/report.json").out == ""
+    assert folder.read("new/report.json").startswith('{\n  "schema": 1')
+
+
+@pytest.mark.parametrize(
+    "target", ["golden/main.conllu", "goldsuite.toml", "reports/v1/main.conllu", "link"]
+)
+def test_a_report_never_replaces_what_the_project_keeps(folder, target):
+    toy_project(folder).run("run", "--as", "v1")
+    (folder / "link").symlink_to("golden/main.conllu")
+    before = folder.snapshot()
+    assert "would write over" in folder.run("run", "--output", target, code=2).err
+    assert folder.snapshot() == before
+
+
+def test_a_report_never_replaces_the_files_that_it_scores(folder):
+    folder.write("gold.conllu", treebank("Owls hunt"))
+    folder.run("score", "gold.conllu", "gold.conllu", "--output", "./gold.conllu", code=2)
+    assert folder.read("gold.conllu") == treebank("Owls hunt")
+
+
+@pytest.mark.parametrize(("faults", "code"), [("", 3), ("wrong mice", 1)])
+@pytest.mark.parametrize("sink", ["closed pipe", "/dev/full"])
+def test_output_that_cannot_be_written_is_never_a_pass(folder, faults, code, sink):
+    toy_project(folder, 'mode = "regression"').write("faults.txt", faults)
+    if sink == "closed pipe":
+        reader, writer = os.pipe()
+        os.close(reader)
+    else:
+        writer = os.open(sink, os.O_WRONLY)
+    options = {"cwd": folder.root, "env": environment(), "stderr": subprocess.PIPE, "text": True}
+    done = subprocess.run([*GOLDSUITE, "gate"], stdout=writer, **options)
+    os.close(writer)
+    assert done.returncode == code
+    assert done.stderr.startswith("error: ")
+    assert "Traceback" not in done.stderr
+    assert "Exception" not in done.stderr
+
+
+def test_a_full_disk_leaves_the_recorded_version_as_it_was(folder):
+    toy_project(folder, 'mode = "regression"', [f"word {n}" for n in range(300)])
+    recording = ("run", "--as", "v1", "--force", "--from", "golden/main.conllu")
+    folder.run(*recording)
+    before = folder.snapshot("reports")
+    ran = folder.run(
+        *recording,
+        code=2,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert "cannot write" in ran.err
+    assert folder.snapshot("reports") == before
+
+
+@pytest.mark.parametrize("name", ["reports", ".goldsuite"])
+def test_a_folder_that_cannot_be_written_is_named(folder, name):
+    # Unlike a lack of rights, a file in the folder's place stops the superuser too.
+    toy_project(folder, 'mode = "regression"').write(name, "")
+    ran = folder.run("run", "--as", "v1", code=2)
+    assert name in ran.err
+    assert "cannot write" in ran.err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [[], ["scroe"], ["score", "a"], ["score", "a", "b"], [*SCORE, "--format", "jsno"], ["gate"]],
+)
+def test_wrong_usage_is_exit_2(folder, arguments):
+    assert "Traceback" not in folder.run(*arguments, code=2).err
+
+
+def test_an_internal_error_is_exit_3(folder):
+    script = "import goldsuite.cli.app as app, goldsuite.config as c; c.find = None; app.main()"
+    done = subprocess.run([sys.executable, "-c", script, "gate"], capture_output=True, text=True)
+    assert (done.returncode, "internal error" in done.stderr) == (3, True)
+
+
+def test_help_imports_no_heavy_library(folder):
+    ran = folder.run("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in ran.err.split("\n")}
+    assert "typer" in imported
+    heavy = "torch transformers nltk numpy scipy httpx jinja2 lxml git pydantic openpyxl dask rich"
+    assert imported.isdisjoint(heavy.split())
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples(folder, command):
+    assert f"  goldsuite {command}" in folder.run(command, "--help").out
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("di", ["diff"]),
+        ("diff v54", ["v54_1", "v54_2"]),
+        ("run gr", ["grammar"]),
+        ("gate --format ju", ["junit"]),
+    ],
+)
+def test_the_shell_completes_commands_versions_and_suites(typed, offered):
+    words = {"COMP_WORDS": f"goldsuite {typed}", "COMP_CWORD": str(len(typed.split()))}
+    ran = Folder(REPOSITORY).run(env={"_GOLDSUITE_COMPLETE": "complete_bash", **words})
+    assert ran.out.split() == offered
