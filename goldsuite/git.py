@@ -155,7 +155,7 @@ class Repository:
         return listed.split("\0")[:-1]
 
     def renamed_from(self, parent: str, commit: str, path: str) -> str | None:
-        changes = "-rz", "--find-renames", "--diff-filter=R", "--name-status"
+        changes = "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status"
         fields = _git(self.top, "diff-tree", *changes, parent, commit).split("\0")
         return dict(zip(fields[2::3], fields[1::3], strict=True)).get(path)
 

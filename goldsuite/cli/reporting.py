@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".xml": "junit"}
 
 
-class _Destination:
+class Destination:
     """Made before the work, so that a wrong flag is found before a night's run, not after."""
 
     def __init__(self, format: str | None, output: Path | None, inputs: Iterable[Path]) -> None:
@@ -28,7 +28,7 @@ class _Destination:
         colour = output is None and terminal.has_colour(sys.stdout)
         self.style = reports.Style(colour=colour, width=terminal.width())
 
-    def _deliver(self, warnings: Iterable[str], pieces: Iterable[str]) -> None:
+    def deliver(self, warnings: Iterable[str], pieces: Iterable[str]) -> None:
         for warning in warnings:
             terminal.warn(warning)
         if self.output is None:
@@ -38,7 +38,7 @@ class _Destination:
             file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
 
-class Report(_Destination):
+class Report(Destination):
     def __init__(
         self,
         format: str | None,
@@ -59,10 +59,10 @@ class Report(_Destination):
             from goldsuite.workflows.history import trend
 
             style = replace(style, trend=trend(project, result, tags))
-        self._deliver(warnings(result), self.render(result, style))
+        self.deliver(warnings(result), self.render(result, style))
 
 
-class Chronicle(_Destination):
+class Chronicle(Destination):
     """The report of `history` or `bisect`, which judge nothing and so have no JUnit form."""
 
     def __init__(self, format: str | None, output: Path | None, inputs: Iterable[Path]) -> None:
@@ -72,4 +72,4 @@ class Chronicle(_Destination):
         self.render = chronicles.named(self.format)
 
     def send(self, result: History | Bisection) -> None:
-        self._deliver(result.warnings, self.render(result, self.style))
+        self.deliver(result.warnings, self.render(result, self.style))

@@ -33,6 +33,9 @@ class _State(Struct, frozen=True):
         return self.case.golden if self.case else None
 
 
+_ABSENT = _State(None)
+
+
 def case_history(suite: OpenSuite, index: int) -> tuple[CaseHistory, list[str]]:
     """The history, and warnings about what it cannot show."""
     case, setting = suite.cases[index], suite.suite.settings.golden
@@ -59,14 +62,14 @@ class _Tracer:
         self.texts = [squeezed(text) for text in self.today.texts]
         alike = [i for i, other in enumerate(self.today) if other.golden == case.golden]
         self.index = next((i for i in alike if self.today.ids[i] == case.id), alike[0])
-        self._states: dict[str | None, _State] = {None: _State(None)}
+        self._states: dict[str | None, _State] = {None: _ABSENT}
 
     def edits(self) -> Iterator[GoldenEdit]:
         """Newest first, through renames."""
         repository = self.repository
         start = repository.resolve("HEAD")
         path: str | None = repository.relative(self.part.source.path)
-        committed = self._state(start, path) if start else _State(None)
+        committed = self._state(start, path) if start else _ABSENT
         yield from self._edit(None, [committed], _State(self.today[self.index]))
         while start and path:
             commits, start, origin = repository.touching(path, start), None, None
@@ -74,7 +77,7 @@ class _Tracer:
                 if commit.parents and not any(repository.entry(p, path) for p in commit.parents):
                     origin = repository.renamed_from(commit.parents[0], commit.id, path)
                 before = [self._state(parent, origin or path) for parent in commit.parents]
-                yield from self._edit(commit, before, self._state(commit.id, path))
+                yield from self._edit(commit, before or [_ABSENT], self._state(commit.id, path))
                 if origin:
                     start = commit.parents[0]
                     break
@@ -86,7 +89,7 @@ class _Tracer:
         # A merge that takes one side's golden is not where that golden was written.
         if not after.readable or any(s.readable and s.golden == after.golden for s in before):
             return
-        old = before[0] if before else _State(None)
+        old = before[0]
         if after.case is None:
             yield GoldenEdit(commit, "removed")
         elif old.case is None:

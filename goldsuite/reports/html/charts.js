@@ -3,17 +3,18 @@
 const card = (title, ...content) => el("section", { class: "card" }, el("h3", {}, title), content);
 
 // Draws again whenever the card's width changes, so that text is never scaled.
-function fitted(draw) {
+function fitted(height, draw) {
   const frame = el("div", { class: "chart" });
-  const redraw = () => frame.clientWidth && frame.replaceChildren(draw(frame.clientWidth));
+  frame.style.height = `${height}px`;
+  const redraw = () => frame.clientWidth && frame.replaceChildren(draw(frame.clientWidth, height));
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(frame);
   return { frame, redraw };
 }
 
 const shortened = (text, most) => (text.length > most ? `…${text.slice(1 - most)}` : text);
 
-function drawLine(versions, values, fromZero, width) {
-  const [height, top, bottom, side] = [150, 24, 34, 34];
+function drawLine(versions, values, fromZero, width, height) {
+  const [top, bottom, side] = [24, 34, 34];
   const known = values.filter((value) => value !== null);
   const [low, high] = [fromZero ? 0 : Math.min(...known), Math.max(...known)];
   const step = (width - 2 * side) / (versions.length - 1);
@@ -45,13 +46,12 @@ function drawLine(versions, values, fromZero, width) {
 function trendCard({ versions, series }) {
   const choice = el("select", { "aria-label": "What the trend shows" },
     series.map(([name]) => el("option", {}, name)));
-  const chart = fitted((width) =>
-    drawLine(versions, series[choice.selectedIndex][1], choice.selectedIndex === 0, width));
+  const chart = fitted(150, (...size) =>
+    drawLine(versions, series[choice.selectedIndex][1], choice.selectedIndex === 0, ...size));
   choice.addEventListener("change", chart.redraw);
   const partial = versions.some(({ cases, of }) => cases < of);
-  return filled(card(["Trend", choice], chart.frame), { class: "card trend" }, [
-    partial && el("p", { class: "faint" }, "○ ran only some of today's cases"),
-  ]);
+  return card(["Trend", choice], chart.frame,
+    partial && el("p", { class: "faint" }, "○ ran only some of today's cases"));
 }
 
 function histogramCard(bars, isDiff) {
@@ -74,13 +74,12 @@ function histogramCard(bars, isDiff) {
   return card(title, el("div", { class: "histogram" }, bars.map(column)));
 }
 
-function drawBoxes({ rows, axis }, width) {
+function drawBoxes({ rows, axis }, width, height) {
   const several = new Set(rows.map(({ version }) => version)).size > 1;
   const name = ({ group, version }) => (several ? `${group}, ${shortened(version, 14)}` : group);
   const left = Math.max(...rows.map((row) => textWidth(name(row), 11))) + 16;
   const high = Math.max(...rows.flatMap(({ box, outliers }) => [box[4], outliers.at(-1) ?? 0])) || 1;
   const x = (value) => left + (value / high) * (width - left - 20);
-  const height = 24 * rows.length + 26;
   const plot = (row, index) => {
     const [first, low, median, upper, last] = row.box.map(x);
     const y = 24 * index + 12;
@@ -108,6 +107,6 @@ function addCharts(suite, article) {
   );
   article.querySelector(".wide").prepend(
     ...(suite.boxes ?? []).map((boxes) =>
-      card(boxes.title, fitted((width) => drawBoxes(boxes, width)).frame)),
+      card(boxes.title, fitted(24 * boxes.rows.length + 26, (...size) => drawBoxes(boxes, ...size)).frame)),
   );
 }

@@ -83,8 +83,10 @@ def metric_tiles(scores: Sequence[SuiteScore]) -> Iterator[Tile]:
         if len(scores) == 1 or not (old.applies and metric.applies):
             yield Tile(name, [value], metric.detail)
             continue
-        change = metric.value - old.value
-        tone = tone_of(change if metric.lower_is_better else -change) or "faint"
+        if not (change := metric.value - old.value):
+            yield Tile(name, [value], "unchanged")
+            continue
+        tone = tone_of(change if metric.lower_is_better else -change)
         moved = wording.percent(change, signed=True), tone
         yield Tile(name, [value, moved], f"from {wording.percent(old.value)}%")
 
