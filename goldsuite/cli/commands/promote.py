@@ -1,0 +1,64 @@
+"""`goldsuite promote`"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from goldsuite.cli import options, terminal
+from goldsuite.cli.commands import Command
+
+
+def promote(
+    origin: Annotated[
+        str,
+        Argument(
+            metavar="FROM",
+            autocompletion=options.suite_names,
+            help="A suite, or a reviewed file of generated cases.",
+        ),
+    ],
+    target: Annotated[
+        str, Argument(metavar="TO", autocompletion=options.suite_names, help="A regression suite.")
+    ],
+    version: Annotated[
+        str | None,
+        Option(
+            "--version",
+            metavar="VERSION",
+            autocompletion=options.version_names,
+            help="The version that must get them right. Default: latest.",
+        ),
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Print the patch; write nothing.")] = False,
+) -> None:
+    """Copy the cases that now work into a regression suite, so that they stay working."""
+    from goldsuite import config
+    from goldsuite.cli import patches
+    from goldsuite.workflows.promote import promote
+
+    project = config.find()
+    result = promote(project, origin, target, version, dry_run, terminal.Bars())
+    patch = result.patch
+    if dry_run:
+        patches.show(patch.files)
+    for remark in patches.grouped([(id, error.cause) for id, error in patch.refused.items()]):
+        terminal.warn(f"{origin}: skipped {remark}")
+    for remark in patches.grouped(patch.notes):
+        terminal.warn(f"{origin}: {remark}")
+    done = patches.summary("would promote" if dry_run else "promoted", len(patch.done), patch.files)
+    left = "not right" if origin in project.suites else "not accepted"
+    counts = ((result.duplicates, "already there"), (result.left, left))
+    rest = "".join(f"; {number:,} {what}" for number, what in counts if number)
+    say = terminal.tell if dry_run else terminal.say
+    say(f"{origin}: {done if patch.done else 'nothing to promote'}{rest}")
+
+
+COMMAND = Command(
+    promote,
+    100,
+    (
+        "promote news grammar",
+        "promote news grammar --version v54_2 --dry-run",
+        "promote variants.jsonl assistant-regression",
+    ),
+)

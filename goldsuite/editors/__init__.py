@@ -1,0 +1,143 @@
+"""Changing a golden in place: one plug-in for each format that allows it, named as the format is.
+
+An editor only proposes splices of text whose lines end in LF. Encodings and line ends are put back
+for it, and its work is read back and scored before any file is replaced.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import ClassVar
+
+from msgspec import Struct
+
+from goldsuite import plugins
+from goldsuite.formats import Part
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError
+
+
+class Splice(Struct, frozen=True):
+    """`text` in place of the characters from `start` up to `stop`."""
+
+    start: int
+    stop: int
+    text: str
+    file: str = ""
+    """For a format that is a folder, the file in it."""
+
+
+@dataclass(frozen=True)
+class Revision:
+    splices: Sequence[Splice]
+    notes: Sequence[str] = ()
+    """Whatever leaves the golden besides the values that are replaced."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How far an output may change a golden."""
+
+    snapshot: bool = False
+    """The golden is only the system's earlier output, so it may take a shape no reference has."""
+    spared: Mapping[str, str] = field(default_factory=dict)
+    """Fields to leave alone, each with the kind of divergence that may then remain."""
+    ignore_features: frozenset[str] = frozenset()
+    """They are not compared, so the golden keeps its own."""
+
+
+class Editor(ABC):
+    """One file of a golden. Its methods raise `InputError` for what cannot be written safely."""
+
+    unencodable: ClassVar[str] = "strict"
+    """The codec error handler for characters that the file's encoding lacks."""
+
+    def __init__(self, part: Part, texts: Mapping[str, str], records: Sequence[Record]) -> None:
+        self.part, self.texts, self.records = part, texts, records
+        self.text = texts.get("", "")
+
+    @classmethod
+    def files(cls, part: Part) -> dict[str, Path]:
+        """The files behind `texts`."""
+        return {"": part.source.path}
+
+    @classmethod
+    @abstractmethod
+    def unfilled(cls, outputs: Iterable[str]) -> dict[str, str]:
+        """The scored fields that no output fills, each with the kind of divergence it causes."""
+
+    @abstractmethod
+    def revise(self, index: int, output: str, terms: Terms) -> Revision:
+        """The least change that makes a record agree with an output."""
+
+    @abstractmethod
+    def append(self, records: Sequence[Record]) -> list[Splice]:
+        """Add records under their own ids, texts and tags, as far as the format holds those.
+
+        A file that does not exist yet has no text and no records.
+        """
+
+    @abstractmethod
+    def draft(self, index: int, output: str, terms: Terms) -> tuple[str, str]:
+        """A record for a person to edit, as the output would leave it, and a suffix for its file.
+
+        With an empty output it is the record as it stands.
+        """
+
+    @abstractmethod
+    def rewrite(self, index: int, draft: str) -> Revision:
+        """Put an edited draft in the record's place."""
+
+    def agreed(self, index: int, draft: str) -> str:
+        """An output that the rewritten record must agree with, unless it is the draft itself."""
+        return ""
+
+    def check(self, was: Record, now: Record) -> None:  # noqa: B027
+        """Raise if a revised record has lost something that scoring it would not show."""
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.text)
+
+    def lines(self, first: int, count: int = 1) -> tuple[int, int]:
+        """Where some lines start and stop, the last one's end included. Lines count from 1."""
+        return self._line_starts[first - 1], self._line_starts[first - 1 + count]
+
+    def at_end(self, text: str) -> list[Splice]:
+        return [Splice(len(self.text), len(self.text), text)]
+
+
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, and then the length of the text."""
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
+
+
+def spliced(text: str, splices: Iterable[Splice], offset: int = 0) -> str:
+    """The text, which starts at `offset`, with the splices made. Insertions keep their order."""
+    pieces, done = [], 0
+    for splice in sorted(splices, key=lambda splice: (splice.start, splice.stop)):
+        pieces += [text[done : splice.start - offset], splice.text]
+        done = splice.stop - offset
+    return "".join([*pieces, text[done:]])
+
+
+BY_HAND = "Change the golden by hand, or with the edit key of `goldsuite review`."
+CONVERT = "Move the golden to a format that can hold this, with `goldsuite convert`."
+
+
+def find(format: str) -> type[Editor] | None:
+    editor: type[Editor] | None = plugins.find("editors", format)
+    return editor
+
+
+def for_part(part: Part) -> type[Editor]:
+    if editor := find(part.format.name):
+        return editor
+    raise InputError(
+        f"a golden in the format {part.format.name} cannot be edited in place safely",
+        f"Move it to one of {', '.join(plugins.names('editors'))} with `goldsuite convert`.",
+        part.source.name,
+    )

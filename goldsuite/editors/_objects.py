@@ -1,0 +1,42 @@
+"""NLU goldens whose records are JSON objects: one a line, or in an array."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from goldsuite.editors import CONVERT, Splice
+from goldsuite.editors._utterances import UtteranceEditor
+from goldsuite.editors._values import Span, Spelling, values
+from goldsuite.model.errors import InputError
+
+
+class ObjectEditor(UtteranceEditor):
+    @cached_property
+    def _objects(self) -> list[tuple[Span, bool]]:
+        """Where each record stands, and whether that is in an array."""
+        found = []
+        for start, stop in values(self.text):
+            listed = self.text[start] == "["
+            spans = values(self.text, start + 1) if listed else [(start, stop)]
+            found += [(span, listed) for span in spans]
+        if len(found) != len(self.records):
+            raise InputError("the file's records are not a plain list of objects", CONVERT)
+        return found
+
+    def spelled(self, index: int) -> str:
+        return self.text[slice(*self._objects[index][0])]
+
+    def spelling(self, index: int) -> Spelling:
+        return Spelling.of(self.spelled(index), self.part.source.codec)
+
+    def replaced(self, index: int, spelled: str) -> list[Splice]:
+        return [Splice(*self._objects[index][0], spelled)]
+
+    def after_last(self, objects: Sequence[Any]) -> list[Splice]:
+        (start, stop), listed = self._objects[-1]
+        spelled = list(map(self.spelling(-1), objects))
+        if not listed:
+            return self.at_end("".join(f"{line}\n" for line in spelled))
+        before = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+        comma = ", " if before.strip() else f",\n{before}"
+        return [Splice(stop, stop, "".join(comma + item for item in spelled))]

@@ -1,0 +1,54 @@
+"""Editing native NLU records value by value, under whichever keys the file uses."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from goldsuite.editors import Splice
+from goldsuite.editors._objects import ObjectEditor
+from goldsuite.editors._slots import updated_slots
+from goldsuite.editors._utterances import Update
+from goldsuite.editors._values import Spelling, items, members
+from goldsuite.formats._records import fields_of
+from goldsuite.model.utterance import Utterance
+
+
+class JsonlEditor(ObjectEditor):
+    def update(self, index: int, update: Update) -> list[Splice]:
+        record, spell, gold = self.spelled(index), self.spelling(index), update.gold
+        given = members(record)
+        keys, changed = fields_of(tuple(given)), {}
+        if update.intent is not None:
+            changed[keys["intent"]] = _label(update.intent, given[keys["intent"]], spell)
+        if update.slots is not None and gold.slots is not None:
+            changed[keys["slots"]] = updated_slots(given[keys["slots"]], update, spell)
+        if update.slots is not None and gold.tags is not None:
+            old, tags = given[keys["tags"]], self.tags(gold, update.slots)
+            changed[keys["tags"]] = _tags(old, gold.tags, tags, spell)
+        return self.replaced(index, spell.with_members(record, changed))
+
+    def add(self, utterances: Sequence[Utterance]) -> list[Splice]:
+        keys = fields_of(tuple(members(self.spelled(-1))))
+        records = map(msgspec.to_builtins, utterances)
+        return self.after_last([{keys.get(k, k): v for k, v in r.items()} for r in records])
+
+
+def _label(label: str, old: str, spell: Spelling) -> str:
+    """A number stays a number."""
+    return (
+        label
+        if old.isdecimal() and label.isdecimal() and label == str(int(label))
+        else spell(label)
+    )
+
+
+def _tags(spelled: str, old: Sequence[str], new: Sequence[str], spell: Spelling) -> str:
+    if not spelled.startswith("[") or len(old) != len(new):
+        return spell(new if spelled.startswith("[") else " ".join(new))
+    triples = zip(items(spelled), old, new, strict=True)
+    return spell.with_items(
+        spelled, [own if was == now else spell(now) for own, was, now in triples]
+    )
+
+
+PLUGIN = JsonlEditor

@@ -1,0 +1,155 @@
+"""The ratchet: copying cases that work into a regression suite, where they must stay so."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from goldsuite import formats
+from goldsuite.config import Project, Suite
+from goldsuite.editors import Splice
+from goldsuite.editors._patch import FileChange
+from goldsuite.editors._text import Text
+from goldsuite.model.cases import Record, Status
+from goldsuite.model.errors import InputError, suggest
+from goldsuite.model.names import LATEST
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.text import TextIds, one_line, squeezed
+from goldsuite.scoring import rulefile
+from goldsuite.scoring.cases import read_corpus
+from goldsuite.scoring.rules import Rules
+from goldsuite.workflows import versions
+from goldsuite.workflows.accept import Outputs, refuse
+from goldsuite.workflows.golden import Golden, commit
+from goldsuite.workflows.patching import Change, Patch
+from goldsuite.workflows.suites import open_suite
+from goldsuite.workflows.variants import Variants
+
+
+@dataclass(frozen=True)
+class Promoted:
+    patch: Patch
+    duplicates: int
+    """Cases whose text the regression suite has already."""
+    left: int
+    """Cases that the system does not get right, or that no review has accepted."""
+
+
+def promote(
+    project: Project,
+    origin: str,
+    target: str,
+    version: str | None = None,
+    dry_run: bool = False,
+    progress: Progress = SILENT,
+) -> Promoted:
+    """`origin` is a suite, or else a file of generated cases."""
+    (suite,) = project.select([target])
+    if suite.settings.mode != "regression":
+        cause, cure = f"{target} is not a regression suite", 'Give it `mode = "regression"`.'
+        raise project.file.error(["suites", target, "mode"], cause, cure)
+    rules = Rules()
+    if suite.settings.rules:
+        with project.file.reading(["suites", target, "rules"]):
+            rules = rulefile.load(suite.settings.rules, project.root, suite.task)
+    golden = Golden(project, suite, rules)
+    if origin in project.suites:
+        changes, total = _right(project, origin, golden, version or LATEST, progress)
+    else:
+        changes, total = _reviewed(project, Path(origin), suite, version)
+    fresh = list(_fresh(changes, golden))
+    patch = golden.patch(fresh)
+    if not patch.done:
+        refuse(patch, "promoted")
+    patch.files += _in_corpus(project, suite, patch.done)
+    if not dry_run:
+        commit(project, patch.files)
+    return Promoted(patch, len(changes) - len(fresh), total - len(changes))
+
+
+def _right(
+    project: Project, name: str, golden: Golden, version: str, progress: Progress
+) -> tuple[list[Change], int]:
+    """The cases that have no penalty, under their own suite's rules or under the other's."""
+    origin, target = open_suite(project, project.suites[name]), golden.suite
+    _check_task(name, origin.suite.task.name, target)
+    if origin.suite.settings.system != target.settings.system:
+        progress.note(f"{name} and {target.name} have different systems; gate {target.name} next")
+    outputs = Outputs(origin, versions.required(origin, version, progress).answers)
+    there = Outputs(replace(origin, rules=golden.rules), outputs.answers).scores
+    changes = []
+    for index, score in outputs.scores.items():
+        works = score.status is Status.ANSWERED and not (score.penalty or there[index].penalty)
+        # Beside other neighbours, a case that the system merged would be parsed another way.
+        if works and not score.unstable and not outputs.is_merged(index):
+            case, id = origin.cases[index], outputs.own_id(index)
+            record = Record(id, case.text, case.golden, 1, case.tags)
+            changes.append(Change(case, outputs.output(index), added=record, file=name))
+    return changes, len(origin.cases)
+
+
+def _reviewed(
+    project: Project, path: Path, target: Suite, version: str | None
+) -> tuple[list[Change], int]:
+    if not path.is_file():
+        raise InputError(
+            f"there is no suite or file {str(path)!r}", suggest(str(path), project.suites)
+        )
+    if version:
+        raise InputError("a file of generated cases has no versions", "Leave out --version.")
+    _check_task(path.name, "nlu", target)
+    variants = Variants(project, path)
+    changes = [
+        Change(case, added=Record(case.id, case.text, case.golden, 1, case.tags), file=path.stem)
+        for case in variants.accepted()
+    ]
+    if not changes and variants.pending():
+        raise InputError(
+            f"no case of {path} has been accepted in a review",
+            f"Go through them with `goldsuite review {path}`.",
+        )
+    return changes, len(variants.cases)
+
+
+def _check_task(origin: str, task: str, target: Suite) -> None:
+    if task != target.task.name:
+        raise InputError(
+            f"{origin} has {task} cases, and {target.name} is a {target.task.name} suite",
+            "Promote into a regression suite of the same task.",
+        )
+
+
+def _fresh(changes: Sequence[Change], golden: Golden) -> Iterator[Change]:
+    """One case for each text that the golden lacks, under an id that it lacks too."""
+    texts = set(map(squeezed, golden.cases.texts))
+    taken = {id.rpartition(":")[2] if golden.path.is_dir() else id for id in golden.cases.ids}
+    naming = TextIds()
+    for id in taken:
+        naming.unique(id)
+    for change in changes:
+        if (text := squeezed(change.case.text)) not in texts:
+            texts.add(text)
+            old = change.added
+            assert old and old.id
+            id = naming.unique(f"{change.file}-{old.id}" if old.id in taken else old.id)
+            yield replace(change, added=Record(id, old.text, old.body, 1, old.tags))
+
+
+def _in_corpus(project: Project, suite: Suite, changes: Sequence[Change]) -> list[FileChange]:
+    """A corpus decides what is run, so it needs the new texts too."""
+    settings = suite.settings
+    if settings.corpus is None or settings.corpus == settings.golden:
+        return []
+    path = project.path(settings.corpus)
+    listed = read_corpus(path, suite.task, settings.encoding) if path.exists() else ()
+    known = {squeezed(record.text) for _, record in listed}
+    lines = [f"{one_line(c.case.text)}\n" for c in changes if squeezed(c.case.text) not in known]
+    if not lines:
+        return []
+    text = Text(path / f"{changes[0].file}.txt" if path.is_dir() else path, settings.encoding)
+    format = None if text.source.path.suffix.lower() == ".txt" else formats.recognise(text.source)
+    if format and format.task == suite.task.name:
+        raise text.source.error(
+            f"the corpus lacks the promoted texts, and is {format.name}, not one text a line",
+            "Add them to it first, or remove `corpus` so that the golden's own texts are run.",
+        )
+    return [text.change([Splice(len(text.plain), len(text.plain), "".join(lines))])]

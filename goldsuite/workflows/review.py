@@ -1,0 +1,254 @@
+"""A review: cases in a queue, and decisions that are saved as they are made and can be undone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+
+from goldsuite.config import Project, Waiver
+from goldsuite.editors import Splice
+from goldsuite.editors._patch import FileChange, Undo, content
+from goldsuite.editors._text import Text
+from goldsuite.generate import pairs
+from goldsuite.model.cases import Case, Status
+from goldsuite.model.errors import InputError
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.scores import SuiteScore
+from goldsuite.store.versions import Store
+from goldsuite.workflows import versions
+from goldsuite.workflows.accept import Outputs, recorded
+from goldsuite.workflows.golden import commit
+from goldsuite.workflows.patching import Change, Patch
+from goldsuite.workflows.suites import open_suites
+from goldsuite.workflows.variants import ACCEPTED, REJECTED, Variants
+from goldsuite.workflows.waive import waived
+
+SKIPPED, WAIVED, EDITED = "skipped", "waived", "edited"
+
+
+class Review:
+    """Cases are known by their place in the queue. Those with equal `likeness` are identical."""
+
+    def __init__(self, project: Project, likeness: Sequence[Hashable]) -> None:
+        self.project, self.size = project, len(likeness)
+        self.decided: dict[int, str] = {}
+        self._history: list[tuple[Sequence[int], list[Undo]]] = []
+        self._likeness = likeness
+        self._groups: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for place, key in enumerate(likeness):
+            self._groups[key].append(place)
+
+    @property
+    def current(self) -> int | None:
+        return next((place for place in range(self.size) if place not in self.decided), None)
+
+    def identical(self, place: int) -> list[int]:
+        """The undecided cases with this one's change, itself included."""
+        return [other for other in self._groups[self._likeness[place]] if other not in self.decided]
+
+    def tally(self) -> Counter[str]:
+        return Counter(self.decided.values())
+
+    def skip(self, places: Sequence[int]) -> None:
+        self._settle(dict.fromkeys(places, SKIPPED), [])
+
+    def undo(self) -> int:
+        """Take back the last decision, and give the number of cases that it was about."""
+        if not self._history:
+            raise InputError("there is nothing to undo")
+        places, undos = self._history[-1]
+        commit(self.project, [undo.change() for undo in undos])
+        self._history.pop()
+        for place in places:
+            del self.decided[place]
+        return len(places)
+
+    def _settle(self, verdicts: Mapping[int, str], changes: Sequence[FileChange]) -> None:
+        commit(self.project, changes)
+        self._remember(verdicts, changes)
+
+    def _remember(self, verdicts: Mapping[int, str], changes: Sequence[FileChange]) -> None:
+        self._history.append((list(verdicts), list(map(Undo, changes))))
+        self.decided.update(verdicts)
+
+
+@dataclass(frozen=True)
+class Changed:
+    """A case whose output is up for review."""
+
+    outputs: Outputs
+    index: int
+    baseline: Outputs | None
+
+    @property
+    def case(self) -> Case:
+        return self.outputs.suite.cases[self.index]
+
+    @property
+    def is_new(self) -> bool:
+        return self.index not in self.outputs.scores
+
+    def scores(self) -> list[SuiteScore]:
+        """The case alone in the baseline, if that ran it, and in the version under review."""
+        sides = (side for side in (self.baseline, self.outputs) if side)
+        found = ((side, side.scores[self.index]) for side in sides)
+        return [side.score.only([case]) for side, case in found if case.status.ran]
+
+    def likeness(self) -> Hashable:
+        name = self.outputs.suite.name
+        if self.is_new or self.outputs.unanswered(self.index):
+            return name, self.outputs.unanswered(self.index)
+        found = self.outputs.scores[self.index].divergences
+        return name, frozenset((d.kind, d.gold, d.test, d.gold_label, d.test_label) for d in found)
+
+    def fingerprint(self) -> str:
+        """It changes with the golden and with what is wrong, so a rejection lapses when they do."""
+        case, score = self.case, self.outputs.scores.get(self.index)
+        output = self.outputs.answers.output(self.outputs.blocks[self.index])
+        wrong = (
+            [(d.kind, d.place, d.at, d.test, d.test_label) for d in score.divergences]
+            if score
+            else output
+        )
+        return sha256(
+            ascii((self.outputs.suite.name, case.id, case.golden, wrong)).encode()
+        ).hexdigest()[:20]
+
+
+class SuiteReview(Review):
+    """The cases of a version that need a decision. `again` brings back those rejected before."""
+
+    def __init__(
+        self,
+        project: Project,
+        suite: str | None,
+        version: str,
+        baseline: str | None = None,
+        again: bool = False,
+        progress: Progress = SILENT,
+    ) -> None:
+        self._rejections = Store(project.root).private / "rejected"
+        suites = open_suites(project, [suite] if suite else [])
+        found = [
+            changed
+            for outputs in recorded(suites, version, progress)
+            for changed in _changed(outputs, _baseline(outputs, baseline, progress))
+        ]
+        rejected = set() if again else set(Text(self._rejections).plain.split())
+        self.cases = [c for c in found if not rejected or c.fingerprint() not in rejected]
+        self.rejected_before = len(found) - len(self.cases)
+        super().__init__(project, [changed.likeness() for changed in self.cases])
+
+    def patch(self, places: Sequence[int]) -> Patch:
+        """What accepting would do. The cases are of one suite."""
+        patch = self.cases[places[0]].outputs.patch([self.cases[place].index for place in places])
+        if len(patch.refused) == len(places):
+            raise patch.refused[self.cases[places[0]].case.id]
+        return patch
+
+    def accept(self, places: Sequence[int]) -> Patch:
+        patch = self.patch(places)
+        taken = (place for place in places if self.cases[place].case.id not in patch.refused)
+        self._settle(dict.fromkeys(taken, ACCEPTED), patch.files)
+        return patch
+
+    def reject(self, places: Sequence[int]) -> None:
+        text = Text(self._rejections)
+        lines = "".join(f"{self.cases[place].fingerprint()}\n" for place in places)
+        change = text.change([Splice(len(text.plain), len(text.plain), lines)])
+        self._settle(dict.fromkeys(places, REJECTED), [change])
+
+    def check_scored(self, place: int) -> None:
+        if self.cases[place].is_new:
+            raise InputError("the case has no golden yet", "Accept it first.")
+
+    def waive(self, places: Sequence[int], reason: str, until: date | None) -> None:
+        """Each waiver covers its case's present penalty, and no more."""
+        outputs = self.cases[places[0]].outputs
+        scores = (outputs.scores[self.cases[place].index] for place in places)
+        waivers = [
+            Waiver(case=s.id, reason=reason, until=until, max_penalty=s.penalty) for s in scores
+        ]
+        change = waived(self.project, outputs.suite.name, waivers)
+        self._settle(dict.fromkeys(places, WAIVED), [change])
+
+    def draft(self, place: int) -> tuple[str, str]:
+        """The text to edit, and a suffix for its file."""
+        self.check_scored(place)
+        changed = self.cases[place]
+        outputs, index = changed.outputs, changed.index
+        usable = not (outputs.unanswered(index) or outputs.is_merged(index))
+        return outputs.golden().draft(changed.case, outputs.output(index) if usable else "")
+
+    def edit(self, place: int, draft: str) -> Patch:
+        changed = self.cases[place]
+        patch = changed.outputs.golden().patch([Change(changed.case, draft=draft)])
+        for error in patch.refused.values():
+            raise error
+        self._settle({place: EDITED}, patch.files)
+        return patch
+
+
+def _baseline(outputs: Outputs, named: str | None, progress: Progress) -> Outputs | None:
+    """Only an evaluation suite needs one: in the others, whatever diverges has changed."""
+    suite, settings = outputs.suite, outputs.suite.suite.settings
+    name = settings.gate.baseline if named is None else named
+    if settings.mode != "evaluation" or name in (None, outputs.answers.name):
+        return None
+    return Outputs(suite, versions.required(suite, str(name), progress).answers)
+
+
+def _changed(outputs: Outputs, baseline: Outputs | None) -> Iterator[Changed]:
+    for index, id in enumerate(outputs.suite.cases.ids):
+        score = outputs.scores.get(index)
+        if score is None:
+            wanted = outputs.state(index).status is Status.ANSWERED
+        else:
+            wanted = score.diverges or score.status is Status.FAILED
+            if wanted and baseline:
+                old = baseline.scores[index]
+                wanted = old.status is not score.status or old.divergences != score.divergences
+        if wanted and id not in outputs.waived:
+            yield Changed(outputs, index, baseline)
+
+
+class VariantReview(Review):
+    """The generated cases of a file that have no decision yet; with `again`, the rejected too."""
+
+    def __init__(self, project: Project, path: Path, again: bool = False) -> None:
+        self.variants = variants = Variants(project, path)
+        verdicts = list(map(variants.verdict, range(len(variants.cases))))
+        wanted = (None, REJECTED) if again else (None,)
+        self.indices = [index for index, verdict in enumerate(verdicts) if verdict in wanted]
+        self.rejected_before = 0 if again else verdicts.count(REJECTED)
+        super().__init__(project, [frozenset(variants.pairs(i)) or i for i in self.indices])
+
+    def mark(self, places: Sequence[int], verdict: str) -> None:
+        changes = self.variants.marked([self.indices[place] for place in places], verdict)
+        self._settle(dict.fromkeys(places, verdict), changes)
+
+    def rule(self, pair: pairs.Pair, allowed: bool) -> int:
+        """Allow or ban a word pair, and give the number of cases that this settles."""
+        variants, path = self.variants, self.project.root / pairs.FILE_NAME
+        with Store(self.project.root).locked("goldens"):
+            before = content(path)
+            pairs.append(self.project.root, *pair, allowed)
+            change = FileChange(path, before, content(path))
+        variants.decisions = pairs.read(self.project.root)
+        verdict = ACCEPTED if allowed else REJECTED
+        settled = [
+            place
+            for place, index in enumerate(self.indices)
+            if place not in self.decided
+            and pair in variants.pairs(index)
+            and variants.verdict(index) == verdict
+        ]
+        self._remember(dict.fromkeys(settled, verdict), [change])
+        return len(settled)
+
+    def undo(self) -> int:
+        cases = super().undo()
+        self.variants.decisions = pairs.read(self.project.root)
+        return cases
