@@ -41,7 +41,8 @@ class FunctionSystem(LocalSystem):
         self._launched: float | None = None
         """When the worker was started, until it has taken its first call."""
         self._today: Path | None = None
-        self._size, self._seconds, self._idle = 1, 0.0, False
+        self._size, self._seconds = 1, 0.0
+        self._idle = self._lone = False
 
     @abstractmethod
     def _target(self) -> tuple[str, Mapping[str, Any]]:
@@ -60,6 +61,7 @@ class FunctionSystem(LocalSystem):
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         if self.task.converses:
             return (self.task.converse(case, self._converse) for case in cases)
+        self._lone = len(cases) == 1
         return recovering(self._attempt, cases, lambda: self._size)
 
     def close(self) -> None:
@@ -91,7 +93,7 @@ class FunctionSystem(LocalSystem):
             yield Failure(f"the function returned {given} for {counted(len(cases), 'text')}")
             return
         # Many functions load their model in the first call.
-        seconds = self._seconds / len(cases) if warm else None
+        seconds = self._seconds / len(cases) if warm or self._lone else None
         if seconds is not None:
             fitting = min(_CALL_SECONDS, self.settings.timeout / 4) / max(seconds, 1e-9)
             self._size = max(1, min(int(fitting), 2 * self._size, self.settings.batch))

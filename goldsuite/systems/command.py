@@ -1,77 +1,170 @@
 """A system that is a program: inputs on its stdin or in a file, answers on stdout or in a file."""
 
 import json
-import subprocess
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+import re
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from goldsuite import formats
+from goldsuite.model import limits
 from goldsuite.model.cases import Case, Outcome
-from goldsuite.model.errors import InputError, NoVerdictError
-from goldsuite.model.system import System
-from goldsuite.model.text import one_line, squeezed
-from goldsuite.pairing import pair_alike
-from goldsuite.settings import Encoding, Settings
+from goldsuite.model.errors import InputError
+from goldsuite.processes import ending
+from goldsuite.settings import Encoding
+from goldsuite.systems._attribution import Attribution, Match
+from goldsuite.systems._local import FormatName, LocalSettings, LocalSystem
+from goldsuite.systems._printed import Printed
+from goldsuite.systems._recovery import Failure, recovering
+from goldsuite.systems._today import check_command
+
+if TYPE_CHECKING:
+    from goldsuite.systems._launch import Launch
+
+_LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_SUFFIXES = {"text": ".txt", "conllu": ".conllu", "jsonl": ".jsonl"}
+_LEAVE_SECONDS = 2
+"""How long a command that has answered everything may take to exit."""
 
 
-class CommandSettings(Settings):
+class CommandSettings(LocalSettings):
     command: Annotated[list[str], Field(min_length=1)]
     input: Literal["text", "conllu", "jsonl"] = "text"
-    output: str | None = None
+    output: FormatName | None = None
     encoding: Encoding = "utf-8"
-    timeout: Annotated[float, Field(gt=0)] = 30
-    startup: Annotated[float, Field(ge=0)] = 60
 
 
-class CommandSystem(System):
+class CommandSystem(LocalSystem):
     Settings = CommandSettings
     settings: CommandSettings
     tasks = ("parse", "nlu")
+
+    @property
+    def merges(self) -> bool:
+        return self.task.resegments and self.settings.input == "text"
+
+    def check_isolated(self, today: Path) -> None:
+        check_command(self.settings.command, self.root, today)
+
+    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        encoding, writable = self.settings.encoding, []
+        self._places = {case.id: place for place, case in enumerate(cases)}
+        for case in cases:
+            try:
+                self._input(case).encode(encoding)
+                writable.append(case)
+            except UnicodeEncodeError as error:
+                lacking = error.object[error.start]
+                yield Outcome.failed(case, f"its text has {lacking!r}, which {encoding} lacks")
+        yield from recovering(self._attempt, writable)
 
     def _input(self, case: Case) -> str:
         if self.settings.input == "conllu":
             return self.task.tokens(case)
         if self.settings.input == "jsonl":
-            return json.dumps({"id": case.id, "text": case.text}, ensure_ascii=False) + "\n"
-        return one_line(case.text) + "\n"
+            line = json.dumps({"id": case.id, "text": case.text}, ensure_ascii=False)
+            return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+        # One space for each, so that a slot's offsets hold.
+        return _LINE_BREAK.sub(" ", case.text) + "\n"
 
-    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+    def _attempt(
+        self, cases: Sequence[Case], suspected: bool
+    ) -> Generator[Outcome | Failure, None, None]:
+        from goldsuite.systems._launch import Launch
+
         settings = self.settings
-        try:
-            done = subprocess.run(
-                settings.command,
-                input="".join(map(self._input, cases)),
-                capture_output=True,
-                encoding=settings.encoding,
-                cwd=self.root,
-                timeout=settings.startup + settings.timeout * len(cases),
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise NoVerdictError(f"the system would not run: {error}") from None
-        format = formats.named(settings.output or self.task.default_output)
-        records = list(format.read_printed(done.stdout))
-        pairs = pair_alike(
-            [case.id for case in cases],
-            [squeezed(case.text) for case in cases],
-            [record.id for record in records],
-            [self.task.characters(record.text, record.body) for record in records],
-            resegment=self.task.resegments,
-        )
-        left = dict(enumerate(cases))
-        for ours, theirs in pairs:
-            first, *rest = (left.pop(i) for i in ours)
+        data = "".join(map(self._input, cases)).encode(settings.encoding)
+        suffixes = _SUFFIXES[settings.input], self.format.suffixes[0]
+        with (
+            TemporaryDirectory(prefix="goldsuite-", ignore_cleanup_errors=True) as folder,
+            closing(Launch(self._start, settings.command, data, Path(folder), suffixes)) as launch,
+        ):
+            yield from self._follow(launch, cases, self._allowance(suspected))
+
+    def _follow(
+        self, launch: "Launch", cases: Sequence[Case], allowance: float
+    ) -> Iterator[Outcome | Failure]:
+        """Read until the command exits or stops making progress."""
+        printed = Printed(self.format, self.settings.encoding)
+        attribution = Attribution(self.task, cases, self.settings.input)
+        clock, left = _Clock(len(cases)), len(cases)
+        deadline, flood, what = launch.began + allowance + self.settings.timeout, 0, ""
+        for chunk in launch.output():
+            now, before = time.monotonic(), attribution.progress
+            matches = [match for record in printed.feed(chunk) for match in attribution.add(record)]
+            if news := attribution.progress - before:
+                if not before:
+                    self._started_in(now - launch.began)
+                clock.tick(now, news, launch.reading_since)
+            left -= sum(len(places) for places, _ in matches)
+            yield from self._outcomes(cases, matches, clock)
+            if news:
+                wait = self.settings.timeout if left else min(self.settings.timeout, _LEAVE_SECONDS)
+                deadline, flood = time.monotonic() + wait, 0
+            elif (flood := flood + len(chunk)) > limits.REPLY_BYTES or now > deadline:
+                what = self._flooded if flood > limits.REPLY_BYTES else self._timed_out
+                break
+        self._check_open()
+        clean = not what and not launch.status
+        matches = [m for record in printed.rest() for m in attribution.add(record)] if clean else []
+        if clean and not clock.laps:
+            clock.tick(time.monotonic(), len(cases), launch.reading_since)
+        yield from self._outcomes(cases, [*matches, *attribution.finish(clean)], clock)
+        if clean:
+            failure = Failure(self._unanswered(attribution))
+        else:
+            failure = Failure(what or f"the system {ending(launch.status)}", attribution.unplaced)
+        stderr = launch.stderr(self.settings.encoding)
+        yield Failure(self._reason(failure.reason, stderr), failure.passed)
+
+    def _unanswered(self, attribution: Attribution) -> str:
+        if attribution.complaint:
+            return self._malformed(attribution.complaint)
+        if attribution.unplaced:
+            return "the system's output is for another text"
+        return f"the system gave no {self.format.name} for it"
+
+    def _outcomes(
+        self, cases: Sequence[Case], matches: Sequence[Match], clock: "_Clock"
+    ) -> Iterator[Outcome]:
+        for places, records in matches:
+            first, *rest = group = cases[places.start : places.stop]
+            if self._places[group[-1].id] - self._places[first.id] != len(rest):
+                continue  # They were neighbours only for want of a case that could not be sent.
             try:
-                output = self.task.keep(first, "".join(records[j].body for j in theirs))
+                output = self._kept(first, records)
+                if "\ufffd" in output and not any("\ufffd" in case.text for case in group):
+                    raise InputError(f"it is not valid {self.settings.encoding}; see `encoding`")
             except InputError as error:
-                yield from (Outcome.failed(case, error.cause) for case in (first, *rest))
+                yield from (Outcome.failed(case, self._malformed(error)) for case in group)
             else:
-                yield Outcome.answered(first, output)
                 yield from (Outcome(case.id, case.text, joined=True) for case in rest)
-        yield from (
-            Outcome.failed(case, f"no output. {done.stderr[-500:]}") for case in left.values()
-        )
+                yield Outcome.answered(first, output, clock.lap(places.start))
+
+
+class _Clock:
+    """Latency, from the time between answers.
+
+    Each case also bears at least its share of the wait from the first read of the input to the
+    first answer. Without that, a command that works in silence and then prints would take no time.
+    """
+
+    def __init__(self, cases: int) -> None:
+        self._cases, self._last, self._share = cases, 0.0, 0.0
+        self.laps: list[float] = []
+
+    def tick(self, now: float, answers: int, reading_since: float) -> None:
+        if not self.laps:
+            self._last, self._share = now, max(now - reading_since, 0) / self._cases
+        self.laps += [max((now - self._last) / answers, self._share)] * answers
+        self._last = now
+
+    def lap(self, place: int) -> float | None:
+        return self.laps[min(place, len(self.laps) - 1)] if self.laps else None
 
 
 PLUGIN = CommandSystem

@@ -1,7 +1,8 @@
 """Running suites, and recording what came of it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version as installed_version
 from pathlib import Path
@@ -9,17 +10,22 @@ from statistics import median
 from typing import Any
 
 from goldsuite import formats, git
+from goldsuite.config import SystemSpec
 from goldsuite.files import shown
 from goldsuite.model.cases import Outcome, Status
-from goldsuite.model.errors import InputError, NoVerdictError
+from goldsuite.model.errors import InputError, NoVerdictError, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score
 from goldsuite.runner.build import build
-from goldsuite.runner.run import run_cases
+from goldsuite.runner.passes import Effort, run_cases
+from goldsuite.runner.run import NothingAnswered
+from goldsuite.runner.workers import Recipe
 from goldsuite.scoring import answers
+from goldsuite.store.journal import Heading, Journal, unfinished
 from goldsuite.store.manifest import Latency, Provenance
 from goldsuite.store.versions import Run, Store, Version
+from goldsuite.workflows import resuming, worktrees
 from goldsuite.workflows.suites import OpenSuite
 
 
@@ -27,76 +33,209 @@ from goldsuite.workflows.suites import OpenSuite
 class RunOptions:
     version: str = LATEST
     force: bool = False
+    resume: bool = False
+    revision: str | None = None
+    effort: Effort = field(default_factory=Effort)
     from_file: Path | None = None
     input_format: str | None = None
     encoding: str | None = None
 
 
 def run(suites: Sequence[OpenSuite], options: RunOptions, progress: Progress = SILENT) -> Score:
-    runs = record(suites, options, progress)
-    return Score([s.score(s.answers(options.version, runs[s.name].outcomes)) for s in suites])
+    warnings: list[str] = []
+    runs, scores = record(suites, options, progress, warnings), []
+    for suite in suites:
+        given = suite.answers(options.version, runs[suite.name].outcomes)
+        given.warnings += warnings
+        scores.append(suite.score(given))
+    return Score(scores)
 
 
 def record(
-    suites: Sequence[OpenSuite], options: RunOptions, progress: Progress = SILENT
+    suites: Sequence[OpenSuite],
+    options: RunOptions,
+    progress: Progress = SILENT,
+    warnings: list[str] | None = None,
 ) -> dict[str, Run]:
-    """Run the suites and store them under the version's name, and as `latest`."""
+    """Run the suites and store them under the version's name, and as `latest`.
+
+    `warnings` receives what is odd about a file of outputs.
+    """
     store = Store(suites[0].project.root)
-    version, latest = store.version(options.version), store.version(LATEST)
+    version = store.version(options.version)
+    _check_flags(store, suites, options)
+    kept = _kept(version, suites, options, progress)
+    todo = [suite for suite in suites if suite.name not in kept]
+    _refuse_to_replace(version, todo, options)
+    for suite in todo:
+        suite.check_golden()
+    with ExitStack() as held:
+        journals: list[Journal] = []
+        with _forgetting_latest(store, suites, options):
+            if options.from_file:
+                runs = {todo[0].name: _from_file(todo[0], options.from_file, options, warnings)}
+            else:
+                runs = _executed(todo, options, progress, held, journals)
+        complete = all(o.status.ran for run in runs.values() for o in run.outcomes)
+        with store.locked():
+            _refuse_to_replace(version, todo, options)
+            if version.name != LATEST and (complete or not _whole(version, todo)):
+                version.write(runs)
+            elif version.name != LATEST:
+                progress.note(f"The run is incomplete, so {version.name} stays as it was.")
+            if not options.revision:
+                store.version(LATEST).write(kept | runs)
+        for journal in journals if complete else ():
+            journal.discard()
+    return kept | runs
+
+
+def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions) -> None:
+    effort = options.effort
     if options.from_file and len(suites) != 1:
         raise InputError("--from records one suite", "Name it: goldsuite run SUITE --from FILE")
-    _refuse_to_replace(version, suites, options)
-    for suite in suites:
-        suite.check_golden()
-    try:
-        runs = {
-            suite.name: _from_file(suite, options.from_file, options)
-            if options.from_file
-            else execute(suite, suite.project.root, progress)
-            for suite in suites
-        }
-    except NoVerdictError:
-        # Otherwise `gate latest` would judge the run before this one.
-        with store.locked():
-            if latest.exists():
-                latest.write(dict.fromkeys(suite.name for suite in suites))
-        raise
-    with store.locked():
-        _refuse_to_replace(version, suites, options)
-        version.write(runs)
-        if version.name != LATEST:
-            latest.write(runs)
-    return runs
+    if options.from_file and (options.resume or options.revision or effort != Effort()):
+        cure = "Leave out --jobs, --repeat, --resume, --cluster and --at."
+        raise InputError("--from runs no system", cure)
+    if options.revision and options.version == LATEST:
+        raise InputError("--at needs a name for the version", "Add --as VERSION.")
+    if effort.cluster and (options.revision or effort.jobs > 1):
+        cure = "Leave one of them out: a cluster has its own workers, and sees only today's tree."
+        raise InputError("--cluster does not go with --jobs or --at", cure)
+    if options.resume and options.version == LATEST:
+        names = unfinished(store, [suite.name for suite in suites])
+        if names and LATEST not in names:
+            cure = f"Give the same name: goldsuite run --as {names[0]} --resume"
+            raise InputError(f"the unfinished run is that of {some(names)}", cure)
+
+
+def _whole(version: Version, suites: Sequence[OpenSuite]) -> list[OpenSuite]:
+    """The suites of which a version has a complete run."""
+    recorded = version.suites()
+    return [s for s in suites if s.name in recorded and not recorded[s.name].not_run]
+
+
+def _kept(
+    version: Version, suites: Sequence[OpenSuite], options: RunOptions, progress: Progress
+) -> dict[str, Run]:
+    """What a resumed run has recorded already, while other suites are left to do."""
+    if not options.resume or options.force or version.name == LATEST:
+        return {}
+    whole, recorded = _whole(version, suites), version.suites()
+    if not whole or len(whole) == len(suites):
+        return {}
+    progress.note(f"{version.name} has {some(suite.name for suite in whole)} already.")
+    return {
+        s.name: Run(s.suite.task, list(version.outcomes(s.name)), recorded[s.name].run)
+        for s in whole
+    }
 
 
 def _refuse_to_replace(version: Version, suites: Sequence[OpenSuite], options: RunOptions) -> None:
     if version.name == LATEST:
         return
-    recorded = version.suites()
-    if not options.force and (taken := [s.name for s in suites if s.name in recorded]):
+    whole, recorded = _whole(version, suites), version.suites()
+    taken = whole if options.resume else [suite for suite in suites if suite.name in recorded]
+    if taken and not options.force:
+        other = "Choose another name" if whole else "Finish it with --resume"
         raise InputError(
-            f"the version {version.name} is already recorded for {', '.join(taken)}",
-            "Choose another name, or replace it with --force.",
+            f"the version {version.name} is already recorded for {some(s.name for s in taken)}",
+            f"{other}, or replace it with --force.",
             shown(version.folder),
         )
 
 
-def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Run:
-    """Put the planned cases to the suite's system, as it is in the folder `root`."""
-    spec, task = suite.suite.system, suite.suite.task
-    if spec is None:
+@contextmanager
+def _forgetting_latest(
+    store: Store, suites: Sequence[OpenSuite], options: RunOptions
+) -> Iterator[None]:
+    """If there is no verdict, `gate latest` must not judge the run before this one."""
+    try:
+        yield
+    except NoVerdictError:
+        with store.locked():
+            if not options.revision and (latest := store.version(LATEST)).exists():
+                latest.write(dict.fromkeys(suite.name for suite in suites))
+        raise
+
+
+def _executed(
+    suites: Sequence[OpenSuite],
+    options: RunOptions,
+    progress: Progress,
+    held: ExitStack,
+    journals: list[Journal],
+) -> dict[str, Run]:
+    """Run the suites with a journal each, which is added to `journals` and locked by `held`."""
+    root = suites[0].project.root
+    store = Store(root)
+    if options.revision:
+        suites = worktrees.as_at(suites, options.revision, progress)
+        root = held.enter_context(worktrees.checked_out(suites, options.revision))
+    state, specs = git.tree_state(root), [system_of(suite) for suite in suites]
+    flags = {"--repeat": options.effort.repeat, "--at": options.revision and state.commit}
+    for suite, spec in zip(suites, specs, strict=True):
+        heading = Heading(resuming.plan(suite, spec, flags), state.commit)
+        journals.append(Journal(store, options.version, suite.name, heading))
+        held.enter_context(journals[-1].held())
+    for suite, spec, journal in zip(suites, specs, journals, strict=True):
+        if options.resume:
+            resuming.take_up(suite, spec, journal, store.version(options.version), progress)
+        else:
+            journal.discard()
+    for spec in {spec.name: spec for spec in specs}.values():
+        build(spec, root, progress)
+    runs = {}
+    for suite, journal in zip(suites, journals, strict=True):
+        moved = (journal.found() or journal.heading).commit != state.commit
+        tree = git.TreeState(state.commit, True) if moved else state
+        try:
+            runs[suite.name] = _answered(suite, root, tree, options.effort, journal, progress)
+        except NothingAnswered:
+            journal.discard()
+            raise
+    return runs
+
+
+def system_of(suite: OpenSuite) -> SystemSpec:
+    if suite.suite.system is None:
         cure = f"Set `system`, or record a file: goldsuite run {suite.name} --from FILE"
         raise suite.error("system", f"the suite {suite.name} has no system", cure)
+    return suite.suite.system
+
+
+def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Run:
+    """Put the planned cases to the suite's system, as it is in the folder `root`."""
     state = git.tree_state(root)
-    build(spec, root, progress)
-    outcomes = run_cases(spec, task, root, [suite.cases[i] for i in suite.planned], progress)
-    return _finished(suite, outcomes, spec.create(task, root).public_settings(), state)
+    build(system_of(suite), root, progress)
+    return _answered(suite, root, state, Effort(), None, progress)
 
 
-def _from_file(suite: OpenSuite, path: Path, options: RunOptions) -> Run:
+def _answered(
+    suite: OpenSuite,
+    root: Path,
+    state: git.TreeState,
+    effort: Effort,
+    journal: Journal | None,
+    progress: Progress,
+) -> Run:
+    spec, task, today = system_of(suite), suite.suite.task, suite.project.root
+    with suite.project.file.reading(["systems", spec.name]):
+        settings = spec.create(task, root).public_settings()
+        recipe = Recipe(spec, task, root, None if root == today else today)
+        cases = [suite.cases[index] for index in suite.planned]
+        outcomes = run_cases(recipe, cases, effort, journal, progress)
+    return _finished(suite, outcomes, settings, state)
+
+
+def _from_file(
+    suite: OpenSuite, path: Path, options: RunOptions, warnings: list[str] | None
+) -> Run:
     task = suite.suite.task
     parts = formats.parts(path, options.input_format, options.encoding)
     given = answers.from_file(shown(path), parts, suite.cases, task)
+    if warnings is not None:
+        warnings += given.warnings
     state = git.tree_state(suite.project.root)
     return _finished(suite, list(given.outcomes(suite.cases, task)), {"from": path.name}, state)
 
@@ -105,9 +244,9 @@ def _finished(
     suite: OpenSuite, outcomes: Sequence[Outcome], system: Mapping[str, Any], state: git.TreeState
 ) -> Run:
     if not any(outcome.status is Status.ANSWERED for outcome in outcomes):
-        raise NoVerdictError(
+        raise NothingAnswered(
             f"the system answered no case of {suite.name}: {outcomes[0].reason}",
-            "Nothing was recorded. Try it by hand, and check its `input` and `output`.",
+            "Nothing was recorded. Try it by hand, and check its settings.",
         )
     provenance = Provenance(
         task=suite.suite.task.name,

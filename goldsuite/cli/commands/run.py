@@ -23,6 +23,23 @@ def run(
         Path | None,
         Option("--from", metavar="FILE", help="Record this output file instead of running."),
     ] = None,
+    revision: Annotated[
+        str | None,
+        Option("--at", metavar="REVISION", help="Run the systems as they were in git. Needs --as."),
+    ] = None,
+    jobs: Annotated[
+        int, Option("--jobs", "-j", metavar="N", min=1, help="Run N copies of a system at once.")
+    ] = 1,
+    cluster: Annotated[
+        str | None,
+        Option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
+    ] = None,
+    repeat: Annotated[
+        int, Option("--repeat", metavar="N", min=1, help="Run N times, and mark unstable cases.")
+    ] = 1,
+    resume: Annotated[
+        bool, Option("--resume", help="Do only what an unfinished run has left.")
+    ] = False,
     tags: options.Tags = None,
     format: options.Format = None,
     output: options.Output = None,
@@ -34,6 +51,7 @@ def run(
     """Run the systems, record their outputs and print the score."""
     from goldsuite import config
     from goldsuite.cli.reporting import Report
+    from goldsuite.runner.passes import Effort
     from goldsuite.workflows.run import RunOptions, run
     from goldsuite.workflows.suites import open_suites
 
@@ -43,16 +61,27 @@ def run(
     wanted = RunOptions(
         version=version,
         force=force,
+        resume=resume,
+        revision=revision,
+        effort=Effort(jobs=jobs, repeat=repeat, cluster=cluster),
         from_file=from_file,
         input_format=input_format,
         encoding=encoding,
     )
     score = run(open_suites(project, suites or (), tags or ()), wanted, terminal.Bars())
-    report.send(score)
+    report.send(score, project, tags or ())
     for suite in score.suites:
         suite.check_complete()
 
 
 COMMAND = Command(
-    run, 30, ("run", "run news --as v54_3", "run news --as v54_3 --from parsed.conllu")
+    run,
+    30,
+    (
+        "run",
+        "run news --as v54_3 --jobs 4",
+        "run news --as v54_3 --resume",
+        "run news --as v54_3 --from parsed.conllu",
+        "run --as v53 --at v53.0",
+    ),
 )

@@ -1,0 +1,133 @@
+"""Where batches are answered: the interface, and this machine's workers."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from goldsuite.config import SystemSpec
+from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.system import System
+from goldsuite.model.task import Task
+
+Group = list[Outcome]
+"""One case's outcome, followed by those of any cases that the system joined to it."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What makes a system, here or on another machine."""
+
+    spec: SystemSpec
+    task: Task
+    root: Path
+    today: Path | None = None
+    """Where `root` is a worktree: the project's own folder, whose code must not be used."""
+
+    def create(self) -> System:
+        system = self.spec.create(self.task, self.root)
+        if self.today:
+            system.check_isolated(self.today)
+        return system
+
+
+@dataclass(frozen=True)
+class Batch:
+    cases: Sequence[Case]
+    ahead: Case | None = None
+    """The next case, put to the system too, only to see whether it joins it to the last."""
+
+
+def groups(system: System, batch: Batch) -> Iterator[Group]:
+    joined: list[Outcome] = []
+    left = len(batch.cases)
+    for outcome in system.answer([*batch.cases, *filter(None, [batch.ahead])]):
+        if outcome.joined:
+            joined.append(outcome)
+        elif not batch.ahead or outcome.id != batch.ahead.id:
+            yield [outcome, *joined]
+            left, joined = left - 1 - len(joined), []
+            if batch.ahead and left <= 0:
+                return
+
+
+class Workers(ABC):
+    @abstractmethod
+    def batches_for(self, cases: int) -> int:
+        """How many batches that many cases should be cut into."""
+
+    @abstractmethod
+    def answer(self, batches: Sequence[Batch]) -> Generator[tuple[Batch, Group], None, None]:
+        """The groups as they become known. Closing the generator stops the work."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class LocalWorkers(Workers):
+    """A system for each job. Threads are enough, as systems work in processes or in C."""
+
+    def __init__(self, recipe: Recipe, jobs: int) -> None:
+        self._recipe, self._jobs = recipe, jobs if recipe.spec.kind.replicable else 1
+        self._systems: list[System] = []
+
+    def batches_for(self, cases: int) -> int:
+        return self._jobs
+
+    def answer(self, batches: Sequence[Batch]) -> Generator[tuple[Batch, Group], None, None]:
+        wanted = min(self._jobs, len(batches))
+        self._systems += [self._recipe.create() for _ in range(wanted - len(self._systems))]
+        try:
+            if wanted > 1:
+                yield from _in_threads(self._systems[:wanted], batches)
+            else:
+                yield from ((b, group) for b in batches for group in groups(self._systems[0], b))
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        while self._systems:
+            self._systems.pop().close()
+
+
+def _in_threads(
+    systems: Sequence[System], batches: Sequence[Batch]
+) -> Iterator[tuple[Batch, Group]]:
+    waiting: SimpleQueue[Batch] = SimpleQueue()
+    results: SimpleQueue[tuple[Batch, Group] | BaseException | None] = SimpleQueue()
+    stopped = threading.Event()
+    for batch in batches:
+        waiting.put(batch)
+
+    def work(system: System) -> None:
+        try:
+            while True:
+                batch = waiting.get_nowait()
+                for group in groups(system, batch):
+                    if stopped.is_set():
+                        return
+                    results.put((batch, group))
+        except Empty:
+            results.put(None)
+        except BaseException as error:
+            results.put(error)
+
+    threads = [threading.Thread(target=work, args=[system], daemon=True) for system in systems]
+    for thread in threads:
+        thread.start()
+    try:
+        for _ in threads:
+            while (result := results.get()) is not None:
+                if isinstance(result, BaseException):
+                    raise result
+                yield result
+    except BaseException:
+        stopped.set()
+        for system in systems:
+            system.close()
+        for thread in threads:  # They remove their temporary files.
+            thread.join(1)
+        raise

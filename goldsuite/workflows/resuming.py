@@ -1,0 +1,80 @@
+"""Taking up an unfinished run, if what it was running has not changed."""
+
+import json
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+
+from goldsuite.config import SystemSpec
+from goldsuite.files import shown
+from goldsuite.model.cases import Outcome
+from goldsuite.model.errors import InputError
+from goldsuite.model.progress import Progress
+from goldsuite.store.journal import Journal
+from goldsuite.store.versions import Version
+from goldsuite.workflows.suites import OpenSuite
+
+_CORPUS, _SETTINGS = "the corpus has", "the system's settings have"
+
+
+def plan(suite: OpenSuite, spec: SystemSpec, flags: Mapping[str, object]) -> dict[str, str]:
+    """Hashes of all that decides what the system is asked. A golden's analyses do not."""
+    task = suite.suite.task
+    table = suite.project.file.data["suites"][suite.name]
+    seen: list[object] = [suite.hashes["corpus"]]
+    if getattr(spec.settings, "input", None) == "conllu":
+        seen += (task.tokens(suite.cases[index]) for index in suite.planned)
+    elif not task.has_golden:
+        seen.append(suite.hashes["golden"])
+    parts = {
+        _CORPUS: seen,
+        _SETTINGS: [spec.settings.model_dump(mode="json"), spec.build],
+        "the suite's settings have": [table.get(key) for key in ("task", *task.option_names)],
+        **{f"{flag} has": value for flag, value in {"--tag": sorted(suite.tags), **flags}.items()},
+    }
+    return {
+        what: sha256(json.dumps(part, sort_keys=True, default=str).encode()).hexdigest()
+        for what, part in parts.items()
+    }
+
+
+def take_up(
+    suite: OpenSuite, spec: SystemSpec, journal: Journal, version: Version, progress: Progress
+) -> None:
+    """Check the journal, or else fill it from what the version holds of an incomplete run."""
+    now = journal.heading
+    if then := journal.found():
+        for what, digest in now.plan.items():
+            if then.plan.get(what) != digest:
+                raise _changed(suite, what, shown(journal.path))
+        if then.commit != now.commit:
+            progress.note(f"The run of {suite.name} began at another commit; it counts as dirty.")
+    elif (entry := version.suites().get(suite.name)) and entry.not_run:
+        outcomes = list(version.outcomes(suite.name))
+        planned = [(suite.cases.ids[i], suite.cases.texts[i]) for i in suite.planned]
+        if [(outcome.id, outcome.text) for outcome in outcomes] != planned:
+            raise _changed(suite, _CORPUS, shown(version.folder))
+        system = spec.create(suite.suite.task, suite.project.root)
+        if entry.run.system != system.public_settings():
+            raise _changed(suite, _SETTINGS, shown(version.folder))
+        for group in _groups(outcomes):
+            journal.append(0, group)
+    else:
+        progress.note(f"There is no unfinished run of {suite.name}, so it starts afresh.")
+
+
+def _changed(suite: OpenSuite, what: str, place: str) -> InputError:
+    return InputError(
+        f"cannot resume {suite.name}: {what} changed since the run began",
+        "Undo the change, or start again without --resume.",
+        place,
+    )
+
+
+def _groups(outcomes: Iterable[Outcome]) -> list[list[Outcome]]:
+    groups: list[list[Outcome]] = []
+    for outcome in outcomes:
+        if outcome.joined and groups:
+            groups[-1].append(outcome)
+        else:
+            groups.append([outcome])
+    return groups
