@@ -92,7 +92,8 @@ class Attribution:
         if characters not in self._known:
             characters = self._unfolded.get(characters.casefold(), characters)
         id = record.id if record.id in self._text_of else None
-        if not characters and id is None:  # A line of a JSON log must not take an answer's place.
+        in_the_text = characters and (self._task.resegments or characters in self._known)
+        if not in_the_text and id is None:  # A line of a JSON log must not take an answer's place.
             expected = self._cases[min(self._next + self.unplaced, len(self._cases) - 1)]
             try:
                 if record.error:
