@@ -177,4 +177,7 @@ def _gaps(text: str, forms: Sequence[str]) -> list[str] | None:
         gaps.append(text[position:start])
         position = start + len(form)
     gaps.append(text[position:])
+    for index, form in enumerate(forms):
+        if not form:  # A phantom stands just before the next word.
+            gaps[index : index + 2] = gaps[index] + gaps[index + 1], ""
     return None if any(map(str.isalpha, "".join(gaps))) else gaps

@@ -53,8 +53,15 @@ class Delimited(NluFormat[Entry]):
 
     def assemble(self, entries: Sequence[Entry]) -> Contents:
         text = io.StringIO()
-        writer = csv.writer(text, delimiter=self.separators[0], lineterminator="\n")
-        for row in _table.grid(entries):
+        rows = _table.grid(entries)
+        padded = any(cell.startswith(" ") for row in rows for cell in row)
+        writer = csv.writer(
+            text,
+            delimiter=self.separators[0],
+            lineterminator="\n",
+            quoting=csv.QUOTE_ALL if padded else csv.QUOTE_MINIMAL,
+        )
+        for row in rows:
             cells = (cell.replace("\r\n", "\n").replace("\r", "\n") for cell in row)
             writer.writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
         return one_file(text.getvalue())
@@ -81,6 +88,8 @@ def _rows(lines: Sequence[str], separator: str, header: Header | None = None) ->
     """The rows that are not blank. One with broken quotes costs its own line only."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     at = header.line - 1 if header else 0
+    # A space after a separator is padding, unless offsets may count it.
+    padded = not header or "slots" not in header.columns() or f"{separator} " in lines[at]
 
     def rest() -> Iterator[str]:
         nonlocal at
@@ -90,7 +99,9 @@ def _rows(lines: Sequence[str], separator: str, header: Header | None = None) ->
 
     while (first := at) < len(lines):
         try:
-            for row in csv.reader(rest(), delimiter=separator, skipinitialspace=True, strict=True):
+            for row in csv.reader(
+                rest(), delimiter=separator, skipinitialspace=padded, strict=True
+            ):
                 if at > first + 1 and separator == "\t" and _are_rows(lines[first:at]):
                     raise csv.Error
                 if "".join(row).strip():

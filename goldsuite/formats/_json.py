@@ -100,8 +100,8 @@ def dumps(value: Any, indent: int | None = None) -> str:
 
 
 def _decoder(**hooks: Any) -> json.JSONDecoder:
-    # NaN, which Python writes and JSON lacks, reads as zero.
-    return json.JSONDecoder(strict=False, parse_constant=lambda _: 0.0, **hooks)
+    # NaN, which Python writes and JSON lacks, reads as null.
+    return json.JSONDecoder(strict=False, parse_constant=lambda _: None, **hooks)
 
 
 _plain = _decoder()

@@ -152,6 +152,9 @@ def from_dict(given: Any) -> Utterance:
             fields[key] = fields[key].split()
         elif isinstance(fields[key], list):
             fields[key] = list(map(label, fields[key]))
+    for key in fields.keys() & ("intent_probs", "tag_probs"):
+        tables = fields[key]
+        fields[key] = list(map(_known, tables)) if isinstance(tables, list) else _known(tables)
     if fields.get("slots") is not None:
         fields["slots"] = slots(fields["slots"])
     elif "tokens" in fields and "tags" not in fields:
@@ -160,6 +163,11 @@ def from_dict(given: Any) -> Utterance:
         return msgspec.convert(fields, Utterance, strict=False)
     except (ValueError, OverflowError) as error:
         raise InputError(f"the record is malformed: {error}", _SHAPE) from None
+
+
+def _known(table: Any) -> Any:
+    """A table of probabilities without those that are NaN: the answer itself still stands."""
+    return {k: p for k, p in table.items() if p is not None} if isinstance(table, dict) else table
 
 
 def _has_case_tags(fields: dict[str, Any]) -> bool:

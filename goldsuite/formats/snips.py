@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from goldsuite.formats import _json
+from goldsuite.formats import _json, _names
 from goldsuite.formats._records import attempt, slots
 from goldsuite.formats._writing import Contents, NluFormat, one_file, pieces, required_intent
 from goldsuite.model.cases import Record
@@ -73,7 +73,8 @@ def _utterance(intent: str, given: Any) -> Utterance:
         if not isinstance(piece, dict) or not isinstance(piece.get("text"), str):
             raise InputError("a piece of the utterance has no `text`", _SHAPE)
         start, length = length, length + len(piece["text"])
-        if named := {key: value for key, value in piece.items() if key != "text" and value}:
+        named = {key: value for key, value in piece.items() if key != "text" and value}
+        if any(_names.nearest(key, ("entity", "slotname")) for key in named):
             found.append(named | {"start": start, "end": length})
     return Utterance(text="".join(p["text"] for p in data), intent=intent, slots=slots(found))
 
