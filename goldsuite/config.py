@@ -19,6 +19,7 @@ from goldsuite.source import Source
 
 FILE_NAME = "goldsuite.toml"
 
+Filled = Annotated[str, Field(min_length=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Points = Annotated[float, Field(ge=0)]
 
@@ -46,7 +47,7 @@ def _day(value: object) -> object:
 
 class Waiver(Settings):
     case: Annotated[str, BeforeValidator(lambda id: str(id) if type(id) is int else id)]
-    reason: Annotated[str, Field(min_length=1)]
+    reason: Filled
     until: Annotated[date, BeforeValidator(_day)] | None = None
     max_penalty: Points | None = None
 
@@ -55,8 +56,8 @@ class SuiteSettings(Settings):
     task: str
     mode: Literal["snapshot", "regression", "evaluation"] = "evaluation"
     system: str | None = None
-    golden: str | None = None
-    corpus: str | None = None
+    golden: Filled | None = None
+    corpus: Filled | None = None
     rules: str | None = None
     format: str | None = None
     encoding: Encoding | None = None

@@ -104,6 +104,9 @@ class SettingsFile:
             if error.path:
                 raise
             raise self.error(where, error.cause, error.cure) from None
+        except OSError as error:
+            cause = f"cannot read {str(error.filename)[:200]}: {error.strerror}"
+            raise self.error(where, cause, "Check the path and its rights.") from None
 
     def _explained(self, error: ValidationError, where: Sequence[Key]) -> InputError:
         first = error.errors()[0]
