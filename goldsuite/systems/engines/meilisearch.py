@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from goldsuite.systems.engines._preset import (
     Credential,
-    Inexpressible,
     Preset,
     Record,
     Request,
@@ -19,9 +18,7 @@ from goldsuite.tasks.search.queries import Query, Value
 
 def _quoted(value: Value) -> str:
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    if text.endswith("\\") or '\\"' in text:
-        raise Inexpressible(f"a backslash would end the filter {text!r}")
-    return '"' + text.replace('"', '\\"') + '"'
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 class Meilisearch(Preset):

@@ -16,7 +16,8 @@ from goldsuite.tasks.search.queries import Hit, Malformed, hit_of
 _SHAPE = 'A record looks like {"id": "p1", "title": "...", "venue": "..."}, one a line.'
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|dblp\b)")
 _ARRAY = re.compile(r"\s*\[\s*(?:\{|\]\s*$)")
-_OBJECT = re.compile(r'\s*\{\s*"')
+# Also under a comment or a heading, which must be refused and not run as queries.
+_OBJECT = re.compile(r'(?:.*\n){0,5}?\s*\{\s*"')
 
 
 class _Gzipped(Source):

@@ -18,7 +18,7 @@ import msgspec
 from goldsuite import files
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
-from goldsuite.model.text import composed
+from goldsuite.model.text import composed, one_line
 from goldsuite.tasks.search import catalogue
 from goldsuite.tasks.search.queries import Hit, has_words, values
 
@@ -75,7 +75,7 @@ def _sample(path: Path, encoding: str | None, keys: Sequence[str], seed: int) ->
 def keywords(titles: Iterable[str], words: int, count: int, seed: int) -> list[str]:
     """Up to `count` distinct phrases: one from each title in turn, and then a second."""
     drawn: dict[str, None] = {}
-    left: Iterable[Iterator[str]] = (_phrases(title, words, seed) for title in titles)
+    left: Iterable[Iterator[str]] = (_phrases(composed(one_line(t)), words, seed) for t in titles)
     while left:
         current, left = left, (unspent := [])
         for phrases in current:
@@ -89,7 +89,7 @@ def keywords(titles: Iterable[str], words: int, count: int, seed: int) -> list[s
 
 def _phrases(title: str, words: int, seed: int) -> Iterator[str]:
     """The title's runs of so many content words, or of as many as it has in a row."""
-    tokens = map(_content_word, composed(title).lower().split())
+    tokens = map(_content_word, title.lower().split())
     runs = [list(run) for useful, run in groupby(tokens, bool) if useful]
     size = min(words, max(map(len, runs), default=0))
     found = {" ".join(run[i : i + size]) for run in runs for i in range(len(run) - size + 1)}

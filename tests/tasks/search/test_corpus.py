@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -121,6 +122,16 @@ def test_files_as_editors_save_them_read_alike(folder, encoding):
         assert read(folder.write("catalogue", text.encode(encoding))) == RECORDS
     words = folder.write("words", " cafe\u0301  menus\r\n\r\n#tag\r<b>\n[1] 007".encode(encoding))
     assert texts(words) == ["café menus", "#tag", "<b>", "[1] 007"]
+
+
+def test_records_under_a_heading_are_not_taken_for_queries(folder):
+    with pytest.raises(InputError, match=":1: the line is not a JSON record"):
+        texts(folder.write("catalogue", b"// exported today\n" + as_lines(RECORDS)))
+
+
+def test_a_draw_is_the_same_in_either_unicode_form(folder):
+    decomposed = folder.write("nfd", normalize("NFD", CATALOGUE.read_text("utf-8")))
+    assert texts(decomposed) == texts(CATALOGUE)
 
 
 def test_a_folder_of_word_lists_tags_by_file(folder):
