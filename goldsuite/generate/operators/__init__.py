@@ -1,0 +1,46 @@
+"""Ways to reword an utterance while keeping its labels, one plug-in each."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import TypeVar
+
+from goldsuite import plugins
+from goldsuite.generate import Models
+from goldsuite.generate.guard import Guard
+from goldsuite.generate.rewrites import Wording
+from goldsuite.model.progress import SILENT, Progress
+
+T = TypeVar("T")
+
+
+class Operator(ABC):
+    """Creating one loads what it needs, so that a missing model is found before any work."""
+
+    def __init__(self, guard: Guard, models: Models, progress: Progress = SILENT) -> None:
+        self.guard, self.models, self.progress = guard, models, progress
+        self.load()
+
+    def load(self) -> None:  # noqa: B027
+        """Raise `InputError`, with the command that installs it, for whatever is missing."""
+
+    def prepare(self, sources: Sequence[Wording]) -> None:  # noqa: B027
+        """These are about to be rewritten: the place for work that is cheaper in a batch."""
+
+    @abstractmethod
+    def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
+        """Rewrites in random order, made with the methods of `source`.
+
+        Few are taken, so be lazy. The caller drops repeats and applies the guard's common rules.
+        """
+
+
+def named(name: str) -> type[Operator]:
+    kind: type[Operator] = plugins.load("generate.operators", name, "operator")
+    return kind
+
+
+def shuffled(items: Iterable[T], random: Random) -> list[T]:
+    listed = list(items)
+    random.shuffle(listed)
+    return listed

@@ -1,0 +1,92 @@
+"""Into another language and back. The slots are kept if the text of each survives the trip."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from goldsuite import neural
+from goldsuite.generate import english, pivots
+from goldsuite.generate.operators import Operator, shuffled
+from goldsuite.generate.rewrites import Wording
+from goldsuite.model.errors import InputError
+from goldsuite.model.text import one_line
+
+_ENTAILED, _FIT = 0.9, 0.001
+
+
+def _as_sentence(source: Wording) -> str:
+    """Translators expect a capital and a full stop, and run on into the next line without."""
+    text = one_line(source.text)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def _in_style(source: Wording, text: str) -> str:
+    """With the source's case and closing, so that the words are all that differs."""
+    text = one_line(text).rstrip(" .!?") + source.text[source.end :].strip()
+    if source.text.islower():
+        return text.lower()
+    return text[:1].lower() + text[1:] if source.text[:1].islower() else text
+
+
+def _persons(wording: Wording) -> list[str]:
+    """Translators turn the command `play jazz` into the statement `I play jazz`."""
+    return sorted(word for word in english.words(wording.text) if word in english.PRONOUNS)
+
+
+class BackTranslate(Operator):
+    def load(self) -> None:
+        self._trips = [
+            *map(pivots.by_models, self.models.pivots),
+            *map(pivots.by_command, self.models.pivot_commands),
+        ] or self._usual_trips()
+        self._retellings: dict[str, tuple[str, ...]] = {}
+        if self.guard.on:
+            neural.require("generate", "the guard of the back-translate operator")
+            from goldsuite.neural import language
+
+            self._masked = language.masked_model(self.models.masked)
+            self._entailment = language.entailment(self.models.entailment)
+
+    def _usual_trips(self) -> list[list[pivots.Step]]:
+        try:
+            return [pivots.by_models(language) for language in pivots.PAPER]
+        except InputError as error:
+            if not shutil.which("apertium"):
+                raise
+            self.progress.note(f"Translating through Spanish with Apertium, since {error.cause}")
+            return [pivots.by_command(pivots.APERTIUM)]
+
+    def prepare(self, sources: Sequence[Wording]) -> None:
+        fresh = [s for s in dict.fromkeys(map(_as_sentence, sources)) if s not in self._retellings]
+        results = []
+        for trip in self._trips if fresh else ():
+            texts = fresh
+            for step in trip:
+                texts = step(texts)
+            results.append(texts)
+        self._retellings.update(zip(fresh, zip(*results, strict=True), strict=True))
+
+    def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
+        self.prepare([source])
+        for text in shuffled(self._retellings[_as_sentence(source)], random):
+            rewrite = source.retold(_in_style(source, text))
+            if not (rewrite.edits and english.words(text)):
+                continue
+            if self.guard.trusts(rewrite) or self._says_the_same(source, rewrite):
+                yield rewrite
+
+    def _says_the_same(self, source: Wording, rewrite: Wording) -> bool:
+        if self.guard.objection(source, rewrite) or _persons(source) != _persons(rewrite):
+            return False
+        # The entailment model reads through nonsense, which the masked model does not.
+        new = {word for _, words in rewrite.edits for word in words.split()}
+        for word in english.WORD.finditer(rewrite.text):
+            if word[0].lower() in new and self._masked.fit(rewrite.text, *word.span()) < _FIT:
+                return False
+        one, other = _as_sentence(source), _as_sentence(rewrite)
+        return all(
+            self._entailment.chance(*two) >= _ENTAILED for two in ((one, other), (other, one))
+        )
+
+
+PLUGIN = BackTranslate

@@ -1,0 +1,29 @@
+"""Another closing mark or none, or a comma more or less, outside the slots."""
+
+import re
+from collections.abc import Iterator
+from random import Random
+
+from goldsuite.generate.operators import Operator, shuffled
+from goldsuite.generate.rewrites import Wording
+
+_CLOSINGS = ("", ".", "!", "?", "...", "!!")
+_BEFORE_A_PAUSE = re.compile(r"(?<=\w)(?= +(?:please|and|but|so|then|thanks)\b)", re.IGNORECASE)
+_AFTER_AN_OPENING = re.compile(r"\s*(?:please|hey|hi|hello|ok|okay|so|well)(?= +\w)", re.IGNORECASE)
+
+
+class Punctuation(Operator):
+    def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
+        text = source.text
+        edits = [(source.end, len(text), mark) for mark in _CLOSINGS if source.end]
+        edits += [
+            (*mark.span(), "") for mark in re.finditer(r"[,;:](?=\s)|(?<=\w)['’](?=\w)", text)
+        ]
+        pauses = [*_BEFORE_A_PAUSE.finditer(text), _AFTER_AN_OPENING.match(text)]
+        edits += [(pause.end(), pause.end(), ",") for pause in pauses if pause]
+        for start, end, mark in shuffled(edits, random):
+            if source.is_free(start, end):
+                yield source.replaced(start, end, mark)
+
+
+PLUGIN = Punctuation

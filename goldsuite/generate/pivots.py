@@ -1,0 +1,73 @@
+"""Round trips through another language, by translation models or by a program."""
+
+import re
+import shlex
+import shutil
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from goldsuite import neural
+from goldsuite.model.errors import InputError, NoVerdictError, counted
+from goldsuite.processes import Child, ending
+
+Step = Callable[[Sequence[str]], list[str]]
+"""One leg of a round trip: a translation for each text."""
+
+PAPER = ("zh", "fr", "es")
+APERTIUM = "apertium -u eng-spa | apertium -u spa-eng"
+
+_STARTUP, _SECONDS_A_LINE = 60, 5
+
+
+def by_models(pivot: str) -> list[Step]:
+    """`fr` stands for the OPUS-MT pair. Otherwise `THERE,BACK`, each `MODEL` or `MODEL=PROMPT`."""
+    if re.fullmatch(r"[a-z]{2,3}", pivot):
+        pivot = f"Helsinki-NLP/opus-mt-en-{pivot},Helsinki-NLP/opus-mt-{pivot}-en"
+    if len(legs := pivot.split(",")) != 2:
+        raise InputError(
+            f"the pivot {pivot!r} is neither a language code nor a pair of models",
+            "Write it as in `--pivot fr` or `--pivot org/en-fr,org/fr-en`.",
+        )
+    neural.require("generate", "a translation model")
+    from goldsuite.neural.language import Translation
+
+    return [Translation(*(part.strip() for part in leg.split("=", 1))) for leg in legs]
+
+
+def by_command(line: str) -> list[Step]:
+    """Programs with `|` between them, each reading and writing a text a line. No shell runs."""
+    stages: list[list[str]] = [[]]
+    try:
+        for word in shlex.split(line):
+            stages.append([]) if word == "|" else stages[-1].append(word)
+    except ValueError as error:
+        raise InputError(f"cannot read the command {line!r}: {error}", "Correct it.") from None
+    for stage in stages:
+        if not stage or not shutil.which(stage[0]):
+            raise InputError(
+                f"there is no program {''.join(stage[:1])!r} to translate with",
+                "Check its name. For Apertium: sudo apt-get install apertium apertium-eng-spa",
+            )
+    return [partial(_through, stage) for stage in stages]
+
+
+def _through(command: list[str], texts: Sequence[str]) -> list[str]:
+    with TemporaryFile() as given, TemporaryFile() as written, TemporaryFile() as complaints:
+        given.write("".join(f"{text}\n" for text in texts).encode(errors="replace"))
+        given.seek(0)
+        with Child(command, Path.cwd(), stdin=given, stdout=written, stderr=complaints) as child:
+            status = child.wait(_STARTUP + _SECONDS_A_LINE * len(texts))
+        written.seek(0)
+        complaints.seek(0)
+        lines = written.read().decode(errors="replace").removesuffix("\n").split("\n")
+        complaint = complaints.read()[-500:].decode(errors="replace").strip()
+    if status == 0 and len(lines) == len(texts):
+        return lines
+    short = f"wrote {counted(len(lines), 'line')} for {len(texts):,}"
+    fault = "ran out of time" if status is None else ending(status) if status else short
+    raise NoVerdictError(
+        f"the translator `{shlex.join(command)}` {fault}",
+        complaint or "It must write one line for each line that it reads.",
+    )

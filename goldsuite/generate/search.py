@@ -1,0 +1,171 @@
+"""DialTest's search: rewrite, ask, and rewrite again those variants that raised the impurity."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from math import ceil
+from random import Random
+from statistics import fmean
+
+from goldsuite.generate import Plan
+from goldsuite.generate.examiner import Examiner
+from goldsuite.generate.guard import Guard
+from goldsuite.generate.operators import Operator, shuffled
+from goldsuite.generate.rewrites import Wording
+from goldsuite.generate.variants import Trial, Variant
+from goldsuite.model.errors import counted
+from goldsuite.model.progress import Progress
+from goldsuite.model.text import composed, one_line
+
+_SEED_SHARE = 3
+"""Trying the seeds as they are takes at most one part in this many of the budget."""
+_SPREAD = 5
+"""While others have rewrites left, no seed gets more than this many even shares."""
+_CURIOSITY = 0.1
+"""A seed that the system is sure of is drawn as if it had this much of the mean impurity."""
+_ROUNDS, _SMALLEST_ROUND, _LARGEST_ROUND = 20, 16, 1024
+_PATIENCE = 500
+"""Refusals in a row after which an operator, which may be endless, is done with an utterance."""
+
+
+@dataclass(eq=False)
+class _Parent:
+    trial: Trial
+    operators: list[str]
+    """Those that may still have a rewrite for it."""
+    rewrites: dict[str, Iterator[Wording]] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class _Family:
+    """A seed, and those of its variants that are rewritten in their turn."""
+
+    seed: Trial
+    parents: list[_Parent]
+    sent: int = 0
+
+
+class Search:
+    def __init__(
+        self,
+        plan: Plan,
+        operators: Mapping[str, Operator],
+        guard: Guard,
+        examiner: Examiner,
+        progress: Progress,
+    ) -> None:
+        self.seeds: list[Trial] = []
+        """Those that are rewritten."""
+        self.trials: list[Trial] = []
+        self.sent, self.guided = 0, plan.guided
+        self._plan, self._operators, self._guard = plan, operators, guard
+        self._examiner, self._progress = examiner, progress
+        self._random = Random(plan.seed)
+        self._seen: set[str] = set()
+
+    def rounds(self, seeds: Sequence[Variant]) -> Iterator[None]:
+        """Pauses after each batch. However it ends, `trials` has all that was answered."""
+        plan = self._plan
+        self._choose_seeds(seeds)
+        families = [_Family(seed, [_Parent(seed, list(self._operators))]) for seed in self.seeds]
+        size = min(max(plan.budget // _ROUNDS, _SMALLEST_ROUND), _LARGEST_ROUND)
+        share = most = _SPREAD * ceil((plan.budget - self.sent) / len(families))
+        while self.sent < plan.budget and any(family.parents for family in families):
+            if batch := self._batch(families, min(size, plan.budget - self.sent), most):
+                self._try(batch)
+                yield
+            else:
+                most += share
+
+    def _is_new(self, wording: Wording) -> bool:
+        before = len(self._seen)
+        self._seen.add(composed(one_line(wording.text)))
+        return len(self._seen) > before
+
+    def _choose_seeds(self, seeds: Sequence[Variant]) -> None:
+        distinct = shuffled((seed for seed in seeds if self._is_new(seed.wording)), self._random)
+        chosen = distinct[: ceil(self._plan.budget / _SEED_SHARE)]
+        by_id = {trial.variant.case.id: trial for trial in self._examiner.trials(chosen)}
+        tried, self.sent = [by_id[seed.case.id] for seed in chosen], len(chosen)
+        # A variant of a seed that already fails would mostly repeat that failure.
+        self.seeds = [trial for trial in tried if not trial.penalty] or tried
+        if wrong := len(tried) - len(self.seeds):
+            self._progress.note(f"Leaving out {counted(wrong, 'seed')} that the system gets wrong.")
+        elif tried[0].penalty:
+            self._progress.note("The system gets every seed wrong: a variant fails if it is worse.")
+        if self.guided and all(trial.gini is None for trial in self.seeds):
+            self._progress.note("The system gives no probabilities, so the guide is random.")
+            self.guided = False
+
+    def _batch(
+        self, families: Sequence[_Family], size: int, most: int
+    ) -> list[tuple[_Family, _Parent, Variant]]:
+        batch: list[tuple[_Family, _Parent, Variant]] = []
+        while len(batch) < size and (live := [f for f in families if f.parents and f.sent < most]):
+            drawn = self._draw(live, size - len(batch))
+            for name, operator in self._operators.items():
+                operator.prepare([p.trial.variant.wording for _, p in drawn if name in p.operators])
+            for family, parent in drawn:
+                if family.sent >= most:
+                    continue
+                if variant := self._child(parent):
+                    family.sent += 1
+                    batch.append((family, parent, variant))
+                elif parent in family.parents:
+                    family.parents.remove(parent)
+        return batch
+
+    def _draw(self, families: Sequence[_Family], count: int) -> list[tuple[_Family, _Parent]]:
+        """Evenly, or with guidance in proportion to impurity: first a family, then within it."""
+
+        def impurity(parent: _Parent) -> float:
+            return (parent.trial.gini or 0) if self.guided else 0
+
+        tops = [max(map(impurity, family.parents)) for family in families]
+        floor = _CURIOSITY * fmean(tops) or 1
+        choose = self._random.choices
+        return [
+            (family, choose(family.parents, [impurity(p) + floor for p in family.parents])[0])
+            for family in choose(families, [top + floor for top in tops], k=count)
+        ]
+
+    def _child(self, parent: _Parent) -> Variant | None:
+        source = parent.trial.variant.wording
+        while parent.operators:
+            name = self._random.choice(parent.operators)
+            if name not in parent.rewrites:
+                random = Random(f"{self._plan.seed} {name} {source.text}")
+                parent.rewrites[name] = iter(self._operators[name].rewrites(source, random))
+            for rewrite in islice(parent.rewrites[name], _PATIENCE):
+                if self._admits(parent.trial.variant, rewrite):
+                    return parent.trial.variant.then(name, rewrite)
+            parent.operators.remove(name)
+        return None
+
+    def _admits(self, parent: Variant, rewrite: Wording) -> bool:
+        return not (
+            (rewrite.intent is None and rewrite.slots is None)
+            or self._guard.objection(parent.wording, rewrite)
+            or self._guard.strays(Variant.of(parent.seed).wording, rewrite)
+        ) and self._is_new(rewrite)
+
+    def _try(self, batch: Sequence[tuple[_Family, _Parent, Variant]]) -> None:
+        answered: dict[str, Trial] = {}
+        self.sent += len(batch)
+        try:
+            for trial in self._examiner.trials([variant for _, _, variant in batch]):
+                answered[trial.variant.case.id] = trial
+        finally:
+            for family, parent, variant in batch:
+                if variant.case.id in answered:
+                    self._file(answered[variant.case.id], family, parent.trial)
+
+    def _file(self, trial: Trial, family: _Family, parent: Trial) -> None:
+        failed = trial.penalty > family.seed.penalty
+        rise = (trial.gini or 0) - (parent.gini or 0)
+        promising = not self.guided or (rise > 0 and rise >= self._plan.threshold)
+        self.trials.append(replace(trial, failed=failed, kept=failed or promising))
+        # A failure's own variants would fail for its reason, and without slots none are shielded.
+        blind = trial.variant.wording.slots is None and trial.variant.seed.has_slots
+        if promising and not (failed or blind) and len(trial.variant.operators) < self._plan.depth:
+            family.parents.append(_Parent(trial, list(self._operators)))

@@ -1,0 +1,123 @@
+"""What `generate` and `retrain` print."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from goldsuite.files import shown
+from goldsuite.generate import pairs
+from goldsuite.generate.variants import Trial
+from goldsuite.model.errors import counted
+from goldsuite.model.metrics import F1
+from goldsuite.reports import Style, text
+from goldsuite.reports._document import Block, Grid, Item, Paragraph, Phrase
+from goldsuite.workflows.generate import Generated
+from goldsuite.workflows.retrain import Accuracy, Retrained
+
+_ROWS, _EXAMPLES = 15, 5
+
+
+def _printed(blocks: Iterable[Block], style: Style) -> str:
+    return "\n".join("".join(f"{line}\n" for line in text.lines(b, style)) for b in blocks)
+
+
+def _said(*lines: str) -> Paragraph:
+    return Paragraph([[(line, "")] for line in lines])
+
+
+def _grid(
+    title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], names: int = 1
+) -> Grid:
+    cells: list[list[Phrase]] = [[(cell, "") for cell in row] for row in rows]
+    return Grid(columns, cells, [index >= names for index in range(len(columns))], title)
+
+
+def generation(result: Generated, style: Style) -> str:
+    return _printed(_generation(result), style)
+
+
+def _generation(result: Generated) -> Iterator[Block]:
+    trials = result.trials
+    failures = [trial for trial in trials if trial.failed]
+    broken = {trial.variant.seed.id for trial in failures}
+    yield _said(
+        f"Sent {counted(result.sent, 'utterance')}: {counted(len(trials), 'variant')} of "
+        f"{counted(result.seeds, 'seed')}, and the seeds as they are.",
+        f"{counted(len(failures), 'variant')} failed, from {counted(len(broken), 'seed')}.",
+        f"Wrote {counted(sum(t.kept for t in trials), 'variant')} to {shown(result.output)}.",
+    )
+    if trials:
+        yield _rates("operator", trials, lambda trial: trial.variant.operators[-1:])
+        yield _rates("intent", trials, lambda trial: [trial.variant.seed.intent or "(none)"])
+    if failures:
+        yield _rates("edit", trials, _last_edits, only_failing=True)
+        yield from map(_example, _examples(failures))
+
+
+def _last_edits(trial: Trial) -> set[str]:
+    """The wording before them passed, so these are what broke it."""
+    edits = (pairs.pair(*edit) for edit in trial.variant.wording.edits)
+    return {f"{old} → {new}".strip() for old, new in edits}
+
+
+def _rates(
+    what: str,
+    trials: Sequence[Trial],
+    names: Callable[[Trial], Iterable[str]],
+    only_failing: bool = False,
+) -> Grid:
+    tried = Counter(name for trial in trials for name in names(trial))
+    failed = Counter(name for trial in trials if trial.failed for name in names(trial))
+    ranked = sorted(failed if only_failing else tried, key=lambda name: (-failed[name], name))
+    rows = (
+        (name, f"{failed[name]:,}", f"{tried[name]:,}", f"{failed[name] / tried[name]:.1%}")
+        for name in ranked[:_ROWS]
+    )
+    cut = f", the first {_ROWS} of {len(ranked):,}" if len(ranked) > _ROWS else ""
+    return _grid(f"Failures by {what}{cut}", (what, "failed", "variants", "rate"), rows)
+
+
+def _examples(failures: Sequence[Trial]) -> list[Trial]:
+    """The simplest failures, from each operator in turn, and from different seeds."""
+    by_seed = {t.variant.seed.id: t for t in sorted(failures, key=lambda t: -len(t.variant.edits))}
+    turns: defaultdict[str, int] = defaultdict(int)
+    ranked = []
+    for trial in sorted(by_seed.values(), key=lambda trial: len(trial.variant.edits)):
+        turns[operator := trial.variant.operators[-1]] += 1
+        ranked.append((turns[operator], trial))
+    return [trial for _, trial in sorted(ranked, key=lambda entry: entry[0])[:_EXAMPLES]]
+
+
+def _example(trial: Trial) -> Item:
+    variant = trial.variant
+    wrong = [
+        f"{d.kind}: {d.gold or '(none)'} → {d.test or '(none)'}" + (f" at “{d.at}”" if d.at else "")
+        for d in trial.divergences
+    ]
+    lines: list[list[Phrase]] = [[(f"from: {variant.seed.text}", "faint")]]
+    lines += [[(line, "bad")] for line in wrong]
+    title: list[Phrase] = [
+        (variant.wording.text, "strong"),
+        (f"  {', '.join(variant.operators)}", "faint"),
+    ]
+    return Item(title, [Paragraph(lines)])
+
+
+def retraining(result: Retrained, style: Style) -> str:
+    split = result.split
+    opening = _said(
+        f"Trained on {counted(len(split.original), 'utterance')} and "
+        f"{counted(len(split.added), 'variant')} of them."
+    )
+    rows = [
+        (name, when, f"{own.cases:,}", *_figures(own), f"{own.errors:,}")
+        for name, both in result.results.items()
+        for when, own in zip(("before", "after"), both, strict=True)
+    ]
+    columns = ("test set", "model", "cases", "Intent", "Slots", "Frames", "errors")
+    return _printed([opening, _grid("", columns, rows, names=2)], style)
+
+
+def _figures(accuracy: Accuracy) -> Iterator[str]:
+    for name in ("Intent", "Slots", "Frames"):
+        metric = accuracy.metrics[name]
+        yield f"{metric.f1:.4f}" if isinstance(metric, F1) and metric.gold else ""

@@ -1,0 +1,110 @@
+"""Generating the utterances that break a suite's system."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from goldsuite import files
+from goldsuite.config import SystemSpec
+from goldsuite.formats import jsonl
+from goldsuite.generate import Models, Plan, operators, pairs
+from goldsuite.generate.examiner import Examiner
+from goldsuite.generate.guard import Guard
+from goldsuite.generate.lexicon import Lexicon
+from goldsuite.generate.search import Search
+from goldsuite.generate.variants import Trial, Variant
+from goldsuite.model.errors import InputError, counted
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.runner.build import build
+from goldsuite.scoring.rules import Tariff
+from goldsuite.source import Source
+from goldsuite.tasks.nlu.task import NluTask
+from goldsuite.workflows.suites import OpenSuite
+from goldsuite.workflows.train import check_output, utterances
+
+
+@dataclass(frozen=True, kw_only=True)
+class GenerateOptions:
+    operators: Sequence[str]
+    plan: Plan
+    guard: bool = True
+    slot_impurity: bool = False
+    models: Models = field(default_factory=Models)
+
+
+@dataclass(frozen=True)
+class Generated:
+    output: Path
+    seeds: int
+    sent: int
+    trials: Sequence[Trial]
+    operators: Sequence[str]
+
+
+def generate(
+    suite: OpenSuite, options: GenerateOptions, output: Path, progress: Progress = SILENT
+) -> Generated:
+    """The output is saved after every batch, and once more however the search ends."""
+    spec, root, task = _system(suite), suite.project.root, suite.suite.task
+    kinds = {name: operators.named(name) for name in options.operators}
+    _check_output(output, suite)
+    labelled = [i for i in range(len(suite.cases)) if i not in suite.cases.without_golden]
+    known = dict(zip(labelled, map(Variant.of, utterances(suite.cases, labelled)), strict=True))
+    if not (seeds := [known[index] for index in suite.planned if index in known]):
+        raise suite.error("golden", f"no case of {suite.name} has a golden", "Add some.")
+    lexicon = Lexicon(seed.wording for seed in known.values())
+    guard = Guard(lexicon, pairs.read(root), options.guard)
+    loaded = {name: kind(guard, options.models, progress) for name, kind in kinds.items()}
+    build(spec, root, progress)
+    with (
+        closing(spec.create(task, root)) as system,
+        progress.counting("generating", options.plan.budget) as step,
+    ):
+        examiner = Examiner(system, Tariff(suite.rules, task), options.slot_impurity, step)
+        search = Search(options.plan, loaded, guard, examiner, progress)
+        try:
+            for _ in search.rounds(seeds):
+                _save(search.trials, output)
+        except BaseException:
+            if kept := sum(trial.kept for trial in search.trials):
+                _save(search.trials, output)
+                progress.note(
+                    f"Kept the {counted(kept, 'variant')} so far in {files.shown(output)}."
+                )
+            raise
+    if not any(trial.kept for trial in search.trials):
+        files.write(output, "")
+    return Generated(output, len(search.seeds), search.sent, search.trials, list(kinds))
+
+
+def _system(suite: OpenSuite) -> SystemSpec:
+    if not isinstance(suite.suite.task, NluTask):
+        cause = f"{suite.name} is a {suite.suite.task.name} suite"
+        raise InputError(cause, "Name an nlu suite: only utterances can be generated.")
+    if suite.suite.system is None:
+        raise suite.error("system", f"the suite {suite.name} has no system", "Set `system`.")
+    return suite.suite.system
+
+
+def _check_output(output: Path, suite: OpenSuite) -> None:
+    """A file that no suite names may be a golden still, so only generated ones are replaced."""
+    check_output(output, [*suite.project.inputs(), suite.project.root / pairs.FILE_NAME])
+    if output.exists() and not (output.is_file() and _is_generated(output)):
+        raise InputError(
+            "this exists, and is not an earlier output of generate",
+            "Choose another file for the output.",
+            files.shown(output),
+        )
+
+
+def _is_generated(path: Path) -> bool:
+    try:
+        return all(jsonl.utterance(line).origin for _, line in Source(path).lines() if line.strip())
+    except InputError:
+        return False
+
+
+def _save(trials: Sequence[Trial], output: Path) -> None:
+    if kept := [trial for trial in trials if trial.kept]:
+        files.write(output, "".join(jsonl.body(trial.record()) for trial in kept))
