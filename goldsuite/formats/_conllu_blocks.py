@@ -26,7 +26,7 @@ def records(chunks: Iterable[str]) -> Iterator[Record]:
     """`chunks` are made of whole lines."""
     line, text, at = 1, "", 0
     heading: Record | None = None
-    for chunk in chain(chunks, ["\n"]):
+    for chunk in _with_a_gap(chain(chunks, ["\n"])):
         text, at = text[at:] + chunk, 0
         while True:
             if heading is None and (found := _PLAIN.match(text, at)):
@@ -49,6 +49,18 @@ def records(chunks: Iterable[str]) -> Iterator[Record]:
             )
     if heading:
         yield heading
+
+
+def _with_a_gap(chunks: Iterable[str]) -> Iterator[str]:
+    """Chunks joined until they hold a blank line, so that a long sentence is not scanned anew."""
+    held: list[str] = []
+    size = 0
+    for chunk in chunks:
+        held.append(chunk)
+        size += len(chunk)
+        if size > limits.RECORD_CHARACTERS or _BLANK_LINE.search(chunk):
+            yield "".join(held)
+            held, size = [], 0
 
 
 def _headed(heading: Record | None, block: str, line: int) -> tuple[list[Record], Record | None]:

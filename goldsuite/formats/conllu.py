@@ -64,9 +64,14 @@ def sentences(body: str) -> list[Sentence]:
     return [_at_once(block) or _row_by_row(block) for block in body.split("\n\n") if block]
 
 
+def _rows(block: str) -> str:
+    comments = COMMENTS.match(block)
+    return block[comments.end() :] if comments else block
+
+
 def _at_once(block: str) -> Sentence | None:
     """Split all cells in one go. None if anything is unusual, and the rows need a closer look."""
-    rows = block[COMMENTS.match(block).end() :]  # type: ignore[union-attr]
+    rows = _rows(block)
     cells = rows.replace("\n", "\t").split("\t")
     if len(cells) % COLUMNS or " " in rows or not all(cells):
         return None
@@ -128,6 +133,10 @@ def numbered_rows(block: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _row_by_row(block: str) -> Sentence:
+    if _rows(block).count("\n") >= limits.SENTENCE_WORDS:
+        raise InputError(
+            f"the sentence is over the limit of {limits.SENTENCE_WORDS:,} words", "Split it."
+        )
     words: list[tuple[int, list[str]]] = []
     multiwords: list[Multiword] = []
     line = 1
@@ -154,10 +163,6 @@ def _row_by_row(block: str) -> Sentence:
             "the sentence ends before its words do" if words else "the sentence has no analysis",
             "Add a row for each word, or remove the sentence.",
             line=line,
-        )
-    if len(words) > limits.SENTENCE_WORDS:
-        raise InputError(
-            f"the sentence is over the limit of {limits.SENTENCE_WORDS:,} words", "Split it."
         )
     heads = [_head(cells[6], len(words), line) for line, cells in words]
     return _columns([cell for _, cells in words for cell in cells], heads, multiwords)

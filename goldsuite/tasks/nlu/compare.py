@@ -1,16 +1,14 @@
 """Comparing an answer's intent and slots with the golden's."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import Any, NamedTuple
-from unicodedata import combining
 
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.text import composed, squeezed
 from goldsuite.model.utterance import Slot, Utterance, chunks
-from goldsuite.pairing.sequences import common
+from goldsuite.tasks.nlu.slots import Placed, by_character, carried, mismatches
 
 
 class Counts(NamedTuple):
@@ -40,19 +38,6 @@ class Facts(NamedTuple):
     right_labels: Sequence[str]
 
 
-class Placed(NamedTuple):
-    """A slot, with its span in units that the golden and the answer share."""
-
-    start: int
-    end: int
-    label: str
-    proper: bool
-    """It counts under strict IOB2."""
-    role: str | None = None
-    group: str | None = None
-    value: Any = None
-
-
 def metrics(summed: Sequence[int]) -> dict[str, Metric]:
     n = Counts(*summed)
     return {
@@ -68,7 +53,7 @@ def confidence(answer: Utterance) -> float | None:
 
 
 def unanswered(gold: Utterance) -> Comparison:
-    slots = _by_character(gold)
+    slots = by_character(gold)
     counts = Counts(
         gold_intents=gold.intent is not None,
         gold_slots=len(slots),
@@ -145,82 +130,19 @@ def _placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[A
     if tagged and gold.tokens == test.tokens:
         ours = chunks(tuple(gold.tags or ()))
         return ours, ours if gold.tags == test.tags else chunks(tuple(test.tags or ()))
-    golden = _by_character(gold)
+    golden = by_character(gold)
     if gold.text == test.text and gold.slots == test.slots and gold.tags == test.tags:
         return golden, golden
-    answered = _by_character(test)
-    if (characters := squeezed(gold.text)) != (changed := squeezed(test.text)):
-        answered = list(_carried(answered, changed, characters))
+    answered = by_character(test)
+    if gold.text != test.text and squeezed(gold.text) != squeezed(test.text):
+        answered = carried(answered, test.text, gold.text)
     return golden, answered
-
-
-def _by_character(utterance: Utterance) -> list[Placed]:
-    """Spans counted in characters that are neither white space nor a combining accent."""
-    spans = utterance.spans()
-    if not spans:
-        return []
-    text = utterance.text
-    before = [0, *accumulate(not (c.isspace() or combining(c)) for c in text)]
-    if composed(text) != text:
-        before = {p: _width(text[:p]) for s in spans for p in (s.start, s.end)}  # type: ignore[assignment]
-    tagged = chunks(tuple(utterance.tags or ())) if utterance.slots is None else ()
-    return [
-        Placed(
-            before[slot.start],
-            before[slot.end],
-            composed(slot.label),
-            tagged[index][3] if tagged else True,
-            slot.role or None,
-            slot.group or None,
-            slot.value,
-        )
-        for index, slot in enumerate(spans)
-    ]
-
-
-def _width(text: str) -> int:
-    return sum(not combining(character) for character in squeezed(text))
-
-
-def _carried(slots: Sequence[Placed], source: str, target: str) -> Iterator[Placed]:
-    """Spans of a text that the system changed, moved to the same characters of the golden's."""
-    letters = ([c.lower() for c in text if not combining(c)] for text in (source, target))
-    moved = dict(common(*letters))
-    for slot in slots:
-        kept = [moved[i] for i in range(slot.start, slot.end) if i in moved] or [-1]
-        yield slot._replace(start=kept[0], end=kept[-1] + 1)
-
-
-def _same_value(ours: Any, theirs: Any) -> bool:
-    return ours is None or theirs is None or ours == theirs or _plain(ours) == _plain(theirs)
-
-
-def _plain(value: Any) -> str:
-    return composed(str(value))
-
-
-_MATCHES: tuple[tuple[str, Callable[[Placed, Placed], bool]], ...] = (
-    ("", lambda a, b: a[:3] == b[:3] and a[4:6] == b[4:6] and _same_value(a.value, b.value)),
-    ("slot-value", lambda a, b: a[:3] == b[:3] and a[4:6] == b[4:6]),
-    ("slot-label", lambda a, b: a[:2] == b[:2]),
-    ("slot-span", lambda a, b: a.label == b.label and a.start < b.end and b.start < a.end),
-)
 
 
 def _slot_divergences(
     gold: Utterance, test: Utterance, ours: Sequence[Placed], theirs: Sequence[Placed]
 ) -> list[Divergence]:
-    left, right = dict(enumerate(ours)), dict(enumerate(theirs))
-    matches: list[tuple[int, int, str]] = []
-    for kind, holds in _MATCHES:
-        for i, slot in list(left.items()):
-            for j, other in right.items():
-                if holds(slot, other):
-                    del left[i], right[j]
-                    matches += [(i, j, kind)] if kind else []
-                    break
-    matches = sorted(matches + [(i, -1, "slot-missing") for i in left])
-    matches += [(-1, j, "slot-extra") for j in right]
+    matches = mismatches(ours, theirs)
     if not matches:
         return []
     golden, answered = gold.spans(), test.spans()

@@ -1,0 +1,126 @@
+"""Matching an answer's slots with the golden's, whatever the white space or Unicode form."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from operator import itemgetter
+from typing import Any, NamedTuple
+from unicodedata import combining, normalize
+
+from goldsuite.model.text import composed
+from goldsuite.model.utterance import Utterance, chunks
+from goldsuite.pairing.sequences import Link, common
+
+
+class Placed(NamedTuple):
+    """A slot, with its span in units that the golden and the answer share."""
+
+    start: int
+    end: int
+    label: str
+    proper: bool
+    """It counts under strict IOB2."""
+    role: str | None = None
+    group: str | None = None
+    value: Any = None
+
+
+Unmatched = dict[int, Placed]
+
+_span = itemgetter(0, 1)
+_all_but_value = itemgetter(0, 1, 2, 4, 5)
+
+
+@cache
+def _letters(character: str) -> str:
+    """What is left of a character without white space and accents, in any Unicode form."""
+    return "".join(c for c in normalize("NFD", character) if not (c.isspace() or combining(c)))
+
+
+def by_character(utterance: Utterance) -> list[Placed]:
+    spans = utterance.spans()
+    if not spans:
+        return []
+    before = [0, *accumulate(map(len, map(_letters, utterance.text)))]
+    tagged = chunks(tuple(utterance.tags or ())) if utterance.slots is None else ()
+    return [
+        Placed(
+            before[slot.start],
+            before[slot.end],
+            composed(slot.label),
+            tagged[index][3] if tagged else True,
+            slot.role or None,
+            slot.group or None,
+            slot.value,
+        )
+        for index, slot in enumerate(spans)
+    ]
+
+
+def carried(slots: Sequence[Placed], source: str, target: str) -> list[Placed]:
+    """Spans of a text that the system changed, moved to the same letters of the golden's."""
+    letters = ([c.lower() for c in "".join(map(_letters, text))] for text in (source, target))
+    moved = dict(common(*letters))
+    kept = ([moved[i] for i in range(slot.start, slot.end) if i in moved] or [-1] for slot in slots)
+    return [s._replace(start=k[0], end=k[-1] + 1) for s, k in zip(slots, kept, strict=True)]
+
+
+def mismatches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[int, int, str]]:
+    """(golden slot, answered slot, kind), with -1 for no slot. Each slot matches once."""
+    left, right = dict(enumerate(ours)), dict(enumerate(theirs))
+    _taken(left, right, _by_key(left, right, _all_but_value, _same_value))
+    found = []
+    for kind, match in _MATCHES:
+        if left and right:
+            found += [(i, j, kind) for i, j in _taken(left, right, match(left, right))]
+    found += [(i, -1, "slot-missing") for i in left]
+    return sorted(found) + [(-1, j, "slot-extra") for j in right]
+
+
+def _taken(left: Unmatched, right: Unmatched, links: Iterator[Link]) -> list[Link]:
+    taken = list(links)
+    for i, j in taken:
+        del left[i], right[j]
+    return taken
+
+
+def _same_value(ours: Placed, theirs: Placed) -> bool:
+    values = ours.value, theirs.value
+    return None in values or values[0] == values[1] or len({composed(str(v)) for v in values}) == 1
+
+
+def _by_key(
+    left: Unmatched,
+    right: Unmatched,
+    key: Callable[[Placed], Hashable],
+    fits: Callable[[Placed, Placed], bool] | None = None,
+) -> Iterator[Link]:
+    waiting: dict[Hashable, list[int]] = {}
+    for j, slot in right.items():
+        waiting.setdefault(key(slot), []).append(j)
+    for i, slot in left.items():
+        for j in (candidates := waiting.get(key(slot), [])):
+            if fits is None or fits(slot, right[j]):
+                candidates.remove(j)
+                yield i, j
+                break
+
+
+def _overlapping(left: Unmatched, right: Unmatched) -> Iterator[Link]:
+    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+    for j, slot in right.items():
+        waiting[slot.label].append(j)
+    for i, slot in left.items():
+        queue = waiting[slot.label]
+        while queue and right[queue[0]].end <= slot.start:
+            queue.popleft()
+        if queue and right[queue[0]].start < slot.end:
+            yield i, queue.popleft()
+
+
+_MATCHES: tuple[tuple[str, Callable[[Unmatched, Unmatched], Iterator[Link]]], ...] = (
+    ("slot-value", lambda left, right: _by_key(left, right, _all_but_value)),
+    ("slot-label", lambda left, right: _by_key(left, right, _span)),
+    ("slot-span", _overlapping),
+)
