@@ -33,7 +33,7 @@ class TableEditor(UtteranceEditor):
     def _layout(self) -> tuple[str, Header]:
         assert isinstance(self.part.format, _delimited.Delimited)
         source = Source(self.part.source.path, content=self.text.encode())
-        return self.part.format._header(source)
+        return self.part.format.header(source)
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -92,7 +92,7 @@ class TableEditor(UtteranceEditor):
 
     def _slots(self, field: str, old: str, update: Update) -> str:
         slots, model = update.slots or (), old if old not in ("", "[]") else self._samples[field]
-        if field == "tags" or are_tags(_table._words(model)):
+        if field == "tags" or are_tags(_table.cell_words(model)):
             return _listed(self.tags(update.gold, slots), model)
         if old.startswith("[") and old == model:
             return updated_slots(old, update, Spelling.of(old, self.part.source.codec))
@@ -120,7 +120,7 @@ class TableEditor(UtteranceEditor):
         model = self._samples.get(field or "", "")
         if field == "tokens":
             return _listed(tagged(given)[0], model)
-        if field == "tags" or (field == "slots" and are_tags(_table._words(model))):
+        if field == "tags" or (field == "slots" and are_tags(_table.cell_words(model))):
             if "tokens" in self._columns:
                 return _listed(tagged(given)[1], model)
             return _listed(self.tags(Utterance(text=given.text), given.spans()), model)
@@ -134,7 +134,7 @@ class TableEditor(UtteranceEditor):
         }.get(field or "", "")
 
     def _spelled(self, value: str, quoted: bool = False) -> str:
-        value = f"'{value}" if _delimited._FORMULA.match(value) else value
+        value = f"'{value}" if _delimited.FORMULA.match(value) else value
         separator = self._layout[0]
         # Much TSV knows no quoting, so there a quote inside a cell is left bare.
         has_quote = value.startswith('"') if separator == "\t" else '"' in value

@@ -37,7 +37,7 @@ class RasaEditor(UtteranceEditor):
     def _blocks(self) -> list[_Block]:
         source = Source(self.part.source.path, content=self.text.encode())
         blocks = []
-        for kind, name, item in rasa._items(source, _yaml.documents(source)):
+        for kind, name, item in rasa.items(source, _yaml.documents(source)):
             examples = item.get("examples")
             if kind == "intent" and examples and examples.literal and str(examples.value).strip():
                 first, count = examples.line + 1, str(examples.value).rstrip().count("\n") + 1

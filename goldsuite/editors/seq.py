@@ -18,7 +18,7 @@ class SeqEditor(UtteranceEditor):
     @classmethod
     def files(cls, part: Part) -> dict[str, Path]:
         new = {name: part.source.path / name for name in (TEXTS, TAGS, INTENTS)}
-        return seq._files(part.source) or new
+        return seq.files_in(part.source) or new
 
     def update(self, index: int, update: Update) -> list[Splice]:
         splices = []

@@ -18,7 +18,7 @@ from goldsuite.source import Source
 
 _DECLARED = re.compile(r'\s*"?sep=([^\w"\n ])', re.IGNORECASE)
 # A spreadsheet would run a cell that begins so, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*\s*[=+@-]|'*[\t\r]")
+FORMULA = re.compile(r"'*\s*[=+@-]|'*[\t\r]")
 
 
 class Delimited(NluFormat[Entry]):
@@ -36,14 +36,14 @@ class Delimited(NluFormat[Entry]):
 
     def read(self, source: Source) -> Iterator[Record]:
         lines = [line + "\n" for _, line in source.lines()]
-        separator, header = self._header(source)
+        separator, header = self.header(source)
         try:
             yield from _table.records(header, _rows(lines, separator, header))
         except InputError as error:
             raise error.at(source.name) from None
 
     def unread(self, source: Source) -> list[str]:
-        return _table.unread([self._header(source)[1]])
+        return _table.unread([self.header(source)[1]])
 
     def entry(self, utterance: Utterance) -> Entry:
         cells = _table.entry(utterance)
@@ -63,10 +63,10 @@ class Delimited(NluFormat[Entry]):
         )
         for row in rows:
             cells = (cell.replace("\r\n", "\n").replace("\r", "\n") for cell in row)
-            writer.writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
+            writer.writerow(f"'{cell}" if FORMULA.match(cell) else cell for cell in cells)
         return one_file(text.getvalue())
 
-    def _header(self, source: Source) -> tuple[str, Header]:
+    def header(self, source: Source) -> tuple[str, Header]:
         if found := _dialect(source.head, self.separators):
             return found
         raise source.error("no header names the column of texts", _table.HEADER_CURE, 1)
@@ -133,4 +133,4 @@ def _misquoted(line: str, separator: str) -> Sequence[str] | InputError:
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -99,11 +99,11 @@ def records(
 
 def _holds_bio(rows: Sequence[Row], place: int) -> bool:
     listed = (cells for _, cells in rows if not isinstance(cells, InputError))
-    words = (_words(cells[place]) for cells in listed if place < len(cells))
+    words = (cell_words(cells[place]) for cells in listed if place < len(cells))
     return any(are_tags(tags) or (len(tags) > 1 and "O" in tags) for tags in words)
 
 
-def _words(cell: str) -> list[str]:
+def cell_words(cell: str) -> list[str]:
     """`a b`, or a list as JSON or pandas writes it."""
     if (cell := cell.strip()).startswith(("['", '["')) and cell.endswith("]"):
         return [a or b for a, b in re.findall(r"""'([^']*)'|"([^"]*)\"""", cell)]
@@ -120,13 +120,13 @@ def _utterance(cells: dict[str, str], tags: Sequence[str]) -> Utterance:
     found = Utterance(
         id=cells.get("id", "").strip() or None,
         text=str(cells.get("text", "")),
-        tokens=_words(cells.get("tokens", "")) or None,
+        tokens=cell_words(cells.get("tokens", "")) or None,
         case_tags=[*split_tags(cells.get("case_tags", "")), *tags] or None,
     )
     if not (found.text.strip() or found.tokens):
         raise InputError("the row has no text", "Fill it in, or remove the row.")
     if "tags" in cells and (cells["tags"].strip() or "slots" not in cells):
-        found.tags = _words(cells["tags"]) or ["O"] * len(found.tokens or found.text.split())
+        found.tags = cell_words(cells["tags"]) or ["O"] * len(found.tokens or found.text.split())
     if "slots" in cells:
         _read_slots(cells["slots"].strip(), found)
     if intent := cells.get("intent", "").strip():
@@ -140,7 +140,7 @@ def _utterance(cells: dict[str, str], tags: Sequence[str]) -> Utterance:
 
 
 def _read_slots(cell: str, found: Utterance) -> None:
-    words = _words(cell)
+    words = cell_words(cell)
     if not cell:
         found.slots = [] if found.tags is None else None
     elif words and TAG.fullmatch(words[0]):

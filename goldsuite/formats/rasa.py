@@ -33,21 +33,21 @@ class Rasa(NluFormat[tuple[str, str]]):
         return _START.search(source.head) is not None
 
     def read(self, source: Source) -> Iterator[Record]:
-        items = _items(source, _yaml.documents(source))
+        listed = items(source, _yaml.documents(source))
         synonyms = {
             _rasa.synonym_key(words): name
-            for kind, name, item in items
+            for kind, name, item in listed
             if kind == "synonym"
             for _, words in _examples(source, item)
         }
-        for kind, name, item in items:
+        for kind, name, item in listed:
             for line, example in _examples(source, item) if kind == "intent" else ():
                 yield attempt(partial(_utterance, example, name, synonyms), line, example)
 
     def unread(self, source: Source) -> list[str]:
         documents = _yaml.documents(source)
         found = {key for node in documents for key in _keys(node)} - {"version", "nlu"}
-        for kind, _, item in _items(source, documents):
+        for kind, _, item in items(source, documents):
             found |= item.keys() - {"intent", "examples"}
             if kind == "intent" and "examples" in item:
                 listed = item["examples"].value
@@ -78,7 +78,7 @@ def _keys(node: Node) -> list[str]:
     return list(node.value) if isinstance(node.value, dict) else []
 
 
-def _items(source: Source, documents: Sequence[Node]) -> list[tuple[str, str, dict[str, Node]]]:
+def items(source: Source, documents: Sequence[Node]) -> list[tuple[str, str, dict[str, Node]]]:
     """Each item under `nlu:`, after its kind and its name."""
     found = []
     for document in documents:

@@ -27,10 +27,10 @@ class Seq(NluFormat[Entry]):
     suffixes = (".in",)
 
     def recognises(self, source: Source) -> bool:
-        return not {TEXTS, TAGS}.isdisjoint(_files(source))
+        return not {TEXTS, TAGS}.isdisjoint(files_in(source))
 
     def read(self, source: Source) -> Iterator[Record]:
-        found = _files(source)
+        found = files_in(source)
         if TEXTS not in found or len(found) == 1:
             raise source.error(
                 f"not a folder with {TEXTS} and its {TAGS} or {INTENTS}",
@@ -60,7 +60,7 @@ class Seq(NluFormat[Entry]):
         return _records({name: Source(Path(name), content=data) for name, data in written})
 
 
-def _files(source: Source) -> dict[str, Path]:
+def files_in(source: Source) -> dict[str, Path]:
     try:
         paths = sorted(source.path.iterdir(), reverse=True) if source.content is None else []
     except OSError:

@@ -58,7 +58,7 @@ class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
         ]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 16)
 def chunks(tags: tuple[str, ...]) -> tuple[Chunk, ...]:
     """The slots that tags mark. A stray `I-` opens one, as in conlleval. BIOES reads too."""
     found: list[Chunk] = []

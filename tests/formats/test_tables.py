@@ -8,6 +8,8 @@ from openpyxl import Workbook, load_workbook
 
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
+from goldsuite.scoring.cases import read_corpus
+from goldsuite.tasks.nlu.task import NluTask
 from goldsuite.workflows.convert import convert
 from tests.support.nlu import lines, read, records
 
@@ -139,3 +141,8 @@ def test_no_written_cell_is_a_formula(folder):
     assert folder.read("b.csv").split()[1:6] == [f"'{text},'=x" for text in texts[:5]]
     cells = load_workbook(folder / "b.xlsx").active.iter_rows()
     assert {cell.data_type for row in cells for cell in row} == {"s"}
+
+
+def test_a_table_of_texts_alone_is_a_corpus(folder):
+    path = folder.write("a.csv", 'id,Utterance\n1,"hi, you"\n')
+    assert [(r.id, r.text) for _, r in read_corpus(path, NluTask(), None)] == [("1", "hi, you")]
