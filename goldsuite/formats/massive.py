@@ -1,13 +1,13 @@
 """MASSIVE's JSONL, with slots marked inline: `wake me at [time : five]`."""
 
 import re
-from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from goldsuite.formats import _json
+from goldsuite.formats._lines import JsonLines
 from goldsuite.formats._records import attempt, from_dict
-from goldsuite.formats._writing import Contents, NluFormat, marked, one_file
+from goldsuite.formats._writing import marked
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.text import composed
@@ -20,19 +20,16 @@ _TAGS = ("locale", "partition", "scenario")
 _SHAPE = 'A record looks like {"intent": "set", "utt": "at six", "annot_utt": "at [time : six]"}.'
 
 
-class Massive(NluFormat[str]):
+class Massive(JsonLines):
     name = "massive"
-    suffixes = (".jsonl", ".json")
     precedence = 16
 
     def recognises(self, source: Source) -> bool:
         return _json.opens(source) and _START.search(source.head) is not None
 
-    def read(self, source: Source) -> Iterator[Record]:
-        return (_record(value, line) for line, value in _json.items(source))
-
-    def read_printed(self, text: str) -> Iterator[Record]:
-        return (_record(value, line) for line, value in _json.parsed(_json.printed(text)))
+    def record(self, value: Any, line: int) -> Record:
+        given = value if isinstance(value, dict) else {}
+        return attempt(partial(_utterance, value), line, given.get("utt"), given.get("id"))
 
     def unread(self, source: Source) -> list[str]:
         keys = {key for _, value in _json.items(source) for key in value}
@@ -44,14 +41,6 @@ class Massive(NluFormat[str]):
         given = {"id": utterance.id, "intent": utterance.intent, "utt": utterance.text}
         fields = {key: value for key, value in given.items() if value is not None}
         return _json.dumps({**fields, "annot_utt": annotated}) + "\n"
-
-    def assemble(self, entries: Sequence[str]) -> Contents:
-        return one_file("".join(entries))
-
-
-def _record(value: Any, line: int) -> Record:
-    given = value if isinstance(value, dict) else {}
-    return attempt(partial(_utterance, value), line, given.get("utt"), given.get("id"))
 
 
 def _utterance(value: Any) -> Utterance:

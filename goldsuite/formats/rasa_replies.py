@@ -1,13 +1,12 @@
 """Replies of Rasa's `/model/parse`, bare or logged as `request`, `status` and `response`."""
 
 import re
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 from goldsuite.formats import _json
+from goldsuite.formats._lines import JsonLines
 from goldsuite.formats._rasa import entities, from_reply
 from goldsuite.formats._records import broken, record
-from goldsuite.formats._writing import Contents, NluFormat, one_file
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.utterance import Utterance
@@ -15,23 +14,27 @@ from goldsuite.source import Source
 
 __all__ = ["from_reply"]
 
-_START = re.compile(r'"intent"\s*:\s*\{\s*"(?:name|id|confidence)"')
+_INTENT = re.compile(r'"intent"\s*:\s*([{"])')
 _READ = ("id", "text", "intent", "entities", "intent_ranking")
 
 
-class RasaReplies(NluFormat[str]):
+class RasaReplies(JsonLines):
     name = "rasa-replies"
-    suffixes = (".jsonl", ".json")
     precedence = 14
 
     def recognises(self, source: Source) -> bool:
-        return _json.opens(source) and _START.search(source.head) is not None
+        # One odd answer among native records must not make the rest unreadable.
+        openings = _INTENT.findall(source.head)
+        return _json.opens(source) and openings.count("{") > openings.count('"')
 
-    def read(self, source: Source) -> Iterator[Record]:
-        return (_record(value, line) for line, value in _json.items(source))
-
-    def read_printed(self, text: str) -> Iterator[Record]:
-        return (_record(value, line) for line, value in _json.parsed(_json.printed(text)))
+    def record(self, value: Any, line: int) -> Record:
+        try:
+            if isinstance(value, InputError):
+                raise value
+            return record(from_reply(_reply(value)), line)
+        except InputError as error:
+            request = value.get("request", value) if isinstance(value, dict) else None
+            return broken(error, line, request.get("text") if isinstance(request, dict) else "")
 
     def unread(self, source: Source) -> list[str]:
         keys = set()
@@ -56,22 +59,9 @@ class RasaReplies(NluFormat[str]):
         }
         return _json.dumps(reply) + "\n"
 
-    def assemble(self, entries: Sequence[str]) -> Contents:
-        return one_file("".join(entries))
-
 
 def _reply(value: Any) -> Any:
     return value.get("response", value) if isinstance(value, dict) else value
-
-
-def _record(value: Any, line: int) -> Record:
-    try:
-        if isinstance(value, InputError):
-            raise value
-        return record(from_reply(_reply(value)), line)
-    except InputError as error:
-        request = value.get("request", value) if isinstance(value, dict) else None
-        return broken(error, line, request.get("text") if isinstance(request, dict) else "")
 
 
 PLUGIN = RasaReplies()

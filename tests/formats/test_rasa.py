@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import goldsuite
 from goldsuite.model.errors import InputError
 from goldsuite.model.utterance import Slot
 from tests.support.nlu import lines, read, records, utterances
@@ -135,3 +136,9 @@ def test_a_logged_failure_belongs_to_its_request(folder):
     bad = {"request": {"text": "b"}, "status": 500, "response": {"status": "failure"}}
     found = records(folder.write("log.jsonl", lines(good, bad)))
     assert [(record.text, bool(record.error)) for record in found] == [("a", False), ("b", True)]
+
+
+def test_one_reply_among_native_records_costs_only_itself(folder):
+    native, odd = {"text": "a", "intent": "go"}, {"text": "b", "intent": {"name": "go"}}
+    path = folder.write("answers.jsonl", lines(odd, native, native))
+    assert goldsuite.score(folder.write("gold.jsonl", lines(native, native)), path).penalty == 0
