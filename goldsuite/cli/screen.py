@@ -48,6 +48,7 @@ class Screen:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._modes: list[Any] = []
         self._rows = 1
+        self._painted: os.terminal_size | None = None
 
     def __enter__(self) -> "Screen":
         import termios
@@ -79,8 +80,6 @@ class Screen:
     def _suspend(self, *_: object) -> None:
         with self._lent():
             signal.raise_signal(signal.SIGTSTP)
-
-    _painted: os.terminal_size | None = None
 
     @property
     def size(self) -> os.terminal_size:

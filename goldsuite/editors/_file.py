@@ -23,6 +23,8 @@ class GoldenFile:
         self.part = part
         self._texts = {name: Text(path, source.encoding) for name, path in kind.files(part).items()}
         records = [] if new else self._read({name: t.data for name, t in self._texts.items()})
+        if "" in self._texts:
+            part = replace(part, source=self._texts[""].source)
         self.editor = kind(part, {name: text.plain for name, text in self._texts.items()}, records)
 
     def check(self, splices: Sequence[Splice]) -> None:

@@ -1,6 +1,6 @@
 """NLU goldens whose records are JSON objects: one a line, or in an array."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +11,15 @@ from goldsuite.model.errors import InputError
 
 
 class ObjectEditor(UtteranceEditor):
+    def lists(self, start: int, stop: int) -> Iterable[Span]:
+        """The records, or arrays of them, in one of the file's outermost values."""
+        return [(start, stop)]
+
     @cached_property
     def _objects(self) -> list[tuple[Span, bool]]:
         """Where each record stands, and whether that is in an array."""
         found = []
-        for start, stop in values(self.text):
+        for start, stop in (span for top in values(self.text) for span in self.lists(*top)):
             listed = self.text[start] == "["
             spans = values(self.text, start + 1) if listed else [(start, stop)]
             found += [(span, listed) for span in spans]
@@ -27,7 +31,7 @@ class ObjectEditor(UtteranceEditor):
         return self.text[slice(*self._objects[index][0])]
 
     def spelling(self, index: int) -> Spelling:
-        return Spelling.of(self.spelled(index), self.part.source.codec)
+        return Spelling.of(self.spelled(index))
 
     def replaced(self, index: int, spelled: str) -> list[Splice]:
         return [Splice(*self._objects[index][0], spelled)]

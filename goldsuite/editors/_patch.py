@@ -5,9 +5,10 @@ import os
 import secrets
 import shutil
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import unified_diff
 from hashlib import sha256
 from pathlib import Path
@@ -26,8 +27,10 @@ class FileChange:
     """None where the file does not exist."""
     after: bytes | None
     codec: str = "utf-8"
+    folder: Path | None = None
+    """The golden that it is one file of."""
     coupled: bool = False
-    """It makes no sense without the other files of its folder."""
+    """It makes no sense without the files beside it."""
 
     def diff(self, name: str) -> Iterator[str]:
         """A unified diff, as lines without their ends."""
@@ -45,7 +48,8 @@ class Undo:
     """The way back from a change. It keeps only the bytes that differ, since goldens are large."""
 
     def __init__(self, change: FileChange) -> None:
-        self._path, self._coupled = change.path, change.coupled
+        self.path = change.path
+        self._change = replace(change, before=None, after=None)
         self._existed = change.before is not None
         old, new = memoryview(change.before or b""), change.after or b""
         lengths = range(1, min(len(old), len(new)) + 1)
@@ -57,11 +61,11 @@ class Undo:
 
     def change(self) -> FileChange:
         """Raises if anything else has changed the file since."""
-        now = content(self._path)
+        now = content(self.path)
         if now is None or sha256(now).digest() != self._digest:
-            raise changed_meanwhile(self._path)
+            raise changed_meanwhile(self.path)
         old = now[: self._head] + self._middle + now[len(now) - self._tail :]
-        return FileChange(self._path, now, old if self._existed else None, coupled=self._coupled)
+        return replace(self._change, before=now, after=old if self._existed else None)
 
 
 def content(path: Path) -> bytes | None:
@@ -76,17 +80,27 @@ def changed_meanwhile(path: Path) -> InputError:
     )
 
 
-def save(changes: Sequence[FileChange], root: Path) -> None:
-    """Make the changes, unless a file is no longer as it was read. `root` is the project's."""
+def save(changes: Sequence[FileChange]) -> None:
+    """Make the changes, unless a file is no longer as it was read."""
+    by_folder: defaultdict[Path | None, list[FileChange]] = defaultdict(list)
     for change in changes:
         if content(change.path) != change.before:
             raise changed_meanwhile(change.path)
-    if len(changes) > 1 and _at_once(changes, root.resolve()):
-        return
+        with files.writing_to(change.path):
+            home = next(folder for folder in change.path.resolve().parents if folder.exists())
+            if not os.access(home, os.W_OK):
+                raise PermissionError("its folder is read-only")
+        by_folder[change.folder].append(change)
+    for folder, inside in by_folder.items():
+        if not (folder and len(inside) > 1 and _at_once(inside, folder.resolve())):
+            _one_by_one(inside)
+
+
+def _one_by_one(changes: Sequence[FileChange]) -> None:
     coupled = [change.path.parent for change in changes if change.coupled]
     if len(coupled) > len(set(coupled)):
         raise InputError(
-            "this file system cannot replace several of the folder's files in one step",
+            "several of the folder's files must change, and that cannot be done in one step here",
             CONVERT,
             files.shown(coupled[0]),
         )
@@ -102,11 +116,10 @@ def _write(path: Path, data: bytes | None) -> None:
         path.unlink()
 
 
-def _at_once(changes: Sequence[FileChange], root: Path) -> bool:
+def _at_once(changes: Sequence[FileChange], folder: Path) -> bool:
     """Swap their folder with a finished twin, where the system can."""
     paths = [change.path.resolve() for change in changes]
-    folder = Path(os.path.commonpath(paths))
-    if root.is_relative_to(folder):
+    if not all(path.is_relative_to(folder) for path in paths):
         return False
     twin = folder.with_name(f".{folder.name[:100]}.{secrets.token_hex(4)}.tmp")
 

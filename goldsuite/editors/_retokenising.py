@@ -1,7 +1,7 @@
 """A golden CoNLL-U block made to agree with an output, whose words may be others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from goldsuite.editors import BY_HAND
@@ -64,6 +64,8 @@ class Block:
             raise InputError("its words change, and a comment stands among them", BY_HAND)
         rows = list(self._new_rows())
         self._check_leaving({line for line, _ in rows})
+        if _is_connected(self.rows.values()) and not _is_connected(cells for _, cells in rows):
+            raise InputError("with the output's words, its DEPS would fall apart", BY_HAND)
         self._respace([cells for _, cells in rows])
         return "\n".join([*self.lines[:first], *(self._line(*row) for row in rows), ""])
 
@@ -223,6 +225,19 @@ class Block:
             if (cells[ID] in joined) != (_JOINED in items):
                 rest = [item for item in items if item != _JOINED]
                 cells[MISC] = unlisted(rest + [_JOINED] * (cells[ID] in joined))
+
+
+def _is_connected(rows: Iterable[Cells]) -> bool:
+    """Whether enhanced dependencies lead from the root to every word."""
+    below, words = defaultdict(list), set()
+    for cells in rows:
+        words |= {cells[ID]} if is_word(cells) else set()
+        for edge in listed(cells[DEPS]):
+            below[edge_head(edge)].append(cells[ID])
+    reached = ["0"]
+    for id in reached:
+        reached += below.pop(id, ())
+    return words.issubset(reached)
 
 
 def _names(misc: str) -> list[str]:

@@ -10,11 +10,13 @@ from goldsuite.formats._records import slot_fields_of
 from goldsuite.model.utterance import Slot
 
 
-def updated_slots(array: str, update: Update, spell: Spelling) -> str:
-    return spell.with_items(array, list(_slots(update, items(array), spell)))
+def updated_slots(array: str, update: Update, spell: Spelling, model: str = "{}") -> str:
+    """New slots are spelled like the array's first, or else like the model."""
+    spelled = items(array)
+    return spell.with_items(array, list(_slots(update, spelled, spell, (*spelled, model)[0])))
 
 
-def _slots(update: Update, spelled: Sequence[str], spell: Spelling) -> Iterator[str]:
+def _slots(update: Update, spelled: Sequence[str], spell: Spelling, model: str) -> Iterator[str]:
     """Slots that stay keep their order and their other keys. New ones go by their place."""
     given = update.gold.slots or []
     order = sorted(range(len(given)), key=lambda i: (given[i].start, given[i].end))
@@ -23,7 +25,7 @@ def _slots(update: Update, spelled: Sequence[str], spell: Spelling) -> Iterator[
         pairs.sort(key=lambda pair: len(order) if pair[0] is None else order[pair[0]])
     for old, slot in pairs:
         if old is None:
-            yield _new_slot(slot, spelled[0] if spelled else "{}", spell)
+            yield _new_slot(slot, model, spell)
         else:
             yield changed_slot(spelled[order[old]], given[order[old]], slot, spell)
 
@@ -32,8 +34,9 @@ def _new_slot(slot: Slot, model: str, spell: Spelling) -> str:
     fields = msgspec.to_builtins(slot)
     if model.startswith("[") and len(fields) == 3:
         return spell([slot.start, slot.end, slot.label])
-    keys = slot_fields_of(tuple(members(model))) if model.startswith("{") else {}
-    return spell({keys.get(field, field): value for field, value in fields.items()})
+    names = tuple(members(model)) if model.startswith("{") else ()
+    named = {slot_fields_of(names).get(field, field): value for field, value in fields.items()}
+    return spell({name: named[name] for name in (*names, *named) if name in named})
 
 
 def changed_slot(spelled: str, old: Slot, new: Slot, spell: Spelling) -> str:

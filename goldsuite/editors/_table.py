@@ -16,7 +16,6 @@ from goldsuite.formats._records import are_tags
 from goldsuite.formats._table import NO_INTENT, Header
 from goldsuite.formats._writing import tagged
 from goldsuite.model.utterance import Slot, Utterance
-from goldsuite.source import Source
 
 
 class _Cell(Struct, frozen=True, gc=False):
@@ -32,7 +31,7 @@ class TableEditor(UtteranceEditor):
     @cached_property
     def _layout(self) -> tuple[str, Header]:
         assert isinstance(self.part.format, _delimited.Delimited)
-        source = Source(self.part.source.path, content=self.text.encode())
+        source = self.part.source
         return self.part.format.header(source)
 
     @cached_property
@@ -95,7 +94,7 @@ class TableEditor(UtteranceEditor):
         if field == "tags" or are_tags(_table.cell_words(model)):
             return _listed(self.tags(update.gold, slots), model)
         if old.startswith("[") and old == model:
-            return updated_slots(old, update, Spelling.of(old, self.part.source.codec))
+            return updated_slots(old, update, Spelling.of(old))
         return self._spans(slots, model, update.gold.intent is not None)
 
     def _spans(self, slots: Sequence[Slot], model: str, may_be_blank: bool) -> str:
@@ -104,7 +103,7 @@ class TableEditor(UtteranceEditor):
             return "" if may_be_blank and not model.startswith("[") else "[]"
         if plain and model and not model.startswith("["):
             return offsets(slots, ", " if ", " in model else ",")
-        return Spelling.of(model, self.part.source.codec)(msgspec.to_builtins(list(slots)))
+        return Spelling.of(model)(msgspec.to_builtins(list(slots)))
 
     def add(self, utterances: Sequence[Utterance]) -> list[Splice]:
         separator, header = self._layout

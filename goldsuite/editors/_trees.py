@@ -128,7 +128,10 @@ class Match:
             "features": tagged and features[0] != features[1],
             "relations": bool(gold.heads[old] or test.heads[new]),
         }
-        return (name for name, scored in wanted.items() if scored and name not in self.terms.spared)
+        spared = set(self.terms.spared)
+        if not (gold.heads[old] and test.heads[new]):  # A root's relation goes with its being one.
+            spared.discard("relations")
+        return (name for name, scored in wanted.items() if scored and name not in spared)
 
     def notes(self) -> list[str]:
         gone = [shown(self.gold, i) for i in range(len(self.gold.forms)) if i not in self.moved]

@@ -37,7 +37,8 @@ class Update:
     def notes(self) -> Iterator[str]:
         now = dict(zip(self.origins, self.slots or (), strict=True))
         for old, slot in enumerate(self.gold.spans() if self.slots is not None else ()):
-            if slot.value is not None and (old not in now or now[old].value is None):
+            told = slot.value not in (None, self.gold.text[slot.start : slot.end])
+            if told and (old not in now or now[old].value is None):
                 yield f"the value {slot.value!r} of the slot {slot.label} leaves the golden"
 
 

@@ -26,10 +26,15 @@ def items(text: str) -> list[str]:
     return [text[start:stop] for start, stop in values(text, 1)]
 
 
-def _members(text: str) -> dict[str, tuple[Span, Span]]:
-    spans = list(values(text, 1))
+def _members(text: str, at: int = 0) -> dict[str, tuple[Span, Span]]:
+    spans = list(values(text, at + 1))
     pairs = zip(spans[::2], spans[1::2], strict=True)
     return {_decode(text, key[0])[0]: (key, value) for key, value in pairs}
+
+
+def places(text: str, at: int) -> dict[str, Span]:
+    """Where the values stand of the object that opens at `at`."""
+    return {name: value for name, (_, value) in _members(text, at).items()}
 
 
 def members(text: str) -> dict[str, str]:
@@ -44,8 +49,8 @@ class Spelling:
     ascii: bool = False
 
     @classmethod
-    def of(cls, sample: str, codec: str) -> Self:
-        escaped = (sample.isascii() and "\\u" in sample) or not codec.startswith("utf")
+    def of(cls, sample: str) -> Self:
+        escaped = sample.isascii() and "\\u" in sample
         tight = re.match(r'[\s\[]*\{"[^"]*":\S', sample)
         return cls(",", ":", escaped) if tight else cls(ascii=escaped)
 

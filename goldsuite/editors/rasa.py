@@ -17,7 +17,6 @@ from goldsuite.formats._writing import marked, required_intent
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed
 from goldsuite.model.utterance import Slot, Utterance
-from goldsuite.source import Source
 
 _EXAMPLE = re.compile(r"( *-[^\S\n]*)(.*?)[^\S\n]*$", re.MULTILINE)
 _ITEM = re.compile(r"( *)- +\S")
@@ -35,7 +34,7 @@ class _Block:
 class RasaEditor(UtteranceEditor):
     @cached_property
     def _blocks(self) -> list[_Block]:
-        source = Source(self.part.source.path, content=self.text.encode())
+        source = self.part.source
         blocks = []
         for kind, name, item in rasa.items(source, _yaml.documents(source)):
             examples = item.get("examples")
@@ -119,7 +118,7 @@ def _remarked(example: str, update: Update) -> str:
         spelled = "" if old is None else marks[was[old].start, was[old].end]
         if old is not None and len(slots) == 1 and spelled.startswith("{"):
             moved = replace(was[old], start=first.start, end=first.end)
-            return f"[{words}]{changed_slot(spelled, moved, first, Spelling.of(spelled, 'utf-8'))}"
+            return f"[{words}]{changed_slot(spelled, moved, first, Spelling.of(spelled))}"
         alone = [replace(slot, start=0, end=len(words)) for slot in slots]
         return rasa.PLUGIN.entry(Utterance(text=words, intent="any", slots=alone))[1]
 

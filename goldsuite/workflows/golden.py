@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from goldsuite.workflows.patching import Change, Edit, Patch
 def commit(project: Project, changes: Sequence[FileChange]) -> None:
     if changes:
         with Store(project.root).locked("goldens"):
-            save(changes, project.root)
+            save(changes)
 
 
 class Golden:
@@ -46,6 +47,9 @@ class Golden:
         self.parts: list[Part] = []
         if _holds_something(self.path):
             self.parts = formats.parts(self.path, suite.settings.format, suite.settings.encoding)
+        self._is_own_folder = not (
+            self.path.is_file() or project.root.resolve().is_relative_to(self.path.resolve())
+        )
         self._files: dict[Path, GoldenFile] = {}
 
     @cached_property
@@ -81,6 +85,8 @@ class Golden:
         for file, placed in by_file.items():
             terms = self.terms(type(file.editor))
             Edit(file, self.suite.task, self.rules, terms, patch).make(placed)
+        if self._is_own_folder:
+            patch.files = [replace(change, folder=self.path) for change in patch.files]
         return patch
 
     def _file(self, part: Part) -> GoldenFile:

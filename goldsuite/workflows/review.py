@@ -51,6 +51,12 @@ class Review:
     def tally(self) -> Counter[str]:
         return Counter(self.decided.values())
 
+    def files(self) -> list[Path]:
+        """Those of the user's that the decisions have changed."""
+        changed = (undo.path for _, undos in self._history for undo in undos)
+        private = Store(self.project.root).private
+        return [path for path in dict.fromkeys(changed) if not path.is_relative_to(private)]
+
     def skip(self, places: Sequence[int]) -> None:
         self._settle(dict.fromkeys(places, SKIPPED), [])
 

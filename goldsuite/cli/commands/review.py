@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
-from goldsuite.model.errors import InputError, counted
+from goldsuite.files import shown
+from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
 
 
@@ -60,7 +61,8 @@ def review(
             with screen.Screen() as opened:
                 reviewing.desk(queue, opened).run()
         finally:
-            terminal.say(reviewing.summary(queue))
+            changed = f"; changed {some(map(shown, queue.files()))}" if queue.files() else ""
+            terminal.say(reviewing.summary(queue) + changed)
     else:
         terminal.say("Nothing to review.")
     if queue.rejected_before:
