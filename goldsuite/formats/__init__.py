@@ -1,5 +1,6 @@
 """File formats, one plug-in each, and how a file's content picks one."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.source import Source
 
-_NOT_DATA = ("readme", "license", "licence", "notice", "changelog", "thumbs.db", "desktop.ini")
+_NOT_DATA = re.compile(r"(?i)(readme|licen[sc]e|notice|changelog)(.*\.(md|rst|txt))?")
 
 
 class Unwritable(InputError):
@@ -122,6 +123,15 @@ def parts(path: Path, format: str | None = None, encoding: str | None = None) ->
     return found
 
 
+def plainly_other(path: Path, format: str, encoding: str | None) -> bool:
+    """Whether both the content and the suffix show another format than the one named."""
+    source = Source(path, encoding)
+    if not (path.is_file() or path.is_dir()) or named(format).recognises(source):
+        return False
+    own = recognise(source)
+    return own is not None and (path.is_dir() or path.suffix.lower() in own.suffixes)
+
+
 def _folder(path: Path, top: Path, forced: Format | None, encoding: str | None) -> Iterator[Part]:
     source = Source(path, encoding)
     name = "" if path == top else path.relative_to(top).as_posix()
@@ -134,7 +144,7 @@ def _folder(path: Path, top: Path, forced: Format | None, encoding: str | None) 
         yield Part(source, whole, name)
     else:
         for child in sorted(path.iterdir()):
-            skipped = child.name.lower().startswith((".", "~$", "#", *_NOT_DATA))
+            skipped = child.name.startswith((".", "~$", "#")) or _NOT_DATA.fullmatch(child.name)
             backup = child.name.endswith(("~", ".bak", ".orig"))
             loop = child.is_symlink() and path.resolve().is_relative_to(child.resolve())
             if not (skipped or backup or loop):

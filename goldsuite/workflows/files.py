@@ -48,8 +48,17 @@ def diff_files(gold: Path, old: Path, new: Path, reading: Reading) -> Diff:
     return Diff([differ.diff(before, after)])
 
 
+def _forced(paths: Sequence[Path], reading: Reading) -> dict[Path, str]:
+    """The files that --input-format is meant for: a golden and its answers may differ in format."""
+    if (format := reading.input_format) is None:
+        return {}
+    meant = [path for path in paths if not formats.plainly_other(path, format, reading.encoding)]
+    return dict.fromkeys(meant or paths, format)
+
+
 def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteScore]:
-    parts = formats.parts(gold, reading.input_format, reading.encoding)
+    forced = _forced([gold, *tests], reading)
+    parts = formats.parts(gold, forced.get(gold), reading.encoding)
     task = tasks.named(parts[0].format.task)()
     rules = Rules()
     if reading.rules:
@@ -60,7 +69,7 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
     check_tags(reading.tags, cases)
     found = []
     for test in tests:
-        outputs = formats.parts(test, reading.input_format, reading.encoding)
+        outputs = formats.parts(test, forced.get(test), reading.encoding)
         given = answers.from_file(shown(test), outputs, cases, task)
         found.append(
             scorer.score(gold.stem or gold.name, task, cases, given, rules).tagged(reading.tags)

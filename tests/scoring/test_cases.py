@@ -30,6 +30,19 @@ def test_in_a_folder_the_file_names_the_case_and_tags_it(folder):
     assert ids(folder / "gold", tags=["agent"]) == ["more/passive.conllu:1"]
 
 
+def test_a_golden_may_be_named_like_a_licence(folder):
+    folder.write("gold/licence_renewal.conllu", treebank("one"))
+    folder.write("gold/LICENSE.txt", treebank("two"))
+    assert ids(folder / "gold") == ["licence_renewal.conllu:1"]
+
+
+def test_a_named_format_spares_the_file_that_is_plainly_in_another():
+    files = DATA / "inputs/intents.csv", DATA / "inputs/answers.jsonl"
+    assert goldsuite.score(*files, input_format="csv").penalty == 0
+    with pytest.raises(goldsuite.InputError, match="XML"):
+        goldsuite.score(*files, input_format="etap")
+
+
 def test_one_output_file_answers_a_folder(folder):
     folder.write("gold/a.conllu", treebank("one", "two"))
     folder.write("gold/b.conllu", treebank("two", "four"))
