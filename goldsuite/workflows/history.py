@@ -1,6 +1,6 @@
 """Penalty and metrics over a project's recorded versions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from goldsuite.config import Project
@@ -9,7 +9,6 @@ from goldsuite.model.errors import InputError, some
 from goldsuite.model.histories import History, Point, SuiteHistory
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score, SuiteScore
-from goldsuite.scoring.answers import Answers
 from goldsuite.store.manifest import Provenance
 from goldsuite.store.versions import Store, Version
 from goldsuite.workflows import versions
@@ -28,11 +27,11 @@ def history(
 ) -> History:
     opened = open_suites(project, suites)
     if case is None:
-        return History([_history(s, s.score, len(s.planned), progress) for s in opened])
+        return History([_history(suite, None, progress) for suite in opened])
     suite, index = find_case(opened, case)
     if index in suite.cases.without_golden:
         raise suite.mismatches()[0]
-    found = _history(suite, lambda answers: suite.score_case(answers, index), 1, progress)
+    found = _history(suite, index, progress)
     own, warnings = case_history(suite, index)
     return History([replace(found, case=own, warnings=(*found.warnings, *warnings))])
 
@@ -53,7 +52,7 @@ def _trend(project: Project, scores: Sequence[SuiteScore], tags: Sequence[str]) 
     name = scores[0].name
     try:
         suite = open_suite(project, project.suites[name], tags)
-        recent = _history(suite, suite.score, len(suite.planned), SILENT, _TREND)
+        recent = _history(suite, None, SILENT, _TREND)
     except InputError as error:  # Damage to some old version must not cost this report.
         return SuiteHistory(name, 0, (), warnings=(f"there is no trend: {error.summary}",))
     recorded = Store(project.root).names()
@@ -68,16 +67,17 @@ def _in_order(suite: OpenSuite) -> list[tuple[Version, Provenance]]:
 
 
 def _history(
-    suite: OpenSuite,
-    score: Callable[[Answers], SuiteScore],
-    cases: int,
-    progress: Progress,
-    last: int = 0,
+    suite: OpenSuite, index: int | None, progress: Progress, last: int = 0
 ) -> SuiteHistory:
+    """Of the case at `index`, or of all. `last` keeps only that many versions."""
+    cases = len(set(suite.planned) - suite.cases.without_golden) if index is None else 1
     recorded, points = _in_order(suite)[-last:], []
     with progress.counting(suite.name, len(recorded)) as step:
         for version, run in recorded:
-            point = Point.of(score(versions.required(suite, version.name).answers))
+            given = versions.required(suite, version.name).answers
+            point = Point.of(
+                suite.score(given) if index is None else suite.score_case(given, index)
+            )
             points.append(replace(point, recorded=run.recorded, commit=run.commit, dirty=run.dirty))
             step(1)
     warnings: tuple[str, ...] = ()

@@ -44,6 +44,8 @@ def test_it_names_the_regression_among_20_commits_and_touches_nothing(repository
     text = repository.run("bisect", "start", "HEAD", "--case", "1").out
     assert f"{hashes[14]} Step 14" in text
     assert ["mice", "dep", "✓", "wrong"] in [line.split() for line in text.splitlines()]
+    page = repository.run("bisect", "start", "HEAD", "--case", "1", "--format", "html").out
+    assert f"Case 1 got worse at {hashes[14][:10]}" in page
 
 
 def test_commits_that_will_not_run_just_before_it_stay_suspects(repository):

@@ -5,7 +5,8 @@ const IMPLIED = ["worse", "better", "same penalty", "wrong", "right"];
 
 const folded = (text) => text.normalize("NFC").toLowerCase();
 const linkTo = (suite, item) =>
-  `#${[suite.name, item.id].map((part) => encodeURIComponent(part.toWellFormed?.() ?? part)).join("/")}`;
+  `#${encodeURIComponent(suite.name)}/${encodeURIComponent(item.id.toWellFormed())}`;
+const haystack = (item) => (item.haystack ??= folded([item.id, item.text, ...item.tags].join(" ")));
 
 function penaltyOf(item, isDiff) {
   const [first, last] = [item.penalties[0], item.penalties.at(-1)];
@@ -29,8 +30,8 @@ class CaseList {
     this.search.addEventListener("input", () => this.refresh());
     this.more.addEventListener("click", () => this.extend(BATCH));
     article.addEventListener("click", ({ target }) => {
-      const holder = target.closest("[data-facet], tbody tr");
-      const button = holder?.matches("tr") ? holder.querySelector(":scope > :first-child > [data-facet]") : holder;
+      const ofRow = target.closest("tr")?.cells[0].querySelector("[data-facet]");
+      const button = target.closest("[data-facet]") ?? ofRow;
       if (button) this.press(button);
     });
     const near = ([{ isIntersecting }]) => isIntersecting && this.extend(BATCH);
@@ -69,7 +70,6 @@ class CaseList {
   refresh() {
     const terms = folded(this.search.value).split(/\s+/).filter(Boolean);
     const facets = [...this.pressed].map((button) => Number(button.dataset.facet));
-    const haystack = (item) => (item.haystack ??= folded([item.id, item.text, ...item.tags].join(" ")));
     const { cases } = this.suite;
     this.matches = cases.filter((item) =>
       facets.every((facet) => item.facets.includes(facet)) &&
@@ -82,7 +82,8 @@ class CaseList {
     this.article.querySelector(".filters").replaceChildren(
       ...[...this.pressed].filter((button) => !button.matches(".chip")).map((button) => {
         const name = button.getAttribute("aria-label") ?? button.textContent;
-        const chip = el("button", { class: "chip", "aria-pressed": "true" }, el("bdi", {}, name), " ×");
+        const chip = el("button", { class: "chip", "aria-pressed": "true" },
+          el("bdi", {}, name), " ×");
         chip.addEventListener("click", () => this.press(button));
         return chip;
       }));
@@ -109,7 +110,8 @@ class CaseList {
     box?.addEventListener("change", () => this.tick(item));
     const notes = [...item.states.filter((state) => !IMPLIED.includes(state)), ...item.tags];
     const summary = el("summary", {},
-      el("a", { class: "id", href: linkTo(suite, item), title: `Link to ${item.id}` }, el("bdi", {}, item.id)),
+      el("a", { class: "id", href: linkTo(suite, item), title: `Link to ${item.id}` },
+        el("bdi", {}, item.id)),
       el("span", { class: "text", dir: directionOf(item.text) }, item.text),
       el("span", { class: "notes" }, notes.map((note) => el("bdi", {}, note))),
       el("span", { class: "penalty" }, penaltyOf(item, suite.isDiff)));

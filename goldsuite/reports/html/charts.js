@@ -78,7 +78,7 @@ function drawBoxes({ rows, axis }, width, height) {
   const several = new Set(rows.map(({ version }) => version)).size > 1;
   const name = ({ group, version }) => (several ? `${group}, ${shortened(version, 14)}` : group);
   const left = Math.max(...rows.map((row) => textWidth(name(row), 11))) + 16;
-  const high = Math.max(...rows.flatMap(({ box, outliers }) => [box[4], outliers.at(-1) ?? 0])) || 1;
+  const high = Math.max(...rows.flatMap(({ box, outliers }) => [...box, ...outliers])) || 1;
   const x = (value) => left + (value / high) * (width - left - 20);
   const plot = (row, index) => {
     const [first, low, median, upper, last] = row.box.map(x);
@@ -101,12 +101,13 @@ function drawBoxes({ rows, axis }, width, height) {
 }
 
 function addCharts(suite, article) {
+  const heightOf = ({ rows }) => 24 * rows.length + 26;
   article.querySelector(".charts").prepend(
     ...(suite.trend ? [trendCard(suite.trend)] : []),
     ...(suite.histogram?.length ? [histogramCard(suite.histogram, suite.isDiff)] : []),
   );
   article.querySelector(".wide").prepend(
     ...(suite.boxes ?? []).map((boxes) =>
-      card(boxes.title, fitted(24 * boxes.rows.length + 26, (...size) => drawBoxes(boxes, ...size)).frame)),
+      card(boxes.title, fitted(heightOf(boxes), (...size) => drawBoxes(boxes, ...size)).frame)),
   );
 }

@@ -16,17 +16,14 @@ const el = (tag, attributes = {}, ...children) =>
 const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 3 });
+const number = new Intl.NumberFormat("en", { maximumFractionDigits: 3 }).format;
 const signed = (value) => (value > 0 ? "+" : "") + number(value);
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const toneOf = (change) => (change > 0 ? "bad" : change < 0 ? "good" : "faint");
 
 const ruler = document.createElement("canvas").getContext("2d");
-
-function textWidth(text, size) {
-  ruler.font = `600 ${size}px ${getComputedStyle(document.body).fontFamily}`;
-  return ruler.measureText(text).width;
-}
+ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
+const textWidth = (text, size) => (ruler.measureText(text).width * size) / 100;
 
 const RIGHT_TO_LEFT = /[\p{sc=Hebr}\p{sc=Arab}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\p{sc=Adlm}]/u;
 

@@ -32,13 +32,14 @@ function followLink() {
   const [name, id] = linked();
   const named = suites.findIndex((suite) => suite.name === name);
   const failed = suites.findIndex((suite) => suite.failed);
-  const wrong = suites.findIndex((suite) => suite.cases?.some(({ penalties }) => penalties.some(Boolean)));
+  const wrong = suites.findIndex(({ cases }) => cases?.some((c) => c.penalties.some(Boolean)));
   const list = showSuite([named, failed, wrong, 0].find((index) => index >= 0));
   const item = named >= 0 && list?.suite.cases.find((other) => other.id === id);
   if (item) list.reveal(item);
 }
 
-const quoted = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`);
+const quoted = (word) =>
+  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
 
 function showCommand() {
   const commands = [...lists.values()].filter((list) => list?.ticked.size).map((list) =>
@@ -94,7 +95,8 @@ function actionFor({ key, code, target }) {
 }
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const chord = event.ctrlKey || event.metaKey || event.altKey;
+  if ((chord && !event.getModifierState("AltGraph")) || event.isComposing) return;
   const action = !byId("keys").open && !event.target.matches("select") && actionFor(event);
   if (action) {
     event.preventDefault();

@@ -139,11 +139,11 @@ class _Builder:
                 place.append(cards.card(table, packer.facets, everything))
         section.data["boxes"] = []
         for versions in _plotted(scores, tables):
-            version, table = versions[-1]
+            _, table = versions[-1]
             if table.shape == "samples":
                 section.data["boxes"].append(cards.boxes(versions))
             else:
-                title = f"{table.title} in {version}" if packer.is_diff else table.title
+                title = table.title + " in the new version" * packer.is_diff
                 section.matrices.append(cards.matrix(table, title, packer.facets))
         section.data["histogram"] = histogram.bars(packer.facets, signed=packer.is_diff)
         for history in self.style.trend.suites if self.style.trend else ():
