@@ -41,6 +41,11 @@ def run_cases(
                 runner = Runner(recipe, workers, cases, write, step)
                 found = runner.run(journal.groups(number) if journal else ())
             outcomes = list(map(_compared, outcomes, found)) if number else found
+    if (effort.cluster or effort.jobs > 1) and any(outcome.joined for outcome in outcomes):
+        progress.note(
+            f"{recipe.spec.name} merges cases, so it reads across them. If it looks further than "
+            "the next one, a few of its outputs may depend on the number of workers."
+        )
     return outcomes
 
 

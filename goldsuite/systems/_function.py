@@ -103,7 +103,7 @@ class FunctionSystem(LocalSystem):
     def _outcome(self, case: Case, answer: Any, seconds: float | None) -> Outcome:
         printed = answer if isinstance(answer, str) else json.dumps(answer)
         try:
-            records = list(self.format.read_printed(printed))
+            records = list(self.format.read_printed(printed.encode(errors="replace").decode()))
             if not records:
                 return Outcome.failed(case, f"the function returned no {self.format.name} for it")
             return Outcome.answered(case, self._kept(case, records), seconds)

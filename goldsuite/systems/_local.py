@@ -54,7 +54,7 @@ def secrets_of(settings: Mapping[str, Any]) -> Secrets:
 
 def tail(text: str, root: Path, secrets: Secrets) -> str:
     """The last lines of a log, less what is secret or would differ from one run to the next."""
-    text = secrets.redact(text)
+    text = secrets.redact(text).encode(errors="replace").decode()
     for folder in (root.resolve(), root):
         text = text.replace(f"{folder}/", "")
     for pattern, stand_in in _VARYING:

@@ -4,21 +4,29 @@ import json
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
-from goldsuite.config import SystemSpec
 from goldsuite.files import shown
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.progress import Progress
-from goldsuite.store.journal import Journal
-from goldsuite.store.versions import Version
+from goldsuite.store.journal import Heading, Journal
+from goldsuite.store.versions import Store
+from goldsuite.workflows.answering import system_of
 from goldsuite.workflows.suites import OpenSuite
 
 _CORPUS, _SETTINGS = "the corpus has", "the system's settings have"
 
 
-def plan(suite: OpenSuite, spec: SystemSpec, flags: Mapping[str, object]) -> dict[str, str]:
+def journal_of(
+    suite: OpenSuite, version: str, flags: Mapping[str, object], commit: str | None
+) -> Journal:
+    with suite.project.file.reading(["systems", system_of(suite).name, "input"]):
+        heading = Heading(_plan(suite, flags), commit)
+    return Journal(Store(suite.project.root), version, suite.name, heading)
+
+
+def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     """Hashes of all that decides what the system is asked. A golden's analyses do not."""
-    task = suite.suite.task
+    spec, task = system_of(suite), suite.suite.task
     table = suite.project.file.data["suites"][suite.name]
     seen: list[object] = [suite.hashes["corpus"]]
     if getattr(spec.settings, "input", None) == "conllu":
@@ -37,23 +45,19 @@ def plan(suite: OpenSuite, spec: SystemSpec, flags: Mapping[str, object]) -> dic
     }
 
 
-def take_up(
-    suite: OpenSuite, spec: SystemSpec, journal: Journal, version: Version, progress: Progress
-) -> None:
+def take_up(suite: OpenSuite, journal: Journal, name: str, progress: Progress) -> None:
     """Check the journal, or else fill it from what the version holds of an incomplete run."""
-    now = journal.heading
+    version = Store(suite.project.root).version(name)
     if then := journal.found():
-        for what, digest in now.plan.items():
+        for what, digest in journal.heading.plan.items():
             if then.plan.get(what) != digest:
                 raise _changed(suite, what, shown(journal.path))
-        if then.commit != now.commit:
-            progress.note(f"The run of {suite.name} began at another commit; it counts as dirty.")
     elif (entry := version.suites().get(suite.name)) and entry.not_run:
         outcomes = list(version.outcomes(suite.name))
         planned = [(suite.cases.ids[i], suite.cases.texts[i]) for i in suite.planned]
         if [(outcome.id, outcome.text) for outcome in outcomes] != planned:
             raise _changed(suite, _CORPUS, shown(version.folder))
-        system = spec.create(suite.suite.task, suite.project.root)
+        system = system_of(suite).create(suite.suite.task, suite.project.root)
         if entry.run.system != system.public_settings():
             raise _changed(suite, _SETTINGS, shown(version.folder))
         for group in _groups(outcomes):

@@ -3,29 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from importlib.metadata import version as installed_version
 from pathlib import Path
-from statistics import median
-from typing import Any
 
 from goldsuite import formats, git
-from goldsuite.config import SystemSpec
 from goldsuite.files import shown
-from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.errors import InputError, NoVerdictError, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score
 from goldsuite.runner.build import build
-from goldsuite.runner.passes import Effort, run_cases
-from goldsuite.runner.run import NothingAnswered
-from goldsuite.runner.workers import Recipe
+from goldsuite.runner.passes import Effort
 from goldsuite.scoring import answers
-from goldsuite.store.journal import Heading, Journal, unfinished
-from goldsuite.store.manifest import Latency, Provenance
+from goldsuite.store.journal import unfinished
 from goldsuite.store.versions import Run, Store, Version
 from goldsuite.workflows import resuming, worktrees
+from goldsuite.workflows.answering import answered, finished, system_of
 from goldsuite.workflows.suites import OpenSuite
 
 
@@ -70,24 +62,24 @@ def record(
     for suite in todo:
         suite.check_golden()
     with ExitStack() as held:
-        journals: list[Journal] = []
         with _forgetting_latest(store, suites, options):
             if options.from_file:
                 runs = {todo[0].name: _from_file(todo[0], options.from_file, options, warnings)}
             else:
-                runs = _executed(todo, options, progress, held, journals)
-        complete = all(o.status.ran for run in runs.values() for o in run.outcomes)
+                runs = held.enter_context(_executed(todo, options, progress))
         with store.locked():
             _refuse_to_replace(version, todo, options)
-            if version.name != LATEST and (complete or not _whole(version, todo)):
+            if version.name != LATEST and (_complete(runs) or not _whole(version, todo)):
                 version.write(runs)
             elif version.name != LATEST:
                 progress.note(f"The run is incomplete, so {version.name} stays as it was.")
             if not options.revision:
                 store.version(LATEST).write(kept | runs)
-        for journal in journals if complete else ():
-            journal.discard()
     return kept | runs
+
+
+def _complete(runs: Mapping[str, Run]) -> bool:
+    return all(outcome.status.ran for run in runs.values() for outcome in run.outcomes)
 
 
 def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions) -> None:
@@ -159,73 +151,47 @@ def _forgetting_latest(
         raise
 
 
+@contextmanager
 def _executed(
-    suites: Sequence[OpenSuite],
-    options: RunOptions,
-    progress: Progress,
-    held: ExitStack,
-    journals: list[Journal],
-) -> dict[str, Run]:
-    """Run the suites with a journal each, which is added to `journals` and locked by `held`."""
+    suites: Sequence[OpenSuite], options: RunOptions, progress: Progress
+) -> Iterator[dict[str, Run]]:
+    """Run the suites. Their journals stay until the body has recorded a complete run."""
     root = suites[0].project.root
-    store = Store(root)
-    if options.revision:
-        suites = worktrees.as_at(suites, options.revision, progress)
-        root = held.enter_context(worktrees.checked_out(suites, options.revision))
-    state, specs = git.tree_state(root), [system_of(suite) for suite in suites]
-    flags = {"--repeat": options.effort.repeat, "--at": options.revision and state.commit}
-    for suite, spec in zip(suites, specs, strict=True):
-        heading = Heading(resuming.plan(suite, spec, flags), state.commit)
-        journals.append(Journal(store, options.version, suite.name, heading))
-        held.enter_context(journals[-1].held())
-    for suite, spec, journal in zip(suites, specs, journals, strict=True):
-        if options.resume:
-            resuming.take_up(suite, spec, journal, store.version(options.version), progress)
-        else:
-            journal.discard()
-    for spec in {spec.name: spec for spec in specs}.values():
-        build(spec, root, progress)
-    runs = {}
-    for suite, journal in zip(suites, journals, strict=True):
-        moved = (journal.found() or journal.heading).commit != state.commit
-        tree = git.TreeState(state.commit, True) if moved else state
+    with ExitStack() as held:
+        if options.revision:
+            suites = worktrees.as_at(suites, options.revision, progress)
+            root = held.enter_context(worktrees.checked_out(suites, options.revision))
+        state = git.tree_state(root)
+        flags = {"--repeat": options.effort.repeat, "--at": options.revision and state.commit}
+        journals = [resuming.journal_of(s, options.version, flags, state.commit) for s in suites]
+        for journal in journals:
+            held.enter_context(journal.held())
+        for suite, journal in zip(suites, journals, strict=True):
+            if options.resume:
+                resuming.take_up(suite, journal, options.version, progress)
+            else:
+                journal.discard()
+        for spec in {spec.name: spec for spec in map(system_of, suites)}.values():
+            build(spec, root, progress)
         try:
-            runs[suite.name] = _answered(suite, root, tree, options.effort, journal, progress)
-        except NothingAnswered:
-            journal.discard()
+            runs = {
+                suite.name: answered(suite, root, state, options.effort, journal, progress)
+                for suite, journal in zip(suites, journals, strict=True)
+            }
+        except KeyboardInterrupt:
+            named = "" if options.version == LATEST else f" --as {options.version}"
+            progress.note(f"What was answered is kept: `goldsuite run{named} --resume` goes on.")
             raise
-    return runs
-
-
-def system_of(suite: OpenSuite) -> SystemSpec:
-    if suite.suite.system is None:
-        cure = f"Set `system`, or record a file: goldsuite run {suite.name} --from FILE"
-        raise suite.error("system", f"the suite {suite.name} has no system", cure)
-    return suite.suite.system
+        yield runs
+        for journal in journals if _complete(runs) else ():
+            journal.discard()
 
 
 def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Run:
     """Put the planned cases to the suite's system, as it is in the folder `root`."""
     state = git.tree_state(root)
     build(system_of(suite), root, progress)
-    return _answered(suite, root, state, Effort(), None, progress)
-
-
-def _answered(
-    suite: OpenSuite,
-    root: Path,
-    state: git.TreeState,
-    effort: Effort,
-    journal: Journal | None,
-    progress: Progress,
-) -> Run:
-    spec, task, today = system_of(suite), suite.suite.task, suite.project.root
-    with suite.project.file.reading(["systems", spec.name]):
-        settings = spec.create(task, root).public_settings()
-        recipe = Recipe(spec, task, root, None if root == today else today)
-        cases = [suite.cases[index] for index in suite.planned]
-        outcomes = run_cases(recipe, cases, effort, journal, progress)
-    return _finished(suite, outcomes, settings, state)
+    return answered(suite, root, state, Effort(), None, progress)
 
 
 def _from_file(
@@ -237,33 +203,4 @@ def _from_file(
     if warnings is not None:
         warnings += given.warnings
     state = git.tree_state(suite.project.root)
-    return _finished(suite, list(given.outcomes(suite.cases, task)), {"from": path.name}, state)
-
-
-def _finished(
-    suite: OpenSuite, outcomes: Sequence[Outcome], system: Mapping[str, Any], state: git.TreeState
-) -> Run:
-    if not any(outcome.status is Status.ANSWERED for outcome in outcomes):
-        raise NothingAnswered(
-            f"the system answered no case of {suite.name}: {outcomes[0].reason}",
-            "Nothing was recorded. Try it by hand, and check its settings.",
-        )
-    provenance = Provenance(
-        task=suite.suite.task.name,
-        recorded=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        goldsuite=installed_version("goldsuite"),
-        commit=state.commit,
-        dirty=state.dirty,
-        system=dict(system),
-        hashes=suite.hashes,
-        latency=_latency(outcomes),
-    )
-    return Run(suite.suite.task, outcomes, provenance)
-
-
-def _latency(outcomes: Sequence[Outcome]) -> Latency | None:
-    seconds = sorted(o.seconds for o in outcomes if o.seconds is not None)
-    if not seconds:
-        return None
-    figures = median(seconds), seconds[-(-95 * len(seconds) // 100) - 1], seconds[-1]
-    return Latency(*(round(figure, 6) for figure in figures))
+    return finished(suite, list(given.outcomes(suite.cases, task)), {"from": path.name}, state)

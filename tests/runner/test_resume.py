@@ -53,6 +53,7 @@ def test_a_killed_and_resumed_run_gives_the_bytes_of_a_clean_one(folder, kind, j
     with stuck(folder, "--as", "resumed", "--jobs", str(jobs), at=jobs) as run:
         run.send_signal(stop)
         assert run.wait() == (130 if stop == signal.SIGINT else -stop)
+        assert (b"--as resumed --resume" in run.stderr.read()) == (stop == signal.SIGINT)
     assert not (folder / "reports").exists()
     for path, content in journals(folder).items():
         path.write_bytes(content + b'[0,[{"id":"8","te')

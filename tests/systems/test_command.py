@@ -220,3 +220,20 @@ def test_a_missing_program_gives_no_verdict(folder):
 def test_the_output_format_is_checked(folder, output, cause):
     with pytest.raises(InputError, match=cause):
         outcomes(faulty_project(folder, "stream", texts(1), f'output = "{output}"'))
+
+
+ETAP = """
+import sys
+print("<?xml version='1.0'?><text><body>")
+for line in sys.stdin:
+    print("<S>", *(f'<W DOM="_root">{word}</W>' for word in line.split()), end="")
+    if "CRASH" in line:
+        sys.exit(1)
+    print("</S>")
+"""
+
+
+def test_xml_that_breaks_off_keeps_its_whole_sentences(folder):
+    faulty_project(folder, script(folder, ETAP), texts(5, {3: "CRASH"}), 'output = "etap"')
+    assert failures(answers(folder)) == {3: "the system exited with status 1"}
+    assert answers(folder)[3].output.startswith('<S ID="4">')

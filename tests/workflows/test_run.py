@@ -56,7 +56,7 @@ def test_a_file_with_output_that_the_golden_lacks_is_warned_of(folder):
     [
         (["--from", "golden.conllu", "--jobs", "2"], "--from runs no system"),
         (["--at", "HEAD"], "--at needs a name"),
-        (["--cluster", "tcp://127.0.0.1:1", "--jobs", "2"], "does not go with"),
+        (["--cluster", "inproc://none", "--jobs", "2"], "does not go with"),
     ],
 )
 def test_flags_that_contradict_are_refused(folder, flags, cause):
