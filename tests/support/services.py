@@ -1,21 +1,19 @@
 """Search services on loopback: stand-ins that follow a documented shape, and real programs."""
 
-import json
 import socket
 import subprocess
-import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx
 
+from tests.support.http import Answer, serving
 from tests.support.processes import eventually
 
 
 @dataclass
-class Asked:
+class Search:
     path: str
     params: dict
     body: object
@@ -24,38 +22,18 @@ class Asked:
 
 @contextmanager
 def standing_in(answer):
-    """Gives an address and the requests so far. `answer(asked)` gives a body, or (status, body)."""
+    """Gives an address and the searches so far. `answer` gives a body, or (status, body)."""
     log = []
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            url, sent = (
-                urlsplit(self.path),
-                self.rfile.read(int(self.headers["Content-Length"] or 0)),
-            )
-            headers = {name.lower(): value for name, value in self.headers.items()}
-            log.append(
-                Asked(url.path, dict(parse_qsl(url.query)), sent and json.loads(sent), headers)
-            )
-            given = answer(log[-1])
-            status, body = given if isinstance(given, tuple) else (200, given)
-            with suppress(ConnectionError):
-                self.send_response(status)
-                self.send_header("Retry-After", "0")
-                self.end_headers()
-                self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+    def respond(asked):
+        url = urlsplit(asked.path)
+        headers = {name.lower(): value for name, value in asked.headers.items()}
+        log.append(Search(url.path, dict(parse_qsl(url.query)), asked.body, headers))
+        given = answer(log[-1])
+        return Answer(*given, {"Retry-After": "0"}) if isinstance(given, tuple) else given
 
-        do_POST = do_GET
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}", log
-        finally:
-            server.shutdown()
+    with serving(respond) as server:
+        yield server.url, log
 
 
 def unused_port():

@@ -30,7 +30,7 @@ def test_a_servers_trouble_is_retried_and_is_never_a_violation(status):
 
 def test_a_time_out_is_retried_and_then_not_run():
     over = threading.Event()
-    with standing_in(lambda _: over.wait()) as (url, log):
+    with standing_in(lambda _: over.wait() and HITS) as (url, log):
         _, outcome = ask(url, timeout=0.5, retries=1)
         over.set()
     assert (outcome.status, len(log)) == (Status.NOT_RUN, 2)

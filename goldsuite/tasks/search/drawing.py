@@ -24,7 +24,7 @@ from goldsuite.tasks.search.queries import Hit, has_words, values
 
 SAMPLE = 50_000
 """Draws are made from this many records at most, which bounds the memory that a dump takes."""
-_WORTH_CACHING = 16 * limits.MEGABYTE
+_WORTH_CACHING = 4 * limits.MEGABYTE
 _STOP_WORDS = frozenset(
     "about across after against all and any are based between beyond but can does for from has "
     "have how into its more new non not one our over than that the their this through toward "

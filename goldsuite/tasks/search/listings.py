@@ -27,28 +27,42 @@ def of_violations(violations: Mapping[str, Violation], options: SearchOptions) -
     follow_ups: list[Listing] = []
     for name, found in violations.items():
         if found.source.query != found.follow_up.query:
-            sources.append(_listing("source", found.source, options))
+            missed = [
+                (other.missed["id"], other.kind)
+                for other in violations.values()
+                if other.missed and other.source.query == found.source.query
+            ]
+            sources.append(_listing("source", found.source, options, missed))
         if found.repeat:
             follow_ups.append(_listing("repeated", found.repeat, options))
-        follow_ups.append(_listing(name, found.follow_up, options, found))
+        follow_ups.append(_follow_up(name, found, options))
     listed = sources + follow_ups
     return Listings([one for i, one in enumerate(listed) if one not in listed[:i]])
 
 
+def _follow_up(name: str, found: Violation, options: SearchOptions) -> Listing:
+    reply, record = found.follow_up, found.record
+    if reply.error or record is None:
+        return _listing(name, reply, options, remark=reply.error)
+    if not found.missed:
+        return _listing(name, reply, options, [(record["id"], found.kind)])
+    place = f"at rank {found.rank}" if found.rank else "not found"
+    return _listing(name, reply, options, remark=f"{record['id']} is {place}")
+
+
 def _listing(
-    role: str, reply: Reply, options: SearchOptions, found: Violation | None = None
+    role: str,
+    reply: Reply,
+    options: SearchOptions,
+    marks: Sequence[tuple[str, str]] = (),
+    remark: str = "",
 ) -> Listing:
-    leaked = found.rank if found and found.kind == "filter-leak" else 0
+    """`marks` holds pairs of a record's id and a kind."""
     entries = [
-        _entry(hit, options, ("filter-leak",) * (rank == leaked))
-        for rank, hit in enumerate(reply.hits, 1)
+        _entry(hit, options, tuple(dict.fromkeys(kind for id, kind in marks if id == hit["id"])))
+        for hit in reply.hits
     ]
-    title = f"{role}: {reply.query}"
-    if reply.error:
-        title += f"  ← {reply.error}"
-    elif found and found.record and not leaked:
-        place = f"at rank {found.rank}" if found.rank else "not found"
-        title += f"  ← {found.record['id']} is {place}"
+    title = f"{role}: {reply.query}" + (f"  ← {remark}" if remark else "")
     note = reply.unsent or reply.request or function.call("search", reply.query, reply.limit)
     return Listing(title, entries, note)
 

@@ -61,9 +61,8 @@ class Facts(Struct, array_like=True):
     """What the tables need of one case."""
 
     states: dict[str, State]
-    hits: int = 0
-    first: str | None = None
-    """The id of the source query's first hit."""
+    hits: dict[str, int] = {}
+    """The ids of the source query's hits, in order, and how many of the suite's keys each has."""
     missed: list[tuple[str, str, str, str]] = []
     """The relation, kind, id and title of each record that a follow-up did not find."""
 
@@ -112,7 +111,7 @@ def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Tabl
 def _amounts(facts: Sequence[Facts]) -> dict[str, int]:
     relations = facts[0].states if facts else ()
     valid = {f"valid tests of {name}": _rocof(facts, name).valid for name in relations}
-    return {"hits": sum(case.hits for case in facts), **valid}
+    return {"hits": sum(len(case.hits) for case in facts), **valid}
 
 
 def untested(cases: Sequence[CaseScore], relations: Sequence[str]) -> Iterator[str]:
@@ -122,24 +121,31 @@ def untested(cases: Sequence[CaseScore], relations: Sequence[str]) -> Iterator[s
             yield f"every test of {name} was skipped"
 
 
+def _not_by_ranking(was: Facts, now: Facts) -> bool:
+    """Whether the first hit is the same record as before, or one that has since lost a key."""
+    first = next(iter(now.hits), "")
+    return first in was.hits and (
+        first == next(iter(was.hits)) or now.hits[first] < was.hits[first]
+    )
+
+
 def losses(
     old: Sequence[CaseScore], new: Sequence[CaseScore], max_loss: float
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Where a version has less to violate than its baseline had, with the cases to blame."""
     before, after = _facts(old), _facts(new)
     pairs = list(zip((case.id for case in new), before, after, strict=True))
-    blamed = {"hits": [id for id, was, now in pairs if now.hits < was.hits]}
+    blamed = {"hits": [id for id, was, now in pairs if len(now.hits) < len(was.hits)]}
     for name in before[0].states if before else ():
         skipped = [
-            (id, was.first is not None and was.first == now.first)
+            (id, _not_by_ranking(was, now))
             for id, was, now in pairs
             if was.states[name] != "skipped" and now.states[name] == "skipped"
         ]
         blamed[f"valid tests of {name}"] = [id for id, _ in skipped]
-        # With the same first hit, ranking cannot be the reason.
-        if ids := tuple(id for id, same in skipped if same):
+        if ids := tuple(id for id, certain in skipped if certain):
             cases = counted(len(ids), "case")
-            yield f"{name} is now skipped in {cases} with the same first hit: {some(ids)}", ids
+            yield f"{name} is now skipped in {cases} whose first hit was testable: {some(ids)}", ids
     now_amounts = _amounts(after)
     for what, amount in _amounts(before).items():
         if round(amount - now_amounts[what] - max_loss * amount, 9) > 0:

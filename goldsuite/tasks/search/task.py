@@ -140,16 +140,17 @@ class SearchTask(Task):
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
         recorded, states, violations = self._replay(output)
-        ids = recorded.reply(recorded.source, self.options.window).ids
+        source = recorded.reply(recorded.source, self.options.window)
+        hits = {hit["id"]: len(hit.keys() & self.keys) for hit in source.hits}
         title = self.options.key("title")
         missed = [
-            (name, found.kind, found.record["id"], listings.text(found.record, title))
+            (name, found.kind, found.missed["id"], listings.text(found.missed, title))
             for name, found in violations.items()
-            if found.record and found.kind != "filter-leak"
+            if found.missed
         ]
         divergences = [self._divergence(name, found) for name, found in violations.items()]
-        facts = Facts(states, len(ids), ids[0] if ids else None, missed)
-        return [Comparison(divergences, _counts(facts), _sides, facts, empty=not ids)]
+        facts = Facts(states, hits, missed)
+        return [Comparison(divergences, _counts(facts), _sides, facts, empty=not hits)]
 
     def _divergence(self, name: str, found: Violation) -> Divergence:
         gold, test = (
@@ -199,7 +200,9 @@ class SearchTask(Task):
 
 def _counts(facts: Facts) -> tuple[int, ...]:
     """Three for each relation, and then the hits, so that a shorter answer shows as a change."""
-    return *(int(own == state) for own in facts.states.values() for state in _STATES), facts.hits
+    return *(int(own == state) for own in facts.states.values() for state in _STATES), len(
+        facts.hits
+    )
 
 
 def _sides(divergence: Divergence) -> tuple[dict[str, str], dict[str, str]]:

@@ -29,6 +29,11 @@ class Violation(Struct, frozen=True):
     repeat: Reply | None = None
     """The source query's second answer, where it differs from the first."""
 
+    @property
+    def missed(self) -> Hit | None:
+        """The record, if the follow-up should have had it among its hits and had not."""
+        return None if self.record and self.follow_up.rank(self.record["id"]) else self.record
+
 
 @dataclass(frozen=True)
 class Trial:

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from goldsuite.tasks.search.rates import Rocof
+from tests.support.command import REPOSITORY
 from tests.support.search import CATALOGUE, RANKING_EFFECTS, as_lines, configure, read_records
 
 RECORDS = read_records(CATALOGUE)
@@ -50,7 +51,7 @@ def test_a_fault_fails_the_gate_and_is_shown_with_its_queries(folder, project):
     title = "Dependency Parsing on a Pocket Calculator"
     for part in (
         "source: dependency parsing",
-        f"1. {title} (p013, Parsing Letters of Nowhere)",
+        f"1. {title} (p013, Parsing Letters of Nowhere)  ← absent",
         f'mp-title: dependency parsing title:"{title}"  ← p013 is not found',
         f"search('dependency parsing', fields={{'title': '{title}'}}, filters={{}}, limit=10)",
     ):
@@ -104,7 +105,7 @@ def test_an_index_with_less_to_violate_does_not_pass(folder, project):
     for records, reason in (
         ([], "4 cases answered in v1 and not now"),
         (RECORDS[::3], "the hits fell from 27 to"),
-        (no_venue, "mp-published is now skipped in 1 case with the same first hit"),
+        (no_venue, "mp-published is now skipped in 1 case whose first hit was testable"),
     ):
         folder.write("records.jsonl", as_lines(records))
         verdict = folder.run("gate", "--baseline", "v1", "--format", "json", code=1).suite
@@ -152,6 +153,19 @@ def test_a_version_without_the_replies_for_a_new_relation_is_never_judged(folder
 def test_check_names_a_wrong_setting(folder, project, settings, message):
     project(**settings)
     assert message in folder.run("check", code=2).err
+
+
+def test_the_manuals_relation_works_as_a_plug_in(folder, project):
+    manual = (REPOSITORY / "docs/search.md").read_text("utf-8")
+    folder.write("site/upper.py", manual.split("```python\n")[-1].split("```")[0])
+    folder.write("site/upper-1.dist-info/METADATA", "Name: upper\nVersion: 1\n")
+    entry = "[goldsuite.relations]\nupper-case = upper:PLUGIN\n"
+    folder.write("site/upper-1.dist-info/entry_points.txt", entry)
+    project(relations="upper-case", system={"python": "engine:search"})
+    env = {"PYTHONPATH": str(folder / "site")}
+    suite = folder.run("run", "--jobs", "2", "--format", "json", env=env).suite
+    assert (suite["penalty"], suite["metrics"]["upper-case"]["valid"]) == (0, 39)
+    assert "DEPENDENCY PARSING" in folder.read("asked")
 
 
 def test_a_report_cannot_replace_the_records(folder, project):

@@ -123,6 +123,13 @@ def test_a_filtered_hit_must_have_the_value(venue, expected):
     assert kinds(engine([PAPER, *others(1, venue=venue)]), "filter-holds") == expected
 
 
+def test_the_leaked_hit_is_marked_in_its_list():
+    suite = task(relations="filter-holds")
+    outcome = suite.converse(CASE, engine([PAPER, *others(1, venue="NAACL")]))
+    listings = suite.figures([CASE], 0, outcome.output, [])[1].listings
+    assert [[e.marks for e in one.entries] for one in listings] == [[()], [(), ("filter-leak",)]]
+
+
 def test_a_relation_can_be_pointed_at_other_keys():
     book = {"id": 7, "name": "Graphs", "author": ["First", "Second"], "year": 1999}
     keys = {"title": "name", "venue": "author", "filter-holds": "year"}
