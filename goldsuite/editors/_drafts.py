@@ -12,8 +12,8 @@ from goldsuite.model.utterance import Utterance
 from goldsuite.source import Source
 
 _HELP = """\
-# Mark slots as [words](label), or as [words]{"entity": "label", "role": "to", "value": "x"}.
-# The words themselves must stay as they are.
+# Leave the words as they are. Mark a slot as [words](label), or in full as
+# [words]{"entity": "label", "role": "to", "value": "x"}
 """
 _FIELD = re.compile(r"^(intent|text):(.*)", re.MULTILINE)
 

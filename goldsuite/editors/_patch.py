@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from difflib import unified_diff
 from hashlib import sha256
 from pathlib import Path
 
 from goldsuite import files
 from goldsuite.editors import CONVERT
+from goldsuite.editors._hunks import Stretch, hunks
 from goldsuite.model.errors import InputError
 
 _HERE, _EXCHANGE = -100, 2
@@ -27,6 +27,8 @@ class FileChange:
     """None where the file does not exist."""
     after: bytes | None
     codec: str = "utf-8"
+    edited: Sequence[Stretch] = ()
+    """The lines that may differ."""
     folder: Path | None = None
     """The golden that it is one file of."""
     coupled: bool = False
@@ -35,8 +37,9 @@ class FileChange:
     def diff(self, name: str) -> Iterator[str]:
         """A unified diff, as lines without their ends."""
         old, new = (self._lines(data) for data in (self.before, self.after))
-        origin = "/dev/null" if self.before is None else f"a/{name}"
-        return unified_diff(old, new, origin, f"b/{name}", lineterm="")
+        yield "--- /dev/null" if self.before is None else f"--- a/{name}"
+        yield f"+++ b/{name}"
+        yield from hunks(old, new, self.edited)
 
     def _lines(self, data: bytes | None) -> list[str]:
         text = (data or b"").decode(self.codec).lstrip("\ufeff")
@@ -49,7 +52,7 @@ class Undo:
 
     def __init__(self, change: FileChange) -> None:
         self.path = change.path
-        self._change = replace(change, before=None, after=None)
+        self._change = replace(change, before=None, after=None, edited=())
         self._existed = change.before is not None
         old, new = memoryview(change.before or b""), change.after or b""
         lengths = range(1, min(len(old), len(new)) + 1)

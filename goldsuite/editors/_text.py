@@ -48,11 +48,14 @@ class Text:
 
     def change(self, splices: Sequence[Splice], errors: str = "strict") -> FileChange:
         """The file with splices of `plain` made."""
-        starts, lines, done = line_starts(self.plain), [], 0
+        starts, done, edited = line_starts(self.plain), 0, []
+        lines: list[str] = []
         for first, stop, group in _by_lines(splices, starts):
             text = spliced(self.plain[starts[first] : starts[stop]], group, starts[first])
             lines += self._lines[done:first]
-            lines += self._dressed(first, stop, text.split("\n")[:-1])
+            new = text.split("\n")[:-1]
+            edited.append((range(first, stop), range(len(lines), len(lines) + len(new))))
+            lines += self._dressed(first, stop, new)
             done = stop
         raw = "".join(lines + self._lines[done:])
         if self._unfinished and all(splice.start < len(self.plain) for splice in splices):
@@ -60,7 +63,7 @@ class Text:
         if self._lines and self._lines[0].startswith(_MARK):
             raw = _MARK + raw.removeprefix(_MARK)
         after = self.encoded(raw, errors)
-        return FileChange(self.source.path, self._before, after, self.source.codec)
+        return FileChange(self.source.path, self._before, after, self.source.codec, edited)
 
     def _dressed(self, first: int, stop: int, new: list[str]) -> Iterator[str]:
         """New lines with the ends and marks of the lines that they replace, or stand beside."""

@@ -40,7 +40,7 @@ class Golden:
         if suite.settings.golden is None:
             raise InputError(
                 f"{suite.name} is a {suite.task.name} suite, which has no golden",
-                "Waive a known failure instead, with `goldsuite review`.",
+                "A known failure can be waived instead.",
             )
         self.suite, self.rules, self.terms = suite, rules, terms
         self.path = project.path(suite.settings.golden)

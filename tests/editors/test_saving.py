@@ -104,3 +104,15 @@ def test_a_link_and_the_files_rights_stay(folder):
     bench.accept()
     assert (folder / bench.name).is_symlink()
     assert (real.read_text(), real.stat().st_mode & 0o777) == (PARSED, 0o640)
+
+
+def test_a_read_only_folder_is_named_before_any_file_changes(folder):
+    bench = Bench(folder, *GOLDENS["folder"], "snapshot")
+    (result,) = accept(bench.project, dry_run=True)
+    before = folder.snapshot("data")
+    (folder / "data/g/more").chmod(0o555)
+    if os.access(folder / "data/g/more", os.W_OK):
+        pytest.skip("this user may write anywhere")
+    with pytest.raises(InputError, match="read-only"):
+        commit(bench.project, result.patch.files)
+    assert folder.snapshot("data") == before

@@ -111,3 +111,17 @@ def test_a_corpus_folder_gives_a_golden_folder_with_the_same_names(folder):
     accept(bench.project)
     assert sorted(map(str, folder.snapshot("g"))) == ["birds.conllu", "weather.conllu"]
     assert bench.penalties() == [0, 0]
+
+
+def test_git_applies_the_dry_runs_patch_to_the_same_effect(folder):
+    texts = [f"Item {number} ends-here" for number in range(12)]
+    parsed = (text.replace("-", " - ") if n % 5 == 0 else text for n, text in enumerate(texts))
+    output = "".join(chain(text, relation="obj" if "1" in text else "dep") for text in parsed)
+    folder.write("corpus.txt", "\n".join(texts))
+    bench = Bench(
+        folder, "g.conllu", treebank(*texts[:10]), output, "snapshot", 'corpus = "corpus.txt"'
+    )
+    (change,) = accept(bench.project, dry_run=True)[0].patch.files
+    folder.write("change.patch", "\n".join([*change.diff("g.conllu"), ""]).encode())
+    folder.git("apply", "change.patch")
+    assert bench.text.encode() == change.after != change.before

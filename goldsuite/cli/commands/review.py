@@ -43,7 +43,10 @@ def review(
 ) -> None:
     """Go through changed cases one by one: accept, reject, skip, waive or edit."""
     from goldsuite import config
-    from goldsuite.cli import reviewing, screen
+    from goldsuite.cli.review import screen
+    from goldsuite.cli.review.desk import summary
+    from goldsuite.cli.review.suites import SuiteDesk
+    from goldsuite.cli.review.variants import VariantDesk
     from goldsuite.workflows.review import SuiteReview, VariantReview
 
     project = config.find()
@@ -59,10 +62,13 @@ def review(
         screen.check_terminal()
         try:
             with screen.Screen() as opened:
-                reviewing.desk(queue, opened).run()
+                if isinstance(queue, SuiteReview):
+                    SuiteDesk(queue, opened).run()
+                else:
+                    VariantDesk(queue, opened).run()
         finally:
             changed = f"; changed {some(map(shown, queue.files()))}" if queue.files() else ""
-            terminal.say(reviewing.summary(queue) + changed)
+            terminal.say(summary(queue) + changed)
     else:
         terminal.say("Nothing to review.")
     if queue.rejected_before:

@@ -1,0 +1,125 @@
+"""Walking through a review: the layout, the keys that all reviews have, and prompts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+from goldsuite.cli.review.screen import ENTER, ESCAPE, Screen
+from goldsuite.model.cases import Case
+from goldsuite.model.errors import InputError, counted
+from goldsuite.model.task import Task
+from goldsuite.model.text import printable
+from goldsuite.reports._drawing import draw
+from goldsuite.workflows.review import Review
+
+Action = Callable[[Sequence[int]], str]
+"""Decides on some cases, and says what it did."""
+
+GOOD, BAD, NOTE, STRONG, FAINT = "32", "31", "33", "1", "2"
+_QUIT = ("q", "\x04")
+
+
+def summary(review: Review) -> str:
+    parts = [f"{number:,} {verdict}" for verdict, number in sorted(review.tally().items())]
+    left = review.size - len(review.decided)
+    return ", ".join([*parts, *[f"{left:,} left"] * bool(left)])
+
+
+class Desk(ABC):
+    """Walks through a review. A subclass draws its cases and brings its keys."""
+
+    def __init__(self, review: Review, screen: Screen) -> None:
+        self.review, self.screen = review, screen
+        self._status = ""
+
+    @abstractmethod
+    def title(self, place: int) -> str: ...
+
+    @abstractmethod
+    def page(self, place: int) -> list[str]: ...
+
+    @abstractmethod
+    def actions(self, place: int) -> dict[str, tuple[str, Action]]:
+        """Each key's name and action."""
+
+    def run(self) -> None:
+        while True:
+            place = self.review.current
+            self.paint(place, self._keys(place))
+            key = self.screen.key()
+            if key in _QUIT or (place is None and key == ENTER):
+                return
+            if key and not self.screen.scrolls(key):
+                self._press(key, place)
+
+    def _press(self, key: str, place: int | None) -> None:
+        try:
+            if key == "u":
+                said = f"Undid the decision on {counted(self.review.undo(), 'case')}."
+            elif place is not None and key in self.actions(place):
+                said = self.actions(place)[key][1]([place])
+            elif place is not None and key in self._capitals(place):
+                said = self.actions(place)[key.lower()][1](self.review.identical(place))
+            else:
+                return
+            self._status, self.screen.top = self.tinted(said, NOTE), 0
+        except InputError as error:
+            self.complain(error)
+
+    def _capitals(self, place: int) -> list[str]:
+        """The keys that settle all identical cases."""
+        return [key.upper() for key in "arsw" if key in self.actions(place)]
+
+    def complain(self, error: InputError) -> None:
+        self._status = self.tinted(f"Not done: {error.cause}. {error.cure}".strip(), BAD)
+
+    def tinted(self, words: str, code: str) -> str:
+        return self.screen.painted(printable(words), code)
+
+    def paint(self, place: int | None, footer: Sequence[str]) -> None:
+        review = self.review
+        if place is None:
+            header, page = (
+                self.tinted("Nothing is left to review", STRONG),
+                ["Every decision is saved."],
+            )
+        else:
+            position = f"[{len(review.decided) + 1:,}/{review.size:,}]"
+            header, page = self.tinted(f"{position} {self.title(place)}", STRONG), self.page(place)
+        so_far = self.tinted(summary(review), FAINT)
+        self.screen.paint([header, so_far, ""], page, [*filter(None, [self._status]), *footer])
+
+    def _keys(self, place: int | None) -> list[str]:
+        names = {"u": "undo", "q": "quit"}
+        lines = []
+        if place is not None:
+            names = {key: name for key, (name, _) in self.actions(place).items()} | names
+            if (identical := len(self.review.identical(place))) > 1:
+                capitals = self.tinted(" ".join(self._capitals(place)), "1;36")
+                lines.append(f"{capitals} do the same for all {identical:,} cases with this change")
+        keys = (f"{self.tinted(key, '1;36')} {name}" for key, name in names.items())
+        return ["  ".join(keys), *lines]
+
+    def ask(self, place: int, question: str) -> str | None:
+        """A line of text; None if Escape is pressed."""
+        answer = ""
+        while True:
+            prompt = f"{self.tinted(question, STRONG)} {answer}█"
+            self.paint(place, [prompt, self.tinted("Enter confirms, Esc cancels", FAINT)])
+            key = self.screen.key()
+            if key == ENTER:
+                return answer.strip()
+            if key.startswith(ESCAPE) and key[1:2] not in ("[", "O"):
+                return None
+            if key in ("\x7f", "\b", "\x15"):
+                answer = "" if key == "\x15" else answer[:-1]
+            elif key.isprintable():
+                answer += key
+
+    def skip(self, places: Sequence[int]) -> str:
+        self.review.skip(places)
+        return f"Skipped {counted(len(places), 'case')}."
+
+
+def drawn(task: Task, case: Case) -> list[str]:
+    figure = task.figures([case], 0, "", ())[0]
+    return [line for line, _ in draw(figure)] if figure else []
