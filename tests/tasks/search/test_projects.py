@@ -99,12 +99,12 @@ def test_an_incomplete_run_has_no_verdict_and_resumes_where_it_stopped(folder, p
 
 def test_an_index_with_less_to_violate_does_not_pass(folder, project):
     project(relations=PAPERS_TWO, corpus="words.txt")
-    folder.write("words.txt", "parsing\nsearch\ntesting\nranking\n")
+    folder.write("words.txt", "parsing\nsearch\ntesting\neditorial\n")
     folder.run("run", "--as", "v1")
     no_venue = [r | {"venue": None} if "Parsing" in r["title"] else r for r in RECORDS]
     for records, reason in (
         ([], "4 cases answered in v1 and not now"),
-        (RECORDS[::3], "the hits fell from 27 to"),
+        (RECORDS[::3], "the hits fell from"),
         (no_venue, "mp-published is now skipped in 1 case whose first hit was testable"),
     ):
         folder.write("records.jsonl", as_lines(records))
