@@ -112,7 +112,7 @@ class LocalSystem(System):
         """Seconds to start up. A case that seems to hang is not given the unused part again."""
         if not suspected or self._slowest_start is None:
             return self.settings.startup
-        return min(self.settings.startup, 3 * self._slowest_start + 3)
+        return min(self.settings.startup, 3 * self._slowest_start + min(self.settings.timeout, 3))
 
     def _started_in(self, seconds: float) -> None:
         self._slowest_start = max(seconds, self._slowest_start or 0)

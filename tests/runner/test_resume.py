@@ -43,9 +43,9 @@ def journals(folder):
     ("kind", "jobs", "stop"),
     [
         ("stream", 1, signal.SIGKILL),
-        ("stream", 2, signal.SIGINT),
-        ("python", 1, signal.SIGINT),
-        ("python", 2, signal.SIGKILL),
+        pytest.param("stream", 2, signal.SIGINT, marks=pytest.mark.slow),
+        pytest.param("python", 1, signal.SIGKILL, marks=pytest.mark.slow),
+        ("python", 2, signal.SIGINT),
     ],
 )
 def test_a_killed_and_resumed_run_gives_the_bytes_of_a_clean_one(folder, kind, jobs, stop):

@@ -34,7 +34,7 @@ def require(library):
 
 
 @pytest.mark.parametrize(
-    "library", ["spacy", "udpipe", pytest.param("stanza", marks=pytest.mark.slow)]
+    "library", ["udpipe", *(pytest.param(n, marks=pytest.mark.slow) for n in ("spacy", "stanza"))]
 )
 def test_a_real_pipeline_parses_raw_text_and_the_goldens_tokens(folder, library):
     require(library)
