@@ -130,11 +130,16 @@ def changes(task: Task, versions: Sequence[CaseScore], only_changed: bool = Fals
     ):
         if only_changed and len({d and (d.kind, d.test, d.test_label) for d in column_wise}) == 1:
             continue
-        last = next(d for d in reversed(column_wise) if d)
         tests = tuple(task.describe(d)[1] if d else None for d in column_wise)
         kinds = tuple(_named(d) if d else None for d in column_wise)
-        found.append(Change(at or f"({group})", task.describe(last)[0], tests, kinds))
+        found.append(Change(at or f"({group})", _expected(task, column_wise), tests, kinds))
     return found
+
+
+def _expected(task: Task, divergences: Sequence[Divergence | None]) -> str:
+    """The golden's side. Versions may miss different things there, such as a lemma and a case."""
+    sides = dict.fromkeys(task.describe(d)[0] for d in divergences if d)
+    return " / ".join(s for s in sides if not any(other.startswith(f"{s} ") for other in sides))
 
 
 def _named(divergence: Divergence) -> str:

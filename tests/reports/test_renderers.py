@@ -67,6 +67,14 @@ def test_a_diff_reads_from_the_total_down_to_the_words(etap_diff):
     assert re.search(r"старую +опред of лодку +✓ +опред of чинил +head", text)
 
 
+def test_a_word_that_each_version_misses_in_its_own_way_shows_both_expectations(folder):
+    gold = chain("Owls hunt")
+    old, new = gold.replace("owls", "owl"), gold.replace("owls\tX", "owls\tNOUN")
+    files = folder.write("old", old), folder.write("new", new)
+    text = rendered(goldsuite.diff(*files, gold=folder.write("gold", gold)), "text")
+    assert re.search(r"Owls +owls / X +owl +NOUN +lexeme, features", text)
+
+
 def test_long_lists_are_cut_unless_all_is_asked_for(folder):
     texts = [f"word {n}" for n in range(30)]
     gold = folder.write("gold", treebank(*texts))
