@@ -43,6 +43,9 @@ Format = Annotated[
         help="text, json, markdown, html or junit. Default: by the suffix of --output, or text.",
     ),
 ]
+ChronicleFormat = Annotated[
+    str | None, Option("--format", metavar="FORMAT", help="text, json, markdown or html.")
+]
 Output = Annotated[
     Path | None, Option("--output", metavar="FILE", help="Write the report here, not to stdout.")
 ]

@@ -12,7 +12,7 @@ from goldsuite.model.sentence import UNSET, Sentence
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.counts import feature_set
 from goldsuite.tasks.parse.task import sentences
-from goldsuite.tasks.parse.words import _is_unknown, shown
+from goldsuite.tasks.parse.words import is_unknown, shown
 
 _COLUMNS = {"lemmas": "lexeme", "pos": "features", "features": "features", "relations": "relation"}
 
@@ -86,7 +86,7 @@ class Match:
     def taken(self, old: int) -> dict[str, str]:
         """The columns in which a surviving word changes, heads aside, with their new values."""
         gold, test, new = self.gold, self.test, self.moved[old]
-        unknown = _is_unknown(test, new) != _is_unknown(gold, old)
+        unknown = is_unknown(test, new) != is_unknown(gold, old)
         taken = {
             column: getattr(test, column)[new]
             for column in self._scored(old, unknown)

@@ -9,7 +9,7 @@ import pexpect
 import pytest
 
 from goldsuite.cli.app import build
-from tests.support.command import DATA, GOLDSUITE, REPOSITORY, Folder, environment
+from tests.support.command import DATA, GOLDSUITE, ORDINARY_RIGHTS, REPOSITORY, Folder, environment
 from tests.support.trees import toy_project, treebank
 
 SCORE = ["score", str(DATA / "etap/gold.tgt"), str(DATA / "etap/old.tgt")]
@@ -86,9 +86,8 @@ def test_a_full_disk_leaves_the_recorded_version_as_it_was(folder):
 
 @pytest.mark.parametrize("name", ["reports", ".goldsuite"])
 def test_a_folder_that_cannot_be_written_is_named(folder, name):
-    # Unlike a lack of rights, a file in the folder's place stops the superuser too.
-    toy_project(folder, 'mode = "regression"').write(name, "")
-    ran = folder.run("run", "--as", "v1", code=2)
+    (toy_project(folder, 'mode = "regression"') / name).mkdir(0o555)
+    ran = folder.run("run", "--as", "v1", code=2, under=ORDINARY_RIGHTS)
     assert name in ran.err
     assert "cannot write" in ran.err
 

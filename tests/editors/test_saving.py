@@ -11,6 +11,7 @@ from goldsuite.editors import _patch
 from goldsuite.model.errors import InputError
 from goldsuite.workflows.accept import accept
 from goldsuite.workflows.golden import commit
+from tests.support.command import ORDINARY_RIGHTS
 from tests.support.goldens import Bench, lines
 from tests.support.trees import chain
 
@@ -107,12 +108,8 @@ def test_a_link_and_the_files_rights_stay(folder):
 
 
 def test_a_read_only_folder_is_named_before_any_file_changes(folder):
-    bench = Bench(folder, *GOLDENS["folder"], "snapshot")
-    (result,) = accept(bench.project, dry_run=True)
+    Bench(folder, *GOLDENS["folder"], "snapshot")
     before = folder.snapshot("data")
     (folder / "data/g/more").chmod(0o555)
-    if os.access(folder / "data/g/more", os.W_OK):
-        pytest.skip("this user may write anywhere")
-    with pytest.raises(InputError, match="read-only"):
-        commit(bench.project, result.patch.files)
+    assert "read-only" in folder.run("accept", code=2, under=ORDINARY_RIGHTS).err
     assert folder.snapshot("data") == before

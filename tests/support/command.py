@@ -9,6 +9,8 @@ from pathlib import Path
 from textwrap import dedent
 
 GOLDSUITE = [sys.executable, "-m", "goldsuite"]
+# The superuser may write anywhere, unless the command gives that right up.
+ORDINARY_RIGHTS = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 REPOSITORY = Path(__file__).parents[2]
 DATA = REPOSITORY / "tests" / "data"
 
@@ -55,10 +57,10 @@ class Folder:
     def read(self, name):
         return (self.root / name).read_text(encoding="utf-8")
 
-    def run(self, *arguments, code=0, env=None, timeout=300, **options):
+    def run(self, *arguments, code=0, env=None, timeout=300, under=(), **options):
         """Run goldsuite, and assert its exit code and that there is no traceback."""
         done = subprocess.run(
-            [*GOLDSUITE, *map(str, arguments)],
+            [*under, *GOLDSUITE, *map(str, arguments)],
             cwd=self.root,
             env=environment(**(env or {})),
             capture_output=True,

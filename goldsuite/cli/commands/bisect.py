@@ -13,9 +13,7 @@ def bisect(
     bad: Annotated[str, Argument(metavar="BAD", help="A later one, at which it is worse.")],
     case: Annotated[str, Option("--case", metavar="ID", help="Its id, or a prefix of that.")],
     suites: options.Suites = None,
-    format: Annotated[
-        str | None, Option("--format", metavar="FORMAT", help="text, json, markdown or html.")
-    ] = None,
+    format: options.ChronicleFormat = None,
     output: options.Output = None,
 ) -> None:
     """Find the first commit at which a case got worse."""

@@ -14,9 +14,7 @@ def history(
         Option("--case", metavar="ID", help="One case, and the commits that changed its golden."),
     ] = None,
     suites: options.Suites = None,
-    format: Annotated[
-        str | None, Option("--format", metavar="FORMAT", help="text, json, markdown or html.")
-    ] = None,
+    format: options.ChronicleFormat = None,
     output: options.Output = None,
 ) -> None:
     """Show the penalty and the metrics of every recorded version."""

@@ -127,7 +127,7 @@ def compare_words(
     return found, (upos, xpos, feats, tags, lemmas, heads, labelled, clas, mlas, blex)
 
 
-def _is_unknown(sentence: Sentence, i: int) -> bool:
+def is_unknown(sentence: Sentence, i: int) -> bool:
     return sentence.pos[i] == _UNKNOWN_POS or (
         sentence.lexemes is not None and sentence.lexemes[i] == _UNKNOWN_LEXEME
     )
@@ -142,7 +142,7 @@ def _lexical(
     found: list[Divergence],
 ) -> None:
     at, labels = gold.forms[i] or shown(gold, i), (gold.relations[i], test.relations[i])
-    if _is_unknown(test, i) and not _is_unknown(gold, i):
+    if is_unknown(test, i) and not is_unknown(gold, i):
         found.append(
             Divergence("unknown-word", at, lexeme(gold, i), lexeme(test, i), i, place, *labels)
         )
