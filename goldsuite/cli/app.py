@@ -22,7 +22,7 @@ class _Group(TyperGroup):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # Typer would exit 1, which is the gate's alone.
-            raise NoVerdictError("the pipe was closed before the output was complete") from None
+            raise NoVerdictError(terminal.CLOSED_PIPE) from None
 
 
 def _print_version(wanted: bool) -> None:
@@ -61,7 +61,9 @@ def build() -> typer.Typer:
         for module in pkgutil.iter_modules(commands.__path__)
     }
     for name in sorted(found, key=lambda name: found[name].order):
-        app.command(name, epilog=_examples(found[name].examples))(found[name].function)
+        function, epilog = found[name].function, _examples(found[name].examples)
+        summary = (function.__doc__ or "").partition("\n")[0]
+        app.command(name, epilog=epilog, short_help=summary)(function)
     return app
 
 

@@ -62,6 +62,9 @@ Suites = Annotated[
 Tags = Annotated[
     list[str] | None, Option("--tag", metavar="TAG", help="Only cases with this tag. Repeatable.")
 ]
+Jobs = Annotated[
+    int, Option("--jobs", "-j", metavar="N", min=1, help="Run N copies of a system at once.")
+]
 Rules = Annotated[
     str | None, Option("--rules", metavar="RULES", help="A TOML file, or the preset etap or ud.")
 ]

@@ -13,6 +13,8 @@ from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.progress import Progress
 from goldsuite.model.text import printable
 
+CLOSED_PIPE = "the pipe was closed before the output was complete"
+
 _QUIET_SECONDS = 30
 
 
@@ -49,7 +51,7 @@ def write(pieces: Iterable[str]) -> None:
         sys.stdout.writelines(pieces)
         sys.stdout.flush()
     except BrokenPipeError:
-        raise
+        raise NoVerdictError(CLOSED_PIPE) from None
     except OSError as error:
         raise NoVerdictError(
             f"cannot write the output: {error.strerror}", "Write it to a file with --output."

@@ -77,7 +77,7 @@ def _limits(gate: GateSettings, diff: SuiteDiff, waived: set[str]) -> Iterator[B
     cases = [case for case in diff.cases if case.delta < 0 or case.id not in waived]
     changes = [case.delta for case in cases]
     if (delta := total(changes)) > gate.max_delta:
-        reason = f"the penalty changed by {delta:+g}, over max_delta = {gate.max_delta:g}"
+        reason = f"the penalty changed by {delta:+,}, over max_delta = {gate.max_delta:g}"
         worse = tuple(case.id for case in cases if case.delta > 0)
         if gate.significance is None:
             yield Breach(reason, worse)

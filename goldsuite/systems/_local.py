@@ -48,7 +48,8 @@ class LocalSettings(Settings):
 
 def secrets_of(settings: Mapping[str, Any]) -> Secrets:
     """What a child may let slip: the credentials in its settings and in its environment."""
-    inherited = {name: value for name, value in environ.items() if len(value) >= 8}
+    folders = ("PWD", "OLDPWD")  # They only look like passwords.
+    inherited = {k: value for k, value in environ.items() if len(value) >= 8 and k not in folders}
     return Secrets({"settings": settings, "environment": inherited})
 
 

@@ -9,6 +9,7 @@ from goldsuite.model.errors import NoVerdictError, counted, some, suggest
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore, why_absent
+from goldsuite.runner.passes import Effort
 from goldsuite.scoring import differ
 from goldsuite.scoring.judge import judge
 from goldsuite.workflows import versions
@@ -24,7 +25,7 @@ def gate(
     suites: Sequence[str] = (),
     tags: Sequence[str] = (),
     progress: Progress = SILENT,
-    options: RunOptions | None = None,
+    jobs: int = 1,
 ) -> Verdict:
     """Judge a recorded version, or else run the systems and judge that."""
     opened = open_suites(project, suites, tags)
@@ -33,7 +34,7 @@ def gate(
     # Before the run: it may be long, and it replaces `latest`, which may be the baseline.
     baselines = [_baseline(suite, baseline, progress) for suite in opened]
     if version is None:
-        runs = record(opened, options or RunOptions(), progress)
+        runs = record(opened, RunOptions(effort=Effort(jobs=jobs)), progress)
         judged = [
             Recorded(suite.answers(LATEST, runs[suite.name].outcomes), runs[suite.name].provenance)
             for suite in opened

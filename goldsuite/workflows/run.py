@@ -86,6 +86,9 @@ def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions)
     effort = options.effort
     if options.from_file and len(suites) != 1:
         raise InputError("--from records one suite", "Name it: goldsuite run SUITE --from FILE")
+    if options.from_file and not suites[0].suite.task.has_golden:
+        cause = f"a {suites[0].suite.task.name} suite cannot be recorded from a file"
+        raise InputError(cause, "Leave out --from: its follow-up queries need the system itself.")
     if options.from_file and (options.resume or options.revision or effort != Effort()):
         cure = "Leave out --jobs, --repeat, --resume, --cluster and --at."
         raise InputError("--from runs no system", cure)

@@ -132,3 +132,15 @@ def test_the_shell_completes_commands_versions_and_suites(typed, offered):
     words = {"COMP_WORDS": f"goldsuite {typed}", "COMP_CWORD": str(len(typed.split()))}
     ran = Folder(REPOSITORY).run(env={"_GOLDSUITE_COMPLETE": "complete_bash", **words})
     assert ran.out.split() == offered
+
+
+def test_a_reason_shows_paths_from_the_project_though_pwd_looks_like_a_password(folder):
+    (toy_project(folder) / "parser.py").unlink()
+    assert "file 'parser.py'" in folder.run("run", code=3, env={"PWD": str(folder.root)}).err
+
+
+def test_the_gate_runs_several_jobs(folder):
+    toy_project(folder, 'mode = "regression"')
+    folder.write("parser.py", "open('starts', 'a').write('x')\n" + folder.read("parser.py"))
+    folder.run("gate", "--jobs", "2")
+    assert folder.read("starts") == "xx"

@@ -46,6 +46,11 @@ def test_show_draws_the_trees_and_the_raw_edits(demo):
     assert "a38" in demo.run("show", "a38").out
 
 
+def test_a_search_suite_cannot_be_recorded_from_a_file(demo):
+    ran = demo.run("run", "papers", "--from", "reports/v54_1/papers.jsonl", code=2)
+    assert "cannot be recorded from a file" in ran.err
+
+
 def test_init_never_writes_over_anything(demo):
     (demo / "goldsuite.toml").unlink()
     demo.write("golden/news.tgt", "years of annotation")

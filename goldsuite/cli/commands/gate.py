@@ -30,6 +30,7 @@ def gate(
     ] = None,
     suites: options.Suites = None,
     tags: options.Tags = None,
+    jobs: options.Jobs = 1,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -41,10 +42,10 @@ def gate(
 
     project = config.find()
     report = Report(format, output, project.inputs(), everything)
-    verdict = gate(project, version, baseline, suites or (), tags or (), terminal.Bars())
+    verdict = gate(project, version, baseline, suites or (), tags or (), terminal.Bars(), jobs)
     try:
         report.send(verdict, project, tags or ())
-    except (GoldsuiteError, BrokenPipeError) as error:
+    except GoldsuiteError as error:
         if verdict.passed:
             raise
         terminal.complain(str(error))  # A regression is the greater news.

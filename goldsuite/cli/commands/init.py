@@ -33,7 +33,9 @@ def init(
         wanted = "your system" if golden else "your system and your golden"
         steps = f"edit goldsuite.toml to name {wanted}\n  goldsuite check\n  goldsuite run --as v1"
     enter = "" if folder.resolve() == Path.cwd() else f"cd {folder}\n  "
-    terminal.say(f"Started a project in {folder}. Next:\n  {enter}{steps}")
+    terminal.say(
+        f"Started a project {f'in {folder}' if enter else 'here'}. Next:\n  {enter}{steps}"
+    )
 
 
 COMMAND = Command(init, 10, ("init demo --demo", "init --golden treebank/test.conllu"))

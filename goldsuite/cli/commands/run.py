@@ -27,9 +27,7 @@ def run(
         str | None,
         Option("--at", metavar="REVISION", help="Run the systems as they were in git. Needs --as."),
     ] = None,
-    jobs: Annotated[
-        int, Option("--jobs", "-j", metavar="N", min=1, help="Run N copies of a system at once.")
-    ] = 1,
+    jobs: options.Jobs = 1,
     cluster: Annotated[
         str | None,
         Option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
