@@ -1,12 +1,11 @@
 """What a release offered keeps working, and what it stored keeps opening.
 
-`data/surface.txt` may gain lines and never lose one. `python -m tests.test_promises` prints today's.
+`data/surface.txt` may gain lines, and never lose one.
 """
 
 import inspect
 import json
 import shutil
-import sys
 
 import pytest
 from typer.main import get_command
@@ -19,7 +18,15 @@ from goldsuite.scoring import rulefile
 from tests.support.command import DATA, Folder
 
 STORED = DATA / "format1"
-GROUPS = "formats systems reports tasks systems.engines tasks.search.relations generate.operators".split()
+GROUPS = (
+    "formats",
+    "systems",
+    "systems.engines",
+    "reports",
+    "tasks",
+    "tasks.search.relations",
+    "generate.operators",
+)
 ATTRIBUTES = {
     "suite of a score": lambda verdict: verdict.suites[0].score,
     "suite of a diff": lambda verdict: verdict.suites[0].diff,
@@ -126,7 +133,3 @@ def test_a_project_in_format_1_opens_whole(stored):
 def test_a_version_in_format_1_takes_a_further_run(stored):
     stored.run("run", "bot", "--as", "v1", "--force", "--from", "golden/bot.yml")
     assert stored.run("diff", "v1", "v2", "--format", "json").json["delta"] == -35
-
-
-if __name__ == "__main__":
-    sys.stdout.writelines(f"{line}\n" for line in surface())

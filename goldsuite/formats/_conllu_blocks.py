@@ -8,6 +8,7 @@ from goldsuite.formats import split_tags
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
+from goldsuite.model.text import squeezed
 
 ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 """A word's id, a range or an empty node."""
@@ -49,6 +50,33 @@ def records(chunks: Iterable[str]) -> Iterator[Record]:
             )
     if heading:
         yield heading
+
+
+def whole_records(chunks: Iterable[str]) -> Iterator[Record]:
+    """The records of a file, whose last one is an error if it was cut off between two rows."""
+    end = ""
+
+    def watched() -> Iterator[str]:
+        nonlocal end
+        for chunk in chunks:
+            end = end[-1:] + chunk[-2:]
+            yield chunk
+
+    last = None
+    for record in records(watched()):
+        if last:
+            yield last
+        last = record
+    if last is None:
+        return
+    stated, spelled = squeezed(last.text), squeezed(surface(last.body))
+    if spelled and stated != spelled and stated.startswith(spelled) and not end.endswith("\n\n"):
+        last.error = InputError(
+            "the file ends before the words of its last `# text` do",
+            "If it was cut short, restore it; if not, end it with a blank line.",
+            line=last.body.count("\n") - 1,
+        )
+    yield last
 
 
 def _with_a_gap(chunks: Iterable[str]) -> Iterator[str]:

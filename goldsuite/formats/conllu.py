@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from goldsuite.formats import Format
-from goldsuite.formats._conllu_blocks import COMMENTS, ID, records, surface
+from goldsuite.formats._conllu_blocks import COMMENTS, ID, records, surface, whole_records
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
@@ -37,7 +37,7 @@ class Conllu(Format):
 
     def read(self, source: Source) -> Iterator[Record]:
         try:
-            yield from records(source.chunks())
+            yield from whole_records(source.chunks())
         except InputError as error:
             raise (error if error.path else error.at(source.name)) from None
 

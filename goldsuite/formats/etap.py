@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml import etree
 
@@ -133,9 +134,14 @@ def elements(body: str) -> list[Element]:
         raise _malformed(error) from None
 
 
+def _composed(body: str) -> str:
+    """In NFC, which would also join the > of a tag with a combining slash after it."""
+    return ">".join(map(composed, body.split(">"))) if "\u0338" in body else composed(body)
+
+
 def sentences(body: str) -> list[Sentence]:
     """The trees in one or more `<S>`. An error's line counts from the start of the body."""
-    return [_sentence(element) for element in elements(body)]
+    return [_sentence(element) for element in elements(_composed(body))]
 
 
 def _sentence(element: Element) -> Sentence:
@@ -155,24 +161,31 @@ def _sentence(element: Element) -> Sentence:
                 line=_line(node),
             )
     heads = [_head(node, numbers) for node in nodes]
-    described = [composed(node.get("FEAT", "")).split() or [UNSET] for node in nodes]
+    described = [_described(node.get("FEAT", "")) for node in nodes]
     forms, gaps = _text(element)
     unset = [UNSET] * len(nodes)
     return Sentence(
-        forms=[composed(form.strip()) for form in forms],
-        lemmas=[composed(node.get("LEMMA") or UNSET) for node in nodes],
-        pos=[names[0] for names in described],
+        forms=[form.strip() for form in forms],
+        lemmas=[node.get("LEMMA") or UNSET for node in nodes],
+        pos=[pos for pos, _ in described],
         xpos=unset,
-        features=["|".join(names[1:]) or UNSET for names in described],
+        features=[features for _, features in described],
         heads=heads,
         relations=[
-            composed(node.get("LINK") or UNSET) if head else "root"
+            (node.get("LINK") or UNSET) if head else "root"
             for node, head in zip(nodes, heads, strict=True)
         ],
         deps=unset,
-        lexemes=[composed(node.get("KSNAME", "")) for node in nodes],
+        lexemes=[node.get("KSNAME", "") for node in nodes],
         gaps=gaps,
     )
+
+
+@lru_cache(maxsize=1 << 14)
+def _described(feat: str) -> tuple[str, str]:
+    """The part of speech, and the features with bars between them."""
+    pos, *features = feat.split() or [UNSET]
+    return pos, "|".join(features) or UNSET
 
 
 def _head(node: Element, numbers: dict[str, int]) -> int:

@@ -9,7 +9,7 @@ from goldsuite.formats import Part
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
-from goldsuite.model.text import composed, one_line
+from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.pairing import Pair, pair_alike, pair_same
 from goldsuite.scoring.cases import Cases, records
 from goldsuite.scoring.spool import Spool
@@ -119,8 +119,10 @@ def _pairs(
         ids == cases.own_ids or not set(ids) & set(cases.own_ids) - {None}
     ):
         return ((range(i, i + 1), range(i, i + 1)) for i in range(len(texts)))
-    ours = [task.characters(case.text, case.golden) for case in cases]
-    theirs = [task.characters(text, outputs.read(j, j + 1)) for j, text in enumerate(texts)]
+    ours, theirs = list(map(squeezed, cases.texts)), list(map(squeezed, texts))
+    if "".join(ours) != "".join(theirs):  # A stated text may be stale; the words cost more to read.
+        ours = [task.characters(case.text, case.golden) for case in cases]
+        theirs = [task.characters(text, outputs.read(j, j + 1)) for j, text in enumerate(texts)]
     # A recorded or generated file carries the ids that goldsuite gave.
     known = [own or id for own, id in zip(cases.own_ids, cases.ids, strict=True)]
     return pair_alike(known, ours, ids, theirs, resegment=task.resegments)

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, count, repeat
 
 from msgspec import Struct
 
-from goldsuite.model.sentence import Multiword, Sentence
+from goldsuite.model.sentence import Sentence
 from goldsuite.model.text import squeezed
 from goldsuite.pairing.sequences import Link, common, gaps
 
@@ -49,31 +49,40 @@ class Layout:
         return piece
 
     def _add(self, sentence: Sentence, first: int) -> None:
-        multiwords = {multiword.first: multiword for multiword in sentence.multiwords}
-        index = 0
-        while index < len(sentence.forms):
-            if sentence.gaps:
-                self._spell(sentence.gaps[index])
-            token = multiwords.get(index) or Multiword(sentence.forms[index], index, index + 1)
-            start, form = self._end, self._spell(token.form)
-            if not form:
-                self.phantoms += range(first + index, first + token.stop)
-            else:
-                self.tokens.append(Word(first + index, form, start, self._end, False))
-                self.words += (
-                    Word(
-                        first + i,
-                        squeezed(sentence.forms[i]),
-                        start,
-                        self._end,
-                        index in multiwords,
-                    )
-                    for i in range(index, token.stop)
-                )
-            index = token.stop
+        done = 0
+        for token in sentence.multiwords:
+            self._add_plain(sentence, first, range(done, token.first))
+            start, form, done = self._end, self._spell(token.form), token.stop
+            self.tokens.append(Word(first + token.first, form, start, self._end, False))
+            self.words += (
+                Word(first + i, squeezed(sentence.forms[i]), start, self._end, True)
+                for i in range(token.first, token.stop)
+            )
+        self._add_plain(sentence, first, range(done, len(sentence.forms)))
         if sentence.gaps:
             self._spell(sentence.gaps[-1])
         self.bounds.append(self._end)
+
+    def _add_plain(self, sentence: Sentence, first: int, run: range) -> None:
+        """Words that are tokens too. Most runs are spelled all at once."""
+        forms = sentence.forms[run.start : run.stop]
+        if not sentence.gaps and all(forms) and squeezed(spelled := "".join(forms)) == spelled:
+            edges = list(accumulate(map(len, forms), initial=self._end))
+            words = list(
+                map(Word, count(first + run.start), forms, edges, edges[1:], repeat(False))
+            )
+            self._spell(spelled)
+        else:
+            words = []
+            for index in run:
+                self._spell(sentence.gaps[index] if sentence.gaps else "")
+                start, form = self._end, self._spell(sentence.forms[index])
+                if form:
+                    words.append(Word(first + index, form, start, self._end, False))
+                else:
+                    self.phantoms.append(first + index)
+        self.words += words
+        self.tokens += words
 
 
 class Alignment(Struct):
@@ -92,7 +101,8 @@ def align(gold: Layout, test: Layout) -> Alignment:
         words = [(ours.index, theirs.index) for ours, theirs in _by_span(gold.words, test.words)]
         spans = {(token.start, token.end) for token in test.tokens}
         tokens = [token.index for token in gold.tokens if (token.start, token.end) in spans]
-        known = {word.index: bisect_right(gold.bounds, word.start) - 1 for word in test.words}
+        several = test.words if len(gold.bounds) > 2 else ()
+        known = {word.index: bisect_right(gold.bounds, word.start) - 1 for word in several}
         theirs = set(zip(test.bounds, test.bounds[1:], strict=False))
         sentences = [span in theirs for span in zip(gold.bounds, gold.bounds[1:], strict=False)]
     else:
@@ -103,6 +113,8 @@ def align(gold: Layout, test: Layout) -> Alignment:
         sentences = [alone] * (len(gold.firsts) - 1)
     if gold.phantoms and test.phantoms:
         words = sorted([*words, *_phantoms(gold, test, words)])
+    if len(gold.bounds) == 2:
+        return Alignment(words, tokens, [0] * test.firsts[-1], sentences)
     known.update((theirs, gold.sentence_of(ours)) for ours, theirs in words)
     hosts = list(accumulate(range(test.firsts[-1]), lambda last, i: known.get(i, last), initial=0))
     return Alignment(words, tokens, hosts[1:], sentences)

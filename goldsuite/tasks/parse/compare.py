@@ -72,12 +72,16 @@ def _word_for_word(gold: Sentence, test: Sentence, ignored: frozenset[str]) -> C
     is_tree = gold.is_tree()
     if is_tree and gold.heads != test.heads and not test.is_tree():
         found.append(Divergence("not-a-tree", ""))
-    gold_edges, test_edges = count_edges(gold.deps), count_edges(test.deps)
     counts = (
         *(1, 1, 1, tokens, tokens, tokens, words, words, words),
-        *(content, sum(map(_is_content, test.relations)), gold_edges, test_edges),
+        *(
+            content,
+            sum(map(_is_content, test.relations)),
+            count_edges(gold.deps),
+            count_edges(test.deps),
+        ),
         *right,
-        *(shared_edges(aligned, None) if gold_edges and test_edges else (0, 0)),
+        *shared_edges(aligned, None),
         gold.lexemes is not None,
     )
     sides = partial(_sides, gold, test)
@@ -93,15 +97,16 @@ def joined(sentences: Sequence[Sentence]) -> Sentence:
         before = len(whole.forms)
         for column in ("forms", "lemmas", "pos", "xpos", "features", "relations"):
             getattr(whole, column).extend(getattr(sentence, column))
-        whole.heads += (head and head + before for head in sentence.heads)
-        whole.deps += (
-            "|".join(f"{head and head + before}:{name}" for head, name in edges(deps)) or UNSET
-            for deps in sentence.deps
-        )
+        whole.heads += [head and head + before for head in sentence.heads]
+        whole.deps += [_shifted(deps, before) if deps != UNSET else deps for deps in sentence.deps]
         if sentence.lexemes is not None:
             whole.lexemes = whole.lexemes or []
             whole.lexemes += sentence.lexemes
     return whole
+
+
+def _shifted(deps: str, by: int) -> str:
+    return "|".join(f"{head and head + by}:{name}" for head, name in edges(deps)) or UNSET
 
 
 class _Stretch:
@@ -184,7 +189,9 @@ class _Stretch:
             if place is None:
                 if BASE[gold.relations[i]] in FUNCTION_RELATIONS:
                     upset.add(gold.heads[i])
-            elif any(child + 1 not in renumbered for child in self.function_words.get(place, ())):
+            elif place in self.function_words and not all(
+                child + 1 in renumbered for child in self.function_words[place]
+            ):
                 upset.add(i + 1)
         return upset
 

@@ -1,6 +1,6 @@
 """Comparing aligned words: the lexical and syntactic divergences, and the counts, in one pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from operator import ne
 
@@ -57,6 +57,11 @@ def description(sentence: Sentence, index: int) -> str:
     return f"{pos} {features if sentence.lexemes is None else features.replace('|', ' ')}"
 
 
+def _analyses(s: Sentence) -> Iterator[tuple[object, ...]]:
+    lexemes = s.lexemes or s.lemmas
+    return zip(s.heads, s.relations, s.pos, s.xpos, s.features, s.lemmas, lexemes, strict=False)
+
+
 def compare_words(
     aligned: Aligned, ignored: frozenset[str], content: int
 ) -> tuple[list[Divergence], tuple[int, ...]]:
@@ -67,20 +72,13 @@ def compare_words(
     """
     gold, test, places, upset = aligned.gold, aligned.beside, aligned.places, aligned.upset
     xml = gold.lexemes is not None
-    ours = zip(
-        gold.lemmas, gold.pos, gold.xpos, gold.features, gold.heads, gold.relations, strict=False
-    )
-    theirs = zip(
-        test.lemmas, test.pos, test.xpos, test.features, test.heads, test.relations, strict=False
-    )
-    differing = map(ne, ours, theirs)
     has_lexemes = xml or test.lexemes is not None
     found: list[Divergence] = []
     upos = xpos = feats = tags = lemmas = heads = labelled = len(places) - places.count(None)
     clas = blex = content
     fallen: list[int] = []
 
-    for i in range(len(places)) if has_lexemes else compress(count(), differing):
+    for i in compress(count(), map(ne, _analyses(gold), _analyses(test))):
         if (place := places[i]) is None:
             continue
         head, relation = gold.heads[i], gold.relations[i]
@@ -186,6 +184,8 @@ def _syntactic(aligned: Aligned, i: int, place: int) -> Divergence:
 def shared_edges(aligned: Aligned, renumbered: dict[int, int] | None) -> tuple[int, int]:
     """The enhanced dependencies that agree: with their subtypes, and without."""
     exact = universal = 0
+    if aligned.beside.deps.count(UNSET) == len(aligned.places):
+        return 0, 0
     for ours, theirs, place in zip(
         aligned.gold.deps, aligned.beside.deps, aligned.places, strict=True
     ):
