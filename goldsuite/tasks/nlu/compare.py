@@ -1,6 +1,5 @@
 """Comparing an answer's intent and slots with the golden's."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -89,8 +88,8 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
         ours, theirs = [Placed(*slot) for slot in ours], [Placed(*slot) for slot in theirs]
         found += _slot_divergences(gold, test, ours, theirs)
         test_labels, test_strict = [s.label for s in theirs], sum(s.proper for s in theirs)
-        right = [label for _, _, label in _shared(ours, theirs)]
-        right_strict = len(_shared(*([s for s in side if s.proper] for side in (ours, theirs))))
+        shared = _shared(ours, theirs)
+        right, right_strict = [label for label, _ in shared], sum(both for _, both in shared)
     counts = (
         *(scored, scored, scored and not wrong),
         *(len(ours), len(theirs), len(right), strict, test_strict, right_strict),
@@ -112,14 +111,12 @@ def _side(intent: str, labels: Sequence[str], place: int) -> Side:
     return {"intent": intent} if place < 0 else {"intent": intent, "label": labels[place]}
 
 
-def _shared(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[int, int, str]]:
-    spare = Counter([slot[:3] for slot in theirs])
-    shared = []
-    for slot in ours:
-        if spare.get(key := slot[:3]):
-            spare[key] -= 1
-            shared.append(key)
-    return shared
+def _shared(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[str, bool]]:
+    """For each span and label that both sides have: the label, and whether both open properly."""
+    spare: dict[object, list[bool]] = {}
+    for slot in theirs:
+        spare.setdefault(slot[:3], []).append(slot.proper)
+    return [(s.label, spare[s[:3]].pop() and s.proper) for s in ours if spare.get(s[:3])]
 
 
 def _placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[Any]]:
@@ -131,7 +128,7 @@ def _placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[A
         ours = chunks(tuple(gold.tags or ()))
         return ours, ours if gold.tags == test.tags else chunks(tuple(test.tags or ()))
     golden = by_character(gold)
-    if gold.text == test.text and gold.slots == test.slots and gold.tags == test.tags:
+    if gold.slots is not None and gold.slots == test.slots and gold.text == test.text:
         return golden, golden
     answered = by_character(test)
     if gold.text != test.text and squeezed(gold.text) != squeezed(test.text):
