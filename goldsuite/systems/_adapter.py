@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from goldsuite.formats.conllu import numbered_rows, surface
+from goldsuite.isolation import check_paths
 from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.model.text import one_line
 from goldsuite.systems._function import FunctionSystem
-from goldsuite.systems._today import check_paths
 
 
 class Adapter(FunctionSystem):

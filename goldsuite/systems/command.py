@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from goldsuite.isolation import check_command
 from goldsuite.model import limits
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
@@ -20,7 +21,6 @@ from goldsuite.systems._attribution import Attribution, Match
 from goldsuite.systems._local import FormatName, LocalSettings, LocalSystem
 from goldsuite.systems._printed import Printed
 from goldsuite.systems._recovery import Failure, recovering
-from goldsuite.systems._today import check_command
 
 if TYPE_CHECKING:
     from goldsuite.systems._launch import Launch

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec.structs import replace
 
+from goldsuite.isolation import check_command
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.system import System
@@ -85,6 +86,7 @@ class WebSystem(System):
                 "the system is a server that is already running, so a revision cannot change it",
                 "Give it `start` and `ready`, so that each revision launches its own.",
             )
+        check_command(self.secrets.fill(self.settings.start), self.root, today)
 
     def _open(self) -> "Client":
         from goldsuite.web.client import Client
