@@ -131,7 +131,8 @@ def _run_together(block: str, line: int) -> Iterator[tuple[int, str]]:
 
 def surface(block: str) -> str:
     """The text that a sentence's rows spell, as far as they can be read."""
-    pieces, covered = [], 0
+    pieces: list[str] = []
+    covered = 0
     for row in block.split("\n"):
         cells = row.rstrip().split("\t") if "\t" in row else row.split()
         if len(cells) > 1 and (found := ID.fullmatch(cells[0].strip())) and found[2] != ".":

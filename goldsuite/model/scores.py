@@ -189,7 +189,7 @@ class SuiteScore:
             else:
                 tally.kinds[kind] += number
                 tally.counts[kind, gold, test] += number
-                tally.points[kind, gold, test] += penalty * number  # type: ignore[assignment]
+                tally.points[kind, gold, test] += penalty * number
         return tally
 
 

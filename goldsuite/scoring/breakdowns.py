@@ -44,13 +44,13 @@ def of_diff(diff: SuiteDiff) -> list[Table]:
         (*row, _shifts(was[str(row[0])], now[str(row[0])]))
         for row in _changed(_points_by_label(old), _points_by_label(new), shifted)
     ]
-    tags = ({tag: total(p) for tag, p in _by_tag(side.cases).items()} for side in (old, new))
+    old_tags, new_tags = ({t: total(p) for t, p in _by_tag(s.cases).items()} for s in (old, new))
     columns = ("old", "new", "change")
     by_kind = _changed(_points_by_kind(old), _points_by_kind(new))
     return [
         Table("by_kind", "By kind", ("kind", *columns), by_kind),
         Table("by_label", f"By {noun}", (noun, *columns, "mistaken for"), by_label),
-        Table("by_tag", "By tag", ("tag", *columns), _changed(*tags)),
+        Table("by_tag", "By tag", ("tag", *columns), _changed(old_tags, new_tags)),
         *new.task.diff_tables(old.cases, new.cases),
     ]
 

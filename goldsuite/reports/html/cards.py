@@ -11,8 +11,7 @@ from goldsuite.model.histories import SuiteHistory
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports import _wording as wording
 from goldsuite.reports._chronicle import metric_names
-from goldsuite.reports._document import Grid
-from goldsuite.reports._outline import grid
+from goldsuite.reports._document import Grid, grid
 from goldsuite.reports.html.cases import Facet
 
 _ROWS, _MATRIX_LABELS, _BARS_A_SIDE, _SHADES = 200, 30, 10, 4
