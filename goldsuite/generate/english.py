@@ -40,8 +40,8 @@ CIRCUMSTANCES = _set(
 
 _NEGATIONS = _set(
     "no not non never none nor neither nothing nobody nowhere without except unless cannot "
-    "hardly barely scarcely rarely seldom instead dont doesnt didnt cant couldnt wont wouldnt shouldnt "
-    "isnt arent wasnt werent havent hasnt aint t"
+    "hardly barely scarcely rarely seldom instead dont doesnt didnt cant couldnt wont wouldnt "
+    "shouldnt isnt arent wasnt werent havent hasnt aint t"
 )
 _NUMBERS = _set(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "

@@ -5,6 +5,7 @@ import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -38,16 +39,16 @@ def by_models(pivot: str) -> list[Step]:
 
 def by_command(line: str) -> list[Step]:
     """Programs with `|` between them, each reading and writing a text a line. No shell runs."""
-    stages: list[list[str]] = [[]]
+    lexer = shlex.shlex(line, posix=True, punctuation_chars="|")
+    lexer.whitespace_split, lexer.commenters = True, ""
     try:
-        for word in shlex.split(line):
-            stages.append([]) if word == "|" else stages[-1].append(word)
+        stages = [list(words) for pipe, words in groupby(lexer, "|".__eq__) if not pipe] or [[""]]
     except ValueError as error:
         raise InputError(f"cannot read the command {line!r}: {error}", "Correct it.") from None
     for stage in stages:
-        if not stage or not shutil.which(stage[0]):
+        if not shutil.which(stage[0]):
             raise InputError(
-                f"there is no program {''.join(stage[:1])!r} to translate with",
+                f"there is no program {stage[0]!r} to translate with",
                 "Check its name. For Apertium: sudo apt-get install apertium apertium-eng-spa",
             )
     return [partial(_through, stage) for stage in stages]

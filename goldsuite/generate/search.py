@@ -11,6 +11,7 @@ from goldsuite.generate import Plan
 from goldsuite.generate.examiner import Examiner
 from goldsuite.generate.guard import Guard
 from goldsuite.generate.operators import Operator, shuffled
+from goldsuite.generate.pairs import Pair
 from goldsuite.generate.rewrites import Wording
 from goldsuite.generate.variants import Trial, Variant
 from goldsuite.model.errors import counted
@@ -21,11 +22,20 @@ _SEED_SHARE = 3
 """Trying the seeds as they are takes at most one part in this many of the budget."""
 _SPREAD = 5
 """While others have rewrites left, no seed gets more than this many even shares."""
-_CURIOSITY = 0.1
+_CURIOSITY = 0.2
 """A seed that the system is sure of is drawn as if it had this much of the mean impurity."""
+_CHOICES = 4
+"""How many rewrites guidance makes for each that it sends."""
+_UNTRIED = 0.3
+"""The doubt that an edit is credited with before it has been tried."""
 _ROUNDS, _SMALLEST_ROUND, _LARGEST_ROUND = 20, 16, 1024
 _PATIENCE = 500
 """Refusals in a row after which an operator, which may be endless, is done with an utterance."""
+
+
+def _doubt(trial: Trial) -> float:
+    """The impurity, except that a system is often sure of a wrong answer."""
+    return 1 if trial.failed else trial.gini or 0
 
 
 @dataclass(eq=False)
@@ -34,6 +44,13 @@ class _Parent:
     operators: list[str]
     """Those that may still have a rewrite for it."""
     rewrites: dict[str, Iterator[Wording]] = field(default_factory=dict)
+    spare: list[Variant] = field(default_factory=list)
+    """Rewrites that were made and passed over."""
+    children: list[Trial] = field(default_factory=list)
+
+    @property
+    def promise(self) -> float:
+        return fmean(map(_doubt, (self.trial, *self.children)))
 
 
 @dataclass(eq=False)
@@ -62,6 +79,7 @@ class Search:
         self._examiner, self._progress = examiner, progress
         self._random = Random(plan.seed)
         self._seen: set[str] = set()
+        self._doubts: dict[tuple[Pair, ...], tuple[float, int]] = {}
 
     def rounds(self, seeds: Sequence[Variant]) -> Iterator[None]:
         """Pauses after each batch. However it ends, `trials` has all that was answered."""
@@ -108,7 +126,7 @@ class Search:
             for family, parent in drawn:
                 if family.sent >= most:
                     continue
-                if variant := self._child(parent):
+                if variant := self._best_child(parent):
                     family.sent += 1
                     batch.append((family, parent, variant))
                 elif parent in family.parents:
@@ -118,16 +136,28 @@ class Search:
     def _draw(self, families: Sequence[_Family], count: int) -> list[tuple[_Family, _Parent]]:
         """Evenly, or with guidance in proportion to impurity: first a family, then within it."""
 
-        def impurity(parent: _Parent) -> float:
-            return (parent.trial.gini or 0) if self.guided else 0
+        def weight(parent: _Parent) -> float:
+            return parent.promise if self.guided else 0
 
-        tops = [max(map(impurity, family.parents)) for family in families]
+        tops = [max(map(weight, family.parents)) for family in families]
         floor = _CURIOSITY * fmean(tops) or 1
         choose = self._random.choices
         return [
-            (family, choose(family.parents, [impurity(p) + floor for p in family.parents])[0])
+            (family, choose(family.parents, [weight(p) + floor for p in family.parents])[0])
             for family in choose(families, [top + floor for top in tops], k=count)
         ]
+
+    def _best_child(self, parent: _Parent) -> Variant | None:
+        """With guidance, the one of several whose edit has raised most doubt in other seeds."""
+        made = (self._child(parent) for _ in range(_CHOICES if self.guided else 1))
+        parent.spare += filter(None, made)
+        if best := max(parent.spare, key=self._record_of, default=None):
+            parent.spare.remove(best)
+        return best
+
+    def _record_of(self, variant: Variant) -> float:
+        total, count = self._doubts.get(variant.wording.edits, (_UNTRIED, 1))
+        return total / count
 
     def _child(self, parent: _Parent) -> Variant | None:
         source = parent.trial.variant.wording
@@ -158,13 +188,17 @@ class Search:
         finally:
             for family, parent, variant in batch:
                 if variant.case.id in answered:
-                    self._file(answered[variant.case.id], family, parent.trial)
+                    self._file(answered[variant.case.id], family, parent)
 
-    def _file(self, trial: Trial, family: _Family, parent: Trial) -> None:
+    def _file(self, trial: Trial, family: _Family, parent: _Parent) -> None:
         failed = trial.penalty > family.seed.penalty
-        rise = (trial.gini or 0) - (parent.gini or 0)
+        rise = (trial.gini or 0) - (parent.trial.gini or 0)
         promising = not self.guided or (rise > 0 and rise >= self._plan.threshold)
-        self.trials.append(replace(trial, failed=failed, kept=failed or promising))
+        trial = replace(trial, failed=failed, kept=failed or promising)
+        self.trials.append(trial)
+        parent.children.append(trial)
+        total, count = self._doubts.get(edits := trial.variant.wording.edits, (_UNTRIED, 1))
+        self._doubts[edits] = total + _doubt(trial), count + 1
         # A failure's own variants would fail for its reason, and without slots none are shielded.
         blind = trial.variant.wording.slots is None and trial.variant.seed.has_slots
         if promising and not (failed or blind) and len(trial.variant.operators) < self._plan.depth:

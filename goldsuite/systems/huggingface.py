@@ -50,12 +50,16 @@ class HuggingFaceSystem(System):
                 yield Outcome.answered(case, output)
 
     def check_isolated(self, today: Path) -> None:
-        for name in self.settings.huggingface:
-            if not self._folder(name).is_relative_to(self.root.resolve()):
-                raise InputError(
-                    f"the model {name} is outside the project, so it is the same in every revision",
-                    "Keep it in the project: commit it, or fetch it in the system's `build`.",
-                )
+        def versioned(name: str) -> bool:
+            # The revision's own folder may be yet to be built.
+            is_folder = self._folder(name).exists() or (today / name.replace("\\", "/")).exists()
+            return is_folder and self._folder(name).is_relative_to(self.root.resolve())
+
+        if not any(map(versioned, self.settings.huggingface)):
+            raise InputError(
+                "the models are on the Hub or outside the project, so no revision changes them",
+                "Keep one in the project: commit it, or make it in the system's `build`.",
+            )
 
 
 PLUGIN = HuggingFaceSystem

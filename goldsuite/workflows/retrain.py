@@ -81,11 +81,15 @@ def _variants(path: Path) -> list[Utterance]:
     return found
 
 
+def _distinct(variants: Sequence[Utterance]) -> list[Utterance]:
+    return list({variant.text: variant for variant in variants}.values())
+
+
 def split(sources: Sources, progress: Progress = SILENT) -> Split:
     """A variant is trained on only if its seed is in the golden, and it has no tie to a test."""
     original = sources.read(sources.golden)
     test = sources.read(sources.test) if sources.test else []
-    variants = list({v.text: v for path in sources.generated for v in _variants(path)}.values())
+    variants = [variant for path in sources.generated for variant in _variants(path)]
     of_training, of_test = _seeded_by(original), _seeded_by(test)
     transformed = [variant for variant in variants if of_test(variant)]
     held_out = {_key(case.text) for case in (*test, *transformed)}
@@ -101,7 +105,7 @@ def split(sources: Sources, progress: Progress = SILENT) -> Split:
         progress.note(
             f"Leaving out {counted(rest, 'variant')} with an unknown seed or a test case's words."
         )
-    return Split(original, added, test, transformed)
+    return Split(original, _distinct(added), test, _distinct(transformed))
 
 
 def accuracy(

@@ -1,4 +1,4 @@
-"""Another closing mark or none, or a comma more or less, outside the slots."""
+"""Another closing mark or none, a comma more or less, or a lost apostrophe, outside the slots."""
 
 import re
 from collections.abc import Iterator
@@ -12,13 +12,16 @@ _BEFORE_A_PAUSE = re.compile(r"(?<=\w)(?= +(?:please|and|but|so|then|thanks)\b)"
 _AFTER_AN_OPENING = re.compile(r"\s*(?:please|hey|hi|hello|ok|okay|so|well)(?= +\w)", re.IGNORECASE)
 
 
+def _bare(word: str) -> str:
+    return re.sub("['’]", "", word)
+
+
 class Punctuation(Operator):
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
         text = source.text
         edits = [(source.end, len(text), mark) for mark in _CLOSINGS if source.end]
-        edits += [
-            (*mark.span(), "") for mark in re.finditer(r"[,;:](?=\s)|(?<=\w)['’](?=\w)", text)
-        ]
+        edits += [(*mark.span(), "") for mark in re.finditer(r"[,;:](?=\s)", text)]
+        edits += [(*w.span(), bare) for w in source.free_words() if (bare := _bare(w[0])) != w[0]]
         pauses = [*_BEFORE_A_PAUSE.finditer(text), _AFTER_AN_OPENING.match(text)]
         edits += [(pause.end(), pause.end(), ",") for pause in pauses if pause]
         for start, end, mark in shuffled(edits, random):
