@@ -1,0 +1,1 @@
+"""DialTest's three experiments on SNIPS, and how many of the failures are fair."""
