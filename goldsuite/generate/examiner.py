@@ -12,24 +12,25 @@ from goldsuite.scoring.rules import Tariff
 from goldsuite.tasks.nlu.task import answer
 
 
-@dataclass(frozen=True)
+@dataclass
 class Examiner:
     system: System
     tariff: Tariff
     with_slots: bool
     step: Callable[[int], None]
+    _has_answered: bool = False
 
     def trials(self, variants: Sequence[Variant]) -> Iterator[Trial]:
         """In the order that the answers come. One that could not be asked ends the search."""
         waiting = {variant.case.id: variant for variant in variants}
-        reasons, answered = [], False
+        reasons = []
         for outcome in self.system.answer([variant.case for variant in variants]):
             self.step(1)
-            answered |= outcome.status is Status.ANSWERED
+            self._has_answered |= outcome.status is Status.ANSWERED
             reasons += [outcome.reason] if outcome.reason else []
             if outcome.status.ran:
                 yield self._judged(waiting.pop(outcome.id), outcome)
-        if waiting or not (answered or variants[0].operators):
+        if waiting or not self._has_answered:
             raise NoVerdictError(
                 f"the system did not answer: {reasons[-1] if reasons else 'it skipped a case'}",
                 "Check that `goldsuite run` works for the suite.",

@@ -14,12 +14,11 @@ from goldsuite.generate.operators import Operator, shuffled
 from goldsuite.generate.pairs import Pair
 from goldsuite.generate.rewrites import Wording
 from goldsuite.generate.variants import Trial, Variant
-from goldsuite.model.errors import counted
 from goldsuite.model.progress import Progress
 from goldsuite.model.text import composed, one_line
 
 _SEED_SHARE = 3
-"""Trying the seeds as they are takes at most one part in this many of the budget."""
+"""Trying the seeds as they are takes one part in this many of the budget that is left."""
 _SPREAD = 5
 """While others have rewrites left, no seed gets more than this many even shares."""
 _CURIOSITY = 0.2
@@ -83,13 +82,21 @@ class Search:
 
     def rounds(self, seeds: Sequence[Variant]) -> Iterator[None]:
         """Pauses after each batch. However it ends, `trials` has all that was answered."""
-        plan = self._plan
-        self._choose_seeds(seeds)
-        families = [_Family(seed, [_Parent(seed, list(self._operators))]) for seed in self.seeds]
-        size = min(max(plan.budget // _ROUNDS, _SMALLEST_ROUND), _LARGEST_ROUND)
-        share = most = _SPREAD * ceil((plan.budget - self.sent) / len(families))
-        while self.sent < plan.budget and any(family.parents for family in families):
-            if batch := self._batch(families, min(size, plan.budget - self.sent), most):
+        waiting = shuffled((seed for seed in seeds if self._is_new(seed.wording)), self._random)
+        # More seeds are taken only if those before run out of rewrites.
+        while waiting and (left := self._plan.budget - self.sent) > 1:
+            count = ceil(left / _SEED_SHARE)
+            if usable := self._screen(waiting[:count]):
+                yield from self._explore(usable)
+            del waiting[:count]
+
+    def _explore(self, seeds: Sequence[Trial]) -> Iterator[None]:
+        budget = self._plan.budget
+        families = [_Family(seed, [_Parent(seed, list(self._operators))]) for seed in seeds]
+        size = min(max(budget // _ROUNDS, _SMALLEST_ROUND), _LARGEST_ROUND)
+        share = most = _SPREAD * ceil((budget - self.sent) / len(families))
+        while self.sent < budget and any(family.parents for family in families):
+            if batch := self._batch(families, min(size, budget - self.sent), most):
                 self._try(batch)
                 yield
             else:
@@ -100,20 +107,20 @@ class Search:
         self._seen.add(composed(one_line(wording.text)))
         return len(self._seen) > before
 
-    def _choose_seeds(self, seeds: Sequence[Variant]) -> None:
-        distinct = shuffled((seed for seed in seeds if self._is_new(seed.wording)), self._random)
-        chosen = distinct[: ceil(self._plan.budget / _SEED_SHARE)]
-        by_id = {trial.variant.case.id: trial for trial in self._examiner.trials(chosen)}
-        tried, self.sent = [by_id[seed.case.id] for seed in chosen], len(chosen)
-        # A variant of a seed that already fails would mostly repeat that failure.
-        self.seeds = [trial for trial in tried if not trial.penalty] or tried
-        if wrong := len(tried) - len(self.seeds):
-            self._progress.note(f"Leaving out {counted(wrong, 'seed')} that the system gets wrong.")
-        elif tried[0].penalty:
+    def _screen(self, seeds: Sequence[Variant]) -> list[Trial]:
+        """Try seeds as they are. A variant of one that fails would mostly repeat the failure."""
+        by_id = {trial.variant.case.id: trial for trial in self._examiner.trials(seeds)}
+        tried = [by_id[seed.case.id] for seed in seeds]
+        usable = [trial for trial in tried if not trial.penalty]
+        if not (usable or self.seeds):
             self._progress.note("The system gets every seed wrong: a variant fails if it is worse.")
+            usable = tried
+        self.sent += len(tried)
+        self.seeds += usable
         if self.guided and all(trial.gini is None for trial in self.seeds):
             self._progress.note("The system gives no probabilities, so the guide is random.")
             self.guided = False
+        return usable
 
     def _batch(
         self, families: Sequence[_Family], size: int, most: int

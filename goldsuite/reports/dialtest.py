@@ -39,9 +39,11 @@ def _generation(result: Generated) -> Iterator[Block]:
     trials = result.trials
     failures = [trial for trial in trials if trial.failed]
     broken = {trial.variant.seed.id for trial in failures}
+    wrong = result.sent - len(trials) - result.seeds
     yield _said(
         f"Sent {counted(result.sent, 'utterance')}: {counted(len(trials), 'variant')} of "
         f"{counted(result.seeds, 'seed')}, and the seeds as they are.",
+        *[f"Left out {counted(wrong, 'seed')} that the system gets wrong."] * bool(wrong),
         f"{counted(len(failures), 'variant')} failed, from {counted(len(broken), 'seed')}.",
         f"Wrote {counted(sum(t.kept for t in trials), 'variant')} to {shown(result.output)}.",
     )

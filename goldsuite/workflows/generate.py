@@ -88,21 +88,23 @@ def _system(suite: OpenSuite) -> SystemSpec:
 
 
 def _check_output(output: Path, suite: OpenSuite) -> None:
-    """A file that no suite names may be a golden still, so only generated ones are replaced."""
+    """A file that no suite names may be a golden still, so only its own output is replaced."""
     check_output(output, [*suite.project.inputs(), suite.project.root / pairs.FILE_NAME])
-    if output.exists() and not (output.is_file() and _is_generated(output)):
+    if output.exists() and not (output.is_file() and _is_disposable(output)):
         raise InputError(
-            "this exists, and is not an earlier output of generate",
+            "this exists, and holds cases or decisions that generate did not write",
             "Choose another file for the output.",
             files.shown(output),
         )
 
 
-def _is_generated(path: Path) -> bool:
+def _is_disposable(path: Path) -> bool:
+    """Whether every case was generated, and none has been reviewed."""
     try:
-        return all(jsonl.utterance(line).origin for _, line in Source(path).lines() if line.strip())
+        origins = [jsonl.utterance(line).origin for _, line in Source(path).lines() if line.strip()]
     except InputError:
         return False
+    return all(origin and "review" not in origin for origin in origins)
 
 
 def _save(trials: Sequence[Trial], output: Path) -> None:

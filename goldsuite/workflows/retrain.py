@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from goldsuite import files, formats, neural
+from goldsuite import config, files, formats, neural
 from goldsuite.formats import jsonl
 from goldsuite.generate import english
 from goldsuite.model.errors import InputError, counted
@@ -15,6 +15,7 @@ from goldsuite.model.utterance import Utterance
 from goldsuite.neural import Recipe
 from goldsuite.tasks.nlu import compare
 from goldsuite.workflows.train import Reader, check_output, train_into
+from goldsuite.workflows.variants import REJECTED, Variants
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,20 @@ def _variants(path: Path) -> list[Utterance]:
             "Give files that `goldsuite generate` wrote, and put other cases in the golden.",
             files.shown(path),
         )
-    return found
+    rejected = _rejected(path)
+    return [v for v in found if v.id not in rejected and (v.origin or {}).get("review") != REJECTED]
+
+
+def _rejected(path: Path) -> set[str]:
+    """The ids that the word pairs of the project, if there is one, rule out."""
+    try:
+        project = config.find()
+    except InputError:
+        return set()
+    variants = Variants(project, path)
+    return {
+        id for index, id in enumerate(variants.cases.ids) if variants.verdict(index) == REJECTED
+    }
 
 
 def _distinct(variants: Sequence[Utterance]) -> list[Utterance]:

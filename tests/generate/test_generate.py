@@ -118,8 +118,15 @@ def test_a_command_is_searched_under_the_suites_rules_and_bans(folder):
 def test_a_seed_that_already_fails_is_left_out_and_the_search_ends_when_dry(folder):
     project(folder, wordings=[wording("play [jazz](genre)"), wording("spin [jazz](genre)")])
     ran = generate(folder, "--operators", "case", "--depth", 1, "--guide", "random")
-    assert "Leaving out 1 seed" in ran.err
+    assert "Left out 1 seed" in ran.out
     assert sorted(r["text"] for r in records(folder, "out.jsonl")) == ["PLAY jazz", "Play jazz"]
+
+
+def test_more_seeds_are_taken_when_the_first_run_dry(folder):
+    dry = [wording(f"[{'play ' * n}jazz](genre)") for n in range(40)]
+    project(folder, wordings=[wording("play [jazz](genre)"), *dry])
+    generate(folder, "--operators", "typo", "--budget", 60)
+    assert len(records(folder, "sent.jsonl")) > 40
 
 
 @pytest.mark.parametrize("output", ["golden.jsonl", "other.jsonl", "goldsuite.toml", "."])
@@ -129,6 +136,14 @@ def test_it_never_writes_over_a_golden(folder, output):
     before = folder.snapshot()
     folder.run("generate", "bot", "--output", output, code=2)
     assert folder.snapshot() == before
+
+
+def test_it_never_writes_over_reviewed_variants(guided, folder):
+    project(folder)
+    reviewed = guided[0].read("out.jsonl").replace('"origin":{', '"origin":{"review":"fair",', 1)
+    folder.write("out.jsonl", reviewed.encode())
+    assert "decisions" in generate(folder, code=2).err
+    assert folder.read("out.jsonl") == reviewed
 
 
 def test_an_unknown_operator_suggests_the_nearest(folder):

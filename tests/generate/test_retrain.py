@@ -5,6 +5,7 @@ import pytest
 from goldsuite.model.errors import InputError
 from goldsuite.workflows.retrain import Sources, split
 from goldsuite.workflows.train import Reader
+from goldsuite.workflows.variants import REJECTED
 from tests.support.dialtest import golden, project, requests
 
 
@@ -27,6 +28,9 @@ def sources(folder):
         variant("plaay anything", "1"),
         variant("Play folk!", "1", "play jazz"),
         variant("paly pop", "9", "play pop"),
+        variant(
+            "pay jazz", "1", origin={"seed": "1", "seed_text": "play jazz", "review": REJECTED}
+        ),
     ]
     return Sources(
         folder.write("train.jsonl", case("1", "play jazz") + case("2", "play soul")),
@@ -40,6 +44,18 @@ def test_variants_of_test_seeds_never_reach_training(sources):
     data = split(sources)
     assert [case.text for case in data.added] == ["paly jazz", "some jazz music"]
     assert [case.text for case in data.transformed] == ["paly folk", "paly soul", "plaay anything"]
+
+
+def test_a_variant_with_a_banned_pair_is_not_trained_on(folder, sources, monkeypatch):
+    project(folder)
+    folder.write("word-pairs.txt", "ban play -> pay\n")
+    edited = (
+        variant(f"{word} jazz", "1", origin={"seed": "2", "edits": [["play", word]]})
+        for word in ("pay", "paly")
+    )
+    folder.write("variants.jsonl", "".join(edited))
+    monkeypatch.chdir(folder.root)
+    assert [case.text for case in split(sources).added] == ["paly jazz"]
 
 
 def test_a_case_with_no_origin_is_refused(sources):

@@ -15,7 +15,7 @@ _GENERATED = "From generate. Variants of the --test cases become the transformed
 
 def retrain(
     golden: Annotated[Path, Argument(metavar="GOLDEN", help="The original training data.")],
-    generated: Annotated[list[Path], Argument(metavar="VARIANTS...", help=_GENERATED)],
+    generated: Annotated[list[Path], Argument(metavar="VARIANTS", help=_GENERATED)],
     output: Annotated[
         Path, Option("--output", metavar="PATH", help="The new model's folder, or the export.")
     ],

@@ -13,7 +13,7 @@ from goldsuite.neural import Architecture, Recipe
 
 def train(
     goldens: Annotated[
-        list[Path], Argument(metavar="GOLDEN...", help="Labelled utterances, in any NLU format.")
+        list[Path], Argument(metavar="GOLDEN", help="Labelled utterances, in any NLU format.")
     ],
     output: Annotated[Path, Option("--output", metavar="DIR", help="Save the model here.")],
     architecture: Annotated[
