@@ -35,7 +35,8 @@ PIECES = [
         text.encode()
         for text in ("\u2028", "\ufeff", "\u0301", "\xa0", "İ", "ß", "🙂", "²", "٣", "\x85")
     ),
-    *b'null true 1e999 NaN -1 1.5 [] {} "" B- I-x 1-2 1.1 \\ud800 &#0; &a; *a &a <S> </S> <W/>'.split(),
+    *b'null true 1e999 NaN -1 1.5 [] {} "" B- I-x 1-2 1.1'.split(),
+    *b"\\ud800 &#0; &a; *a &a <S> </S> <W/>".split(),
     b"9" * 30,
     b"9" * 5000,
     b"[" * 3000,
@@ -54,7 +55,7 @@ DBLP = b"""<?xml version="1.0" encoding="ISO-8859-1"?>
 <!DOCTYPE dblp SYSTEM "dblp.dtd">
 <dblp>
 <article key="a/1"><title>Caf&eacute; <i>parsing</i> at scale.</title><journal>J</journal></article>
-<inproceedings key="b/2"><title>Ranking trees quickly</title><booktitle>C</booktitle></inproceedings>
+<inproceedings key="b/2"><title>Ranking trees fast</title><booktitle>C</booktitle></inproceedings>
 </dblp>
 """
 

@@ -47,7 +47,7 @@ def retokenised(random, tokens, rate):
 
 
 def split(random, tokens, rate):
-    """Sentences end after a full stop, but for the share `rate` of tokens where that is reversed."""
+    """Sentences end after a full stop, except at the share `rate` of tokens."""
     ends = [
         n for n, (form, _) in enumerate(tokens, 1) if form.endswith(".") != (random.random() < rate)
     ]
