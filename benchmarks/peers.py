@@ -64,11 +64,11 @@ def parse(data: Path) -> None:
             ]
             score = [*GOLDSUITE, "score", gold, new]
             costs = {
-                "goldsuite score": cost(score, 3),
-                "goldsuite score, JSON": cost([*score, "--format", "json"], 3),
-                "goldsuite score, the older parser": cost([*GOLDSUITE, "score", gold, old], 3),
-                "goldsuite diff": cost([*GOLDSUITE, "diff", "--gold", gold, old, new], 3),
-                "udapi Conll18": cost(udapy, 1),
+                "goldsuite score": cost(score, 2),
+                "goldsuite score, JSON": cost([*score, "--format", "json"], 2),
+                "goldsuite score, the older parser": cost([*GOLDSUITE, "score", gold, old], 2),
+                "goldsuite diff": cost([*GOLDSUITE, "diff", "--gold", gold, old, new], 2),
+                "udapi Conll18": cost(udapy, 2),
                 "official scorer": cost([sys.executable, "-c", _OFFICIAL, gold, new], 0),
             }
         _report(f"{copies * corpora.EWT_WORDS:,} words", costs)
@@ -79,8 +79,8 @@ def nlu(data: Path) -> None:
         with TemporaryDirectory() as folder:
             files = corpora.utterances(data, Path(folder), copies)
             costs = {
-                "goldsuite score": cost([*GOLDSUITE, "score", *files], 3),
-                "seqeval report": cost([sys.executable, "-c", _SEQEVAL, *files], 1),
+                "goldsuite score": cost([*GOLDSUITE, "score", *files], 2),
+                "seqeval report": cost([sys.executable, "-c", _SEQEVAL, *files], 2),
             }
         _report(f"{copies * corpora.SNIPS_UTTERANCES:,} utterances", costs)
 

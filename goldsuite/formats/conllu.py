@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from goldsuite.formats import Format
 from goldsuite.formats._conllu_blocks import COMMENTS, ID, records, surface, whole_records
@@ -91,7 +92,8 @@ def _at_once(block: str) -> Sentence | None:
         if cells[::COLUMNS] != _NUMBERS[: len(ids) - len(ranges)]:
             return None
     try:
-        heads = list(map(_HEADS.__getitem__, cells[6::COLUMNS]))
+        # One call for all: the last key only makes the result a tuple for a single word too.
+        *heads, _ = itemgetter(*cells[6::COLUMNS], "0")(_HEADS)
     except KeyError:
         return None
     if max(heads) > len(heads):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import pstdev
+from math import fsum, sqrt
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from goldsuite.model.scores import CaseScore, Score, SuiteScore, total
 class CaseDiff(Struct, frozen=True, gc=False):
     old: CaseScore
     new: CaseScore
+    delta: float
 
     @property
     def id(self) -> str:
@@ -21,10 +22,6 @@ class CaseDiff(Struct, frozen=True, gc=False):
     @property
     def text(self) -> str:
         return self.new.text
-
-    @property
-    def delta(self) -> float:
-        return total((self.new.penalty, -self.old.penalty))
 
     @property
     def broken(self) -> bool:
@@ -69,7 +66,8 @@ class SuiteDiff:
 
     @cached_property
     def stdev(self) -> float:
-        return pstdev(self.changes)
+        mean = self.delta / len(self.changes)
+        return sqrt(fsum((change - mean) ** 2 for change in self.changes) / len(self.changes))
 
     @property
     def better(self) -> int:

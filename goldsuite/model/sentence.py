@@ -45,10 +45,13 @@ class Sentence(Struct, gc=False):
         """Exactly one root, and no cycle."""
         if self.heads.count(0) != 1:
             return False
-        # Each round doubles how far up every word has climbed.
+        # Each round doubles how far up every word has climbed. Bytes do that fastest.
+        if len(self.heads) < 256:
+            climbed = b"\0" + bytes(self.heads)
+            for _ in range(len(climbed).bit_length()):
+                climbed = climbed.translate(climbed.ljust(256))
+            return not any(climbed)
         above: Sequence[int] = (0, *self.heads)
         for _ in range(len(above).bit_length()):
             above = itemgetter(*above)(above)
-            if not any(above):
-                return True
-        return False
+        return not any(above)

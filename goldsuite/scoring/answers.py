@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from goldsuite.formats import Part
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.pairing import Pair, pair_alike, pair_same
-from goldsuite.scoring.cases import Cases, records
+from goldsuite.scoring.cases import Cases
+from goldsuite.scoring.outputs import OutputFile
 from goldsuite.scoring.spool import Spool
 
 
@@ -46,7 +46,9 @@ class Answers:
 
     def covered(self, block: Block, cases: Cases, task: Task) -> tuple[list[Case], int]:
         """All that a block's output answers, and where among them its own cases start."""
-        covered = list(map(cases.__getitem__, range(block.first, block.stop)))
+        covered = [cases[block.first]]
+        if block.stop > block.first + 1:
+            covered += map(cases.__getitem__, range(block.first + 1, block.stop))
         if block.before:
             covered.insert(0, task.stand_in(block.before))
         if block.after:
@@ -72,32 +74,18 @@ def malformed(error: InputError) -> str:
     return f"malformed output: {error.cause}"
 
 
-def from_file(name: str, parts: Sequence[Part], cases: Cases, task: Task) -> Answers:
+def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     """A file of outputs, which answers all cases or fails on those that it lacks."""
-    answers = Answers(name)
-    ids: list[str | None] = []
-    texts: list[str] = []
-    errors: dict[int, str] = {}
-    for index, (_, record) in enumerate(records(parts, task)):
-        # Where they agree with the golden's, keep its strings rather than a second copy.
-        same = index < len(cases) and record.text == cases.texts[index]
-        texts.append(cases.texts[index] if same else record.text)
-        ids.append(
-            cases.own_ids[index] if same and record.id == cases.own_ids[index] else record.id
-        )
-        answers.outputs.add(record.body)
-        if record.error:
-            errors[index] = malformed(record.error)
-    if not texts:
-        raise parts[0].source.error("the file holds no answers", "Check what the system wrote.")
-
+    answers = Answers(name, outputs=read.bodies)
+    ids, texts, errors = read.ids, read.texts, read.errors
     done = unused = 0
     for ours, theirs in _pairs(cases, task, ids, texts, answers.outputs):
-        answers.blocks += _lacking(done, ours.start)
+        if done < ours.start:
+            answers.blocks += _lacking(done, ours.start)
         done, unused = ours.stop, unused + len(theirs)
         block = Block(ours.start, ours.stop, theirs.start, theirs.stop)
-        if errors and (reason := next(filter(None, map(errors.get, theirs)), None)):
-            block.status, block.reason = Status.FAILED, reason
+        if errors and (error := next(filter(None, map(errors.get, theirs)), None)):
+            block.status, block.reason = Status.FAILED, malformed(error)
         answers.blocks.append(block)
     answers.blocks += _lacking(done, len(cases))
     if spare := len(texts) - unused:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import SuiteScore, why_absent
+from goldsuite.model.scores import SuiteScore, total, why_absent
 from goldsuite.scoring import statistics
 
 
@@ -19,7 +19,11 @@ def diff(old: SuiteScore, new: SuiteScore, retired: Sequence[str] = ()) -> Suite
             + why_absent([*old.cases, *new.cases]),
             "Record both on today's cases, or pick another version to compare with.",
         )
-    changed = [CaseDiff(was, now) for was, now in common if now.differs_from(was)]
+    changed = [
+        CaseDiff(was, now, total((now.penalty, -was.penalty)))
+        for was, now in common
+        if now.differs_from(was)
+    ]
     changed.sort(key=lambda case: (-case.delta, -case.new.penalty))
     changes = [case.delta for case in changed] + [0] * (len(common) - len(changed))
     warnings = list(dict.fromkeys(old.warnings + new.warnings))

@@ -1,10 +1,10 @@
 """Scoring one version of one suite: compare each case, price it, and keep it packed."""
 
-from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
+from struct import pack
 from typing import Any
 
 from msgspec import msgpack
@@ -90,7 +90,8 @@ class _Scorer:
         return covered, first
 
     def _compare(self, block: Block) -> tuple[Status, str, Sequence[Comparison]]:
-        unscored = self.cases.without_golden.issuperset(range(block.first, block.stop))
+        lacking = self.cases.without_golden
+        unscored = lacking and lacking.issuperset(range(block.first, block.stop))
         if unscored or block.status is not Status.ANSWERED:
             return block.status, block.reason, ()
         covered, first = self._covered(block)
@@ -101,11 +102,11 @@ class _Scorer:
             return Status.FAILED, malformed(error), ()
         except Unrecorded as error:
             return Status.ABSENT, str(error), ()
-        return block.status, block.reason, comparisons[first:]
+        return block.status, block.reason, comparisons[first:] if first else comparisons
 
     def _fill(self, scored: CaseScore, comparison: Comparison) -> Sequence[Divergence]:
         scored._empty = comparison.empty
-        scored._counts = array("I", comparison.counts).tobytes()
+        scored._counts = pack(f"{len(comparison.counts)}I", *comparison.counts)
         if comparison.facts is not None:
             scored._facts = _pack(comparison.facts)
         if not comparison.divergences:

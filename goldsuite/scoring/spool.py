@@ -31,7 +31,7 @@ class Spool:
         self._tail += text.encode("utf-8", "replace")
         self._offsets.append(self._written + len(self._tail))
         if len(self._tail) > _IN_MEMORY and hasattr(os, "pread"):
-            self._spill()
+            self.spill()
 
     def read(self, first: int, stop: int) -> str:
         """The pieces from `first` up to `stop`, joined."""
@@ -46,7 +46,12 @@ class Spool:
             at, window = self._window = start, window + self._tail[: max(end - self._written, 0)]
         return window[start - at : end - at].decode()
 
-    def _spill(self) -> None:
+    def filled_elsewhere(self, offsets: "array[int]") -> None:
+        """Take over what a forked process added. `spill` came before the fork, and last."""
+        self._offsets, self._written = offsets, offsets[-1]
+
+    def spill(self) -> "array[int]":
+        """Put all on disk, and give the pieces' offsets."""
         with writing_to(Path(tempfile.gettempdir())):
             if self._file is None:
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115
@@ -55,3 +60,4 @@ class Spool:
             self._file.flush()
         self._written += len(self._tail)
         self._tail.clear()
+        return self._offsets

@@ -9,7 +9,7 @@ from goldsuite.files import shown
 from goldsuite.model.diffs import Diff
 from goldsuite.model.errors import InputError
 from goldsuite.model.scores import Score, SuiteScore
-from goldsuite.scoring import answers, differ, scorer
+from goldsuite.scoring import answers, differ, outputs, scorer
 from goldsuite.scoring.cases import check_tags, read_golden
 from goldsuite.scoring.rules import Rules
 
@@ -58,20 +58,25 @@ def _forced(paths: Sequence[Path], reading: Reading) -> dict[Path, str]:
 
 def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteScore]:
     forced = _forced([gold, *tests], reading)
-    parts = formats.parts(gold, forced.get(gold), reading.encoding)
+
+    def parts_of(path: Path) -> list[formats.Part]:
+        return formats.parts(path, forced.get(path), reading.encoding)
+
+    parts = parts_of(gold)
     task = tasks.named(parts[0].format.task)()
     rules = Rules()
     if reading.rules:
         from goldsuite.scoring import rulefile  # It brings pydantic, which takes a while to load.
 
         rules = rulefile.load(reading.rules, Path(), task)
-    cases = read_golden(parts, task)
-    check_tags(reading.tags, cases)
-    found = []
-    for test in tests:
-        outputs = formats.parts(test, forced.get(test), reading.encoding)
-        given = answers.from_file(shown(test), outputs, cases, task)
-        found.append(
-            scorer.score(gold.stem or gold.name, task, cases, given, rules).tagged(reading.tags)
-        )
-    return found
+    with outputs.reading(lambda: parts_of(tests[0]), task, tests[0]) as first:
+        cases = read_golden(parts, task)
+        check_tags(reading.tags, cases)
+        given = [answers.from_file(shown(tests[0]), first(), cases, task)]
+    del first  # It holds the texts, which are no longer needed.
+    given += (
+        answers.from_file(shown(test), outputs.read(parts_of(test), task), cases, task)
+        for test in tests[1:]
+    )
+    name = gold.stem or gold.name
+    return [scorer.score(name, task, cases, one, rules).tagged(reading.tags) for one in given]

@@ -13,7 +13,7 @@ from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score
 from goldsuite.runner.build import build
 from goldsuite.runner.passes import Effort
-from goldsuite.scoring import answers
+from goldsuite.scoring import answers, outputs
 from goldsuite.store.journal import unfinished
 from goldsuite.store.versions import Run, Store, Version
 from goldsuite.workflows import resuming, worktrees
@@ -202,7 +202,7 @@ def _from_file(
 ) -> Run:
     task = suite.suite.task
     parts = formats.parts(path, options.input_format, options.encoding)
-    given = answers.from_file(shown(path), parts, suite.cases, task)
+    given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
     if warnings is not None:
         warnings += given.warnings
     state = git.tree_state(suite.project.root)

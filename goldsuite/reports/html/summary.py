@@ -146,6 +146,6 @@ def compared(diff: SuiteDiff, blamed: frozenset[str], histogram: Histogram) -> l
 
     unchanged = blamed - {case.id for case in diff.cases}
     both = zip(diff.old.cases, diff.new.cases, strict=True)
-    pairs = [*diff.cases, *(CaseDiff(old, new) for old, new in both if new.id in unchanged)]
+    pairs = [*diff.cases, *(CaseDiff(old, new, 0) for old, new in both if new.id in unchanged)]
     added = (Listed([None, case], _states(case, blamed, waived, "added")) for case in diff.added)
     return sorted([*map(listed, pairs), *added], key=lambda case: BLAMED not in case.states)

@@ -1,6 +1,7 @@
 """Comparing an answer's intent and slots with the golden's."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
@@ -8,6 +9,8 @@ from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.text import composed, squeezed
 from goldsuite.model.utterance import Slot, Utterance, chunks
 from goldsuite.tasks.nlu.slots import Placed, by_character, carried, mismatches
+
+_label, _is_proper = itemgetter(2), itemgetter(3)
 
 
 class Counts(NamedTuple):
@@ -80,8 +83,7 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
             )
         )
     ours, theirs = _placed(gold, test)
-    labels = [slot[2] for slot in ours]
-    strict = sum([slot[3] for slot in ours])
+    labels, strict = list(map(_label, ours)), sum(map(_is_proper, ours))
     if ours is theirs:
         test_labels, right, test_strict, right_strict = labels, labels, strict, strict
     else:
@@ -90,11 +92,13 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
         test_labels, test_strict = [s.label for s in theirs], sum(s.proper for s in theirs)
         shared = _shared(ours, theirs)
         right, right_strict = [label for label, _ in shared], sum(both for _, both in shared)
+    # fmt: off
     counts = (
-        *(scored, scored, scored and not wrong),
-        *(len(ours), len(theirs), len(right), strict, test_strict, right_strict),
-        *(1, 1, not found),
+        scored, scored, scored and not wrong,
+        len(ours), len(theirs), len(right), strict, test_strict, right_strict,
+        1, 1, not found,
     )
+    # fmt: on
 
     def sides(divergence: Divergence) -> tuple[Side, Side]:
         return (

@@ -11,8 +11,8 @@ from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.counts import (
     BASE,
     FUNCTION_RELATIONS,
-    IS_CONTENT,
     Counts,
+    count_content,
     count_edges,
     edges,
     feature_set,
@@ -27,8 +27,6 @@ from goldsuite.tasks.parse.words import (
 )
 
 NOT_A_TREE = "not a tree (a cycle, or not exactly one root)"
-
-_is_content = IS_CONTENT.__getitem__
 
 
 def compare(
@@ -46,7 +44,7 @@ def unanswered(gold: Sentence) -> Comparison:
         gold_sentences=1,
         gold_tokens=_count_tokens(gold),
         gold_words=len(gold.forms),
-        gold_content=sum(map(_is_content, gold.relations)),
+        gold_content=count_content(gold.relations),
         gold_edges=count_edges(gold.deps),
         xml=gold.lexemes is not None,
     )
@@ -66,24 +64,20 @@ def _count_tokens(sentence: Sentence) -> int:
 def _word_for_word(gold: Sentence, test: Sentence, ignored: frozenset[str]) -> Comparison:
     """The usual case, and the one to keep fast: the same tokens, so nothing to align."""
     words, tokens = len(gold.forms), _count_tokens(gold)
-    content = sum(map(_is_content, gold.relations))
-    aligned = Aligned(gold, test, test, [*range(words)], set())
+    content = count_content(gold.relations)
+    aligned = Aligned(gold, test, test, range(words), words, set())
     found, right = compare_words(aligned, ignored, content)
     is_tree = gold.is_tree()
     if is_tree and gold.heads != test.heads and not test.is_tree():
         found.append(Divergence("not-a-tree", ""))
+    # fmt: off
     counts = (
-        *(1, 1, 1, tokens, tokens, tokens, words, words, words),
-        *(
-            content,
-            sum(map(_is_content, test.relations)),
-            count_edges(gold.deps),
-            count_edges(test.deps),
-        ),
-        *right,
-        *shared_edges(aligned, None),
-        gold.lexemes is not None,
+        1, 1, 1, tokens, tokens, tokens, words, words, words,
+        content, content if gold.relations == test.relations else count_content(test.relations),
+        count_edges(gold.deps), count_edges(test.deps),
+        *right, *shared_edges(aligned, None), gold.lexemes is not None,
     )
+    # fmt: on
     sides = partial(_sides, gold, test)
     return Comparison(found, counts, sides, warning="" if is_tree else NOT_A_TREE)
 
@@ -139,11 +133,10 @@ class _Stretch:
             places = [self.counterparts.get(first + i) for i in range(len(gold.forms))]
             renumbered = {0: 0} | {p + 1: i for i, p in enumerate(places, 1) if p is not None}
             beside = self._beside(places, renumbered)
-            aligned = Aligned(
-                gold, beside, self.test, places, self._upset(gold, places, renumbered)
-            )
             kept = [r for r, place in zip(gold.relations, places, strict=True) if place is not None]
-            found, right = compare_words(aligned, ignored, sum(map(_is_content, kept)))
+            upset = self._upset(gold, places, renumbered)
+            aligned = Aligned(gold, beside, self.test, places, len(kept), upset)
+            found, right = compare_words(aligned, ignored, count_content(kept))
             found = sorted([*found, *self._missing(gold, places)], key=attrgetter("place"))
             found += self._extra(number)
             is_tree = gold.is_tree()
@@ -214,8 +207,8 @@ class _Stretch:
             *(1, self.test_sentences[number], self.alignment.sentences[number]),
             *(_count_tokens(gold), self.test_tokens[number], self.right_tokens[number]),
             *(len(gold.forms), len(hosted), aligned),
-            sum(map(_is_content, gold.relations)),
-            sum(IS_CONTENT[test.relations[place]] for place in hosted),
+            count_content(gold.relations),
+            count_content([test.relations[place] for place in hosted]),
             count_edges(gold.deps),
             count_edges([test.deps[place] for place in hosted]),
         )

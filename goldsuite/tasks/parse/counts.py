@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from goldsuite.model.metrics import F1, Metric
@@ -95,6 +96,12 @@ def edges(deps: str) -> tuple[tuple[int, str], ...]:
         for head, _, relation in found
         if relation and head.isascii() and head.isdigit() and len(head) < 10
     )
+
+
+def count_content(relations: Sequence[str]) -> int:
+    # One call looks up all. The extra keys, which count for nothing, ensure a tuple.
+    found: tuple[bool, ...] = itemgetter(UNSET, UNSET, *relations)(IS_CONTENT)
+    return found.count(True)
 
 
 def count_edges(deps: Sequence[str]) -> int:

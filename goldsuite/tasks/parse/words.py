@@ -36,6 +36,8 @@ class Aligned(Struct, gc=False):
     test: Sentence
     places: Sequence[int | None]
     """Where each word of `beside` is in `test`."""
+    size: int
+    """How many words have a counterpart."""
     upset: set[int]
     """Golden words, counted from 1, whose function words differ in the test. MLAS fails them."""
 
@@ -74,7 +76,7 @@ def compare_words(
     xml = gold.lexemes is not None
     has_lexemes = xml or test.lexemes is not None
     found: list[Divergence] = []
-    upos = xpos = feats = tags = lemmas = heads = labelled = len(places) - places.count(None)
+    upos = xpos = feats = tags = lemmas = heads = labelled = aligned.size
     clas = blex = content
     fallen: list[int] = []
 
