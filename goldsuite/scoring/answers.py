@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -78,6 +79,9 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     """A file of outputs, which answers all cases or fails on those that it lacks."""
     answers = Answers(name, outputs=read.bodies)
     ids, texts, errors = read.ids, read.texts, read.errors
+    if not errors and _in_step(cases, ids, texts):
+        answers.blocks = [Block(i, j, i, j) for i, j in pairwise(range(len(texts) + 1))]
+        return answers
     done = unused = 0
     for ours, theirs in _pairs(cases, task, ids, texts, answers.outputs):
         if done < ours.start:
@@ -95,6 +99,13 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     return answers
 
 
+def _in_step(cases: Cases, ids: Sequence[str | None], texts: Sequence[str]) -> bool:
+    """The usual case: the same texts in the same order, and no id that says otherwise."""
+    return texts == cases.texts and (
+        ids == cases.own_ids or not set(ids) & set(cases.own_ids) - {None}
+    )
+
+
 def _lacking(first: int, stop: int) -> list[Block]:
     reason = "the output has nothing for this case"
     return [Block(i, i + 1, status=Status.FAILED, reason=reason) for i in range(first, stop)]
@@ -103,10 +114,6 @@ def _lacking(first: int, stop: int) -> list[Block]:
 def _pairs(
     cases: Cases, task: Task, ids: Sequence[str | None], texts: Sequence[str], outputs: Spool
 ) -> Iterable[Pair]:
-    if texts == cases.texts and (
-        ids == cases.own_ids or not set(ids) & set(cases.own_ids) - {None}
-    ):
-        return ((range(i, i + 1), range(i, i + 1)) for i in range(len(texts)))
     ours, theirs = list(map(squeezed, cases.texts)), list(map(squeezed, texts))
     if "".join(ours) != "".join(theirs):  # A stated text may be stale; the words cost more to read.
         ours = [task.characters(case.text, case.golden) for case in cases]
