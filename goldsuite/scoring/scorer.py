@@ -20,7 +20,7 @@ from goldsuite.scoring.answers import Answers, Block, malformed
 from goldsuite.scoring.cases import Cases
 from goldsuite.scoring.rules import Rules, Tariff
 
-_SMALLEST_BATCH, _LARGEST_BATCH, _BATCHES = 1000, 5000, 24
+_BATCH = 1000
 _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
 _penalty = attrgetter("penalty")
 _pack = msgpack.Encoder().encode
@@ -33,7 +33,7 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
     scores: list[CaseScore] = []
     odd: defaultdict[str, list[str]] = defaultdict(list)
     alike: Counter[Any] = Counter()
-    for packed, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // scorer.size)):
+    for packed, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
         alike.update(tally)
         for case, warning in _unpack(packed):
             index = case._index
@@ -63,13 +63,12 @@ class _Scorer:
     def __init__(self, task: Task, cases: Cases, answers: Answers, rules: Rules) -> None:
         self.task, self.cases, self.answers = task, cases, answers
         self.tariff, self.ignored = Tariff(rules, task), rules.ignore_features
-        self.size = min(max(len(answers.blocks) // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
 
     def batch(self, number: int) -> tuple[bytes, Counter[Any]]:
         """Some cases and their warnings, packed to cross processes, and their tally."""
         found: list[tuple[CaseScore, str]] = []
         priced: list[Divergence] = []
-        for block in self.answers.blocks[number * self.size : (number + 1) * self.size]:
+        for block in self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]:
             status, reason, comparisons = self._compare(block)
             for index in range(block.first, block.stop):
                 if index in self.cases.without_golden:
