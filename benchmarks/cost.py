@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -40,8 +40,16 @@ def _run(command: Sequence[object], watch_memory: bool) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, peak / 1e6)
 
 
-def cost(command: Sequence[object], repeats: int) -> Cost:
-    """The best of some timed runs. Watching memory takes CPU, so it has a run of its own."""
-    watched = _run(command, watch_memory=True)
-    timed = [_run(command, watch_memory=False) for _ in range(repeats)] or [watched]
-    return Cost(min(c.cpu for c in timed), min(c.wall for c in timed), watched.megabytes)
+def costs(commands: Mapping[str, Sequence[object]], rounds: int) -> dict[str, Cost]:
+    """Each command's best times. They take turns, so that a busy spell slows them all.
+
+    Watching memory takes CPU, so only the first round does.
+    """
+    runs = [
+        {name: _run(command, watch_memory=not number) for name, command in commands.items()}
+        for number in range(rounds)
+    ]
+    return {
+        name: Cost(min(r[name].cpu for r in runs), min(r[name].wall for r in runs), first.megabytes)
+        for name, first in runs[0].items()
+    }

@@ -4,6 +4,7 @@ make bench ARGS="parse nlu growth"
 """
 
 import argparse
+import compileall
 import os
 import sys
 from collections.abc import Mapping
@@ -12,10 +13,12 @@ from tempfile import TemporaryDirectory
 
 from tabulate import tabulate
 
+import goldsuite
 from benchmarks import corpora
-from benchmarks.cost import Cost, cost
+from benchmarks.cost import Cost, costs
 
 GOLDSUITE = [sys.executable, "-m", "goldsuite"]
+_ROUNDS = 4
 _OFFICIAL = """
 import sys
 from udtools import udeval
@@ -30,9 +33,9 @@ print(classification_report(gold, test, zero_division=0))
 """
 
 
-def _report(title: str, costs: Mapping[str, Cost]) -> None:
+def _report(title: str, measured: Mapping[str, Cost]) -> None:
     """Ratios are to the first row."""
-    ours = next(iter(costs.values()))
+    ours = next(iter(measured.values()))
     rows = [
         (
             name,
@@ -43,7 +46,7 @@ def _report(title: str, costs: Mapping[str, Cost]) -> None:
             c.wall / ours.wall,
             c.megabytes / ours.megabytes,
         )
-        for name, c in costs.items()
+        for name, c in measured.items()
     ]
     headers = (title, "CPU s", "wall s", "peak MB", "CPU ×", "wall ×", "memory ×")
     print(tabulate(rows, headers, tablefmt="pipe", floatfmt=".1f"), end="\n\n", flush=True)
@@ -63,39 +66,40 @@ def parse(data: Path) -> None:
                 "eval.Conll18",
             ]
             score = [*GOLDSUITE, "score", gold, new]
-            costs = {
-                "goldsuite score": cost(score, 2),
-                "goldsuite score, JSON": cost([*score, "--format", "json"], 2),
-                "goldsuite score, the older parser": cost([*GOLDSUITE, "score", gold, old], 2),
-                "goldsuite diff": cost([*GOLDSUITE, "diff", "--gold", gold, old, new], 2),
-                "udapi Conll18": cost(udapy, 2),
-                "official scorer": cost([sys.executable, "-c", _OFFICIAL, gold, new], 0),
+            commands = {
+                "goldsuite score": score,
+                "goldsuite score, JSON": [*score, "--format", "json"],
+                "goldsuite score, the older parser": [*GOLDSUITE, "score", gold, old],
+                "goldsuite diff": [*GOLDSUITE, "diff", "--gold", gold, old, new],
+                "udapi Conll18": udapy,
             }
-        _report(f"{copies * corpora.EWT_WORDS:,} words", costs)
+            official = {"official scorer": [sys.executable, "-c", _OFFICIAL, gold, new]}
+            measured = costs(commands, _ROUNDS) | costs(official, 1)
+        _report(f"{copies * corpora.EWT_WORDS:,} words", measured)
 
 
 def nlu(data: Path) -> None:
     for copies in (15, 143):
         with TemporaryDirectory() as folder:
             files = corpora.utterances(data, Path(folder), copies)
-            costs = {
-                "goldsuite score": cost([*GOLDSUITE, "score", *files], 2),
-                "seqeval report": cost([sys.executable, "-c", _SEQEVAL, *files], 2),
+            commands = {
+                "goldsuite score": [*GOLDSUITE, "score", *files],
+                "seqeval report": [sys.executable, "-c", _SEQEVAL, *files],
             }
-        _report(f"{copies * corpora.SNIPS_UTTERANCES:,} utterances", costs)
+            measured = costs(commands, _ROUNDS)
+        _report(f"{copies * corpora.SNIPS_UTTERANCES:,} utterances", measured)
 
 
 def growth(data: Path) -> None:
     """goldsuite alone: at ten million words the peers would need some 20 GB."""
     for title, make in (("CoNLL-U", corpora.treebanks), ("ETAP XML", corpora.xml_treebanks)):
-        costs = {}
+        measured = {}
         for copies in (40, 400):
             with TemporaryDirectory() as folder:
                 files = make(data, Path(folder), copies, "gold", "new")
-                costs[f"{copies * corpora.EWT_WORDS:,} words"] = cost(
-                    [*GOLDSUITE, "score", *files], 0
-                )
-        _report(title, costs)
+                size = f"{copies * corpora.EWT_WORDS:,} words"
+                measured |= costs({size: [*GOLDSUITE, "score", *files]}, 1)
+        _report(title, measured)
 
 
 def main() -> None:
@@ -106,6 +110,8 @@ def main() -> None:
     if not (data := os.environ.get("GOLDSUITE_TEST_DATA")):
         print("Skipped: GOLDSUITE_TEST_DATA must name the folder of the public data sets.")
         return
+    # pip compiled the peers when it installed them, but leaves a checkout as it is.
+    compileall.compile_dir(Path(goldsuite.__file__).parent, quiet=1)
     for name in names:
         parts[name](Path(data) / "data")
 

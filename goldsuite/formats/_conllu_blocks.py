@@ -12,14 +12,14 @@ from goldsuite.model.text import squeezed
 
 ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 """A word's id, a range or an empty node."""
-COMMENTS = re.compile(r"(?:#[^\n]*\n)*")
+COMMENTS = re.compile(r"(?:#.*+\n)*+")
 
 _FIELD = re.compile(r"^#[ \t]*(sent_id|text|tags)[ \t]*=(.*)", re.MULTILINE)
 _BLANK_LINE = re.compile(r"^[ \t\xa0]*\n", re.MULTILINE)
 # A sentence with nothing unusual about it, and its id and text, in one pass.
 _PLAIN = re.compile(
-    r"(?:# sent_id = ([^\n]*)\n|# text = ([^\n]*)\n|#(?![ \t]*(?:sent_id|text|tags)\b)[^\n]*\n)*"
-    r"(?:1-[^\n]*\n)?1\t[^\n]*\n(?:(?:[2-9]|1[0-9.])[^\n]*\n)*\n"
+    r"(?:# sent_id = (.*+)\n|# text = (.*+)\n|#(?![ \t]*(?:sent_id|text|tags)\b).*+\n)*"
+    r"(?:1-.*+\n)?1\t.*+\n(?:[2-9].*+\n|1[0-9.].*+\n)*+\n"
 )
 
 

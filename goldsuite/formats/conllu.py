@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from operator import itemgetter
+from functools import cache
 
 from goldsuite.formats import Format
 from goldsuite.formats._conllu_blocks import COMMENTS, ID, records, surface, whole_records
@@ -20,8 +20,7 @@ COLUMNS = 10
 _ROW = re.compile(r"^\d+(?:(?:\t[^\t\n]*){7}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3} *$)", re.MULTILINE)
 _LONG_TEXT = re.compile(r"^# text = .{10000}", re.MULTILINE)
 _NOISE = re.compile(r"^(?!#|\d+(?:[-.]\d+)?\t|[ \t]*$).*\n?", re.MULTILINE)
-_NUMBERS = [str(number) for number in range(1, 1000)]
-_HEADS = {str(number): number for number in range(1000)}
+_USUAL_CELLS = 300 * COLUMNS
 
 
 class Conllu(Format):
@@ -66,39 +65,42 @@ def sentences(body: str) -> list[Sentence]:
 
 
 def _rows(block: str) -> str:
-    comments = COMMENTS.match(block)
-    return block[comments.end() :] if comments else block
+    return block[COMMENTS.match(block).end() :]  # type: ignore[union-attr]
+
+
+@cache
+def _numbering(words: int) -> tuple[list[str], dict[str, int]]:
+    """The ids of a sentence of that length, and the value of each head that it may have."""
+    heads = {str(number): number for number in range(words + 1)}
+    return list(heads)[1:], heads
 
 
 def _at_once(block: str) -> Sentence | None:
     """Split all cells in one go. None if anything is unusual, and the rows need a closer look."""
     rows = _rows(block)
     cells = rows.replace("\n", "\t").split("\t")
-    if len(cells) % COLUMNS or " " in rows or not all(cells):
+    if len(cells) % COLUMNS or len(cells) > _USUAL_CELLS or " " in rows or not all(cells):
         return None
-    ids = cells[::COLUMNS]
+    ids, numbers = _numbering(len(cells) // COLUMNS)
     multiwords: list[Multiword] = []
-    if ids != _NUMBERS[: len(ids)]:
-        ranges = [index for index, id in enumerate(ids) if "-" in id]
-        for skipped, index in enumerate(ranges):
+    if cells[::COLUMNS] != ids:
+        ranges = [(index, id) for index, id in enumerate(cells[::COLUMNS]) if "-" in id]
+        ids, numbers = _numbering(len(ids) - len(ranges))
+        for skipped, (index, id) in enumerate(ranges):
             word, row = index - skipped, (index - skipped) * COLUMNS
-            first, _, last = ids[index].partition("-")
-            stop = _HEADS.get(last, 0)
+            first, _, last = id.partition("-")
+            stop = numbers.get(last, 0)
             nested = multiwords and word < multiwords[-1].stop
-            if _HEADS.get(first) != word + 1 or not word < stop <= len(ids) - len(ranges) or nested:
+            if numbers.get(first) != word + 1 or stop <= word or nested:
                 return None
             multiwords.append(Multiword(cells[row + 1], word, stop))
             del cells[row : row + COLUMNS]
-        if cells[::COLUMNS] != _NUMBERS[: len(ids) - len(ranges)]:
+        if cells[::COLUMNS] != ids:
             return None
     try:
-        # One call for all: the last key only makes the result a tuple for a single word too.
-        *heads, _ = itemgetter(*cells[6::COLUMNS], "0")(_HEADS)
+        return _columns(cells, [numbers[head] for head in cells[6::COLUMNS]], multiwords)
     except KeyError:
         return None
-    if max(heads) > len(heads):
-        return None
-    return _columns(cells, heads, multiwords)
 
 
 def _columns(cells: list[str], heads: list[int], multiwords: list[Multiword]) -> Sentence:

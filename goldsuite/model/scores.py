@@ -8,7 +8,6 @@ from datetime import date
 from functools import cached_property
 from itertools import chain
 from math import fsum
-from operator import attrgetter
 from typing import Any, Protocol
 
 from msgspec import Struct, msgpack
@@ -21,8 +20,13 @@ from goldsuite.model.task import Task
 from goldsuite.model.views import Figure
 
 _unpack = msgpack.Decoder(list[Divergence]).decode
-likeness = attrgetter("kind", "gold_label", "test_label", "penalty", "rule", "ignored")
-"""All that totals need to know of a divergence."""
+
+
+def count_alike(divergences: Iterable[Divergence]) -> Counter[Any]:
+    """Divergences counted by all that totals need to know of them."""
+    return Counter(
+        (d.kind, d.gold_label, d.test_label, d.penalty, d.rule, d.ignored) for d in divergences
+    )
 
 
 def total(points: Iterable[float]) -> float:
@@ -140,7 +144,7 @@ class SuiteScore:
     warnings: tuple[str, ...] = ()
     waivers: Sequence[Waived] = ()
     alike: Counter[Any] | None = field(default=None, repr=False)
-    """The divergences counted by `likeness`, where that was done while they were at hand."""
+    """From `count_alike`, where that was done while the divergences were at hand."""
 
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
@@ -181,7 +185,7 @@ class SuiteScore:
     def tally(self) -> Tally:
         alike = self.alike
         if alike is None:
-            alike = Counter(map(likeness, chain.from_iterable(c.divergences for c in self.cases)))
+            alike = count_alike(chain.from_iterable(c.divergences for c in self.cases))
         tally = Tally(Counter(), Counter(), Counter(), Counter())
         for (kind, gold, test, penalty, rule, ignored), number in alike.items():
             if ignored:

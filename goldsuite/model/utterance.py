@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -83,6 +84,9 @@ def chunks(tags: tuple[str, ...]) -> tuple[Chunk, ...]:
 
 def locate(tokens: Sequence[str], text: str) -> list[tuple[int, int]]:
     """Where each token stands in the text. Case and Unicode form may differ between the two."""
+    if " ".join(tokens) == text:
+        starts = accumulate([len(token) + 1 for token in tokens], initial=0)
+        return [(start, following - 1) for start, following in pairwise(starts)]
     places, position = [], 0
     for token in tokens:
         start = text.find(token, position, position + len(token) + _USUAL_GAP)

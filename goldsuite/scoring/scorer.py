@@ -1,10 +1,11 @@
 """Scoring one version of one suite: compare each case, price it, and keep it packed."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
+from functools import cache
 from operator import attrgetter
-from struct import pack
+from struct import Struct
 from typing import Any
 
 from msgspec import msgpack
@@ -12,7 +13,7 @@ from msgspec import msgpack
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.divergences import Comparison, Divergence
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import CaseScore, SuiteScore, likeness, total
+from goldsuite.model.scores import CaseScore, SuiteScore, count_alike, total
 from goldsuite.model.task import Task, Unrecorded
 from goldsuite.model.views import Figure, Remark
 from goldsuite.scoring import parallel
@@ -22,9 +23,8 @@ from goldsuite.scoring.rules import Rules, Tariff
 
 _BATCH = 1000
 _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
-_penalty = attrgetter("penalty")
 _pack = msgpack.Encoder().encode
-_unpack = msgpack.Decoder(list[tuple[CaseScore, str]]).decode
+_unpack = msgpack.Decoder(list[CaseScore]).decode
 
 
 def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -> SuiteScore:
@@ -33,18 +33,27 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
     scores: list[CaseScore] = []
     odd: defaultdict[str, list[str]] = defaultdict(list)
     alike: Counter[Any] = Counter()
-    for packed, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
+    batches: deque[bytes] = deque()
+    for packed, oddities, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
+        batches.append(packed)
         alike.update(tally)
-        for case, warning in _unpack(packed):
-            index = case._index
-            case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
-            scores.append(case)
-            if warning:
-                odd[warning].append(case.id)
+        for index, warning in oddities.items():
+            odd[warning].append(cases.ids[index])
+    # Not sooner: while workers share this process's pages, each that it touches is copied.
+    while batches:
+        scores += _unpack(batches.popleft())
+    for case in scores:
+        index = case._index
+        case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
     warnings = [*answers.warnings, *(oddity(warning, ids) for warning, ids in odd.items())]
     return SuiteScore(
         name, answers.name, scores, task, scorer, rules.name, tuple(warnings), alike=alike
     )
+
+
+@cache
+def _layout(counts: int) -> Struct:
+    return Struct(f"{counts}I")
 
 
 def oddity(warning: str, ids: Sequence[str]) -> str:
@@ -64,9 +73,10 @@ class _Scorer:
         self.task, self.cases, self.answers = task, cases, answers
         self.tariff, self.ignored = Tariff(rules, task), rules.ignore_features
 
-    def batch(self, number: int) -> tuple[bytes, Counter[Any]]:
-        """Some cases and their warnings, packed to cross processes, and their tally."""
-        found: list[tuple[CaseScore, str]] = []
+    def batch(self, number: int) -> tuple[bytes, dict[int, str], Counter[Any]]:
+        """Some cases, packed to cross processes; their goldens' warnings; and their tally."""
+        found: list[CaseScore] = []
+        oddities: dict[int, str] = {}
         priced: list[Divergence] = []
         for block in self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]:
             status, reason, comparisons = self._compare(block)
@@ -80,8 +90,10 @@ class _Scorer:
                     comparison = check_golden(self.task, self.cases, index)
                 if comparisons or status.ran:
                     priced += self._fill(scored, comparison)
-                found.append((scored, comparison.warning))
-        return _pack(found), Counter(map(likeness, priced))
+                if comparison.warning:
+                    oddities[index] = comparison.warning
+                found.append(scored)
+        return _pack(found), oddities, count_alike(priced)
 
     def _covered(self, block: Block) -> tuple[list[Case], int]:
         covered, first = self.answers.covered(block, self.cases, self.task)
@@ -106,13 +118,13 @@ class _Scorer:
 
     def _fill(self, scored: CaseScore, comparison: Comparison) -> Sequence[Divergence]:
         scored._empty = comparison.empty
-        scored._counts = pack(f"{len(comparison.counts)}I", *comparison.counts)
+        scored._counts = _layout(len(comparison.counts)).pack(*comparison.counts)
         if comparison.facts is not None:
             scored._facts = _pack(comparison.facts)
         if not comparison.divergences:
             return ()
         priced = self.tariff.price(comparison, self.cases.tags[scored._index])
-        scored.penalty = total(map(_penalty, priced))
+        scored.penalty = total([divergence.penalty for divergence in priced])
         scored._divergences = _pack(priced)
         return priced
 

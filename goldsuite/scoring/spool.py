@@ -11,7 +11,7 @@ from goldsuite.files import writing_to
 from goldsuite.model.limits import MEGABYTE
 
 _IN_MEMORY = MEGABYTE
-_WINDOW = 1 << 16
+_WINDOW = 1 << 18
 
 
 class Spool:
@@ -29,8 +29,9 @@ class Spool:
 
     def add(self, text: str) -> None:
         self._tail += text.encode("utf-8", "replace")
-        self._offsets.append(self._written + len(self._tail))
-        if len(self._tail) > _IN_MEMORY and hasattr(os, "pread"):
+        self._offsets.append(self._written + (held := len(self._tail)))
+        # Once there is a file, a small tail stays in the processor's cache.
+        if held > (_WINDOW if self._file else _IN_MEMORY) and hasattr(os, "pread"):
             self.spill()
 
     def read(self, first: int, stop: int) -> str:

@@ -64,9 +64,8 @@ def _count_tokens(sentence: Sentence) -> int:
 def _word_for_word(gold: Sentence, test: Sentence, ignored: frozenset[str]) -> Comparison:
     """The usual case, and the one to keep fast: the same tokens, so nothing to align."""
     words, tokens = len(gold.forms), _count_tokens(gold)
-    content = count_content(gold.relations)
     aligned = Aligned(gold, test, test, range(words), words, set())
-    found, right = compare_words(aligned, ignored, content)
+    found, content, right = compare_words(aligned, ignored)
     is_tree = gold.is_tree()
     if is_tree and gold.heads != test.heads and not test.is_tree():
         found.append(Divergence("not-a-tree", ""))
@@ -133,17 +132,17 @@ class _Stretch:
             places = [self.counterparts.get(first + i) for i in range(len(gold.forms))]
             renumbered = {0: 0} | {p + 1: i for i, p in enumerate(places, 1) if p is not None}
             beside = self._beside(places, renumbered)
-            kept = [r for r, place in zip(gold.relations, places, strict=True) if place is not None]
+            kept = len(places) - places.count(None)
             upset = self._upset(gold, places, renumbered)
-            aligned = Aligned(gold, beside, self.test, places, len(kept), upset)
-            found, right = compare_words(aligned, ignored, count_content(kept))
+            aligned = Aligned(gold, beside, self.test, places, kept, upset)
+            found, _, right = compare_words(aligned, ignored)
             found = sorted([*found, *self._missing(gold, places)], key=attrgetter("place"))
             found += self._extra(number)
             is_tree = gold.is_tree()
             if is_tree and number in self.no_tree:
                 found.append(Divergence("not-a-tree", ""))
             counts = (
-                *self._sizes(number, gold, len(kept)),
+                *self._sizes(number, gold, kept),
                 *right,
                 *shared_edges(aligned, renumbered),
                 gold.lexemes is not None,

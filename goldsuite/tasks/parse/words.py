@@ -1,8 +1,8 @@
 """Comparing aligned words: the lexical and syntactic divergences, and the counts, in one pass."""
 
-from collections.abc import Iterator, Sequence
-from itertools import compress, count
-from operator import ne
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
 
 from msgspec import Struct
 
@@ -53,66 +53,95 @@ def lexeme(sentence: Sentence, index: int) -> str:
 
 def description(sentence: Sentence, index: int) -> str:
     """The part of speech and the features, as the file writes them."""
-    pos, features = sentence.pos[index], sentence.features[index]
+    return _written(sentence.pos[index], sentence.features[index], sentence.lexemes is not None)
+
+
+def _written(pos: str, features: str, xml: bool) -> str:
     if features == UNSET:
         return pos
-    return f"{pos} {features if sentence.lexemes is None else features.replace('|', ' ')}"
+    return f"{pos} {features.replace('|', ' ') if xml else features}"
 
 
-def _analyses(s: Sentence) -> Iterator[tuple[object, ...]]:
-    lexemes = s.lexemes or s.lemmas
-    return zip(s.heads, s.relations, s.pos, s.xpos, s.features, s.lemmas, lexemes, strict=False)
+@lru_cache(maxsize=1 << 14)
+def _morphology(
+    pos: str,
+    features: str,
+    xml: bool,
+    test_pos: str,
+    test_features: str,
+    test_xml: bool,
+    ignored: frozenset[str],
+) -> tuple[bool, tuple[str, str] | None]:
+    """Whether UFeats counts two taggings as different; and both in writing, if they diverge."""
+    counted = feature_set if xml else universal_features
+    diverge = pos != UNSET and (
+        pos != test_pos or feature_set(features, ignored) != feature_set(test_features, ignored)
+    )
+    written = _written(pos, features, xml), _written(test_pos, test_features, test_xml)
+    return counted(features) != counted(test_features), written if diverge else None
 
 
 def compare_words(
-    aligned: Aligned, ignored: frozenset[str], content: int
-) -> tuple[list[Divergence], tuple[int, ...]]:
-    """The divergences, and `Counts` from `upos` to `bilexical`.
+    aligned: Aligned, ignored: frozenset[str]
+) -> tuple[list[Divergence], int, tuple[int, ...]]:
+    """The divergences, the aligned content words, and `Counts` from `upos` to `bilexical`.
 
-    Every aligned word starts out right, so only those that differ are looked at.
-    `content` is how many of them have a content relation in the golden.
+    A score's time goes into this loop, so it makes no call for a word that is right.
     """
     gold, test, places, upset = aligned.gold, aligned.beside, aligned.places, aligned.upset
-    xml = gold.lexemes is not None
-    has_lexemes = xml or test.lexemes is not None
+    xml, test_xml = gold.lexemes is not None, test.lexemes is not None
+    other_lexemes = gold.lexemes != test.lexemes
     found: list[Divergence] = []
     upos = xpos = feats = tags = lemmas = heads = labelled = aligned.size
-    clas = blex = content
+    content = clas = blex = 0
     fallen: list[int] = []
 
-    for i in compress(count(), map(ne, _analyses(gold), _analyses(test))):
-        if (place := places[i]) is None:
+    for (
+        i, place,
+        head, relation, pos, tag, features, lemma,
+        test_head, test_relation, test_pos, test_tag, test_features, test_lemma,
+    ) in zip(
+        count(), places,
+        gold.heads, gold.relations, gold.pos, gold.xpos, gold.features, gold.lemmas,
+        test.heads, test.relations, test.pos, test.xpos, test.features, test.lemmas,
+    ):  # fmt: skip
+        if place is None:
             continue
-        head, relation = gold.heads[i], gold.relations[i]
-        test_head, test_relation = test.heads[i], test.relations[i]
-        wrong_lemma = gold.lemmas[i] != test.lemmas[i] and gold.lemmas[i] != UNSET
-        wrong_form = wrong_pos = gold.pos[i] != test.pos[i]
-        other_features = gold.features[i] != test.features[i]
-        if other_features:
-            counted = feature_set if xml else universal_features
-            if counted(gold.features[i]) != counted(test.features[i]):
+        wrong_form = wrong_lemma = wrong_link = False
+        written = None
+        if pos != test_pos or features != test_features:
+            wrong_form, written = _morphology(
+                pos, features, xml, test_pos, test_features, test_xml, ignored
+            )
+            if wrong_form:
                 feats -= 1
+            if pos != test_pos:
+                upos -= 1
                 wrong_form = True
-        if gold.xpos[i] != test.xpos[i]:
+        if tag != test_tag:
             xpos -= 1
             tags -= 1
         elif wrong_form:
             tags -= 1
-        upos -= wrong_pos
-        lemmas -= wrong_lemma
-        if wrong_lemma or wrong_pos or other_features or has_lexemes:
-            _lexical(gold, test, i, place, ignored, found)
+        if lemma != test_lemma and lemma != UNSET:
+            lemmas -= 1
+            wrong_lemma = True
+        if written or wrong_lemma or other_lexemes or test_pos == _UNKNOWN_POS:
+            _lexical(gold, test, i, place, written, found)
 
-        wrong_link = False
         if head != test_head or relation != test_relation:
-            heads -= head != test_head
-            wrong_link = head != test_head or BASE[relation] != BASE[test_relation]
-            labelled -= wrong_link
+            if head != test_head:
+                heads -= 1
+            if head != test_head or BASE[relation] != BASE[test_relation]:
+                labelled -= 1
+                wrong_link = True
             if head or test_head:
                 found.append(_syntactic(aligned, i, place))
         if IS_CONTENT[relation]:
-            clas -= wrong_link
-            blex -= wrong_link or wrong_lemma
+            content += 1
+            if not wrong_link:
+                clas += 1
+                blex += not wrong_lemma
         if wrong_link or wrong_form:
             fallen.append(i + 1)
             if BASE[relation] in FUNCTION_RELATIONS:
@@ -124,7 +153,7 @@ def compare_words(
     for word in upset.union(fallen):
         if word > 0 and IS_CONTENT[gold.relations[word - 1]] and places[word - 1] is not None:
             mlas -= 1
-    return found, (upos, xpos, feats, tags, lemmas, heads, labelled, clas, mlas, blex)
+    return found, content, (upos, xpos, feats, tags, lemmas, heads, labelled, clas, mlas, blex)
 
 
 def is_unknown(sentence: Sentence, i: int) -> bool:
@@ -138,7 +167,7 @@ def _lexical(
     test: Sentence,
     i: int,
     place: int,
-    ignored: frozenset[str],
+    written: tuple[str, str] | None,
     found: list[Divergence],
 ) -> None:
     at, labels = gold.forms[i] or shown(gold, i), (gold.relations[i], test.relations[i])
@@ -153,12 +182,8 @@ def _lexical(
         ours, theirs = gold.lemmas[i], test.lemmas[i]
     if other_lexeme := ours != theirs and ours != UNSET:
         found.append(Divergence("lexeme", at, ours, theirs, i, place, *labels))
-    if gold.pos[i] != UNSET and (
-        gold.pos[i] != test.pos[i]
-        or feature_set(gold.features[i], ignored) != feature_set(test.features[i], ignored)
-    ):
-        ours, theirs = description(gold, i), description(test, i)
-        found.append(Divergence("features", at, ours, theirs, i, place, *labels, other_lexeme))
+    if written:
+        found.append(Divergence("features", at, *written, i, place, *labels, other_lexeme))
 
 
 def _syntactic(aligned: Aligned, i: int, place: int) -> Divergence:
