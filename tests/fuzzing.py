@@ -196,23 +196,21 @@ def crashes(name, seeds):
 
 
 def _fuzz(name, seconds, first_seed):
-    deadline, cpu, numbers = time.monotonic() + seconds, time.process_time(), count(first_seed)
-    seeds = iter(lambda: next(numbers) if time.monotonic() < deadline else None, None)
+    deadline, numbers = time.process_time() + seconds, count(first_seed)
+    seeds = iter(lambda: next(numbers) if time.process_time() < deadline else None, None)
     found = {}
     for seed, trace in crashes(name, seeds):
         found.setdefault(
             tuple(re.findall(r'File ".*", line \d+', trace)[-2:]), f"seed {seed}: {trace}"
         )
-    rounds, cpu = next(numbers) - first_seed, time.process_time() - cpu
-    return f"{name}: {rounds:,} inputs, {cpu:.0f} CPU seconds, {len(found)} crashes\n", list(
-        found.values()
-    )
+    rounds = next(numbers) - first_seed
+    return f"{name}: {rounds:,} inputs, {len(found)} crashes\n", list(found.values())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("readers", nargs="*", default=list(TARGETS), help=", ".join(TARGETS))
-    parser.add_argument("--seconds", type=float, default=600, help="for each reader")
+    parser.add_argument("--seconds", type=float, default=600, help="of CPU time, for each reader")
     parser.add_argument("--jobs", type=int, help="readers at a time; default: one a core")
     parser.add_argument("--seed", type=int, default=0, help="of the first round")
     given = parser.parse_args()

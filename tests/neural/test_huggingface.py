@@ -101,5 +101,5 @@ def test_models_of_the_hub_run_by_name(tmp_path):
     try:
         found = answer(tmp_path, names, "I love flying to San Francisco")
     except InputError as error:
-        lacking(error.cause)
+        lacking(f"a resource: {error.cause}")
     assert (found.intent, found.slots) == ("POSITIVE", [Slot("LOC", 17, 30)])

@@ -101,4 +101,4 @@ def loaded(kind, guard, **models):
     try:
         return kind(guard, Models(**models))
     except InputError as error:
-        lacking(error.cause)
+        lacking(f"a resource: {error.cause}")
