@@ -1,6 +1,7 @@
 """Reading records from a command's output while it is still being written."""
 
 import codecs
+import io
 import re
 
 from goldsuite.formats import Format
@@ -8,9 +9,9 @@ from goldsuite.model.cases import Record
 
 # What ends a record. Output in any other format is read once the command has exited.
 _ENDS = {
-    "conllu": re.compile(r"^[^#\r\n].*\n[ \t\r]*\n", re.MULTILINE),
+    "conllu": re.compile(r"^[^#\n].*\n[ \t]*\n", re.MULTILINE),
     "etap": re.compile("</S>"),
-    "jsonl": re.compile(r"\}[ \t\r]*\n"),
+    "jsonl": re.compile(r"\}[ \t]*\n"),
 }
 _LOOK_BACK = 4096
 
@@ -20,7 +21,8 @@ class Printed:
 
     def __init__(self, format: Format, encoding: str) -> None:
         self._format, self._end = format, _ENDS.get(format.name)
-        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        decoder = codecs.getincrementaldecoder(encoding)("replace")
+        self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
         self._held: list[str] = []
         self._recent = ""
 

@@ -59,6 +59,15 @@ def test_a_hang_costs_its_own_case_and_is_ended(folder, style, fault):
     assert not any(is_running(int(pid)) for pid in logged(folder, "starts"))
 
 
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_any_line_end_is_read(folder, end):
+    source = f"import runpy, sys; sys.stdout.reconfigure(newline={end!r})\n"
+    source += "runpy.run_path('faulty.py', None, '__main__')"
+    found = answers(faulty_project(folder, script(folder, source, "stream"), texts(3)))
+    assert [forms(outcome) for outcome in found] == texts(3)
+    assert len(logged(folder, "starts")) == 1
+
+
 def test_a_flood_is_cut_off(folder):
     reasons = failures(answers(faulty_project(folder, "stream", texts(3, {2: "FLOOD"}))))
     assert list(reasons) == [2]
