@@ -15,6 +15,8 @@ from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError, m
 from goldsuite.model.system import System
 from goldsuite.runner.workers import Batch, Group, Recipe, Workers, groups
 
+_FLAG = "--cluster"
+"""The place of an error that would otherwise be laid at the system's settings."""
 _BATCHES_A_THREAD, _LARGEST_BATCH = 4, 1000
 _CONNECT_SECONDS, _NO_WORKER_SECONDS = 10, 60
 _IDLE_SECONDS = 60
@@ -28,14 +30,16 @@ class ClusterWorkers(Workers):
         try:
             from distributed import Client
         except ImportError:
-            raise missing_extra("--cluster", "cluster") from None
+            lack = missing_extra("this option", "cluster")
+            raise InputError(lack.cause, lack.cure, _FLAG) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._recipe, self._address, self._run = recipe, address, uuid4().hex
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (ValueError, TypeError) as error:
             cure = "Give it as `dask scheduler` prints it, such as tcp://HOST:8786."
-            raise InputError(f"{address!r} is no scheduler's address: {error}", cure) from None
+            cause = f"{address!r} is no scheduler's address: {error}"
+            raise InputError(cause, cure, _FLAG) from None
         except OSError:
             raise self._lost("cannot be reached") from None
 

@@ -72,3 +72,12 @@ def test_a_lost_worker_loses_no_case(folder, cluster):
 
     faulty_project(folder, 'python = "absent:parse"', texts(4))
     assert "No module named 'absent'" in folder.run("run", "--cluster", address, code=3).err
+
+
+def test_a_wrong_address_is_blamed_on_the_flag(folder):
+    if not find_spec("distributed"):
+        lacking("Dask")
+    faulty_project(folder, "stream", texts(1))
+    said = folder.run("run", "--cluster", "nonsense://127.0.0.1:1", code=2).err
+    assert "--cluster: " in said
+    assert "goldsuite.toml" not in said
