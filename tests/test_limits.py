@@ -1,14 +1,19 @@
 """Runaway input is refused, and unrelated texts are aligned, within a cap on memory and CPU."""
 
 import io
+import json
 import resource
+import sys
 import zipfile
+from itertools import repeat
 from random import Random
 
 import pytest
 
 from goldsuite.model import limits
 from tests.support.command import DATA
+from tests.support.http import Answer, serving
+from tests.support.nlu import lines
 from tests.support.trees import chain, toy_project
 
 ROW = "1\tw\tw\tX\t_\t_\t0\troot\t_\t_\n"
@@ -85,6 +90,38 @@ def test_a_document_that_is_read_whole_has_a_limit(folder):
     ran = folder.run("score", gold, gold, "--rules", "rules.toml", code=2, preexec_fn=capped)
     (folder / "rules.toml").unlink()
     assert "limit" in ran.err
+
+
+ENDLESS = """
+def predict(texts):
+    return [{"intent": "x" * (64 << 20 if text == "flood" else 1)} for text in texts]
+
+if __name__ == "__main__":
+    for line in open(0):
+        while line == "flood\\n":
+            print("x" * 100_000, end="")
+        print('{"text": "calm", "intent": "x"}', flush=True)
+"""
+
+
+@pytest.mark.parametrize("kind", ["url", "command", "python"])
+def test_an_endless_reply_costs_its_own_case(folder, kind):
+    def respond(asked):
+        return Answer(body=repeat(b" " * 100_000) if asked.body["text"] == "flood" else calm)
+
+    calm = {"intent": "x"}
+    folder.write("golden.jsonl", lines(*({"text": text, **calm} for text in ("calm", "flood"))))
+    folder.write("bot.py", ENDLESS)
+    with serving(respond) as server:
+        system = {"url": server.url, "command": [sys.executable, "bot.py"], "python": "bot:predict"}
+        folder.write(
+            "goldsuite.toml",
+            f"systems.bot.{kind} = {json.dumps(system[kind])}\n"
+            '[suites.bot]\ntask = "nlu"\nsystem = "bot"\ngolden = "golden.jsonl"\n',
+        )
+        ran = folder.run("run", "--format", "json", preexec_fn=capped)
+    assert ran.suite["kinds"] == {"no-output": 1}
+    assert "over the limit" in ran.out
 
 
 def test_nested_settings_are_refused(folder):
