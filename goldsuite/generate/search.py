@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from math import ceil
 from random import Random
@@ -9,9 +10,9 @@ from statistics import fmean
 
 from goldsuite.generate import Plan
 from goldsuite.generate.examiner import Examiner
+from goldsuite.generate.forecast import Forecast, Traits, traits
 from goldsuite.generate.guard import Guard
 from goldsuite.generate.operators import Operator, shuffled
-from goldsuite.generate.pairs import Pair
 from goldsuite.generate.rewrites import Wording
 from goldsuite.generate.variants import Trial, Variant
 from goldsuite.model.progress import Progress
@@ -21,12 +22,10 @@ _SEED_SHARE = 3
 """Trying the seeds as they are takes one part in this many of the budget that is left."""
 _SPREAD = 5
 """While others have rewrites left, no seed gets more than this many even shares."""
-_CURIOSITY = 0.2
-"""A seed that the system is sure of is drawn as if it had this much of the mean impurity."""
 _CHOICES = 4
 """How many rewrites guidance makes for each that it sends."""
-_UNTRIED = 0.3
-"""The doubt that an edit is credited with before it has been tried."""
+_POOL = 64
+"""How many batches of rewrites may wait to be sent."""
 _ROUNDS, _SMALLEST_ROUND, _LARGEST_ROUND = 20, 16, 1024
 _PATIENCE = 500
 """Refusals in a row after which an operator, which may be endless, is done with an utterance."""
@@ -43,8 +42,6 @@ class _Parent:
     operators: list[str]
     """Those that may still have a rewrite for it."""
     rewrites: dict[str, Iterator[Wording]] = field(default_factory=dict)
-    spare: list[Variant] = field(default_factory=list)
-    """Rewrites that were made and passed over."""
     children: list[Trial] = field(default_factory=list)
 
     @property
@@ -59,6 +56,19 @@ class _Family:
     seed: Trial
     parents: list[_Parent]
     sent: int = 0
+
+
+@dataclass(eq=False)
+class _Candidate:
+    """A rewrite that has been made, and may be sent."""
+
+    family: _Family
+    parent: _Parent
+    variant: Variant
+
+    @cached_property
+    def traits(self) -> Traits:
+        return traits(self.parent.trial, self.variant)
 
 
 class Search:
@@ -78,7 +88,7 @@ class Search:
         self._examiner, self._progress = examiner, progress
         self._random = Random(plan.seed)
         self._seen: set[str] = set()
-        self._doubts: dict[tuple[Pair, ...], tuple[float, int]] = {}
+        self._forecast = Forecast()
 
     def rounds(self, seeds: Sequence[Variant]) -> Iterator[None]:
         """Pauses after each batch. However it ends, `trials` has all that was answered."""
@@ -95,8 +105,13 @@ class Search:
         families = [_Family(seed, [_Parent(seed, list(self._operators))]) for seed in seeds]
         size = min(max(budget // _ROUNDS, _SMALLEST_ROUND), _LARGEST_ROUND)
         share = most = _SPREAD * ceil((budget - self.sent) / len(families))
-        while self.sent < budget and any(family.parents for family in families):
-            if batch := self._batch(families, min(size, budget - self.sent), most):
+        pool: list[_Candidate] = []
+        while self.sent < budget and (pool or any(family.parents for family in families)):
+            wanted = min(size, budget - self.sent)
+            pool += self._candidates(families, wanted * (_CHOICES if self.guided else 1), most)
+            batch, pool = self._chosen(pool, wanted, most)
+            del pool[_POOL * size :]
+            if batch:
                 self._try(batch)
                 yield
             else:
@@ -122,49 +137,48 @@ class Search:
             self.guided = False
         return usable
 
-    def _batch(
-        self, families: Sequence[_Family], size: int, most: int
-    ) -> list[tuple[_Family, _Parent, Variant]]:
-        batch: list[tuple[_Family, _Parent, Variant]] = []
-        while len(batch) < size and (live := [f for f in families if f.parents and f.sent < most]):
-            drawn = self._draw(live, size - len(batch))
+    def _candidates(self, families: Sequence[_Family], count: int, most: int) -> list[_Candidate]:
+        made: list[_Candidate] = []
+        while len(made) < count and (live := [f for f in families if f.parents and f.sent < most]):
+            drawn = self._draw(live, count - len(made))
             for name, operator in self._operators.items():
                 operator.prepare([p.trial.variant.wording for _, p in drawn if name in p.operators])
             for family, parent in drawn:
-                if family.sent >= most:
-                    continue
-                if variant := self._best_child(parent):
-                    family.sent += 1
-                    batch.append((family, parent, variant))
+                if variant := self._child(parent):
+                    made.append(_Candidate(family, parent, variant))
                 elif parent in family.parents:
                     family.parents.remove(parent)
-        return batch
+        return made
+
+    def _chosen(
+        self, pool: list[_Candidate], count: int, most: int
+    ) -> tuple[list[_Candidate], list[_Candidate]]:
+        """Those to send, and those left. Guidance sends the ones forecast to raise most doubt."""
+        if self.guided:
+            pool = sorted(pool, key=lambda candidate: -self._forecast.doubt(candidate.traits))
+        batch: list[_Candidate] = []
+        left = []
+        for candidate in pool:
+            if len(batch) < count and candidate.family.sent < most:
+                candidate.family.sent += 1
+                batch.append(candidate)
+            else:
+                left.append(candidate)
+        return batch, left
 
     def _draw(self, families: Sequence[_Family], count: int) -> list[tuple[_Family, _Parent]]:
-        """Evenly, or with guidance in proportion to impurity: first a family, then within it."""
+        """A family, then a parent in it: evenly, or with guidance half by impurity."""
 
         def weight(parent: _Parent) -> float:
             return parent.promise if self.guided else 0
 
         tops = [max(map(weight, family.parents)) for family in families]
-        floor = _CURIOSITY * fmean(tops) or 1
+        floor = fmean(tops) or 1  # A system can be sure of a seed, and yet break on it.
         choose = self._random.choices
         return [
             (family, choose(family.parents, [weight(p) + floor for p in family.parents])[0])
             for family in choose(families, [top + floor for top in tops], k=count)
         ]
-
-    def _best_child(self, parent: _Parent) -> Variant | None:
-        """With guidance, the one of several whose edit has raised most doubt in other seeds."""
-        made = (self._child(parent) for _ in range(_CHOICES if self.guided else 1))
-        parent.spare += filter(None, made)
-        if best := max(parent.spare, key=self._record_of, default=None):
-            parent.spare.remove(best)
-        return best
-
-    def _record_of(self, variant: Variant) -> float:
-        total, count = self._doubts.get(variant.wording.edits, (_UNTRIED, 1))
-        return total / count
 
     def _child(self, parent: _Parent) -> Variant | None:
         source = parent.trial.variant.wording
@@ -186,26 +200,26 @@ class Search:
             or self._guard.strays(Variant.of(parent.seed).wording, rewrite)
         ) and self._is_new(rewrite)
 
-    def _try(self, batch: Sequence[tuple[_Family, _Parent, Variant]]) -> None:
+    def _try(self, batch: Sequence[_Candidate]) -> None:
         answered: dict[str, Trial] = {}
         self.sent += len(batch)
         try:
-            for trial in self._examiner.trials([variant for _, _, variant in batch]):
+            for trial in self._examiner.trials([candidate.variant for candidate in batch]):
                 answered[trial.variant.case.id] = trial
         finally:
-            for family, parent, variant in batch:
-                if variant.case.id in answered:
-                    self._file(answered[variant.case.id], family, parent)
+            for candidate in batch:
+                if candidate.variant.case.id in answered:
+                    self._file(answered[candidate.variant.case.id], candidate)
 
-    def _file(self, trial: Trial, family: _Family, parent: _Parent) -> None:
+    def _file(self, trial: Trial, candidate: _Candidate) -> None:
+        family, parent = candidate.family, candidate.parent
         failed = trial.penalty > family.seed.penalty
         rise = (trial.gini or 0) - (parent.trial.gini or 0)
         promising = not self.guided or (rise > 0 and rise >= self._plan.threshold)
         trial = replace(trial, failed=failed, kept=failed or promising)
         self.trials.append(trial)
         parent.children.append(trial)
-        total, count = self._doubts.get(edits := trial.variant.wording.edits, (_UNTRIED, 1))
-        self._doubts[edits] = total + _doubt(trial), count + 1
+        self._forecast.learn(candidate.traits, _doubt(trial))
         # A failure's own variants would fail for its reason, and without slots none are shielded.
         blind = trial.variant.wording.slots is None and trial.variant.seed.has_slots
         if promising and not (failed or blind) and len(trial.variant.operators) < self._plan.depth:

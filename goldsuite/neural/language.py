@@ -25,7 +25,7 @@ class MaskedModel:
             lambda _, inputs: inputs[0][:, self._row : self._row + 1]
         )
         self._whole_word = cache(self._read_piece)
-        self.fillers = lru_cache(maxsize=1 << 13)(self._fillers)
+        self.fillers = lru_cache(maxsize=1 << 15)(self._fillers)
 
     def _fillers(self, before: str, after: str) -> dict[str, float]:
         """The likeliest whole words, in lower case, for the gap between two texts."""
