@@ -72,6 +72,7 @@ class _TopLevel(Settings):
 
 class _AnySystem(Settings):
     build: list[str] = Field(default_factory=list)
+    rebuild: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ class SystemSpec:
     settings: BaseModel
     build: Sequence[str] = ()
     """A command to run before the system is."""
+    rebuild: bool = False
+    """Whether `build` runs again for each of several runs."""
 
     def create(self, task: Task, root: Path) -> System:
         return self.kind(self.settings, task, root)
@@ -155,7 +158,8 @@ def read_system(file: SettingsFile, name: str, table: dict[str, Any]) -> SystemS
     own = {key: value for key, value in table.items() if key not in shared}
     with file.reading(where):
         kind = systems.chosen_by(own)
-    return SystemSpec(name, kind, file.validated(kind.Settings, own, where), common.build)
+    settings = file.validated(kind.Settings, own, where)
+    return SystemSpec(name, kind, settings, common.build, common.rebuild)
 
 
 def _suite(
@@ -177,6 +181,7 @@ def _suite(
     assert kind
     with file.reading(where):
         task = kind.configured({key: table[key] for key in own if key in table}, root)
+    task.snapshot = settings.mode == "snapshot"
     if task.has_golden and settings.golden is None:
         raise file.error(where, f"suites.{name} has no golden", 'Add `golden = "golden/FILE"`.')
     if not task.has_golden and settings.golden is not None:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 
 NO_OUTPUT = "no-output"
+OTHER = "other"
+"""In a snapshot, a change in the output that no other kind describes."""
 
 Side = Mapping[str, str | frozenset[str]]
 """What rules can match on one side of a divergence: `{"relation": "obl", "pos": "NOUN"}`."""
@@ -15,6 +17,8 @@ class Kind(Struct, frozen=True):
 
     group: str
     points: float = 1
+    misses: str = ""
+    """The sort of label, among `Task.labels`, whose `gold_label` such a divergence gets wrong."""
 
 
 class Divergence(Struct, array_like=True, gc=False):
@@ -58,4 +62,6 @@ class Comparison(Struct):
     empty: bool = False
     """An answer with nothing in it, such as a search with no hits."""
     warning: str = ""
-    """Something odd about the golden, worded to follow "2 golden cases": "are not trees"."""
+    """Something odd about the golden, worded to follow "the golden is": "not a tree"."""
+    notes: tuple[str, ...] = ()
+    """What was read and not scored, each worded to be followed by "in 2 cases: 7, 9"."""

@@ -53,6 +53,8 @@ class Task(ABC):
     """Whether a case takes several calls to the system, each depending on the one before."""
     option_names: ClassVar[tuple[str, ...]] = ()
     """The keys of a suite's settings that belong to the task."""
+    snapshot: bool = False
+    """Whether its suite is a snapshot, in which every change of an output must diverge."""
 
     @classmethod
     def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
@@ -140,6 +142,17 @@ class Task(ABC):
     ) -> Iterator[tuple[str, tuple[str, ...]]]:
         """(reason, case ids) where a version tests less than it should. Each fails the gate."""
         return iter(())
+
+    def labels(self, case: Case) -> Iterable[tuple[str, str]]:
+        """Each label in a case's golden, as often as it occurs, after its sort.
+
+        `("intent", "PlayMusic")` is one. The gate watches their recall, through `Kind.misses`.
+        """
+        return ()
+
+    def warnings(self, cases: Sequence["CaseScore"]) -> Iterable[str]:
+        """What only a whole version shows, and makes its score mean less than it seems to."""
+        return ()
 
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         """(case id, problem) for what is well-formed but would make a score meaningless."""

@@ -41,6 +41,8 @@ class Answers:
     retired: list[str] = field(default_factory=list)
     """The ids of cases that it ran, whose text is not among today's."""
     warnings: list[str] = field(default_factory=list)
+    later: list["Answers"] = field(default_factory=list)
+    """The version's further runs, in order."""
 
     def output(self, block: Block) -> str:
         return self.outputs.read(block.output_first, block.output_stop)

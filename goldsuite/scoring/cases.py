@@ -29,6 +29,8 @@ class Cases:
         """Corpus cases that the golden lacks."""
         self.not_in_corpus: list[str] = []
         """The ids of golden cases that the corpus lacks, which are therefore left out."""
+        self.warnings: list[str] = []
+        """What was skipped in reading them."""
         self._goldens = Spool()
         self._files: list[str] = []
         self._lines = array("q")

@@ -37,7 +37,7 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
     for packed, oddities, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
         batches.append(packed)
         alike.update(tally)
-        for index, warning in oddities.items():
+        for index, warning in oddities:
             odd[warning].append(cases.ids[index])
     # Not sooner: while workers share this process's pages, each that it touches is copied.
     while batches:
@@ -45,7 +45,9 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
     for case in scores:
         index = case._index
         case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
-    warnings = [*answers.warnings, *(oddity(warning, ids) for warning, ids in odd.items())]
+    warnings = [*cases.warnings, *answers.warnings]
+    warnings += (in_cases(warning, ids) for warning, ids in odd.items())
+    warnings += task.warnings(scores)
     return SuiteScore(
         name, answers.name, scores, task, scorer, rules.name, tuple(warnings), alike=alike
     )
@@ -56,8 +58,16 @@ def _layout(counts: int) -> Struct:
     return Struct(f"{counts}I")
 
 
-def oddity(warning: str, ids: Sequence[str]) -> str:
-    return f"the golden is {warning} in {counted(len(ids), 'case')}: {some(ids)}"
+def warnings_of(comparison: Comparison) -> Sequence[str]:
+    """What is to be said of a case, each worded for `in_cases`."""
+    if comparison.warning:
+        return (f"the golden is {comparison.warning}", *comparison.notes)
+    return comparison.notes
+
+
+def in_cases(warning: str, ids: Sequence[str]) -> str:
+    """A warning, with the cases that it is about."""
+    return f"{warning} in {counted(len(ids), 'case')}: {some(ids)}"
 
 
 def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
@@ -73,10 +83,10 @@ class _Scorer:
         self.task, self.cases, self.answers = task, cases, answers
         self.tariff, self.ignored = Tariff(rules, task), rules.ignore_features
 
-    def batch(self, number: int) -> tuple[bytes, dict[int, str], Counter[Any]]:
+    def batch(self, number: int) -> tuple[bytes, list[tuple[int, str]], Counter[Any]]:
         """Some cases, packed to cross processes; their goldens' warnings; and their tally."""
         found: list[CaseScore] = []
-        oddities: dict[int, str] = {}
+        oddities: list[tuple[int, str]] = []
         priced: list[Divergence] = []
         for block in self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]:
             status, reason, comparisons = self._compare(block)
@@ -90,8 +100,8 @@ class _Scorer:
                     comparison = check_golden(self.task, self.cases, index)
                 if comparisons or status.ran:
                     priced += self._fill(scored, comparison)
-                if comparison.warning:
-                    oddities[index] = comparison.warning
+                for warning in warnings_of(comparison):
+                    oddities.append((index, warning))
                 found.append(scored)
         return _pack(found), oddities, count_alike(priced)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from goldsuite.config import Project
 from goldsuite.model.errors import InputError
-from goldsuite.scoring.scorer import oddity
+from goldsuite.scoring.scorer import in_cases
 from goldsuite.store.versions import Store
 from goldsuite.workflows.gate import check_gate
 from goldsuite.workflows.suites import OpenSuite, open_suites
@@ -27,7 +27,8 @@ def check(project: Project) -> list[Checked]:
 
 def _check(suite: OpenSuite) -> Checked:
     settings, spec = suite.suite.settings, suite.suite.system
-    warnings = [oddity(warning, ids) for warning, ids in suite.check_golden().items()]
+    warnings = [in_cases(warning, ids) for warning, ids in suite.check_golden().items()]
+    warnings += suite.cases.warnings
     if settings.mode == "snapshot" and suite.cases.without_golden:
         warnings += (error.summary for error in suite.mismatches())
     else:

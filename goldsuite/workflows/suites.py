@@ -44,12 +44,13 @@ class OpenSuite:
         return self.project.file.error(["suites", self.name, *key.split(".")], cause, cure)
 
     def check_golden(self) -> dict[str, list[str]]:
-        """Raise if a golden is malformed. Otherwise give what is odd, with the cases' ids."""
+        """Raise if a golden is malformed. Otherwise give its warnings, with the cases' ids."""
         odd: dict[str, list[str]] = {}
         for index, id in enumerate(self.cases.ids):
             if index in self.cases.without_golden:
                 continue
-            if warning := scorer.check_golden(self.suite.task, self.cases, index).warning:
+            comparison = scorer.check_golden(self.suite.task, self.cases, index)
+            for warning in scorer.warnings_of(comparison):
                 odd.setdefault(warning, []).append(id)
         return odd
 
@@ -68,8 +69,11 @@ class OpenSuite:
             )
         return found
 
-    def answers(self, version: str, outcomes: Iterable[Outcome]) -> Answers:
-        return answers.from_outcomes(version, outcomes, self.cases)
+    def answers(self, version: str, *runs: Iterable[Outcome]) -> Answers:
+        """A version's runs, laid against today's cases."""
+        first, *later = (answers.from_outcomes(version, run, self.cases) for run in runs)
+        first.later = later
+        return first
 
     def score(self, given: Answers) -> SuiteScore:
         score = scorer.score(self.name, self.suite.task, self.cases, given, self.rules)
