@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from types import MappingProxyType
 
 from lxml import etree
@@ -19,6 +20,9 @@ from goldsuite.model.views import Figure, Node, Tree
 from goldsuite.tasks.parse import counts
 from goldsuite.tasks.parse.compare import compare, joined, unanswered
 from goldsuite.tasks.parse.words import description, lexeme, shown
+
+RELATION = "relation"
+"""The one sort of label that a tree has."""
 
 # A parser's numbering and banners would differ with the way that cases are batched.
 _COMMENT = re.compile(r"^#(?![ \t]*text[ \t]*=).*\n", re.MULTILINE)
@@ -42,19 +46,19 @@ class ParseTask(Task):
             "unknown-word": Kind("lexical"),
             "lexeme": Kind("lexical"),
             "features": Kind("lexical"),
-            "root-lost": Kind("syntactic"),
-            "root-gained": Kind("syntactic"),
-            "fictitious-link": Kind("syntactic"),
-            "head": Kind("syntactic"),
-            "relation": Kind("syntactic"),
-            "missing-word": Kind("alignment", 2),
+            "root-lost": Kind("syntactic", misses=RELATION),
+            "root-gained": Kind("syntactic", misses=RELATION),
+            "fictitious-link": Kind("syntactic", misses=RELATION),
+            "head": Kind("syntactic", misses=RELATION),
+            "relation": Kind("syntactic", misses=RELATION),
+            "missing-word": Kind("alignment", 2, misses=RELATION),
             "extra-word": Kind("alignment"),
             "not-a-tree": Kind("sentence"),
             NO_OUTPUT: Kind("sentence"),
         }
     )
     traits = ("form", "lexeme", "pos", "features", "relation", "head_pos", "head_lexeme")
-    label_name = "relation"
+    label_name = RELATION
     label_groups = ("syntactic",)
     default_output = "conllu"
     resegments = True
@@ -68,6 +72,10 @@ class ParseTask(Task):
 
     def unanswered(self, case: Case) -> Comparison:
         return unanswered(sentences(case.golden)[0])
+
+    def labels(self, case: Case) -> Iterable[tuple[str, str]]:
+        """The relation of each golden word."""
+        return zip(repeat(RELATION), sentences(case.golden)[0].relations)
 
     def metrics(self, summed: Sequence[int], /) -> dict[str, Metric]:
         return counts.metrics(summed)

@@ -1,6 +1,8 @@
 import pytest
 
 import goldsuite
+from goldsuite.model.cases import Case
+from goldsuite.tasks.parse.task import ParseTask
 from tests.support.trees import chain
 
 
@@ -106,3 +108,14 @@ def test_a_very_long_and_deep_sentence_is_scored(score):
     text = " ".join(f"w{n}" for n in range(20_000))
     suite = score(chain(text), chain(text.replace("w7 ", "seven ")))
     assert suite.kinds == {"head": 1, "missing-word": 1, "extra-word": 1}
+
+
+def test_each_lost_attachment_misses_one_of_the_goldens_labels():
+    task = ParseTask()
+    gold = rows("big big ADJ _ 2 amod", "dogs dog NOUN _ 3 nsubj:pass", ROOT)
+    test = rows("dogs cat NOUN _ 2 nsubj", ROOT)
+    case = Case("1", "big dogs bark", golden=gold)
+    found = task.compare([case], test, frozenset())[0].divergences
+    missed = [(task.kinds[d.kind].misses, d.gold_label) for d in found if task.kinds[d.kind].misses]
+    assert missed == [("relation", "amod"), ("relation", "nsubj:pass")]
+    assert list(task.labels(case)) == [*missed, ("relation", "root")]
