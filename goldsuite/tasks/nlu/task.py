@@ -10,7 +10,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import CaseScore
 from goldsuite.model.task import Task
-from goldsuite.model.text import squeezed
+from goldsuite.model.text import composed, squeezed
 from goldsuite.model.utterance import Utterance
 from goldsuite.model.views import Annotated, Figure, Span, Table
 from goldsuite.tasks.nlu import compare, tables
@@ -39,11 +39,11 @@ class NluTask(Task):
     name = "nlu"
     kinds = MappingProxyType(
         {
-            "intent": Kind("intent"),
+            "intent": Kind("intent", misses="intent"),
             "slot-value": Kind("slot"),
-            "slot-label": Kind("slot"),
-            "slot-span": Kind("slot"),
-            "slot-missing": Kind("slot"),
+            "slot-label": Kind("slot", misses="slot"),
+            "slot-span": Kind("slot", misses="slot"),
+            "slot-missing": Kind("slot", misses="slot"),
             "slot-extra": Kind("slot"),
             NO_OUTPUT: Kind("utterance"),
         }
@@ -85,6 +85,13 @@ class NluTask(Task):
 
     def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
         return tables.diff_tables(old, new)
+
+    def labels(self, case: Case) -> Iterator[tuple[str, str]]:
+        gold = golden(case)
+        if gold.intent:
+            yield "intent", composed(gold.intent)
+        for slot in gold.spans():
+            yield "slot", composed(slot.label)
 
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         first: dict[str, tuple[str, str]] = {}
