@@ -6,6 +6,8 @@ const IMPLIED = ["worse", "better", "same penalty", "wrong", "right"];
 const folded = (text) => text.normalize("NFC").toLowerCase();
 const linkTo = (suite, item) =>
   `#${encodeURIComponent(suite.name)}/${encodeURIComponent(item.id.toWellFormed())}`;
+// A case that is as wrong as it was is listed only when asked for.
+const isAside = ({ states }) => states.includes("unchanged") && !states.includes("fails the gate");
 const haystack = (item) => (item.haystack ??= folded([item.id, item.text, ...item.tags].join(" ")));
 
 function penaltyOf(item, isDiff) {
@@ -70,7 +72,7 @@ class CaseList {
   refresh() {
     const terms = folded(this.search.value).split(/\s+/).filter(Boolean);
     const facets = [...this.pressed].map((button) => Number(button.dataset.facet));
-    const { cases } = this.suite;
+    const cases = this.suite.cases.filter((item) => facets.length || !isAside(item));
     this.matches = cases.filter((item) =>
       facets.every((facet) => item.facets.includes(facet)) &&
       terms.every((term) => haystack(item).includes(term)));

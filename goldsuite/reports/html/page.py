@@ -176,10 +176,11 @@ class _Builder:
 def _weightiest(listed: Sequence[Listed]) -> Sequence[Listed]:
     """In their order, the cases that fail the gate and those that weigh most either way."""
 
-    def weight(place: int) -> tuple[bool, float]:
+    def weight(place: int) -> tuple[bool, bool, float]:
         first, *rest = (case.penalty if case else 0 for case in listed[place].versions)
         change = total((rest[-1], -first)) if rest else first
-        return summary.BLAMED in listed[place].states, abs(change)
+        states = listed[place].states
+        return summary.BLAMED in states, summary.UNCHANGED not in states, abs(change)
 
     if len(listed) <= MOST_CASES:
         return listed

@@ -14,8 +14,9 @@ from goldsuite.reports.html.cards import Histogram
 from goldsuite.reports.html.cases import Listed
 
 BLAMED = "fails the gate"
+UNCHANGED = "unchanged"
 STATES = (
-    *(BLAMED, "worse", "better", "same penalty", "broken", "fixed", "added"),
+    *(BLAMED, "worse", "better", "same penalty", "broken", "fixed", "added", UNCHANGED),
     *("wrong", "right", "no output", "not run", "unstable", "waived"),
 )
 
@@ -135,7 +136,7 @@ def scored(score: SuiteScore, blamed: frozenset[str], histogram: Histogram) -> l
 
 
 def compared(diff: SuiteDiff, blamed: frozenset[str], histogram: Histogram) -> list[Listed]:
-    """The cases that changed, were added, or fail the gate though they are as they were."""
+    """The cases that changed or were added, and then those that are as wrong as they were."""
     waived = _waived(diff.new)
 
     def listed(case: CaseDiff) -> Listed:
@@ -144,8 +145,11 @@ def compared(diff: SuiteDiff, blamed: frozenset[str], histogram: Histogram) -> l
         states = _states(case.new, blamed, waived, move, whole)
         return Listed([case.old, case.new], states, histogram.bar(case.delta))
 
-    unchanged = blamed - {case.id for case in diff.cases}
-    both = zip(diff.old.cases, diff.new.cases, strict=True)
-    pairs = [*diff.cases, *(CaseDiff(old, new, 0) for old, new in both if new.id in unchanged)]
     added = (Listed([None, case], _states(case, blamed, waived, "added")) for case in diff.added)
-    return sorted([*map(listed, pairs), *added], key=lambda case: BLAMED not in case.states)
+    unchanged = (
+        Listed([old, new], _states(new, blamed, waived, UNCHANGED), histogram.bar(0))
+        for old, new in zip(diff.old.cases, diff.new.cases, strict=True)
+        if not new.differs_from(old) and (new.id in blamed or new.divergences)
+    )
+    cases = [*map(listed, diff.cases), *added, *unchanged]
+    return sorted(cases, key=lambda case: BLAMED not in case.states)
