@@ -61,6 +61,7 @@ class SuiteSettings(Settings):
     rules: str | None = None
     format: str | None = None
     encoding: Encoding | None = None
+    language: Filled = "en"
     gate: GateSettings = GateSettings()
     waive: list[Waiver] = Field(default_factory=list)
 
