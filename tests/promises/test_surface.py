@@ -1,6 +1,6 @@
 """What a release offered keeps working, and what it stored keeps opening.
 
-`data/surface.txt` may gain lines, and never lose one.
+`data/surface.txt` may gain lines, and never lose one. So a default never changes.
 """
 
 import inspect
@@ -8,6 +8,7 @@ import json
 import shutil
 
 import pytest
+from pydantic import BaseModel
 from typer.main import get_command
 
 import goldsuite
@@ -15,6 +16,7 @@ from goldsuite import config, plugins, reports, tasks
 from goldsuite.cli.app import build
 from goldsuite.cli.exits import Exit
 from goldsuite.scoring import rulefile
+from goldsuite.tasks.search.options import SearchOptions
 from tests.support.command import DATA, Folder
 
 STORED = DATA / "format1"
@@ -27,6 +29,7 @@ GROUPS = (
     "tasks.search.relations",
     "generate.operators",
 )
+ENGINE_LIMITS = ("page", "reach", "rate")
 ATTRIBUTES = {
     "suite of a score": lambda verdict: verdict.suites[0].score,
     "suite of a diff": lambda verdict: verdict.suites[0].diff,
@@ -39,11 +42,18 @@ ATTRIBUTES = {
 }
 
 
+def default(what, value):
+    return f"default {what} = {json.dumps(value, default=str)}"
+
+
 def commands():
     for name, command in get_command(build()).commands.items():
         arguments = [p for p in command.params if p.param_type_name == "argument"]
         yield " ".join(["command", name, *(p.metavar or p.name.upper() for p in arguments)])
         yield from (f"flag {name} {o}" for p in command.params for o in p.opts if o.startswith("-"))
+        for p in command.params:
+            if not p.required:
+                yield default(f"flag {name} {p.opts[0]}", p.default)
     yield from (f"exit {code.value} {code.name}" for code in Exit)
 
 
@@ -51,8 +61,17 @@ def settings():
     tables = {"suite": config.SuiteSettings, "gate": config.GateSettings, "waive": config.Waiver}
     tables |= {"rules": rulefile._RuleFile, "rule": rulefile._RuleTable}
     tables |= {f"system.{n}": plugins.find("systems", n).Settings for n in plugins.names("systems")}
+    tables |= {"system": config._AnySystem, "suite.search": SearchOptions}
     for table, model in tables.items():
-        yield from (f"setting {table} {f.alias or key}" for key, f in model.model_fields.items())
+        for key, field in model.model_fields.items():
+            setting = f"setting {table} {field.alias or key}"
+            yield setting
+            if not field.is_required():
+                value = field.get_default(call_default_factory=True)
+                yield default(setting, {} if isinstance(value, BaseModel) else value)
+    for name in plugins.names("systems.engines"):
+        preset = plugins.find("systems.engines", name)
+        yield from (default(f"engine {name} {key}", getattr(preset, key)) for key in ENGINE_LIMITS)
     for name in plugins.names("tasks"):
         yield from (f"setting suite.{name} {key}" for key in tasks.named(name).option_names)
         yield from (f"kind {name} {kind}" for kind in tasks.named(name).kinds)
@@ -88,6 +107,8 @@ def api():
         if inspect.isfunction(offered := getattr(goldsuite, name)):
             for place, p in enumerate(inspect.signature(offered).parameters.values()):
                 yield f"api {name} {p.name}" + (f" at {place}" if p.kind != p.KEYWORD_ONLY else "")
+                if p.default is not p.empty:
+                    yield default(f"api {name} {p.name}", p.default)
 
 
 def surface():

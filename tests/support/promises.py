@@ -1,0 +1,43 @@
+"""What release 1.0 gave, and whether today's result still holds all of it."""
+
+import json
+
+import pytest
+
+from tests.support.command import DATA
+
+RELEASE = DATA / "release-1.0"
+# A further case, version or divergence is another result. A further remark or row is not.
+MAY_GROW = (".warnings", ".reasons", ".tables.")
+
+
+def kept_in(name):
+    """The records of one file that release 1.0 gave, one a line."""
+    return [json.loads(line) for line in (RELEASE / name).read_bytes().splitlines()]
+
+
+def losses(kept, today, path=""):
+    """Each place where today's value lacks or changes something of the kept one."""
+    if isinstance(kept, dict) and isinstance(today, dict):
+        for key, value in kept.items():
+            if key in today:
+                yield from losses(value, today[key], f"{path}.{key}")
+            else:
+                yield f"{path}.{key} is gone"
+    elif isinstance(kept, list) and isinstance(today, list):
+        yield from list_losses(kept, today, path)
+    elif today != (pytest.approx(kept) if isinstance(kept, float) else kept) or (isinstance(kept, bool | int) and type(today) is not type(kept)):
+        yield f"{path} was {kept!r} and is {today!r}"
+
+
+def list_losses(kept, today, path):
+    if len(today) == len(kept):
+        for index, item in enumerate(kept):
+            yield from losses(item, today[index], f"{path}[{index}]")
+    elif any(part in path for part in MAY_GROW):
+        remaining = iter(today)
+        for item in kept:
+            if all(any(losses(item, candidate, path)) for candidate in remaining):
+                yield f"{path} lost {item!r}"
+    else:
+        yield f"{path} had {len(kept)} items and has {len(today)}"
