@@ -22,7 +22,7 @@ class _Group(TyperGroup):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # Typer would exit 1, which is the gate's alone.
-            raise NoVerdictError(terminal.CLOSED_PIPE) from None
+            raise NoVerdictError("a pipe was closed before the work was complete") from None
 
 
 def _print_version(wanted: bool) -> None:

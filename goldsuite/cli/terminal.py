@@ -1,6 +1,7 @@
 """Results to stdout; progress, warnings and errors to stderr."""
 
 import io
+import logging
 import os
 import shutil
 import sys
@@ -13,9 +14,12 @@ from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.progress import Progress
 from goldsuite.model.text import printable
 
-CLOSED_PIPE = "the pipe was closed before the output was complete"
-
 _QUIET_SECONDS = 30
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
 
 
 def prepare() -> None:
@@ -23,6 +27,7 @@ def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.getLogger("goldsuite").addHandler(_Warnings())
 
 
 def finish() -> None:
@@ -31,7 +36,11 @@ def finish() -> None:
         try:
             stream.flush()
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            _discard(stream)
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def has_colour(stream: TextIO | None) -> bool:
@@ -50,8 +59,8 @@ def write(pieces: Iterable[str]) -> None:
     try:
         sys.stdout.writelines(pieces)
         sys.stdout.flush()
-    except BrokenPipeError:
-        raise NoVerdictError(CLOSED_PIPE) from None
+    except BrokenPipeError:  # The reader has had enough, as `head` does. The verdict stands.
+        _discard(sys.stdout)
     except OSError as error:
         raise NoVerdictError(
             f"cannot write the output: {error.strerror}", "Write it to a file with --output."

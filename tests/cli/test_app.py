@@ -52,18 +52,25 @@ def test_a_report_never_replaces_the_files_that_it_scores(folder):
     assert folder.read("gold.conllu") == treebank("Owls hunt")
 
 
-@pytest.mark.parametrize(("faults", "code"), [("", 3), ("wrong mice", 1)])
-@pytest.mark.parametrize("sink", ["closed pipe", "/dev/full"])
-def test_output_that_cannot_be_written_is_never_a_pass(folder, faults, code, sink):
+def gate_into(folder, faults, writer):
     toy_project(folder, 'mode = "regression"').write("faults.txt", faults)
-    if sink == "closed pipe":
-        reader, writer = os.pipe()
-        os.close(reader)
-    else:
-        writer = os.open(sink, os.O_WRONLY)
     options = {"cwd": folder.root, "env": environment(), "stderr": subprocess.PIPE, "text": True}
     done = subprocess.run([*GOLDSUITE, "gate"], stdout=writer, **options)
     os.close(writer)
+    return done
+
+
+@pytest.mark.parametrize(("faults", "code"), [("", 0), ("wrong mice", 1)])
+def test_a_closed_pipe_is_quiet_and_the_gate_keeps_its_verdict(folder, faults, code):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = gate_into(folder, faults, writer)
+    assert (done.returncode, done.stderr) == (code, "")
+
+
+@pytest.mark.parametrize(("faults", "code"), [("", 3), ("wrong mice", 1)])
+def test_output_that_cannot_be_written_is_never_a_pass(folder, faults, code):
+    done = gate_into(folder, faults, os.open("/dev/full", os.O_WRONLY))
     assert done.returncode == code
     assert done.stderr.startswith("error: ")
     assert "Traceback" not in done.stderr
