@@ -10,6 +10,9 @@ from typing import BinaryIO
 
 from goldsuite.model.errors import InputError
 
+_WRITE_BITS = 0o222
+_DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
 
 def shown(path: Path) -> str:
     """A path as messages give it: relative to the current folder where it lies within."""
@@ -42,24 +45,52 @@ def writing_to(path: Path) -> Iterator[None]:
         ) from error
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a file that is marked read-only. A rename would not, and nor would the superuser."""
+    with writing_to(path):
+        if path.exists() and not (path.stat().st_mode & _WRITE_BITS and os.access(path, os.W_OK)):
+            cause = "the file is read-only, so nothing was written"
+            raise InputError(cause, "Make it writable if it is meant to change.", shown(path))
+        home = next(folder for folder in path.resolve().parents if folder.exists())
+        if not os.access(home, os.W_OK):
+            raise PermissionError("its folder is read-only")
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is no file to replace: a device, a pipe, or /dev/stdout wherever that leads."""
+    return path.exists() and (not path.is_file() or path.parent in _DEVICE_FOLDERS)
+
+
+def draft_of(target: Path, mark: str) -> Path:
+    """A hidden place beside a file, from which a rename can replace it."""
+    return target.with_name(f".{target.name[:100]}.{mark}.tmp")
+
+
+@contextmanager
+def drafting(draft: Path, target: Path) -> Iterator[BinaryIO]:
+    """A new file to write, which ends up on disk with the rights of the one that it is for."""
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("xb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is whole and on disk."""
     with writing_to(path):
-        if path.exists() and not path.is_file():  # A device or a pipe must not be renamed over.
-            with path.open("wb") as stream:
+        if is_stream(path):
+            with suppress(BrokenPipeError), path.open("ab") as stream:  # `head` has had enough.
                 yield stream
             return
         target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+        draft = draft_of(target, secrets.token_hex(4))
         try:
-            with draft.open("xb") as file:
+            with drafting(draft, target) as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             with suppress(OSError):

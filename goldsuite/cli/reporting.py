@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from goldsuite import files, reports
 from goldsuite.cli import terminal
+from goldsuite.cli.earlier_reports import is_report
 from goldsuite.model.diffs import Result, warnings
 from goldsuite.model.histories import Bisection, History
+from goldsuite.workflows import ownership
 
 if TYPE_CHECKING:
     from goldsuite.config import Project
@@ -23,8 +25,11 @@ class Destination:
     def __init__(self, format: str | None, output: Path | None, inputs: Iterable[Path]) -> None:
         self.format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
         self.output = output
+        self._inputs = list(inputs)
         if output:
-            files.protect(inputs, output)
+            files.protect(self._inputs, output)
+            ownership.protect_data(output, self._inputs)
+            ownership.protect_others(output, "a report", is_report, self._inputs)
         colour = output is None and terminal.has_colour(sys.stdout)
         self.style = reports.Style(colour=colour, width=terminal.width())
 
@@ -34,6 +39,8 @@ class Destination:
         if self.output is None:
             terminal.write(pieces)
             return
+        # The run may have made the file since, as in `run --as v2 --output reports/v2/...`.
+        ownership.protect_others(self.output, "a report", is_report, self._inputs)
         with files.replacing(self.output) as file:
             file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldsuite import config, files, formats, tasks
+from goldsuite import files, formats, tasks
 from goldsuite.formats import Format, Part, Unwritable, Written, _conversion
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.scoring.cases import records
+from goldsuite.source import Source
+from goldsuite.workflows import ownership
 
 _TREE_WRITERS = {"conllu": _conversion.to_conllu, "etap": _conversion.to_etap}
 
@@ -34,7 +36,6 @@ def convert(
     task = tasks.named(parts[0].format.task)()
     target = _target(to, output, task)
     files.protect([source], output)
-    _protect_project(output)
     read = [(part, _checked(part, record, task)) for part, record in records(parts, task)]
     if not read:
         raise InputError("the file holds no cases", "Check the path.", files.shown(source))
@@ -47,6 +48,7 @@ def convert(
         for part in parts
         for what in _unread(part)
     ]
+    _protect_project(written, source, output)
     _make_way(written, output, force)
     written.save(output)
     names = ", ".join(dict.fromkeys(part.format.name for part in parts))
@@ -73,12 +75,16 @@ def _unread(part: Part) -> list[str]:
     return part.format.unread(part.source)
 
 
-def _protect_project(output: Path) -> None:
-    """Not even --force replaces what a project holds. A golden that is not there yet is free."""
-    place = output.resolve()
-    for folder in dict.fromkeys((*place.parents, Path.cwd(), *Path.cwd().parents)):
-        if place.exists() and (folder / config.FILE_NAME).is_file():
-            files.protect(config.load(folder).inputs(), output)
+def _protect_project(written: Written, source: Path, output: Path) -> None:
+    """Not even --force replaces what a project needs. A golden that is not there yet is free."""
+
+    def holds_cases(path: Path) -> bool:
+        return path.name in written.contents or formats.recognise(Source(path)) is not None
+
+    for path in (output, *(output / name for name in written.contents)):
+        if path.exists():
+            ownership.protect_data(path, [source])
+            ownership.protect_others(path, "a file of cases", holds_cases, [source])
 
 
 def _checked(part: Part, record: Record, task: Task) -> Record:

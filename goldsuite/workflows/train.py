@@ -1,19 +1,19 @@
 """Training the built-in model on a golden."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
-from goldsuite import config, files, formats, neural
+from goldsuite import files, formats, neural
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.utterance import Utterance
 from goldsuite.neural import Recipe, tagging
 from goldsuite.scoring.cases import Cases, read_golden
 from goldsuite.tasks.nlu.task import NluTask, golden
+from goldsuite.workflows import ownership
 
 if TYPE_CHECKING:
     from goldsuite.neural.network import Description, Network
@@ -45,12 +45,10 @@ def utterances(cases: Cases, chosen: Iterable[int] | None = None) -> list[Uttera
     return found
 
 
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
+def check_output(output: Path, inputs: Sequence[Path]) -> None:
     """Refuse, before the work and not after, a place that cannot or must not be written."""
-    protected = list(inputs)
-    with suppress(InputError):  # Training needs no project, but spares the goldens of one.
-        protected += config.find().inputs()
-    files.protect(protected, output)
+    files.protect(inputs, output)
+    ownership.protect_data(output, inputs)
     with files.writing_to(output):
         TemporaryFile(dir=next(p for p in output.absolute().parents if p.exists())).close()
 
