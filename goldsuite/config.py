@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from goldsuite import systems, tasks
+from goldsuite import systems, tasks, transaction
 from goldsuite.files import shown
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import check_name
@@ -142,6 +142,7 @@ def find(start: Path | None = None) -> Project:
 
 
 def load(root: Path) -> Project:
+    transaction.recover(root)
     file = SettingsFile(Source(root / FILE_NAME))
     top = file.validated(_TopLevel, file.data)
     specs = {name: read_system(file, name, table) for name, table in top.systems.items()}

@@ -39,8 +39,7 @@ class GoldenFile:
             for name, text in self._texts.items()
         }
         records = self._read({name: change.after or b"" for name, change in changes.items()})
-        changed = (c for c in changes.values() if c.after != (c.before or b""))
-        return [replace(change, coupled=len(changes) > 1) for change in changed], records
+        return [c for c in changes.values() if c.after != (c.before or b"")], records
 
     def _read(self, contents: dict[str, bytes]) -> list[Record]:
         source, format = self.part.source, self.part.format

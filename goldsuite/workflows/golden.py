@@ -2,29 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from goldsuite import editors, formats
+from goldsuite import editors, formats, transaction
 from goldsuite.config import Project, Suite
 from goldsuite.editors import Editor, Terms
 from goldsuite.editors._file import GoldenFile
-from goldsuite.editors._patch import FileChange, changed_meanwhile, save
+from goldsuite.editors._patch import FileChange, changed_meanwhile
 from goldsuite.formats import Format, Part
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.scoring.cases import Cases, read_golden
 from goldsuite.scoring.rules import Rules
 from goldsuite.source import Source
-from goldsuite.store.versions import Store
 from goldsuite.workflows.patching import Change, Edit, Patch
 
 
 def commit(project: Project, changes: Sequence[FileChange]) -> None:
+    """Make all of the changes, or raise and make none."""
     if changes:
-        with Store(project.root).locked("goldens"):
-            save(changes)
+        transaction.save(project.root, changes)
 
 
 class Golden:
@@ -47,9 +45,6 @@ class Golden:
         self.parts: list[Part] = []
         if _holds_something(self.path):
             self.parts = formats.parts(self.path, suite.settings.format, suite.settings.encoding)
-        self._is_own_folder = not (
-            self.path.is_file() or project.root.resolve().is_relative_to(self.path.resolve())
-        )
         self._files: dict[Path, GoldenFile] = {}
 
     @cached_property
@@ -85,8 +80,6 @@ class Golden:
         for file, placed in by_file.items():
             terms = self.terms(type(file.editor))
             Edit(file, self.suite.task, self.rules, terms, patch).make(placed)
-        if self._is_own_folder:
-            patch.files = [replace(change, folder=self.path) for change in patch.files]
         return patch
 
     def _file(self, part: Part) -> GoldenFile:

@@ -60,7 +60,10 @@ def promote(
     patch = golden.patch(fresh)
     if not patch.done:
         refuse(patch, "promoted")
-    patch.files += _in_corpus(project, suite, patch.done)
+    # A text that only the golden has is never run, so those that were there before count too.
+    held = set(map(squeezed, golden.cases.texts))
+    there = [change for change in changes if squeezed(change.case.text) in held]
+    patch.files += _in_corpus(project, suite, [*there, *patch.done])
     if not dry_run:
         commit(project, patch.files)
     return Promoted(patch, len(changes) - len(fresh), total - len(changes))
@@ -142,7 +145,8 @@ def _in_corpus(project: Project, suite: Suite, changes: Sequence[Change]) -> lis
     path = project.path(settings.corpus)
     listed = read_corpus(path, suite.task, settings.encoding) if path.exists() else ()
     known = {squeezed(record.text) for _, record in listed}
-    lines = [f"{one_line(c.case.text)}\n" for c in changes if squeezed(c.case.text) not in known]
+    texts = {squeezed(change.case.text): change.case.text for change in changes}
+    lines = [f"{one_line(text)}\n" for key, text in texts.items() if key not in known]
     if not lines:
         return []
     text = Text(path / f"{changes[0].file}.txt" if path.is_dir() else path, settings.encoding)

@@ -7,6 +7,7 @@ from datetime import date
 from hashlib import sha256
 from pathlib import Path
 
+from goldsuite import files, transaction
 from goldsuite.config import Project, Waiver
 from goldsuite.editors import Splice
 from goldsuite.editors._patch import FileChange, Undo, content
@@ -238,7 +239,8 @@ class VariantReview(Review):
     def rule(self, pair: pairs.Pair, allowed: bool) -> int:
         """Allow or ban a word pair, and give the number of cases that this settles."""
         variants, path = self.variants, self.project.root / pairs.FILE_NAME
-        with Store(self.project.root).locked("goldens"):
+        with Store(self.project.root).locked(transaction.LOCK):
+            files.check_writable(path)
             before = content(path)
             pairs.append(self.project.root, *pair, allowed)
             change = FileChange(path, before, content(path))

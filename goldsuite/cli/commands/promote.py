@@ -49,6 +49,8 @@ def promote(
     left = "not right" if origin in project.suites else "not accepted"
     counts = ((result.duplicates, "already there"), (result.left, left))
     rest = "".join(f"; {number:,} {what}" for number, what in counts if number)
+    if patch.files and not patch.done:
+        rest += f"; the corpus {'would gain' if dry_run else 'gains'} the texts that it lacked"
     say = terminal.tell if dry_run else terminal.say
     say(f"{origin}: {done if patch.done else 'nothing to promote'}{rest}")
 
