@@ -26,7 +26,9 @@ def losses(kept, today, path=""):
                 yield f"{path}.{key} is gone"
     elif isinstance(kept, list) and isinstance(today, list):
         yield from list_losses(kept, today, path)
-    elif today != (pytest.approx(kept) if isinstance(kept, float) else kept) or (isinstance(kept, bool | int) and type(today) is not type(kept)):
+    elif today != (pytest.approx(kept) if isinstance(kept, float) else kept) or (
+        isinstance(kept, bool | int) and type(today) is not type(kept)
+    ):
         yield f"{path} was {kept!r} and is {today!r}"
 
 
