@@ -59,6 +59,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):
     """The system merged this case with the one before, whose `output` holds both answers."""
     unstable: bool = False
     """Repeated runs gave different outputs."""
+    input: str = ""
+    """A digest of what the system was given, where that is more than the text."""
     seconds: float | None = None
     """Latency, where the system can tell it. It is never stored with the outputs."""
 

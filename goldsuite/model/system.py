@@ -11,6 +11,9 @@ from goldsuite.model.task import Task
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+RUN_VARIABLE = "GOLDSUITE_RUN"
+"""Tells a system and its `build` the number of the run, from 0, to use as a seed."""
+
 
 class CallFailed(Exception):
     """A call to a Python system raised, or else its process died or ran out of time."""
@@ -31,6 +34,8 @@ class System(ABC):
     """The tasks that it can serve; None for any."""
     replicable: ClassVar[bool] = True
     """Whether `--jobs` may make several. A server's client keeps to its own limits instead."""
+    run_number = 0
+    """Which of a version's runs it answers for."""
 
     def __init__(self, settings: Any, task: Task, root: Path) -> None:
         self.settings, self.task, self.root = settings, task, root

@@ -6,20 +6,22 @@ from tempfile import TemporaryFile
 from goldsuite.config import SystemSpec
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.system import RUN_VARIABLE
 from goldsuite.processes import Child, ending
 from goldsuite.systems._local import secrets_of
 
 _SHOWN_BYTES, _SHOWN_LINES = 1 << 14, 20
 
 
-def build(spec: SystemSpec, root: Path, progress: Progress = SILENT) -> None:
+def build(spec: SystemSpec, root: Path, progress: Progress = SILENT, run_number: int = 0) -> None:
     """Raises `NoVerdictError`, with the end of what the build printed, if it fails."""
     if not spec.build:
         return
-    progress.note(f"Building {spec.name}.")
+    progress.note(f"Building {spec.name}{f' for run {run_number}' if run_number else ''}.")
+    env = {RUN_VARIABLE: str(run_number)}
     with TemporaryFile() as log:
         try:
-            with Child(spec.build, root, stdout=log, stderr=log) as child:
+            with Child(spec.build, root, env=env, stdout=log, stderr=log) as child:
                 status = child.wait()
         except OSError as error:
             raise NoVerdictError(

@@ -1,7 +1,8 @@
-"""A whole run of some cases: its workers, its journal, and a pass for each repeat."""
+"""One pass over some cases, with its workers and its journal; and how several passes differ."""
 
-from collections.abc import Sequence
-from contextlib import closing
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.system import RUN_VARIABLE
 from goldsuite.runner.run import Runner
 from goldsuite.runner.workers import LocalWorkers, Recipe, Workers
 from goldsuite.store.journal import Journal
@@ -29,24 +31,41 @@ def run_cases(
     journal: Journal | None = None,
     progress: Progress = SILENT,
 ) -> list[Outcome]:
-    """One outcome for each case, in the cases' order: that of the first pass."""
-    outcomes: list[Outcome] = []
-    if not recipe.spec.kind.replicable and (effort.cluster or effort.jobs > 1):
-        progress.note(f"{recipe.spec.name} is asked from this process, within its own limits.")
-    with progress.counting(recipe.spec.name, len(cases) * effort.repeat) as step:
-        for number in range(effort.repeat):
-            # A fresh system each time, so that a seed or an order drawn at start-up shows.
-            with closing(_workers(recipe, effort)) as workers:
-                write = partial(journal.append, number) if journal else lambda group: None
-                runner = Runner(recipe, workers, cases, write, step)
-                found = runner.run(journal.groups(number) if journal else ())
-            outcomes = list(map(_compared, outcomes, found)) if number else found
-    if (effort.cluster or effort.jobs > 1) and any(outcome.joined for outcome in outcomes):
+    """One outcome for each case, in the cases' order."""
+    name = recipe.spec.name
+    number = recipe.run_number
+    warn = number == 0 and (effort.cluster or effort.jobs > 1)
+    if warn and not recipe.spec.kind.replicable:
+        progress.note(f"{name} is asked from this process, within its own limits.")
+    label = f"{name}, run {number}" if effort.repeat > 1 else name
+    # A fresh system for each pass, so that a seed or an order drawn at start-up shows.
+    with (
+        progress.counting(label, len(cases)) as step,
+        _numbered(number),
+        closing(_workers(recipe, effort)) as workers,
+    ):
+        write = partial(journal.append, number) if journal else lambda group: None
+        runner = Runner(recipe, workers, cases, write, step)
+        outcomes = runner.run(journal.groups(number) if journal else ())
+    if warn and any(outcome.joined for outcome in outcomes):
         progress.note(
-            f"{recipe.spec.name} merges cases, so it reads across them. If it looks further than "
+            f"{name} merges cases, so it reads across them. If it looks further than "
             "the next one, a few of its outputs may depend on the number of workers."
         )
     return outcomes
+
+
+@contextmanager
+def _numbered(number: int) -> Iterator[None]:
+    """Set the run's variable here, for a server that is started and for `${NAME}` in settings."""
+    before = os.environ.get(RUN_VARIABLE)
+    os.environ[RUN_VARIABLE] = str(number)
+    try:
+        yield
+    finally:
+        os.environ.pop(RUN_VARIABLE, None)
+        if before is not None:
+            os.environ[RUN_VARIABLE] = before
 
 
 def _workers(recipe: Recipe, effort: Effort) -> Workers:
@@ -57,8 +76,9 @@ def _workers(recipe: Recipe, effort: Effort) -> Workers:
     return LocalWorkers(recipe, effort.jobs)
 
 
-def _compared(first: Outcome, again: Outcome) -> Outcome:
-    if not (first.status.ran and again.status.ran):
-        return again if first.status.ran else first
-    same = (first.status, first.output, first.joined) == (again.status, again.output, again.joined)
-    return first if same else replace(first, unstable=True)
+def mark_unstable(runs: Sequence[list[Outcome]]) -> None:
+    """Mark, in every run, the cases on which any two runs differ."""
+    for place, outcomes in enumerate(zip(*runs, strict=True)):
+        if len({(o.status, o.output, o.joined) for o in outcomes if o.status.ran}) > 1:
+            for run in runs:
+                run[place] = replace(run[place], unstable=True)

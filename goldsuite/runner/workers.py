@@ -25,9 +25,11 @@ class Recipe:
     root: Path
     today: Path | None = None
     """Where `root` is a worktree: the project's own folder, whose code must not be used."""
+    run_number: int = 0
 
     def create(self) -> System:
         system = self.spec.create(self.task, self.root)
+        system.run_number = self.run_number
         if self.today:
             system.check_isolated(self.today)
         return system

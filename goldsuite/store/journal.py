@@ -92,6 +92,15 @@ class Journal:
             self._file.write(_encode(_Line(repeat, list(group))) + b"\n")
             self._file.flush()
 
+    def forget(self, repeat: int) -> None:
+        """Drop one pass and those after it. The passes before it can still be resumed."""
+        kept = [_Line(n, group) for n in range(repeat) for group in self.groups(n)]
+        if kept:
+            lines = [self.found(), *kept]
+            files.write(self.path, b"".join(_encode(line) + b"\n" for line in lines))
+        else:
+            self.discard()
+
     def discard(self) -> None:
         with files.writing_to(self.path):
             self.path.unlink(missing_ok=True)

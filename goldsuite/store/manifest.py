@@ -11,7 +11,8 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.names import is_name
 from goldsuite.source import Source
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 had no `later` runs, and no digests of inputs."""
 FILE_NAME = "manifest.json"
 
 
@@ -36,8 +37,9 @@ class Provenance(Struct, frozen=True, kw_only=True):
     latency: Latency | None = None
 
 
-class Entry(Struct, frozen=True):
-    run: Provenance
+class StoredRun(Struct, frozen=True):
+    """What the files of one run must hold."""
+
     cases: int
     not_run: int
     outputs: str
@@ -45,6 +47,23 @@ class Entry(Struct, frozen=True):
     skip: int
     """How many of its lines come before the first output."""
     checksum: str
+
+
+class Entry(StoredRun, frozen=True):
+    """A suite in a version. The inherited fields describe its first run."""
+
+    run: Provenance
+    later: tuple[StoredRun, ...] = ()
+
+    @property
+    def runs(self) -> tuple[StoredRun, ...]:
+        """Every run, in order. Those with one checksum share the files of the first of them."""
+        return (self, *self.later)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every case ran in every run."""
+        return not any(run.not_run for run in self.runs)
 
 
 class Manifest(Struct):
@@ -76,11 +95,12 @@ def read(folder: Path) -> Manifest:
         manifest = msgspec.convert(fields, Manifest)
     except (ValueError, RecursionError) as error:
         raise damaged(path, str(error)) from None
-    if fields.get("format") != FORMAT or not manifest.suites:
+    if fields.get("format") not in (1, FORMAT) or not manifest.suites:
         raise damaged(path, "it has no format number or no suite")
     for suite, entry in manifest.suites.items():
-        if not is_name(suite) or entry.outputs != suite + Path(entry.outputs).suffix:
-            raise damaged(path, f"{entry.outputs!r} is not a file of this version")
+        for run in entry.runs:
+            if not is_name(suite) or run.outputs != suite + Path(run.outputs).suffix:
+                raise damaged(path, f"{run.outputs!r} is not a file of this version")
     return manifest
 
 

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -20,11 +21,11 @@ _PATIENCE = 60
 
 
 @dataclass(frozen=True)
-class Run:
-    """One suite's outcomes, ready to record."""
+class Recording:
+    """One suite's outcomes in each of its runs, ready to record."""
 
     task: Task
-    outcomes: Sequence[Outcome]
+    runs: Sequence[Sequence[Outcome]]
     provenance: Provenance
 
 
@@ -47,10 +48,16 @@ class Version:
     def suites(self) -> dict[str, Entry]:
         return manifest.read(self._current).suites if self.exists() else {}
 
-    def outcomes(self, suite: str) -> Iterator[Outcome]:
-        return outputs.read(self._current, suite, self.suites()[suite])
+    def runs(self, suite: str) -> list[Iterator[Outcome]]:
+        """The outcomes of each of a suite's runs, read as they are used."""
+        entry = self.suites()[suite]
+        return [outputs.read(self._current, suite, entry, run) for run in range(len(entry.runs))]
 
-    def write(self, runs: Mapping[str, Run | None]) -> None:
+    def outcomes(self, suite: str) -> Iterator[Outcome]:
+        """The outcomes of all of a suite's runs, one run after another."""
+        return chain.from_iterable(self.runs(suite))
+
+    def write(self, recordings: Mapping[str, Recording | None]) -> None:
         """Add or replace suites, or drop those given as None. Hold the store's lock for this."""
         entries = self.suites()
         with files.writing_to(self.folder):
@@ -59,7 +66,7 @@ class Version:
             for leftover in (self._draft, self._aside):
                 shutil.rmtree(leftover, ignore_errors=True)
             try:
-                self._fill_draft(entries, runs)
+                self._fill_draft(entries, recordings)
                 if self.folder.exists():
                     self.folder.rename(self._aside)
                 if entries:
@@ -68,16 +75,18 @@ class Version:
                 shutil.rmtree(self._draft, ignore_errors=True)
             shutil.rmtree(self._aside, ignore_errors=True)
 
-    def _fill_draft(self, entries: dict[str, Entry], runs: Mapping[str, Run | None]) -> None:
+    def _fill_draft(
+        self, entries: dict[str, Entry], recordings: Mapping[str, Recording | None]
+    ) -> None:
         if self.folder.exists():
             shutil.copytree(self.folder, self._draft, symlinks=True)
-        for suite, run in runs.items():
+        for suite, new in recordings.items():
             if old := entries.pop(suite, None):
-                for path in outputs.paths(self._draft, suite, old.outputs):
-                    path.unlink(missing_ok=True)
-            if run:
-                entry = outputs.write(self._draft, suite, run.task, run.outcomes, run.provenance)
-                entries[suite] = entry
+                outputs.remove(self._draft, suite, old)
+            if new:
+                entries[suite] = outputs.write(
+                    self._draft, suite, new.task, new.runs, new.provenance
+                )
         files.write(self._draft / manifest.FILE_NAME, manifest.encode(Manifest(suites=entries)))
 
 

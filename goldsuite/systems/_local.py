@@ -14,7 +14,7 @@ from goldsuite import formats
 from goldsuite.model import limits
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, NoVerdictError
-from goldsuite.model.system import System
+from goldsuite.model.system import RUN_VARIABLE, System
 from goldsuite.model.task import Task
 from goldsuite.settings import Settings, refusal
 from goldsuite.web.secrets import Secrets
@@ -89,7 +89,7 @@ class LocalSystem(System):
         with self._starting:
             self._check_open()
             try:
-                self._pipes = Pipes(command, self.root)
+                self._pipes = Pipes(command, self.root, {RUN_VARIABLE: str(self.run_number)})
             except (OSError, ValueError) as error:
                 raise NoVerdictError(
                     f"cannot start {command[0]!r}: {getattr(error, 'strerror', error)}",

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import termios
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -23,10 +23,10 @@ _KEPT = 1 << 14
 class Pipes:
     """A command whose stdin is fed, and whose stderr is drained, while its stdout is read."""
 
-    def __init__(self, command: Sequence[str], root: Path) -> None:
+    def __init__(self, command: Sequence[str], root: Path, env: Mapping[str, str]) -> None:
         pipe = subprocess.PIPE
         # Bytecode would litter the user's tree, and go stale after an edit within the second.
-        env = {"PYTHONDONTWRITEBYTECODE": "1"}
+        env = {"PYTHONDONTWRITEBYTECODE": "1", **env}
         self.child = Child(command, root, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
         assert self.child.stdin and self.child.stdout and self.child.stderr
         self._stdin, self._stdout = self.child.stdin, self.child.stdout

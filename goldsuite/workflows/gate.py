@@ -6,7 +6,6 @@ from goldsuite.config import Project
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import SuiteVerdict, Verdict
 from goldsuite.model.errors import NoVerdictError, counted, some, suggest
-from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore, why_absent
 from goldsuite.runner.passes import Effort
@@ -26,6 +25,7 @@ def gate(
     tags: Sequence[str] = (),
     progress: Progress = SILENT,
     jobs: int = 1,
+    repeat: int = 1,
 ) -> Verdict:
     """Judge a recorded version, or else run the systems and judge that."""
     opened = open_suites(project, suites, tags)
@@ -34,11 +34,8 @@ def gate(
     # Before the run: it may be long, and it replaces `latest`, which may be the baseline.
     baselines = [_baseline(suite, baseline, progress) for suite in opened]
     if version is None:
-        runs = record(opened, RunOptions(effort=Effort(jobs=jobs)), progress)
-        judged = [
-            Recorded(suite.answers(LATEST, runs[suite.name].outcomes), runs[suite.name].provenance)
-            for suite in opened
-        ]
+        recordings = record(opened, RunOptions(effort=Effort(jobs=jobs, repeat=repeat)), progress)
+        judged = [versions.fresh(suite, recordings[suite.name]) for suite in opened]
     else:
         judged = [versions.required(suite, version, progress) for suite in opened]
     return Verdict(list(map(_verdict, opened, judged, baselines)))

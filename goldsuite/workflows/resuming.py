@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
+from msgspec.structs import replace
+
 from goldsuite.files import shown
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError
@@ -33,9 +35,12 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
         seen += (task.tokens(suite.cases[index]) for index in suite.planned)
     elif not task.has_golden:
         seen.append(suite.hashes["golden"])
+    settings = [spec.settings.model_dump(mode="json"), spec.build]
+    if spec.rebuild:
+        settings.append("rebuild")
     parts = {
         _CORPUS: seen,
-        _SETTINGS: [spec.settings.model_dump(mode="json"), spec.build],
+        _SETTINGS: settings,
         "the suite's settings have": [table.get(key) for key in ("task", *task.option_names)],
         **{f"{flag} has": value for flag, value in {"--tag": sorted(suite.tags), **flags}.items()},
     }
@@ -45,23 +50,26 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     }
 
 
-def take_up(suite: OpenSuite, journal: Journal, name: str, progress: Progress) -> None:
+def take_up(suite: OpenSuite, journal: Journal, name: str, repeat: int, progress: Progress) -> None:
     """Check the journal, or else fill it from what the version holds of an incomplete run."""
     version = Store(suite.project.root).version(name)
     if then := journal.found():
         for what, digest in journal.heading.plan.items():
             if then.plan.get(what) != digest:
                 raise _changed(suite, what, shown(journal.path))
-    elif (entry := version.suites().get(suite.name)) and entry.not_run:
-        outcomes = list(version.outcomes(suite.name))
+    elif (entry := version.suites().get(suite.name)) and not entry.complete:
+        runs = [list(run) for run in version.runs(suite.name)]
+        if len(runs) != repeat:
+            raise _changed(suite, "--repeat has", shown(version.folder))
         planned = [(suite.cases.ids[i], suite.cases.texts[i]) for i in suite.planned]
-        if [(outcome.id, outcome.text) for outcome in outcomes] != planned:
+        if [(outcome.id, outcome.text) for outcome in runs[0]] != planned:
             raise _changed(suite, _CORPUS, shown(version.folder))
         system = system_of(suite).create(suite.suite.task, suite.project.root)
         if entry.run.system != system.public_settings():
             raise _changed(suite, _SETTINGS, shown(version.folder))
-        for group in _groups(outcomes):
-            journal.append(0, group)
+        for number, outcomes in enumerate(runs):
+            for group in _groups(replace(outcome, unstable=False) for outcome in outcomes):
+                journal.append(number, group)
     else:
         progress.note(f"There is no unfinished run of {suite.name}, so it starts afresh.")
 

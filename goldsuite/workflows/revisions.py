@@ -13,7 +13,7 @@ from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.model.progress import Progress
 from goldsuite.model.task import Task
 from goldsuite.store.manifest import Provenance
-from goldsuite.store.versions import Run, Store, Version
+from goldsuite.store.versions import Recording, Store, Version
 from goldsuite.workflows import worktrees
 from goldsuite.workflows.run import execute
 from goldsuite.workflows.suites import OpenSuite
@@ -35,14 +35,14 @@ def run_at(
         shutil.rmtree(folder, ignore_errors=True)
     run = _run(suite, commit, name, progress)
     # A failure may be the machine's, and kept in a baseline it would excuse a regression for good.
-    if all(outcome.status is Status.ANSWERED for outcome in run.outcomes):
+    if all(outcome.status is Status.ANSWERED for outcome in run.runs[0]):
         with store.locked():
             cached.write({suite.name: run})
             _trim(folder.parent)
-    return run.outcomes, run.provenance
+    return run.runs[0], run.provenance
 
 
-def _run(suite: OpenSuite, commit: str, name: str, progress: Progress) -> Run:
+def _run(suite: OpenSuite, commit: str, name: str, progress: Progress) -> Recording:
     progress.note(f"Running {suite.name} at {name}.")
     (then,) = worktrees.as_at([suite], commit, progress)
     try:
@@ -51,7 +51,7 @@ def _run(suite: OpenSuite, commit: str, name: str, progress: Progress) -> Run:
     except NoVerdictError as error:
         hint = "A worktree holds only committed files; `build` can make the others."
         raise NoVerdictError(f"at {name}, {error.summary}", f"{error.cure}\n{hint}") from None
-    if not_run := [outcome for outcome in run.outcomes if outcome.status is Status.NOT_RUN]:
+    if not_run := [outcome for outcome in run.runs[0] if outcome.status is Status.NOT_RUN]:
         raise NoVerdictError(
             f"{suite.name} is incomplete at {name}: {counted(len(not_run), 'case')} not run, "
             f"such as {not_run[0].id}: {not_run[0].reason}",

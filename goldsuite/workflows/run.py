@@ -11,13 +11,13 @@ from goldsuite.model.errors import InputError, NoVerdictError, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score
-from goldsuite.runner.build import build
 from goldsuite.runner.passes import Effort
 from goldsuite.scoring import answers, outputs
 from goldsuite.store.journal import unfinished
-from goldsuite.store.versions import Run, Store, Version
+from goldsuite.store.versions import Recording, Store, Version
 from goldsuite.workflows import resuming, worktrees
-from goldsuite.workflows.answering import answered, finished, system_of
+from goldsuite.workflows.answering import answered, check_answered, finished
+from goldsuite.workflows.coverage import answers_of
 from goldsuite.workflows.suites import OpenSuite
 
 
@@ -29,15 +29,20 @@ class RunOptions:
     revision: str | None = None
     effort: Effort = field(default_factory=Effort)
     from_file: Path | None = None
+    """A file of outputs to record in place of running."""
+    later_files: Sequence[Path] = ()
+    """The same for each further run."""
     input_format: str | None = None
     encoding: str | None = None
 
 
 def run(suites: Sequence[OpenSuite], options: RunOptions, progress: Progress = SILENT) -> Score:
     warnings: list[str] = []
-    runs, scores = record(suites, options, progress, warnings), []
+    recordings = record(suites, options, progress, warnings)
+    scores = []
     for suite in suites:
-        given = suite.answers(options.version, runs[suite.name].outcomes)
+        recording = recordings[suite.name]
+        given = answers_of(suite, options.version, recording.runs, recording.provenance)
         given.warnings += warnings
         scores.append(suite.score(given))
     return Score(scores)
@@ -48,7 +53,7 @@ def record(
     options: RunOptions,
     progress: Progress = SILENT,
     warnings: list[str] | None = None,
-) -> dict[str, Run]:
+) -> dict[str, Recording]:
     """Run the suites and store them under the version's name, and as `latest`.
 
     `warnings` receives what is odd about a file of outputs.
@@ -64,7 +69,7 @@ def record(
     with ExitStack() as held:
         with _forgetting_latest(store, suites, options):
             if options.from_file:
-                runs = {todo[0].name: _from_file(todo[0], options.from_file, options, warnings)}
+                runs = {todo[0].name: _from_files(todo[0], options, warnings)}
             else:
                 runs = held.enter_context(_executed(todo, options, progress))
         with store.locked():
@@ -78,8 +83,8 @@ def record(
     return kept | runs
 
 
-def _complete(runs: Mapping[str, Run]) -> bool:
-    return all(outcome.status.ran for run in runs.values() for outcome in run.outcomes)
+def _complete(recordings: Mapping[str, Recording]) -> bool:
+    return all(o.status.ran for each in recordings.values() for run in each.runs for o in run)
 
 
 def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions) -> None:
@@ -107,12 +112,12 @@ def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions)
 def _whole(version: Version, suites: Sequence[OpenSuite]) -> list[OpenSuite]:
     """The suites of which a version has a complete run."""
     recorded = version.suites()
-    return [s for s in suites if s.name in recorded and not recorded[s.name].not_run]
+    return [s for s in suites if s.name in recorded and recorded[s.name].complete]
 
 
 def _kept(
     version: Version, suites: Sequence[OpenSuite], options: RunOptions, progress: Progress
-) -> dict[str, Run]:
+) -> dict[str, Recording]:
     """What a resumed run has recorded already, while other suites are left to do."""
     if not options.resume or options.force or version.name == LATEST:
         return {}
@@ -121,7 +126,9 @@ def _kept(
         return {}
     progress.note(f"{version.name} has {some(suite.name for suite in whole)} already.")
     return {
-        s.name: Run(s.suite.task, list(version.outcomes(s.name)), recorded[s.name].run)
+        s.name: Recording(
+            s.suite.task, [list(run) for run in version.runs(s.name)], recorded[s.name].run
+        )
         for s in whole
     }
 
@@ -157,7 +164,7 @@ def _forgetting_latest(
 @contextmanager
 def _executed(
     suites: Sequence[OpenSuite], options: RunOptions, progress: Progress
-) -> Iterator[dict[str, Run]]:
+) -> Iterator[dict[str, Recording]]:
     """Run the suites. Their journals stay until the body has recorded a complete run."""
     root = suites[0].project.root
     with ExitStack() as held:
@@ -171,18 +178,16 @@ def _executed(
             held.enter_context(journal.held())
         for suite, journal in zip(suites, journals, strict=True):
             if options.resume:
-                resuming.take_up(suite, journal, options.version, progress)
+                resuming.take_up(suite, journal, options.version, options.effort.repeat, progress)
             else:
                 journal.discard()
-        for spec in {spec.name: spec for spec in map(system_of, suites)}.values():
-            build(spec, root, progress)
+        by_suite = {suite.name: journal for suite, journal in zip(suites, journals, strict=True)}
         try:
-            runs = {
-                suite.name: answered(suite, root, state, options.effort, journal, progress)
-                for suite, journal in zip(suites, journals, strict=True)
-            }
+            runs = answered(suites, root, state, options.effort, by_suite, progress)
         except KeyboardInterrupt:
             named = "" if options.version == LATEST else f" --as {options.version}"
+            if options.effort.repeat > 1:
+                named += f" --repeat {options.effort.repeat}"
             progress.note(f"What was answered is kept: `goldsuite run{named} --resume` goes on.")
             raise
         yield runs
@@ -190,20 +195,22 @@ def _executed(
             journal.discard()
 
 
-def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Run:
+def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Recording:
     """Put the planned cases to the suite's system, as it is in the folder `root`."""
     state = git.tree_state(root)
-    build(system_of(suite), root, progress)
-    return answered(suite, root, state, Effort(), None, progress)
+    return answered([suite], root, state, Effort(), {}, progress)[suite.name]
 
 
-def _from_file(
-    suite: OpenSuite, path: Path, options: RunOptions, warnings: list[str] | None
-) -> Run:
+def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | None) -> Recording:
     task = suite.suite.task
-    parts = formats.parts(path, options.input_format, options.encoding)
-    given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
-    if warnings is not None:
-        warnings += given.warnings
-    state = git.tree_state(suite.project.root)
-    return finished(suite, list(given.outcomes(suite.cases, task)), {"from": path.name}, state)
+    paths = [*filter(None, [options.from_file]), *options.later_files]
+    runs = []
+    for path in paths:
+        parts = formats.parts(path, options.input_format, options.encoding)
+        given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
+        if warnings is not None:
+            warnings += given.warnings
+        runs.append(list(given.outcomes(suite.cases, task)))
+        check_answered(f"{suite.name} in {shown(path)}", runs[-1])
+    names = ", ".join(path.name for path in paths)
+    return finished(suite, runs, {"from": names}, git.tree_state(suite.project.root))

@@ -10,8 +10,9 @@ from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.scoring.answers import Answers
 from goldsuite.store.manifest import Provenance
-from goldsuite.store.versions import Store, Version
+from goldsuite.store.versions import Recording, Store, Version
 from goldsuite.workflows import revisions
+from goldsuite.workflows.coverage import answers_of
 from goldsuite.workflows.suites import OpenSuite
 from goldsuite.workflows.worktrees import SHALLOW_CURE
 
@@ -20,6 +21,12 @@ from goldsuite.workflows.worktrees import SHALLOW_CURE
 class Recorded:
     answers: Answers
     provenance: Provenance
+
+
+def fresh(suite: OpenSuite, recording: Recording) -> Recorded:
+    """What has just been run, as `latest` now holds it."""
+    answers = answers_of(suite, LATEST, recording.runs, recording.provenance)
+    return Recorded(answers, recording.provenance)
 
 
 def recorded(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded | None:
@@ -79,7 +86,7 @@ def read(suite: OpenSuite, version: Version) -> Recorded | None:
     if entry.run.task != suite.suite.task.name:
         cause = f"{version.name} recorded {suite.name} as a {entry.run.task} suite"
         raise suite.error("task", cause, "Restore the task, or give the suite a new name.")
-    answers = suite.answers(version.name, version.outcomes(suite.name))
+    answers = answers_of(suite, version.name, version.runs(suite.name), entry.run)
     for what, verb in (("golden", "has"), ("rules", "have")):
         if entry.run.hashes.get(what) != suite.hashes[what]:
             answers.warnings.append(

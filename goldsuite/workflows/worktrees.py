@@ -20,7 +20,7 @@ from goldsuite.workflows.suites import OpenSuite
 SHALLOW_CURE = "This is a shallow clone: get the rest of its history with `git fetch --unshallow`."
 
 _PREFIX = "goldsuite-worktree-"
-_INHERITED = ("build", "start", "ready")
+_INHERITED = ("build", "rebuild", "start", "ready")
 """They bring a system up from a bare checkout, a need that often shows only after the commit."""
 
 

@@ -92,7 +92,7 @@ def test_a_checkout_with_windows_line_ends_opens(project):
 
 
 def test_a_newer_format_asks_for_an_upgrade(project):
-    project.write("reports/v1/manifest.json", '{"format": 2, "anything": "else"}')
+    project.write("reports/v1/manifest.json", '{"format": 3, "anything": "else"}')
     assert "upgrade goldsuite" in project.run("gate", "v1", code=2).err
     assert "upgrade goldsuite" in project.run("run", "--as", "v1", "--force", code=2).err
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
 from goldsuite.cli.exits import GateFailed
-from goldsuite.model.errors import GoldsuiteError
+from goldsuite.model.errors import GoldsuiteError, InputError
 
 
 def gate(
@@ -31,6 +31,9 @@ def gate(
     suites: options.Suites = None,
     tags: options.Tags = None,
     jobs: options.Jobs = 1,
+    repeat: Annotated[
+        int, Option("--repeat", metavar="N", min=1, help="Run N times, and judge all the runs.")
+    ] = 1,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -40,9 +43,14 @@ def gate(
     from goldsuite.cli.reporting import Report
     from goldsuite.workflows.gate import gate
 
+    if version is not None and repeat > 1:
+        cure = f"Leave out one of them, or first run `goldsuite run --as NAME --repeat {repeat}`."
+        raise InputError(f"--repeat runs the systems, but {version} is judged as it stands", cure)
     project = config.find()
     report = Report(format, output, project.inputs(), everything)
-    verdict = gate(project, version, baseline, suites or (), tags or (), terminal.Bars(), jobs)
+    verdict = gate(
+        project, version, baseline, suites or (), tags or (), terminal.Bars(), jobs, repeat
+    )
     try:
         report.send(verdict, project, tags or ())
     except GoldsuiteError as error:

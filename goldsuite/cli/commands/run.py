@@ -19,9 +19,13 @@ def run(
         str, Option("--as", metavar="VERSION", help="Record the run in reports/VERSION.")
     ] = LATEST,
     force: Annotated[bool, Option("--force", help="Replace outputs that the version has.")] = False,
-    from_file: Annotated[
-        Path | None,
-        Option("--from", metavar="FILE", help="Record this output file instead of running."),
+    from_files: Annotated[
+        list[Path] | None,
+        Option(
+            "--from",
+            metavar="FILE",
+            help="Record this output file instead of running. Give it once for each run.",
+        ),
     ] = None,
     revision: Annotated[
         str | None,
@@ -33,7 +37,7 @@ def run(
         Option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
     ] = None,
     repeat: Annotated[
-        int, Option("--repeat", metavar="N", min=1, help="Run N times, and mark unstable cases.")
+        int, Option("--repeat", metavar="N", min=1, help="Run N times, and keep every run.")
     ] = 1,
     resume: Annotated[
         bool, Option("--resume", help="Do only what an unfinished run has left.")
@@ -54,7 +58,7 @@ def run(
     from goldsuite.workflows.suites import open_suites
 
     project = config.find()
-    inputs = [*project.inputs(), *filter(None, [from_file])]
+    inputs = [*project.inputs(), *(from_files or ())]
     report = Report(format, output, inputs, everything, ignored)
     wanted = RunOptions(
         version=version,
@@ -62,7 +66,8 @@ def run(
         resume=resume,
         revision=revision,
         effort=Effort(jobs=jobs, repeat=repeat, cluster=cluster),
-        from_file=from_file,
+        from_file=from_files[0] if from_files else None,
+        later_files=from_files[1:] if from_files else (),
         input_format=input_format,
         encoding=encoding,
     )
@@ -80,6 +85,7 @@ COMMAND = Command(
         "run news --as v54_3 --jobs 4",
         "run news --as v54_3 --resume",
         "run news --as v54_3 --from parsed.conllu",
+        "run --as v54_3 --repeat 5",
         "run --as v53 --at v53.0",
     ),
 )

@@ -1,0 +1,34 @@
+"""Which of today's cases a version's runs can be trusted to answer."""
+
+from collections.abc import Iterable, Sequence
+
+from goldsuite.model.cases import Outcome
+from goldsuite.scoring.answers import Answers
+from goldsuite.store.manifest import Provenance
+from goldsuite.workflows.suites import OpenSuite
+
+
+def answers_of(
+    suite: OpenSuite, name: str, runs: Sequence[Iterable[Outcome]], provenance: Provenance
+) -> Answers:
+    """A version's runs, laid against today's cases. They all cover the same cases."""
+    answers = suite.answers(name, *runs)
+    if answers.later:
+        _share_gaps([answers, *answers.later])
+    return answers
+
+
+def _share_gaps(runs: Sequence[Answers]) -> None:
+    """A case that one run lacks counts in none, or else their totals could not be compared."""
+    gaps = {
+        index: block
+        for run in runs
+        for block in run.blocks
+        if not block.status.ran
+        for index in range(block.first, block.stop)
+    }
+    for run in runs:
+        for block in run.blocks:
+            for index in gaps.keys() & range(block.first, block.stop):
+                block.status = gaps[index].status
+                block.reason = gaps[index].reason
