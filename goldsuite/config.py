@@ -30,6 +30,9 @@ class GateSettings(Settings):
     max_broken: Annotated[int, Field(ge=0)] | None = None
     significance: Annotated[float, Field(gt=0.0001, le=1)] | None = None
     max_new_penalty: Points | None = None
+    min_compared: Share = 0.5
+    max_label_drop: Share | None = None
+    max_drop: dict[str, Share] = Field(default_factory=dict)
     max_latency: Annotated[float, Field(gt=0)] | None = None
     min: dict[str, Share] = Field(default_factory=dict)
     max: dict[str, Share] = Field(default_factory=dict)
@@ -38,6 +41,7 @@ class GateSettings(Settings):
     def needs_baseline(self) -> bool:
         """Whether any limit that was set is one against a baseline."""
         relative = {"max_delta", "max_broken", "significance", "max_new_penalty"}
+        relative |= {"min_compared", "max_label_drop", "max_drop"}
         return not relative.isdisjoint(self.model_fields_set)
 
 

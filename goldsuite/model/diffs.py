@@ -1,12 +1,13 @@
 """The difference between two versions, and a gate's verdict on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, sqrt
 
 from msgspec import Struct
 
+from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import CaseScore, Score, SuiteScore, total
 
 
@@ -25,11 +26,23 @@ class CaseDiff(Struct, frozen=True, gc=False):
 
     @property
     def broken(self) -> bool:
-        return self.old.penalty == 0 < self.new.penalty
+        """Right in every old run, and wrong in every new one."""
+        return self.old.penalty == 0 and all(run.penalty for run in self.new.each_run)
 
     @property
     def fixed(self) -> bool:
-        return self.new.penalty == 0 < self.old.penalty
+        """Wrong in every old run, and right in every new one."""
+        return self.new.penalty == 0 and all(run.penalty for run in self.old.each_run)
+
+
+class Significance(Struct, frozen=True):
+    """Whether a change in penalty is more than luck."""
+
+    p_value: float
+    interval: tuple[float, float]
+    """For the change, at 95%."""
+    detectable: float | None = None
+    """Where the test is over runs: the rise that such runs would show four times in five."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +53,7 @@ class SuiteDiff:
     new: SuiteScore
     cases: Sequence[CaseDiff] = field(repr=False)
     """The cases whose output changed, worst first."""
-    p_value: float
-    interval: tuple[float, float]
+    significance: Significance
     added: Sequence[CaseScore] = ()
     """Cases that only the new version ran."""
     removed: Sequence[str] = ()
@@ -54,6 +66,14 @@ class SuiteDiff:
     def name(self) -> str:
         return self.new.name
 
+    @property
+    def p_value(self) -> float:
+        return self.significance.p_value
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.significance.interval
+
     @cached_property
     def changes(self) -> list[float]:
         """The change in penalty of every case, zeros included."""
@@ -62,7 +82,7 @@ class SuiteDiff:
 
     @property
     def delta(self) -> float:
-        return total(self.changes)
+        return total([self.new.penalty, -self.old.penalty])
 
     @cached_property
     def stdev(self) -> float:
@@ -106,6 +126,12 @@ class Breach(Struct, frozen=True):
     cases: tuple[str, ...] = ()
 
 
+def blame(ids: Sequence[str], what: str) -> Iterator[Breach]:
+    """The breach "2 cases WHAT: 7, 9", if there are any cases."""
+    if ids:
+        yield Breach(f"{counted(len(ids), 'case')} {what}: {some(ids)}", tuple(ids))
+
+
 @dataclass(frozen=True)
 class SuiteVerdict:
     mode: str
@@ -114,6 +140,11 @@ class SuiteVerdict:
     diff: SuiteDiff | None
     """Against the baseline, where there is one."""
     breaches: Sequence[Breach]
+    compared: int
+    """How many of today's cases were compared with the baseline or, without one, the golden."""
+    notes: Sequence[str] = ()
+    """What the verdict rests on, and what it leaves out."""
+    warnings: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -154,9 +185,6 @@ Result = Score | Diff | Verdict | Shown
 
 def warnings(result: Result) -> list[str]:
     """Each warning once, after the name of its suite."""
-    parts: Sequence[SuiteDiff | SuiteScore]
-    if isinstance(result, Verdict):
-        parts = [suite.diff or suite.score for suite in result.suites]
-    else:
-        parts = result.scores if isinstance(result, Shown) else result.suites
+    parts: Sequence[SuiteDiff | SuiteScore | SuiteVerdict]
+    parts = result.scores if isinstance(result, Shown) else result.suites
     return list(dict.fromkeys(f"{part.name}: {text}" for part in parts for text in part.warnings))

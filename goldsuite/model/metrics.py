@@ -43,8 +43,8 @@ class F1(Metric, frozen=True):
 
     @property
     def detail(self) -> str:
-        given = "" if self.system == self.gold else f", {self.system:,} given"
-        return f"{self.correct:,} of {self.gold:,}{given}"
+        given = "" if self.system == self.gold else f", {round(self.system, 1):,} given"
+        return f"{round(self.correct, 1):,} of {self.gold:,}{given}"
 
     @property
     def applies(self) -> bool:

@@ -8,11 +8,13 @@ from datetime import date
 from functools import cached_property
 from itertools import chain
 from math import fsum
+from operator import is_
+from statistics import fmean
 from typing import Any, Protocol
 
 from msgspec import Struct, msgpack
 
-from goldsuite.model.cases import Status
+from goldsuite.model.cases import Case, Status
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import NoVerdictError, counted
 from goldsuite.model.metrics import Metric
@@ -54,6 +56,22 @@ class CaseScore(Struct, array_like=True, gc=False):
     _divergences: bytes = b""
     _counts: bytes = b""
     _facts: bytes = b""
+    runs: tuple["CaseScore", ...] = ()
+    """Its score in each of a version's runs, where those differ. `penalty` is then their mean."""
+    run: int = 0
+    """The run whose status and divergences these are."""
+
+    @property
+    def each_run(self) -> Sequence["CaseScore"]:
+        """Its score in each run; just one where all runs agree."""
+        return self.runs or (self,)
+
+    @property
+    def failure_rate(self) -> float:
+        """The share of the runs in which the system gave no output."""
+        if not self.runs:
+            return self.status is Status.FAILED
+        return fmean(run.status is Status.FAILED for run in self.runs)
 
     @property
     def divergences(self) -> list[Divergence]:
@@ -76,8 +94,14 @@ class CaseScore(Struct, array_like=True, gc=False):
 
     def differs_from(self, other: "CaseScore") -> bool:
         """Whether the two outputs differ in anything that is scored."""
-        mine = self.status, self._empty, self._divergences, self._counts
-        return mine != (other.status, other._empty, other._divergences, other._counts)
+        if self.runs or other.runs:
+            ours = {run._scored() for run in self.each_run}
+            theirs = {run._scored() for run in other.each_run}
+            return ours != theirs or self.penalty != other.penalty
+        return self._scored() != other._scored()
+
+    def _scored(self) -> tuple[Status, bool, bytes, bytes]:
+        return self.status, self._empty, self._divergences, self._counts
 
 
 def distinct_facts(cases: Iterable[CaseScore]) -> list[tuple[Any, int]]:
@@ -103,6 +127,9 @@ def why_absent(cases: Iterable[CaseScore]) -> str:
 
 class Evidence(Protocol):
     """The golden and the outputs behind a score, fetched only for the cases that are shown."""
+
+    def case(self, case: CaseScore) -> Case:
+        """The case itself, with its golden."""
 
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         """The golden, where the task has one, and the output."""
@@ -145,10 +172,31 @@ class SuiteScore:
     waivers: Sequence[Waived] = ()
     alike: Counter[Any] | None = field(default=None, repr=False)
     """From `count_alike`, where that was done while the divergences were at hand."""
+    run_count: int = 1
+    """With several runs, the penalty, the metrics and all counts are means."""
 
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
-        return self if len(cases) == len(self.cases) else replace(self, cases=cases, alike=None)
+        same = len(cases) == len(self.cases) and all(map(is_, cases, self.cases))
+        return self if same else replace(self, cases=cases, alike=None)
+
+    def in_run(self, number: int) -> "SuiteScore":
+        """The score of one run, counted from 0."""
+        if self.run_count == 1:
+            return self
+        cases = [case.runs[number] if case.runs else case for case in self.cases]
+        return replace(self, cases=cases, alike=None, run_count=1)
+
+    @cached_property
+    def runs(self) -> list[float]:
+        """The total penalty of each run."""
+        each = map(self.in_run, range(self.run_count))
+        return [total(case.penalty for case in run.cases) for run in each]
+
+    @cached_property
+    def varies(self) -> bool:
+        """Whether the runs differ in the penalty of any case."""
+        return any(run.penalty != case.runs[0].penalty for case in self.cases for run in case.runs)
 
     def tagged(self, tags: Sequence[str]) -> "SuiteScore":
         """The score of the cases that have any of the tags; of all, where none is given."""
@@ -160,7 +208,7 @@ class SuiteScore:
 
     @cached_property
     def penalty(self) -> float:
-        return total(case.penalty for case in self.cases)
+        return total([fmean(self.runs)])
 
     @property
     def kinds(self) -> dict[str, int]:
@@ -174,18 +222,27 @@ class SuiteScore:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        packed = [case._counts for case in self.cases if case._counts]
+        packed = [run._counts for run in self._cases_of_all_runs() if run._counts]
         if not packed:
             return {}
         flat = array("I", b"".join(packed))
         width = len(flat) // len(packed)
-        return self.task.metrics([sum(flat[column::width]) for column in range(width)])
+        return self.task.metrics([self._mean(sum(flat[i::width])) for i in range(width)])
+
+    def _cases_of_all_runs(self) -> Iterable[CaseScore]:
+        return chain.from_iterable(self.in_run(number).cases for number in range(self.run_count))
+
+    def _mean(self, summed: float) -> Any:
+        """From a sum over all runs."""
+        return total([summed / self.run_count])
 
     @cached_property
     def tally(self) -> Tally:
         alike = self.alike
         if alike is None:
-            alike = count_alike(chain.from_iterable(c.divergences for c in self.cases))
+            alike = count_alike(
+                chain.from_iterable(c.divergences for c in self._cases_of_all_runs())
+            )
         tally = Tally(Counter(), Counter(), Counter(), Counter())
         for (kind, gold, test, penalty, rule, ignored), number in alike.items():
             if ignored:
@@ -194,6 +251,9 @@ class SuiteScore:
                 tally.kinds[kind] += number
                 tally.counts[kind, gold, test] += number
                 tally.points[kind, gold, test] += penalty * number
+        for counter in (tally.kinds, tally.ignored, tally.points, tally.counts):
+            for key in counter:
+                counter[key] = self._mean(counter[key])  # type: ignore[index]
         return tally
 
 

@@ -44,6 +44,8 @@ def _case(style: Style, scores: Sequence[SuiteScore], versions: Sequence[CaseSco
     penalties = [case.penalty for case in versions]
     penalty = movement(*penalties) if len(versions) == 2 else [(number(last.penalty), "")]
     notes = [*last.tags, *["unstable"] * any(case.unstable for case in versions)]
+    if any(case.runs for case in versions):
+        notes.append(f"wrong in {' → '.join(map(_wrong_runs, scores, versions))} runs")
     title: list[Phrase] = [(last.id, "strong"), ("  penalty ", ""), *penalty]
     title += [(f"  [{', '.join(notes)}]", "faint")] if notes else []
     names = ("old", "new") if len(versions) == 2 else ("output",)
@@ -61,6 +63,11 @@ def _case(style: Style, scores: Sequence[SuiteScore], versions: Sequence[CaseSco
         long = len(last.text) > _CHARACTERS and not style.everything
         body.insert(0, say(last.text[:_CHARACTERS] + "…" if long else last.text))
     return Item(title, [*body, *spots(style, scores, versions, len(versions) == 2, names)])
+
+
+def _wrong_runs(score: SuiteScore, case: CaseScore) -> str:
+    runs = case.runs or [case] * score.run_count
+    return f"{sum(run.penalty > 0 for run in runs)} of {score.run_count}"
 
 
 def spots(

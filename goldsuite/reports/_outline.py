@@ -65,12 +65,13 @@ def _summary(suite: SuiteScore) -> Paragraph:
     if unstable := sum(case.unstable for case in ran):
         parts.append(f"{unstable:,} unstable")
     rules = f" under the rules {suite.rules}" if suite.rules else ""
-    return Paragraph(
-        [
-            [(f"Penalty {number(suite.penalty)}", "strong"), (rules, "")],
-            [(f"{counted(len(suite.cases), 'case')}: {', '.join(parts)}", "")],
-        ]
-    )
+    lines: list[list[Phrase]] = [
+        [(f"Penalty {number(suite.penalty)}", "strong"), (rules, "")],
+        [(f"{counted(len(suite.cases), 'case')}: {', '.join(parts)}", "")],
+    ]
+    if suite.run_count > 1:
+        lines.append([(wording.spread(suite), "")])
+    return Paragraph(lines)
 
 
 def _diff(style: Style, diff: Diff) -> Iterator[Block]:
@@ -112,6 +113,7 @@ def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
     if not diff.cases:
         same = f"; no change in {counted(diff.same, 'case')}"
         lines = [[("Penalty ", "strong"), *penalties, (same, "")]]
+    lines += ([(line, "faint")] for line in wording.reach(diff))
     for what, ids in (
         ("added, and not compared", [case.id for case in diff.added]),
         ("removed", diff.removed),
@@ -139,8 +141,9 @@ def _suite_verdict(style: Style, suite: SuiteVerdict) -> Iterator[Block]:
     title = f"{suite.name} ({suite.mode}, {suite.score.version}{against})"
     state: Phrase = ("passed", "good") if suite.passed else ("FAILED", "bad")
     yield Heading(f"{title}: {state[0]}", 1, state[1])
-    if suite.breaches:
-        yield Paragraph([[(f"✗ {reason}", "bad")] for reason in suite.reasons])
+    lines: list[list[Phrase]] = [[(f"✗ {reason}", "bad")] for reason in suite.reasons]
+    lines += ([(note, "")] for note in suite.notes)
+    yield Paragraph(lines)
     yield _comparison(style, suite.diff) if suite.diff else _summary(suite.score)
     yield from _waivers(suite.score)
     if suite.passed:

@@ -1,7 +1,10 @@
 """Numbers and stock phrases, so that every report says them alike."""
 
+from collections.abc import Iterator
+from statistics import stdev
+
 from goldsuite.model.diffs import SuiteDiff
-from goldsuite.model.scores import Waived
+from goldsuite.model.scores import SuiteScore, Waived
 from goldsuite.model.views import Cell
 
 SIGNIFICANT = 0.05
@@ -26,6 +29,26 @@ def significance(diff: SuiteDiff) -> str:
     low, high = (number(end, signed=True) for end in diff.interval)
     verdict = "Significant" if diff.p_value < SIGNIFICANT else "Not significant"
     return f"{verdict}: p = {diff.p_value:.2g}, 95% interval {low} to {high}"
+
+
+def spread(score: SuiteScore) -> str:
+    """The totals of a version's several runs."""
+    if not score.varies:
+        return f"{score.version}: {score.run_count} runs, with the same penalty in every case"
+    totals = ", ".join(map(number, score.runs))
+    deviation = f"standard deviation {stdev(score.runs):.2f}"
+    return f"{score.version}: the mean of {score.run_count} runs ({totals}), {deviation}"
+
+
+def reach(diff: SuiteDiff) -> Iterator[str]:
+    """The spread of each side's runs, and what the test of significance can tell."""
+    sides = diff.old, diff.new
+    yield from (spread(side) for side in sides if side.run_count > 1)
+    if (detectable := diff.significance.detectable) is not None:
+        rise = f"a rise of {detectable:,.1f} or more" if detectable else "any rise"
+        yield f"These runs could have shown {rise}, four times in five"
+    elif diff.cases and any(side.run_count == 1 for side in sides):
+        yield "With one run, the test covers the choice of cases, not the luck of training"
 
 
 def waiver(waived: Waived) -> str:

@@ -58,6 +58,7 @@ def _totals(score: SuiteScore) -> Fields:
     return {
         "version": score.version,
         "penalty": score.penalty,
+        "runs": score.runs,
         "kinds": score.kinds,
         "ignored": score.ignored,
         "metrics": score.metrics,
@@ -127,6 +128,7 @@ def _diff(diff: SuiteDiff) -> Fields:
         "fixed": diff.fixed,
         "p_value": diff.p_value,
         "interval": diff.interval,
+        "detectable": diff.significance.detectable,
         "added": [case.id for case in diff.added],
         "removed": diff.removed,
         "not_run": [case.id for case in diff.not_run],
@@ -164,9 +166,11 @@ def _suite_verdict(suite: SuiteVerdict) -> Fields:
         "mode": suite.mode,
         "passed": suite.passed,
         "reasons": suite.reasons,
+        "compared": suite.compared,
+        "notes": suite.notes,
     }
     details = _diff(suite.diff) if suite.diff else _score(suite.score)
-    return {**judged, **details, "waivers": suite.score.waivers}
+    return {**judged, **details, "waivers": suite.score.waivers, "warnings": suite.warnings}
 
 
 def _shown(shown: Shown) -> Fields:

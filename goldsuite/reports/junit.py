@@ -53,6 +53,8 @@ def _verdict(verdict: SuiteVerdict) -> etree._Element:
     gate = etree.SubElement(suite, "testcase", classname=printable(verdict.name), name="gate")
     if not verdict.passed:
         etree.SubElement(gate, "failure", message=printable("; ".join(verdict.reasons)))
+    said = [*verdict.notes, *(f"Warning: {warning}" for warning in verdict.warnings)]
+    etree.SubElement(gate, "system-out").text = "\n".join(map(printable, said))
     return suite
 
 

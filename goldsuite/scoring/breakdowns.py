@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import NO_OUTPUT, Divergence
 from goldsuite.model.scores import CaseScore, SuiteScore, total
@@ -30,7 +32,7 @@ def of_score(score: SuiteScore) -> list[Table]:
         Table("by_rule", "Ignored", ("rule", "count"), list(score.ignored.items())),
         Table("by_label", f"By {noun}", (noun, "penalty", "mistaken for"), by_label),
         Table("by_tag", "By tag", ("tag", "cases", "wrong", "penalty"), by_tag),
-        *score.task.tables(score.cases),
+        *_of_first_run(score.task.tables(score.in_run(0).cases), score.varies),
     ]
 
 
@@ -47,12 +49,20 @@ def of_diff(diff: SuiteDiff) -> list[Table]:
     old_tags, new_tags = ({t: total(p) for t, p in _by_tag(s.cases).items()} for s in (old, new))
     columns = ("old", "new", "change")
     by_kind = _changed(_points_by_kind(old), _points_by_kind(new))
+    own = new.task.diff_tables(old.in_run(0).cases, new.in_run(0).cases)
     return [
         Table("by_kind", "By kind", ("kind", *columns), by_kind),
         Table("by_label", f"By {noun}", (noun, *columns, "mistaken for"), by_label),
         Table("by_tag", "By tag", ("tag", *columns), _changed(old_tags, new_tags)),
-        *new.task.diff_tables(old.cases, new.cases),
+        *_of_first_run(own, old.varies or new.varies),
     ]
+
+
+def _of_first_run(tables: list[Table], runs_differ: bool) -> list[Table]:
+    """A task's own tables are of one run, and say so where that matters."""
+    if not runs_differ:
+        return tables
+    return [replace(table, title=f"{table.title}, in the first run") for table in tables]
 
 
 def _largest(points: Mapping[str, float]) -> list[tuple[str, float]]:
@@ -98,13 +108,13 @@ def _confusions(score: SuiteScore) -> defaultdict[str, Counter[str]]:
 
 
 def _commonest(confusions: Counter[str]) -> str:
-    return ", ".join(f"{label} {n:,}" for label, n in confusions.most_common(_CONFUSIONS))
+    return ", ".join(f"{label} {round(n, 1):,}" for label, n in confusions.most_common(_CONFUSIONS))
 
 
 def _shifts(old: Counter[str], new: Counter[str]) -> str:
     moved = [label for label in old | new if old[label] != new[label]]
     labels = sorted(moved, key=lambda label: (-max(old[label], new[label]), label))[:_CONFUSIONS]
-    return ", ".join(f"{label} {old[label]:,} → {new[label]:,}" for label in labels)
+    return ", ".join(f"{k} {round(old[k], 1):,} → {round(new[k], 1):,}" for k in labels)
 
 
 def _by_tag(cases: Sequence[CaseScore]) -> dict[str, list[float]]:

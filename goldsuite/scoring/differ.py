@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from goldsuite.model.cases import Status
-from goldsuite.model.diffs import CaseDiff, SuiteDiff
+from goldsuite.model.diffs import CaseDiff, Significance, SuiteDiff
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.scores import SuiteScore, total, why_absent
-from goldsuite.scoring import statistics
+from goldsuite.scoring import runs, statistics, welch
 
 
 def diff(old: SuiteScore, new: SuiteScore, retired: Sequence[str] = ()) -> SuiteDiff:
@@ -19,25 +19,44 @@ def diff(old: SuiteScore, new: SuiteScore, retired: Sequence[str] = ()) -> Suite
             + why_absent([*old.cases, *new.cases]),
             "Record both on today's cases, or pick another version to compare with.",
         )
-    changed = [
-        CaseDiff(was, now, total((now.penalty, -was.penalty)))
-        for was, now in common
-        if now.differs_from(was)
-    ]
-    changed.sort(key=lambda case: (-case.delta, -case.new.penalty))
-    changes = [case.delta for case in changed] + [0] * (len(common) - len(changed))
+    old_common = old.only([was for was, _ in common])
+    new_common = new.only([now for _, now in common])
+    changed = changed_cases(old_common, new_common)
     warnings = list(dict.fromkeys(old.warnings + new.warnings))
     if neither := [now.id for was, now in both if was.status is now.status is Status.ABSENT]:
         warnings.append(f"neither version has {counted(len(neither), 'case')}: {some(neither)}")
     dropped = [was.id for was, now in both if was.status.ran and now.status is Status.ABSENT]
     return SuiteDiff(
-        old.only([was for was, _ in common]),
-        new.only([now for _, now in common]),
+        old_common,
+        new_common,
         changed,
-        statistics.p_value(changes),
-        statistics.interval(changes),
+        significance(old_common, new_common, changed),
         added=[now for was, now in both if now.status.ran and not was.status.ran],
         removed=[*dropped, *retired],
         not_run=[now for now in new.cases if now.status is Status.NOT_RUN],
         warnings=tuple(warnings),
     )
+
+
+def changed_cases(old: SuiteScore, new: SuiteScore) -> list[CaseDiff]:
+    """Of two scores of the same cases, those whose scored output changed, worst first."""
+    changed = []
+    for was, now in zip(old.cases, new.cases, strict=True):
+        if not now.differs_from(was):
+            continue
+        delta = total((now.penalty, -was.penalty))
+        # Among several runs, show the two that tell the versions apart.
+        if delta > 0:
+            was = runs.as_in_best_run(was)
+        elif delta < 0:
+            now = runs.as_in_best_run(now)
+        changed.append(CaseDiff(was, now, delta))
+    return sorted(changed, key=lambda case: (-case.delta, -case.new.penalty))
+
+
+def significance(old: SuiteScore, new: SuiteScore, changed: Sequence[CaseDiff]) -> Significance:
+    """A test over the runs where they differ, and otherwise one over the cases."""
+    if old.varies or new.varies:
+        return welch.test(old.runs, new.runs)
+    changes = [case.delta for case in changed] + [0] * (len(new.cases) - len(changed))
+    return Significance(statistics.p_value(changes), statistics.interval(changes))

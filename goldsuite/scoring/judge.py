@@ -5,26 +5,47 @@ from datetime import date
 
 from goldsuite.config import GateSettings, SuiteSettings, Waiver
 from goldsuite.model.cases import Status
-from goldsuite.model.diffs import Breach, SuiteDiff, SuiteVerdict
-from goldsuite.model.errors import counted, some
-from goldsuite.model.scores import CaseScore, SuiteScore, Waived, total
-from goldsuite.scoring import statistics
+from goldsuite.model.diffs import Breach, CaseDiff, SuiteDiff, SuiteVerdict, blame
+from goldsuite.model.errors import InputError, counted, some
+from goldsuite.model.scores import CaseScore, SuiteScore, Waived
+from goldsuite.scoring.limits import Limited, newly_answered
 
 
 def judge(
     settings: SuiteSettings, score: SuiteScore, diff: SuiteDiff | None, latency: float | None
 ) -> SuiteVerdict:
-    """`latency` is the version's 95th percentile, in seconds."""
+    """`latency` is the version's 95th percentile, in seconds.
+
+    Raises `InputError` if too few cases can be compared for the limits to mean anything.
+    """
     waived = {waiver.case for waiver in score.waivers if waiver.state == "applied"}
     judged = [case for case in score.cases if case.id not in waived]
     breaches = [
         *_by_mode(settings.mode, judged),
         *_lost_answers(score, diff, waived),
         *_shortfalls(score, diff, waived),
-        *(_limits(settings.gate, diff, waived) if diff and settings.mode == "evaluation" else ()),
-        *_bounds(settings.gate, score, latency),
     ]
-    return SuiteVerdict(settings.mode, score, diff, breaches)
+    bounds = list(_bounds(settings.gate, score, latency))
+    if diff is None:
+        cases = len(score.cases)
+        note = f"Compared {counted(cases, 'case')} with the golden, and none with a baseline"
+        return SuiteVerdict(
+            settings.mode, score, None, breaches + bounds, cases, [note], score.warnings
+        )
+    limited = Limited.of(settings.gate, diff, waived)
+    compared = len(diff.new.cases) - len(newly_answered(diff))
+    if settings.mode == "evaluation":
+        breaches += limited.penalty_breaches()
+        breaches += _uncompared(settings.gate, score, diff, compared, waived)
+    breaches += limited.drop_breaches()
+    warnings = [*diff.warnings, *limited.warnings()]
+    if diff.removed:
+        warnings.append(
+            f"{diff.old.version} has {counted(len(diff.removed), 'case')} that today's suite "
+            f"lacks: {some(diff.removed)}"
+        )
+    notes = list(_notes(score, diff, limited, compared))
+    return SuiteVerdict(settings.mode, score, diff, breaches + bounds, compared, notes, warnings)
 
 
 def standing(waiver: Waiver, case: CaseScore | None, today: date) -> Waived:
@@ -40,55 +61,73 @@ def standing(waiver: Waiver, case: CaseScore | None, today: date) -> Waived:
     return Waived(waiver.case, waiver.reason, waiver.until, state)
 
 
-def _blame(ids: Sequence[str], what: str) -> Iterator[Breach]:
-    if ids:
-        yield Breach(f"{counted(len(ids), 'case')} {what}: {some(ids)}", tuple(ids))
-
-
 def _by_mode(mode: str, cases: Sequence[CaseScore]) -> Iterator[Breach]:
     if mode == "evaluation":
         return
     # No rule can make a missing answer acceptable here.
-    yield from _blame([c.id for c in cases if c.status is Status.FAILED], "with no output")
+    yield from blame([c.id for c in cases if c.status is Status.FAILED], "with no output")
     answered = [case for case in cases if case.status is Status.ANSWERED]
     if mode == "snapshot":
-        yield from _blame([c.id for c in answered if c.diverges], "no longer as in the snapshot")
+        yield from blame([c.id for c in answered if c.diverges], "no longer as in the snapshot")
     else:
-        yield from _blame([c.id for c in answered if c.penalty], "with a penalty")
+        yield from blame([c.id for c in answered if c.penalty], "with a penalty")
 
 
 def _lost_answers(score: SuiteScore, diff: SuiteDiff | None, waived: set[str]) -> Iterator[Breach]:
     if not any(case.has_answer for case in score.cases):
         yield Breach("no case has an answer with anything in it")
     if diff:
-        lost = [c.id for c in diff.cases if c.old.has_answer and not c.new.has_answer]
-        what = f"answered in {diff.old.version} and not now"
-        yield from _blame([id for id in lost if id not in waived], what)
+        lost = [case.id for case in diff.cases if _is_lost(case) and case.id not in waived]
+        yield from blame(lost, f"answered in {diff.old.version} and not now")
 
 
-def _shortfalls(score: SuiteScore, diff: SuiteDiff | None, waived: set[str]) -> Iterator[Breach]:
-    old = [case for case in diff.old.cases if case.id not in waived] if diff else None
-    new = [case for case in (diff.new if diff else score).cases if case.id not in waived]
-    return (Breach(*shortfall) for shortfall in score.task.shortfalls(old, new))
+def _is_lost(case: CaseDiff) -> bool:
+    """Whether an answer that always came now fails at times, or one that came at times never."""
+    before = [run.has_answer for run in case.old.each_run]
+    now = [run.has_answer for run in case.new.each_run]
+    return (all(before) and not all(now)) or (any(before) and not any(now))
 
 
-def _limits(gate: GateSettings, diff: SuiteDiff, waived: set[str]) -> Iterator[Breach]:
-    # A waiver forgives a rise, and takes no improvement away.
-    cases = [case for case in diff.cases if case.delta < 0 or case.id not in waived]
-    changes = [case.delta for case in cases]
-    if (delta := total(changes)) > gate.max_delta:
-        reason = f"the penalty changed by {delta:+,}, over max_delta = {gate.max_delta:g}"
-        worse = tuple(case.id for case in cases if case.delta > 0)
-        if gate.significance is None:
-            yield Breach(reason, worse)
-        elif (p_value := statistics.p_value(changes)) < gate.significance:
-            yield Breach(f"{reason} (p = {p_value:.2g})", worse)
-    broken = [case.id for case in cases if case.broken]
-    if gate.max_broken is not None and len(broken) > gate.max_broken:
-        yield from _blame(broken, f"broken, over max_broken = {gate.max_broken}")
-    if (most := gate.max_new_penalty) is not None:
-        costly = [case.id for case in diff.added if case.penalty > most and case.id not in waived]
-        yield from _blame(costly, f"new and over max_new_penalty = {most:g}")
+def _shortfalls(score: SuiteScore, diff: SuiteDiff | None, waived: set[str]) -> list[Breach]:
+    """The task's own reasons, from the first run that gives any."""
+
+    def cases(side: SuiteScore, run: int) -> list[CaseScore]:
+        return [case for case in side.in_run(run % side.run_count).cases if case.id not in waived]
+
+    for run in range(score.run_count):
+        old = cases(diff.old, run) if diff else None
+        new = cases(diff.new if diff else score, run)
+        if found := [Breach(*shortfall) for shortfall in score.task.shortfalls(old, new)]:
+            return found
+    return []
+
+
+def _uncompared(
+    gate: GateSettings, score: SuiteScore, diff: SuiteDiff, compared: int, waived: set[str]
+) -> Iterator[Breach]:
+    """Hold the cases that have no baseline to `max_new_penalty`, or else see that they are few."""
+    too_few = round(compared - gate.min_compared * len(score.cases), 9) < 0
+    if gate.max_new_penalty is not None:
+        rest = [*diff.added, *(newly_answered(diff) if too_few else ())]
+        costly = [c.id for c in rest if c.penalty > gate.max_new_penalty and c.id not in waived]
+        yield from blame(costly, f"new and over max_new_penalty = {gate.max_new_penalty:g}")
+    elif too_few:
+        raise InputError(
+            f"only {compared:,} of the {counted(len(score.cases), 'case')} of {score.name} can be "
+            f"compared with {diff.old.version}, under min_compared = {gate.min_compared:g}",
+            "Record a baseline on today's cases, or set `max_new_penalty` to judge the rest.",
+        )
+
+
+def _notes(score: SuiteScore, diff: SuiteDiff, limited: Limited, compared: int) -> Iterator[str]:
+    baseline = diff.old.version
+    yield f"Compared {compared:,} of {counted(len(score.cases), 'case')} with {baseline}"
+    if left_out := [case.id for case in newly_answered(diff)]:
+        yield (
+            f"The limits apply to the cases that {baseline} answered, where the penalty changed "
+            f"by {round(limited.delta, 3):+,}; it had no output for "
+            f"{counted(len(left_out), 'case')}: {some(left_out)}"
+        )
 
 
 def _bounds(gate: GateSettings, score: SuiteScore, latency: float | None) -> Iterator[Breach]:

@@ -142,6 +142,9 @@ class _Scorer:
         blocks = self.answers.blocks
         return blocks[bisect_right(blocks, case._index, key=attrgetter("first")) - 1]
 
+    def case(self, case: CaseScore) -> Case:
+        return self.cases[case._index]
+
     def bodies(self, case: CaseScore) -> tuple[str, str]:
         output = self.answers.output(self._block_of(case)) if case.status is Status.ANSWERED else ""
         return self.cases[case._index].golden, output

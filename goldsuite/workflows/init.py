@@ -34,9 +34,10 @@ mode = "evaluation"  # or "regression" or "snapshot"
 system = "mine"
 golden = {golden}
 {encoding}
-# After `goldsuite run --as v1`, let `goldsuite gate` guard against that version:
-# [suites.{key}.gate]
-# baseline = "v1"
+[suites.{key}.gate]
+# baseline = "v1"  # after `goldsuite run --as v1`; or give `goldsuite gate --baseline v1`
+max_label_drop = 0.2  # how far the recall of one {label} may fall
+max_drop = {{ {metric} = 0.005 }}  # how far a metric may fall
 """
 
 
@@ -53,6 +54,8 @@ def around(
 ) -> None:
     """A project for a golden, which is copied in unless it lies in the folder already."""
     name, task, format, setting = "main", "parse", "conllu", Path("golden/main.conllu")
+    scorer = tasks.named(task)()
+    metric = "LAS"
     copies: dict[Path, bytes] = {}
     if golden:
         parts = formats.parts(golden, input_format, encoding)
@@ -61,6 +64,7 @@ def around(
         cases = read_golden(parts, scorer)
         for index in range(len(cases)):
             check_golden(scorer, cases, index)
+        metric = "LAS" if task == "parse" else "Frames"
         golden = golden.resolve()
         name = re.sub(r"[^\w-]+", "-", golden.stem).strip("-")[:40] or name
         if golden.is_relative_to(folder.resolve()):
@@ -72,6 +76,8 @@ def around(
     settings = _SYSTEMS.get(task, _SYSTEMS["nlu"]).format(format=format) + _SUITE.format(
         key=name if name.isascii() else f'"{name}"',
         task=task,
+        label=scorer.label_name,
+        metric=metric,
         golden=json.dumps(setting.as_posix(), ensure_ascii=False),
         encoding="".join(f"{key} = {json.dumps(v)}\n" for key, v in overrides.items() if v),
     )

@@ -10,7 +10,7 @@ from goldsuite.config import Project, Suite
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.scores import SuiteScore
-from goldsuite.scoring import answers, rulefile, scorer
+from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.cases import Cases, check_tags, from_corpus, read_corpus, read_golden
 from goldsuite.scoring.judge import standing
@@ -69,14 +69,19 @@ class OpenSuite:
             )
         return found
 
-    def answers(self, version: str, *runs: Iterable[Outcome]) -> Answers:
+    def answers(self, version: str, *outcomes: Iterable[Outcome]) -> Answers:
         """A version's runs, laid against today's cases."""
-        first, *later = (answers.from_outcomes(version, run, self.cases) for run in runs)
+        first, *later = (answers.from_outcomes(version, run, self.cases) for run in outcomes)
         first.later = later
         return first
 
     def score(self, given: Answers) -> SuiteScore:
-        score = scorer.score(self.name, self.suite.task, self.cases, given, self.rules)
+        """The score of a version: the mean of its runs."""
+        task = self.suite.task
+        each = [given, *given.later]
+        score = runs.merged(
+            [scorer.score(self.name, task, self.cases, a, self.rules) for a in each]
+        )
         warnings = (*score.warnings, *(error.summary for error in self.mismatches()))
         return self._with_waivers(replace(score, warnings=warnings).tagged(self.tags))
 
@@ -93,9 +98,15 @@ class OpenSuite:
 
     def score_case(self, given: Answers, index: int) -> SuiteScore:
         """The score of one case, at the cost of one."""
-        blocks = [block for block in given.blocks if block.first <= index < block.stop]
-        score = self.score(replace(given, blocks=blocks))
-        return score.only([case for case in score.cases if case._index == index])
+
+        def narrowed(run: Answers) -> Answers:
+            blocks = [block for block in run.blocks if block.first <= index < block.stop]
+            return replace(run, blocks=blocks, later=[])
+
+        # Runs may merge a case with different neighbours.
+        scores = [self.score(narrowed(run)) for run in (given, *given.later)]
+        alone = [s.only([case for case in s.cases if case._index == index]) for s in scores]
+        return runs.merged(alone)
 
     def metric_names(self) -> list[str]:
         task = self.suite.task

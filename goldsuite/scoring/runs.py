@@ -1,0 +1,83 @@
+"""Reducing the scores of a version's several runs to one score, that of their mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import fsum
+
+from msgspec import structs
+
+from goldsuite.model.cases import Case, Status
+from goldsuite.model.scores import CaseScore, Evidence, SuiteScore
+from goldsuite.model.views import Figure
+
+
+def merged(scores: Sequence[SuiteScore]) -> SuiteScore:
+    """One score for runs of the same cases.
+
+    A case on which they differ costs its mean penalty, and otherwise looks as in its worst run.
+    """
+    if len(scores) == 1:
+        return scores[0]
+    rows = zip(*(score.cases for score in scores), strict=True)
+    return replace(
+        scores[0],
+        cases=[_merged_case(row) for row in rows],
+        evidence=_EvidenceByRun([score.evidence for score in scores]),
+        warnings=tuple(dict.fromkeys(warning for score in scores for warning in score.warnings)),
+        run_count=len(scores),
+        alike=None,
+    )
+
+
+def as_in_best_run(case: CaseScore) -> CaseScore:
+    """The case with the divergences of its best run, to set beside a version that is worse."""
+    if not case.runs:
+        return case
+    best = min(case.runs, key=_badness)
+    return structs.replace(best, penalty=case.penalty, runs=case.runs, unstable=True)
+
+
+def without_failures(case: CaseScore) -> CaseScore:
+    """The case as if each run that gave no output had given the worst answer of the others."""
+    answered = [run for run in case.runs if run.status is Status.ANSWERED]
+    if not answered:
+        return case
+    worst = max(answered, key=_badness)
+    return _mean([run if run.status is Status.ANSWERED else worst for run in case.runs])
+
+
+def _merged_case(runs: Sequence[CaseScore]) -> CaseScore:
+    if all(run == runs[0] for run in runs):
+        return runs[0]
+    return _mean([structs.replace(run, run=number) for number, run in enumerate(runs)])
+
+
+def _mean(runs: Sequence[CaseScore]) -> CaseScore:
+    mean = fsum(run.penalty for run in runs) / len(runs)
+    return structs.replace(
+        max(runs, key=_badness),
+        penalty=int(mean) if mean.is_integer() else mean,
+        runs=tuple(runs),
+        unstable=any(run.unstable or run.differs_from(runs[0]) for run in runs),
+    )
+
+
+def _badness(case: CaseScore) -> tuple[bool, bool, bool, float, bool]:
+    failed = case.status is Status.FAILED
+    return not case.status.ran, failed, not case.has_answer, case.penalty, case.diverges
+
+
+@dataclass(frozen=True)
+class _EvidenceByRun:
+    """Each case's evidence, from the run that the case looks like."""
+
+    runs: Sequence[Evidence]
+
+    def case(self, case: CaseScore) -> Case:
+        return self.runs[0].case(case)
+
+    def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
+        return self.runs[case.run].figures(case)
+
+    def bodies(self, case: CaseScore) -> tuple[str, str]:
+        return self.runs[case.run].bodies(case)
