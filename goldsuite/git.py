@@ -1,5 +1,6 @@
 """All that goldsuite asks of git. No other module uses GitPython."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -14,10 +15,18 @@ from goldsuite.model.errors import InputError
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _CONFIG = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "log.showSignature=false")
 _HASH = re.compile(r"[0-9a-f]{40,64}")
+# The one part of git's complaint that is the same in every language.
+_TRUST_COMMAND = re.compile(r"git config --global --add safe\.directory .+")
+
+_log = logging.getLogger(__name__)
 
 
 class GitError(InputError):
     """Git is missing, or refused."""
+
+
+class DubiousOwnership(GitError):
+    """Git will not read a repository that belongs to another user."""
 
 
 @contextmanager
@@ -50,8 +59,18 @@ def _bytes(folder: Path, *arguments: str) -> bytes:
         process.communicate()  # Or it would go on writing a worktree that is being removed.
         raise
     if process.returncode:
-        raise GitError(f"git {arguments[0]} failed: {complaint.decode(errors='replace').strip()}")
+        raise _failure(arguments[0], complaint.decode(errors="replace").strip())
     return bytes(output)
+
+
+def _failure(action: str, complaint: str) -> GitError:
+    if command := _TRUST_COMMAND.search(complaint):
+        # The command is in the cause, which is all that a warning quotes.
+        return DubiousOwnership(
+            f"git refuses the repository for its dubious ownership, until you run `{command[0]}`",
+            "Another user owns the folder, as is usual in a container. Run that if you trust them.",
+        )
+    return GitError(f"git {action} failed: {complaint}")
 
 
 def _git(folder: Path, *arguments: str) -> str:
@@ -74,7 +93,9 @@ def tree_state(folder: Path) -> TreeState:
         commit = _git(folder, "rev-parse", "--verify", "HEAD")
         # `status` sees untracked files, which GitPython's `is_dirty` misses.
         changes = _git(folder, "status", "--porcelain", "--", ":/", ":(exclude)reports")
-    except GitError:
+    except GitError as error:
+        if isinstance(error, DubiousOwnership):
+            _log.warning("The commit is not recorded: %s.", error.cause)
         return TreeState()
     return TreeState(commit, bool(changes))
 
