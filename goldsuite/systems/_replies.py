@@ -13,17 +13,16 @@ from goldsuite.settings import Settings, refusal
 
 Offsets = Literal["characters", "utf-16", "bytes"]
 
-_NULL = "\0null"
+_SINGLE_VALUES = ("intent", "confidence", "text")
 
 
 def _compiles(path: str) -> str:
-    import jmespath
+    from goldsuite.systems import _paths
 
     try:
-        jmespath.compile(path)
-    except (ValueError, RecursionError) as error:
-        cure = str(error).partition("\n")[0].rstrip(":") + '. Put "quotes" round an unusual key.'
-        raise refusal(f"{path!r} is not JMESPath", cure) from None
+        _paths.check(path)
+    except InputError as error:
+        raise refusal(error.cause, error.cure) from None
     return path
 
 
@@ -62,33 +61,13 @@ class ReplyPaths(Settings):
 
 
 def _search(name: str, path: str, reply: Any) -> Any:
-    """What the path finds. None is a null in the reply, and never a path that leads nowhere."""
-    import jmespath
-    from jmespath.parser import ParsedResult
+    from goldsuite.systems import _paths
 
-    expression = jmespath.compile(path)
     try:
-        found = expression.search(reply)
-        if found is None:
-            lost = expression.search(_nulls_marked(reply)) != _NULL
-        else:
-            # A projection drops the items that lack its key, so a typo there gives [].
-            tree: Any = expression.parsed
-            projects = found == [] and tree["type"] == "projection"
-            lost = projects and bool(ParsedResult(path, tree["children"][0]).search(reply))
-    except (ValueError, TypeError, OverflowError) as error:
-        raise InputError(f"reply.{name} = {path!r} does not fit ({type(error).__name__})") from None
-    if lost:
-        raise InputError(f"reply.{name} = {path!r} matches nothing")
-    return found
-
-
-def _nulls_marked(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _nulls_marked(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_nulls_marked(inner) for inner in value]
-    return _NULL if value is None else value
+        found = _paths.search(path, reply)
+        return found if name in _SINGLE_VALUES else _paths.opened(found)
+    except InputError as error:
+        raise InputError(f"reply.{name} = {path!r} {error.cause}") from None
 
 
 def in_code_points(answer: Utterance, text: str, offsets: Offsets) -> None:

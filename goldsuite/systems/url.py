@@ -1,6 +1,8 @@
 """An NLU system behind HTTP: one request a case, and JMESPath to find the answer in the reply."""
 
 import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 from urllib.parse import quote
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _TEXT = "{text}"
 _RASA_PATH = "/model/parse"
+_PRETRAINED = ("DucklingEntityExtractor", "DucklingHTTPExtractor", "SpacyEntityExtractor")
 
 
 class UrlSettings(WebSettings):
@@ -58,6 +61,16 @@ class UrlSystem(WebSystem):
     settings: UrlSettings
     tasks = ("nlu",)
 
+    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        if self.settings.preset:
+            goldens = (jsonl.utterance(case.golden) for case in cases if case.golden)
+            self._golden_labels.update(slot.label for gold in goldens for slot in gold.spans())
+        return super().answer(cases)
+
+    @cached_property
+    def _golden_labels(self) -> set[str]:
+        return set()
+
     def ask(self, case: Case, client: "Client") -> Outcome:
         settings, fill = self.settings, self.secrets.fill
         fields = {"text": case.text, "id": case.id}
@@ -79,10 +92,26 @@ class UrlSystem(WebSystem):
 
     def _answer(self, reply: Any) -> Utterance:
         if self.settings.preset:
+            if isinstance(reply, dict) and isinstance(reply.get("entities"), list):
+                reply["entities"] = list(filter(self._is_scored, reply["entities"]))
             return from_reply(reply)
         return jsonl.from_dict(
             self.settings.reply.found_in(reply) if self.settings.reply else reply
         )
+
+    def _is_scored(self, entity: Any) -> bool:
+        """Rasa's pretrained extractors find dates, numbers and names that nobody annotates."""
+        if not isinstance(entity, dict) or entity.get("extractor") not in _PRETRAINED:
+            return True
+        label = str(entity.get("entity"))
+        if label in self._golden_labels:
+            return True
+        self.note(
+            label,
+            f"The {label!r} entities of {entity['extractor']} are left out, as in `rasa test`: "
+            "the golden has no such label.",
+        )
+        return False
 
 
 PLUGIN = UrlSystem

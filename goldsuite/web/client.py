@@ -2,9 +2,12 @@
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from datetime import UTC, datetime, timedelta
+from typing import Any, TypeVar
 
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
@@ -25,10 +28,17 @@ from goldsuite.web.pacing import Pace, retry_after
 from goldsuite.web.secrets import Secrets
 from goldsuite.web.settings import WebSettings
 
+T = TypeVar("T")
+
 _REDIRECTS = 5
 _EXCERPT = 200
 # How many requests in a row may end so before the server counts as gone.
 _PATIENCE = {Unreachable: 3, Busy: 10, TimedOut: 10}
+# After so many requests in a row that retries did not mend, an error is no passing one.
+_FRUITLESS = 10
+# A server that asks for a longer pause than this has run out of quota, and is not waited for.
+_QUOTA_PAUSE = 600
+_YEAR = timedelta(days=365).total_seconds()
 # A proxy in the environment cannot reach this machine's own servers.
 _DIRECT = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]"))
 
@@ -57,7 +67,8 @@ class Client:
     ) -> None:
         self._settings, self._secrets, self._retried = settings, secrets, retried
         self._closed = threading.Event()
-        self._pace = Pace(settings.rate, self._closed)
+        self.pace = Pace(settings.rate)
+        self._fruitless = 0
         self._misses = 0
         self._gone = ""
         self._http = httpx.Client(
@@ -86,7 +97,7 @@ class Client:
             retry=retry_if_exception(self._worth_retrying),
             stop=stop_after_attempt(self._settings.retries + 1),
             wait=_backoff,
-            sleep=self._pace.pause,
+            sleep=self.pace.pause,
             reraise=True,
         )
         try:
@@ -95,6 +106,7 @@ class Client:
             self._count(failure)
             raise
         self._misses = 0
+        self._fruitless = 0
         return reply
 
     def status(self, url: str, seconds: float) -> int | None:
@@ -102,7 +114,7 @@ class Client:
         request = self._request("GET", url, None, None, None)
         request.extensions["timeout"] = httpx.Timeout(seconds).as_dict()
         try:
-            response = self._http.send(request, stream=True)
+            response = _within(seconds, request, lambda: self._http.send(request, stream=True))
         except (httpx.ConnectError, httpx.ConnectTimeout, RuntimeError):
             return None
         except httpx.HTTPError:
@@ -116,8 +128,13 @@ class Client:
         return printable(text[:_EXCERPT]) + ("..." if len(text) > _EXCERPT else "")
 
     def close(self) -> None:
-        self._closed.set()
+        self._give_up("the run was stopped")
         self._http.close()
+
+    def _give_up(self, reason: str) -> None:
+        self._gone = self._gone or reason
+        self._closed.set()
+        self.pace.stop()
 
     def _request(
         self,
@@ -147,24 +164,27 @@ class Client:
 
     def _worth_retrying(self, error: BaseException) -> bool:
         if isinstance(error, BadStatus):
-            return isinstance(error, Busy) or error.status in self._retried
+            may_pass = error.status in self._retried and self._fruitless < _FRUITLESS
+            return may_pass or isinstance(error, Busy)
         return isinstance(error, Unreachable | Dropped) and not self._closed.is_set()
 
     def _count(self, failure: RequestFailed) -> None:
         patience = _PATIENCE.get(type(failure))
         self._misses = self._misses + 1 if patience else 0
-        if patience and self._misses >= patience and not self._gone:
-            self._gone = f"gave up after {self._misses} requests in a row: {failure.reason}"
-            self._closed.set()
+        if isinstance(failure, BadStatus) and failure.status in self._retried:
+            self._fruitless += 1
+        if patience and self._misses >= patience:
+            self._give_up(f"gave up after {self._misses} requests in a row: {failure.reason}")
 
     def _attempt(self, request: httpx.Request) -> Reply:
-        started = 0.0
+        seconds = 0.0
         for _ in range(_REDIRECTS + 1):
-            self._pace.wait()
-            if self._closed.is_set():
-                raise Unreachable(self._gone or "the run was stopped")
-            started = started or time.monotonic()
-            response, content = self._exchange(request, started + self._settings.timeout)
+            with self.pace.turn():
+                if self._closed.is_set():
+                    raise Unreachable(self._gone)
+                started = time.monotonic()
+                response, content = self._exchange(request, self._settings.timeout - seconds)
+                seconds += time.monotonic() - started
             # Another host is not followed to: it would get the secrets.
             following = response.next_request
             if following is None or not _same_server(request.url, following.url):
@@ -172,17 +192,18 @@ class Client:
             request = following
         if not response.is_success:
             raise self._refusal(response, content)
-        seconds = time.monotonic() - started
         return Reply(content, seconds, response.charset_encoding, response.headers)
 
-    def _exchange(self, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
+    def _exchange(self, request: httpx.Request, seconds: float) -> tuple[httpx.Response, bytes]:
         url = request.url
-        try:
-            response = self._http.send(request, stream=True)
-            try:
+        deadline = time.monotonic() + seconds
+
+        def exchange() -> tuple[httpx.Response, bytes]:
+            with closing(self._http.send(request, stream=True)) as response:
                 return response, _content(response, deadline)
-            finally:
-                response.close()
+
+        try:
+            return _within(seconds, request, exchange)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             place = f"{url.scheme}://{url.netloc.decode()}"
             raise Unreachable(self._secrets.redact(f"cannot reach {place}: {error}")) from None
@@ -192,16 +213,48 @@ class Client:
             raise BadReply(self._secrets.redact(f"the reply is damaged: {error}")) from None
         except (httpx.HTTPError, RuntimeError, OSError) as error:
             if self._closed.is_set():
-                raise Unreachable(self._gone or "the run was stopped") from None
+                raise Unreachable(self._gone) from None
             raise Dropped(self._secrets.redact(f"the connection broke: {error}")) from None
 
-    def _refusal(self, response: httpx.Response, content: bytes) -> BadStatus:
+    def _refusal(self, response: httpx.Response, content: bytes) -> RequestFailed:
         status = response.status_code
         if response.has_redirect_location:
             content = b"it redirects to " + response.headers["Location"].encode()
         reason = f"the server answered {status}" + (f": {self.excerpt(content)}" if content else "")
         kind = Busy if status in (429, 503) else BadStatus
-        return kind(reason, status, retry_after(response.headers.get("Retry-After", "")))
+        header = response.headers.get("Retry-After", "")
+        pause = retry_after(header, most=_YEAR) or 0
+        if kind is Busy and pause > _QUOTA_PAUSE:
+            self._give_up(f"{_reset(pause)}; {reason}")
+            return Unreachable(self._gone)
+        return kind(reason, status, retry_after(header))
+
+
+def _reset(seconds: float) -> str:
+    moment = datetime.now(UTC) + timedelta(seconds=seconds)
+    return f"the quota resets at {moment:%Y-%m-%d %H:%M} UTC, in {seconds / 3600:.1f} hours"
+
+
+def _within(seconds: float, request: httpx.Request, send: Callable[[], T]) -> T:
+    """What `send` gives in time. httpx limits each read alone, so headers could trickle forever."""
+    events: list[str] = []
+    request.extensions["trace"] = lambda event, _: events.append(event)
+    result: Future[T] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(send())
+        except BaseException as error:
+            result.set_exception(error)
+
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    worker.join(seconds)
+    if result.done():
+        return result.result()
+    if any("send_request" in event for event in events):
+        raise httpx.ReadTimeout("timed out")
+    raise httpx.ConnectTimeout("timed out")
 
 
 def _backoff(state: RetryCallState) -> float:

@@ -3,14 +3,16 @@
 import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 LONGEST_PAUSE = 60.0
 
 
-def retry_after(header: str) -> float | None:
-    """The seconds that a `Retry-After` header asks for, up to `LONGEST_PAUSE`."""
+def retry_after(header: str, most: float = LONGEST_PAUSE) -> float | None:
+    """The seconds that a `Retry-After` header asks for, up to `most`."""
     try:
         seconds = float(header)
     except ValueError:
@@ -20,27 +22,53 @@ def retry_after(header: str) -> float | None:
             return None
         moment = moment.replace(tzinfo=moment.tzinfo or UTC)
         seconds = (moment - datetime.now(UTC)).total_seconds()
-    return None if math.isnan(seconds) else min(max(seconds, 0), LONGEST_PAUSE)
+    return None if math.isnan(seconds) else min(max(seconds, 0), most)
 
 
 class Pace:
     """One for all of a client's threads, so that a 429 to one of them holds back the rest."""
 
-    def __init__(self, rate: float | None, closed: threading.Event) -> None:
+    def __init__(self, rate: float | None) -> None:
         self._gap = 1 / rate if rate else 0.0
-        self._closed = closed
-        self._next = 0.0
-        self._lock = threading.Lock()
+        self._most_at_once = math.inf
+        self._under_way = 0
+        self._last_start = -math.inf
+        self._paused_until = -math.inf
+        self._stopped = False
+        self._changed = threading.Condition()
 
-    def wait(self) -> None:
-        while not self._closed.is_set():
-            with self._lock:
-                now = time.monotonic()
-                if (early := self._next - now) <= 0:
-                    self._next = now + self._gap
-                    return
-            self._closed.wait(early)
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Wait until a request may go, or until `stop`. The body sends it."""
+        with self._changed:
+            while not self._stopped:
+                early = max(self._last_start + self._gap, self._paused_until) - time.monotonic()
+                if early <= 0 and self._under_way < self._most_at_once:
+                    break
+                self._changed.wait(early if early > 0 else None)
+            self._last_start = time.monotonic()
+            self._under_way += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._under_way -= 1
+                self._changed.notify_all()
 
     def pause(self, seconds: float) -> None:
-        with self._lock:
-            self._next = max(self._next, time.monotonic() + seconds)
+        """Let no request go for so long."""
+        with self._changed:
+            self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+    def limit(self, rate: float, at_once: float) -> None:
+        """From now on, keep to so many requests a second, and so many at a time."""
+        with self._changed:
+            self._gap = 1 / rate
+            self._most_at_once = at_once
+            self._changed.notify_all()
+
+    def stop(self) -> None:
+        """End all waiting, for good."""
+        with self._changed:
+            self._stopped = True
+            self._changed.notify_all()

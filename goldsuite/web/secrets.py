@@ -18,6 +18,8 @@ _SECRET_WORD = (
     "(?:key|token|secret|passw(?:or)?d|pwd|auth(?:orization)?|credentials?|sig(?:nature)?)"
 )
 _SECRET_NAME = re.compile(f"{_SECRET_WORD}$", re.IGNORECASE)
+# What an answer may hold by chance: anything short, a word or a number.
+_ORDINARY = re.compile(r".{,7}|[^\W\d]{,15}|[\W\d]{,15}")
 _PLAIN_HEADERS = ("accept", "content-", "user-agent")
 _USER = re.compile(r"(?<=://)[^/?#\s]+(?=@)")
 # `key=x` in an address, and `--key x` or `Key: Bearer x` within one argument of a command.
@@ -33,6 +35,8 @@ class Secrets:
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._stand_ins: dict[str, str] = {}
+        self._credentials: set[str] = set()
+        self._credential_variables: set[str] = set()
         self._settings = settings
         self.public: dict[str, Any] = self._masked(settings)
         """The settings with variables unread and literal credentials hidden."""
@@ -75,6 +79,21 @@ class Secrets:
         ]
         return re.sub("|".join(patterns), lambda m: stand_ins[m[0]], text) if patterns else text
 
+    def redact_answer(self, answer: str, known: str) -> str:
+        """The record with a star for each character of a credential, so that offsets hold.
+
+        An answer is scored, so this spares what may be there by right: a locale or an index's
+        name from a variable, and whatever is in `known`, the case's own text and golden.
+        """
+        secrets = [secret for secret in self._credentials.copy() if secret not in known]
+        if not any(secret in answer for secret in secrets):
+            return answer
+        pattern = re.compile("|".join(map(re.escape, sorted(secrets, key=len, reverse=True))))
+        if not answer.startswith("{"):
+            return str(_starred(answer, pattern))
+        record = {key: _starred(value, pattern) for key, value in json.loads(answer).items()}
+        return json.dumps(record)
+
     def learn_url(self, url: str) -> None:
         """A user and password in an address travel in Base64, and may come back so."""
         if user := _USER.search(url):
@@ -88,18 +107,22 @@ class Secrets:
                 f"The system's settings use ${{{name}}}. Set it, and run again.",
             )
         if value not in self._stand_ins:
-            self._learn(value, f"${{{name}}}")
+            named = name in self._credential_variables or re.search(_SECRET_WORD, name.lower())
+            self._learn(value, f"${{{name}}}", is_credential=bool(named))
             self._masked(value)  # A whole address may come from a variable, with a key in it.
         return value
 
-    def _learn(self, secret: str, stand_in: str) -> None:
+    def _learn(self, secret: str, stand_in: str, is_credential: bool = False) -> None:
         # A scheme such as `Bearer` is not echoed with the token that follows it.
         for part in {secret, unquote(secret), *secret.split()[1:][-1:]} - {""}:
             raw = part.encode(errors="replace")
             escaped = json.dumps(part)[1:-1]
             spellings = (part, quote(raw), quote(raw, ""), quote_plus(raw), repr(part)[1:-1])
-            for spelling in (*spellings, escaped, escaped.replace("/", "\\/")):
+            in_json = (escaped, escaped.replace("/", "\\/"), _json_text(part))
+            for spelling in (*spellings, *in_json):
                 self._stand_ins.setdefault(spelling, stand_in)
+            if (is_credential and len(part) > 3) or not _ORDINARY.fullmatch(part):
+                self._credentials.update(spellings, in_json)
 
     def _hidden(self, value: str) -> str:
         if _HOLE.search(value):
@@ -115,7 +138,23 @@ class Secrets:
             return [self._masked(v, flag) for v, flag in zip(value, [name, *flags], strict=False)]
         if not isinstance(value, str):
             return value
+        if _SECRET_NAME.search(name):
+            self._credential_variables.update(_VARIABLE.findall(value))
         if _SECRET_NAME.search(name) or (header and not name.lower().startswith(_PLAIN_HEADERS)):
             return self._hidden(value)
         value = _USER.sub(lambda m: ":".join(map(self._hidden, m[0].split(":", 1))), value)
         return _ASSIGNMENT.sub(lambda m: m[1] + m[2] + self._hidden(m[3]), value)
+
+
+def _json_text(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+def _starred(value: Any, secrets: re.Pattern[str]) -> Any:
+    if isinstance(value, dict):
+        return {_starred(key, secrets): _starred(inner, secrets) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_starred(inner, secrets) for inner in value]
+    if isinstance(value, str):
+        return secrets.sub(lambda found: "*" * len(found[0]), value)
+    return value

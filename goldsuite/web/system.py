@@ -1,5 +1,6 @@
 """The base of every system that is a server."""
 
+import logging
 import threading
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.system import System
 from goldsuite.model.task import Task
+from goldsuite.model.text import one_line, printable
 from goldsuite.web.errors import Busy, RequestFailed, Unreachable
 from goldsuite.web.secrets import Secrets
 from goldsuite.web.server import Server
@@ -23,13 +25,15 @@ from goldsuite.web.settings import WebSettings
 if TYPE_CHECKING:
     from goldsuite.web.client import Client
 
+_log = logging.getLogger(__name__)
+
 
 class WebSystem(System):
     """A subclass says how to `ask` about one case; this keeps to the limits and the secrets."""
 
     settings: WebSettings
     replicable = False
-    retried: ClassVar[frozenset[int]] = frozenset({502, 504})
+    retried: ClassVar[frozenset[int]] = frozenset({500, 502, 504})
     """The statuses worth another try, besides 429 and 503."""
 
     def __init__(self, settings: WebSettings, task: Task, root: Path) -> None:
@@ -37,6 +41,7 @@ class WebSystem(System):
         self.secrets = Secrets(settings.model_dump(mode="json", exclude_unset=True, by_alias=True))
         self._client: Client | None = None
         self._opened = ExitStack()
+        self._noted: set[str] = set()
 
     @abstractmethod
     def ask(self, case: Case, client: "Client") -> Outcome:
@@ -72,6 +77,12 @@ class WebSystem(System):
                 yield outcome
         finally:
             abandoned.set()
+
+    def note(self, topic: str, message: str) -> None:
+        """Tell the user something now, once for each topic."""
+        if topic not in self._noted:
+            self._noted.add(topic)
+            _log.warning(printable(one_line(self.secrets.redact(message))))
 
     def close(self) -> None:
         self._client = None
@@ -111,6 +122,9 @@ class WebSystem(System):
             outcome = Outcome.not_run(case, failure.reason)
         except RequestFailed as failure:
             outcome = Outcome.failed(case, failure.reason)
+        output = self.secrets.redact_answer(outcome.output, known=case.text + case.golden)
+        if output != outcome.output:
+            return replace(outcome, output=self.task.keep(case, output))
         if not outcome.reason:
             return outcome
         return replace(outcome, reason=self.secrets.redact(outcome.reason))

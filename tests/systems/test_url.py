@@ -114,6 +114,35 @@ def test_no_secret_is_stored_or_printed(folder):
     assert "s3cr3t" not in stored.decode(errors="replace") + ran.out + ran.err
 
 
+def test_a_secret_echoed_in_a_valid_answer_is_neither_stored_nor_reported(folder):
+    def respond(asked):
+        token = asked.headers["X-Tenant"]
+        text = asked.body["text"]
+        echo = slot(token, len(text) + 1, len(text) + 1 + len(token)) | {"value": {"t": token}}
+        answer = {"intent": f"é{token}", "intent_probs": {token: 1}}
+        return answer if text == "a" else GREET | {"text": f"{text} {token}", "slots": [echo]}
+
+    with serving(respond) as server:
+        project(folder, server.url, "ab", 'headers = { X-Tenant = "${TOKEN}" }')
+        ran = folder.run("run", "--as", "v1", "--all", env={"TOKEN": 's3cr3t"/x'})
+    stored = [*folder.snapshot("reports").values(), *folder.snapshot(".goldsuite").values()]
+    assert "é*********" in ran.out and "no-output" not in ran.out
+    assert "s3cr3t" not in b"".join(stored).decode(errors="replace") + ran.out + ran.err
+
+
+def test_what_an_answer_holds_by_right_is_not_taken_for_a_secret(monkeypatch):
+    monkeypatch.setenv("DOMAIN", "banking")
+    monkeypatch.setenv("TOKEN", "test")
+    headers = {"X-Domain": "${DOMAIN}", "X-Lang": "en", "Authorization": "${TOKEN}"}
+    found = answered({"intent": "en.banking.test"}, "a test", headers=headers)
+    assert found.intent == "en.banking.test"
+
+
+def test_one_500_is_retried():
+    with serving(lambda _: GREET if len(server.asked) > 1 else Answer(500)) as server:
+        assert outcomes(["hi"], url=server.url)[0].status is Status.ANSWERED
+
+
 def test_the_text_is_sent_as_it_is():
     text = 'a "b" & ${HOME}/{id}?#\nü'
     with serving(lambda _: GREET) as server:
@@ -161,6 +190,33 @@ def test_a_null_in_the_reply_is_no_intent_and_no_slots():
     assert gist(answered(REPLY, reply={"intent": "no", "slots": "no"})) == ("hello", "", [])
 
 
+@pytest.mark.parametrize("reply", [{}, {"intent": None}, {"intent": ""}])
+def test_a_null_in_the_path_is_no_intent(reply):
+    assert answered(reply, reply={"intent": "intent || `null`"}).intent == ""
+
+
+@pytest.mark.parametrize("wrapping", ["{}", "```json\n{}\n```"])
+def test_a_path_leads_on_into_json_in_a_string(wrapping):
+    reply = {"choices": [{"content": wrapping.format(json.dumps(REPLY))}]}
+    slots = "choices[0].content.found[].{label: kind, start: at, end: sum([at, size])} || `[]`"
+    paths = {"intent": "choices[0].content.top.name", "slots": slots}
+    assert gist(answered(reply, "to Riga", reply=paths)) == ("to Riga", "7", [("city", "Riga")])
+    assert answered(reply, reply={"intent": "choices[0].content.no"}).intent == ""
+    assert "matches nothing" in outcome(reply, reply={"intent": "choices[0].content.on"}).reason
+
+
+@pytest.mark.parametrize("path", ["found", "found[]", "found[?label]"])
+def test_a_list_in_a_string_is_read_and_the_text_stays_text(path):
+    reply = {"text": "[Riga]", "found": json.dumps([slot("city", 1, 5)])}
+    found = answered(reply, "[Riga]", reply={"slots": path, "text": "text"})
+    assert gist(found)[2] == [("city", "Riga")]
+
+
+def test_json_in_a_string_that_is_cut_short_is_no_answer():
+    found = outcome({"content": '{"slots": [{"la'}, reply={"slots": "content.slots || `[]`"})
+    assert (found.status, "cut short" in found.reason) == (Status.FAILED, True)
+
+
 @pytest.mark.parametrize(
     "paths",
     [{"intent": "top.nmae"}, {"slots": "fuond[]"}, {"slots": "found[].slot"}, {"tags": "tags"}],
@@ -192,6 +248,25 @@ def test_the_rasa_preset_posts_to_model_parse():
     assert gist(jsonl.utterance(found.output)) == ("to Riga", "go", [("city", "Riga")])
 
 
+def test_the_rasa_preset_leaves_out_pretrained_entities_that_the_golden_never_has(folder):
+    extractors = {
+        "number": "DucklingEntityExtractor",
+        "GPE": "SpacyEntityExtractor",
+        "time": "DucklingEntityExtractor",
+        "city": "DIETClassifier",
+    }
+    entities = [{"entity": k, "start": 0, "end": 1, "extractor": v} for k, v in extractors.items()]
+    reply = {"intent": {"name": "greet"}, "entities": entities}
+    with serving(lambda asked: reply | asked.body) as server:
+        project(folder, server.url, "", 'preset = "rasa"')
+        golden = {"text": "a", "slots": []}, {"text": "b", "slots": [slot("time", 0, 1)]}
+        folder.write("golden.jsonl", lines(*golden))
+        ran = folder.run("run", "--format", "json")
+    assert ran.suite["kinds"] == {"slot-extra": 3}  # Each city, and the time in "a".
+    assert ran.err.count("are left out") == 2
+    assert "'number' entities of Duckling" in ran.err and "'GPE' entities of Spacy" in ran.err
+
+
 def test_the_rasa_preset_reads_a_real_servers_replies(shared):
     log = (shared / "data/nlu-runs/rasa.model_parse.jsonl").read_text().splitlines()
     exchanges = [e for e in map(json.loads, log) if isinstance(e["request"].get("text"), str)]
@@ -212,6 +287,8 @@ def test_the_rasa_preset_reads_a_real_servers_replies(shared):
         ({"body": {"q": "{txet}"}}, "would not hold the utterance"),
         ({"body": "{text}"}, "cannot be sent"),
         ({"reply": {"intent": "a..b"}}, "not JMESPath"),
+        ({"reply": {"slots": "a[1:].{end: summ([b, c])}"}}, "no function summ"),
+        ({"reply": {"intent": "max_by(a).name"}}, "takes 2 arguments, not 1"),
         ({"reply": {"text": "a"}}, "no path finds an answer"),
         ({"reply": {"intent": "a"}, "preset": "rasa"}, "set by the preset"),
     ],

@@ -2,9 +2,10 @@
 
 import gzip
 import itertools
+import socket
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -151,3 +152,26 @@ def test_a_proxy_in_the_environment_is_not_used_for_this_machine(monkeypatch):
         monkeypatch.setenv("http_proxy", proxy.url)
         with client() as http:
             assert http.send("GET", server.url).content == b"direct"
+
+
+def test_the_time_out_covers_headers_that_trickle_in():
+    def drip(listener):
+        with listener.accept()[0] as connection, suppress(OSError):
+            connection.sendall(b"HTTP/1.1 200 OK\r\nSlow: ")
+            for piece in itertools.islice(trickle(), 250):
+                connection.sendall(piece)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, client(timeout=0.5) as http:
+        server = threading.Thread(target=drip, args=[listener], daemon=True)
+        server.start()
+        with pytest.raises(errors.TimedOut):
+            http.send("GET", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        assert server.is_alive()
+
+
+def test_an_error_that_never_passes_is_no_longer_retried():
+    with serving(lambda _: Answer(502, b"", AT_ONCE)) as server, client(retries=1) as http:
+        for _ in range(13):
+            with pytest.raises(errors.BadStatus):
+                http.send("GET", server.url)
+    assert len(server.asked) == 10 * 2 + 3
