@@ -1,7 +1,8 @@
 """A search service over HTTP, spoken to through one of the presets in `engines`."""
 
+import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
@@ -13,8 +14,15 @@ from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.settings import Names, refusal
-from goldsuite.systems.engines import _curl
-from goldsuite.systems.engines._preset import Inexpressible, Preset, Record, Request
+from goldsuite.systems.engines import _body, _curl
+from goldsuite.systems.engines._preset import (
+    Allowance,
+    Denied,
+    Inexpressible,
+    Preset,
+    Record,
+    Request,
+)
 from goldsuite.tasks.search.queries import Query, Reply, Unavailable
 from goldsuite.tasks.search.task import SearchTask
 from goldsuite.web.errors import BadStatus, Dropped, TimedOut
@@ -29,7 +37,7 @@ _REJECTED = (400, 413, 414, 422)
 _DENIED = (401, 402, 403, 404)
 _MOST_DENIALS = 3
 _PAUSE = 0.25
-_OWN_INDEX = ("index", "id_field", "text_fields", "filter_fields")
+_OWN_INDEX = ("index", "id_field", "text_fields", "filter_fields", "body")
 
 
 class EngineSettings(WebSettings):
@@ -41,6 +49,9 @@ class EngineSettings(WebSettings):
     id_field: str | None = None
     text_fields: Names = Field(default_factory=list)
     filter_fields: dict[str, str] = Field(default_factory=dict)
+    body: _body.Template | None = None
+    budget: Annotated[int, Field(ge=1)] | None = None
+    """Requests a day, where that is not what the preset assumes."""
 
     @property
     def preset(self) -> type[Preset]:
@@ -65,6 +76,11 @@ class EngineSettings(WebSettings):
         for name in unfit if credential else [*unfit, "key"]:
             if name in self.model_fields_set:
                 raise refusal(f"{self.engine} takes no `{name}`", "Remove it.", name)
+        if self.body and self.text_fields:
+            raise refusal("`body` says which fields to search", "Remove this.", "text_fields")
+        if any(_body.TEXT in value for value in self.params.values()):
+            cure = "A server's preset takes your own query as `body`."
+            raise refusal(f"{_body.TEXT} is not filled in `params`", cure, "params")
         return self
 
 
@@ -76,10 +92,19 @@ class EngineSystem(WebSystem):
     retried = frozenset({408, *range(500, 600)})
 
     def __init__(self, settings: EngineSettings, task: Task, root: Path) -> None:
+        self._highest_rate = settings.rate or math.inf
         if settings.rate is None and settings.preset.rate:
             settings = settings.model_copy(update={"rate": settings.preset.rate})
         super().__init__(settings, task, root)
         self._denials: list[str] = []
+        self._requests_to_come = 0
+
+    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        # The source query, and a follow-up for each relation. A violation takes more.
+        self._requests_to_come = len(cases) * (1 + len(self.task.relations))
+        if budget := self.settings.budget or self.settings.preset(self.settings).budget():
+            self._check_fit(budget, f"its daily budget is {budget:,} (the setting `budget`)")
+        return super().answer(cases)
 
     def ask(self, case: Case, client: "Client") -> Outcome:
         # A wrong key or a spent quota will not mend, and each try may count against the user.
@@ -89,28 +114,46 @@ class EngineSystem(WebSystem):
         return self.task.put(case, partial(self._search, client, preset))
 
     def _search(self, client: "Client", preset: Preset, query: Query, limit: int) -> Reply:
-        size = min(limit, preset.page)
-        hits: list[Any] = []
         try:
-            shown = self._shown(preset.request(query, 0, size))
+            shown = self._shown(preset, query, min(limit, preset.page))
         except Inexpressible as reason:
             return Reply(query, limit, unsent=str(reason))
-        for offset in range(0, min(limit, preset.reach), size):
-            try:
-                page = self._page(client, preset, preset.request(query, offset, size))
-            except BadStatus as failure:
-                if failure.status in _REJECTED:
-                    return Reply(query, limit, error=failure.reason, request=shown)
-                if failure.status in _DENIED:
-                    self._denials.append(failure.reason)
-                raise Unavailable(failure.reason) from None
-            self._denials.clear()
-            hits += page
-            if len(page) < size:
-                break
+        try:
+            hits = self._hits(client, preset, query, limit)
+        except Denied as denial:
+            self._denials.append(str(denial))
+            raise
+        except BadStatus as failure:
+            if failure.status in _REJECTED:
+                return Reply(query, limit, error=failure.reason, request=shown)
+            if failure.status in _DENIED:
+                self._denials.append(failure.reason)
+            raise Unavailable(failure.reason) from None
+        self._denials.clear()
+        if len(hits) >= preset.reach:  # Paging has ended, which is not to say that the hits have.
+            limit = min(limit, preset.reach)
         return Reply(query, limit, hits, request=shown)
 
-    def _page(self, client: "Client", preset: Preset, request: Request) -> list[Record]:
+    def _hits(self, client: "Client", preset: Preset, query: Query, limit: int) -> list[Any]:
+        size = min(limit, preset.page)
+        body = self.secrets.fill(self.settings.body)
+        hits: list[Record] = []
+        while len(hits) < min(limit, preset.reach):
+            request = _request(preset, body, query, len(hits), size)
+            try:
+                page = self._page(client, preset, request, len(hits))
+            except BadStatus as failure:
+                if hits and failure.status == preset.past_the_end:
+                    break
+                raise
+            hits += page[:size]
+            if len(page) < size and not preset.has_more(len(hits)):
+                break
+        return hits
+
+    def _page(
+        self, client: "Client", preset: Preset, request: Request, offset: int
+    ) -> list[Record]:
         """The client retries by status. This retries what only a search takes for bad luck."""
         url, params, headers = self._settled(request, self.settings.model_dump())
         for attempt in range(self.settings.retries + 1):
@@ -123,15 +166,41 @@ class EngineSystem(WebSystem):
                     json=request.body,
                     headers=self.secrets.fill(headers),
                 )
-                return list(preset.records(reply.text))
+                self._keep_to(preset.allowance(reply.headers), client)
+                page = list(preset.records(reply.text))
+                if page or not preset.has_more(offset):
+                    return page
+                reason = "the service sent an empty page of a list that has more"
+            except Denied:
+                raise
             except Dropped as failure:
                 raise Unavailable(failure.reason) from None
             except (TimedOut, Unavailable) as failure:
                 reason = str(failure)
         raise Unavailable(reason)
 
-    def _shown(self, request: Request) -> str:
-        return _curl.command(request, *self._settled(request, self.secrets.public))
+    def _keep_to(self, allowance: Allowance, client: "Client") -> None:
+        if allowance.rate:
+            at_once = allowance.at_once or self.settings.concurrency
+            client.pace.limit(min(allowance.rate, self._highest_rate), at_once)
+        self._requests_to_come -= 1
+        if allowance.left is not None:
+            self._check_fit(allowance.left, f"today's budget has {allowance.left:,.0f} left")
+
+    def _check_fit(self, requests: float, why: str) -> None:
+        if self._requests_to_come > requests:
+            self.note(
+                "budget",
+                f"The run cannot fit: it needs about {self._requests_to_come:,} requests to "
+                f"{self.settings.engine}, and {why}. It stops when that is spent, and "
+                "`goldsuite run --resume` goes on another day.",
+            )
+
+    def _shown(self, preset: Preset, query: Query, size: int) -> str:
+        public = self.secrets.public
+        body = _curl.marked(public["body"]) if self.settings.body else None
+        request = _request(preset, body, query, 0, size)
+        return _curl.command(request, *self._settled(request, public))
 
     def _settled(
         self, request: Request, settings: Mapping[str, Any]
@@ -144,6 +213,14 @@ class EngineSystem(WebSystem):
         address, mark, own = settings["url"].partition("?")
         address = address.rstrip("/").removesuffix(request.path) + request.path
         return address + mark + own, params, headers
+
+
+def _request(
+    preset: Preset, body: dict[str, Any] | None, query: Query, offset: int, size: int
+) -> Request:
+    if body:
+        return preset.own_request(body, query, offset, size)
+    return preset.request(query, offset, size)
 
 
 PLUGIN = EngineSystem

@@ -97,3 +97,12 @@ def test_no_key_is_stored_or_shown_even_when_the_server_echoes_it(folder, key):
 def test_check_names_a_wrong_setting(folder, system, message):
     configure(folder, system)
     assert message in folder.run("check", code=2).err
+
+
+def test_a_key_echoed_in_a_hit_is_hidden_and_an_indexs_name_is_not(monkeypatch):
+    monkeypatch.setenv("MEILI", "s3cret")
+    monkeypatch.setenv("INDEX", "papers")
+    with standing_in(lambda _: {"hits": [{"id": 1, "title": "papers for s3cret"}]}) as (url, _):
+        suite, outcome = ask(url, key="${MEILI}", index="${INDEX}")
+    assert ("s3cret" in outcome.output, "papers for ******" in outcome.output) == (False, True)
+    assert scored(suite, outcome)[1]["mp-title"].valid == 1

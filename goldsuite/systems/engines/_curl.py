@@ -4,10 +4,19 @@ import json
 import re
 from collections.abc import Mapping
 from shlex import quote
+from typing import Any
 
 from goldsuite.systems.engines._preset import Request
 
 _VARIABLE = re.compile(r"(\$\{\w+\})")
+# A private character stands for the `$` of a body's own variables, to tell them from a query's.
+_MARK = "\ue000"
+_MARKED_VARIABLE = re.compile(rf"({_MARK}\{{\w+\}})")
+
+
+def marked(template: dict[str, Any]) -> Any:
+    """The user's `body`, such that `command` leaves its variables to the shell."""
+    return json.loads(_VARIABLE.sub(lambda found: _MARK + found[0][1:], json.dumps(template)))
 
 
 def command(
@@ -28,10 +37,10 @@ def command(
     parts += (f"--url-query {pair}" for pair in (*map(quote, own), *settled))
     if request.body is not None:
         body = json.dumps(request.body, ensure_ascii=False, separators=(",", ":"))
-        parts.append(f"--json {quote(body)}")
+        parts.append(f"--json {_expanding(body, _MARKED_VARIABLE)}")
     return " ".join(parts)
 
 
-def _expanding(template: str) -> str:
-    pieces = filter(None, _VARIABLE.split(template))
-    return "".join(f'"{p}"' if _VARIABLE.fullmatch(p) else quote(p) for p in pieces)
+def _expanding(template: str, variable: re.Pattern[str] = _VARIABLE) -> str:
+    pieces = filter(None, variable.split(template))
+    return "".join(f'"${p[1:]}"' if variable.fullmatch(p) else quote(p) for p in pieces)

@@ -1,6 +1,7 @@
 """What a preset supplies: how to word a request, and how to read a reply."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from urllib.parse import quote
 
 from goldsuite.model.errors import InputError, suggest
-from goldsuite.tasks.search.queries import Malformed, Query, has_words
+from goldsuite.tasks.search.queries import Malformed, Query, Unavailable, has_words
 
 if TYPE_CHECKING:
     from goldsuite.systems.engine import EngineSettings
@@ -19,6 +20,21 @@ Record = Mapping[str, Any]
 
 class Inexpressible(Exception):
     """The service's language cannot say this query, so the test is skipped."""
+
+
+class Denied(Unavailable):
+    """The service turns this client away, so asking again is of no use."""
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What a reply's headers say that the service allows. None is where they do not say."""
+
+    rate: float | None = None
+    """Requests a second."""
+    at_once: float | None = None
+    left: float | None = None
+    """Requests that remain of today's budget."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +67,9 @@ class Preset(ABC):
     rate: ClassVar[float | None] = None
     credential: ClassVar[Credential | None] = None
     takes: ClassVar[tuple[str, ...]] = ()
-    """Which of `index`, `id_field`, `text_fields` and `filter_fields` apply."""
+    """Which of `index`, `id_field`, `text_fields`, `filter_fields` and `body` apply."""
+    past_the_end: ClassVar[int | None] = None
+    """The status for a page beyond the last, where that is not an empty page."""
 
     def __init__(self, settings: "EngineSettings") -> None:
         self.settings = settings
@@ -60,11 +78,30 @@ class Preset(ABC):
 
     @abstractmethod
     def request(self, query: Query, offset: int, size: int) -> Request:
-        """`offset` is a multiple of `size`. It may raise `Inexpressible`."""
+        """`offset` is a multiple of `size`, unless `has_more` overruled a short page.
+
+        It may raise `Inexpressible`.
+        """
+
+    def own_request(self, body: dict[str, Any], query: Query, offset: int, size: int) -> Request:
+        """The same with the user's `body`, for a preset that takes one."""
+        raise NotImplementedError
 
     @abstractmethod
     def records(self, reply: str) -> Iterator[Record]:
         """The hits. Raises `Malformed` for another shape, `Unavailable` for a partial answer."""
+
+    def has_more(self, seen: int) -> bool:
+        """Whether the last reply said that there are more hits than so many."""
+        return False
+
+    def allowance(self, headers: Mapping[str, str]) -> Allowance:
+        """The limits that a reply announces."""
+        return Allowance()
+
+    def budget(self) -> int | None:
+        """The requests that the service grants a day, where it has such a budget."""
+        return None
 
     def named(self, known: Mapping[str, T], key: str) -> T:
         """What the service calls one of the keys that it can search or filter by."""
@@ -112,6 +149,11 @@ def at(value: Any, *path: str | int) -> Any:
         else:
             value = value.get(step) if isinstance(value, dict) else None
     return value
+
+
+def number(text: object) -> float | None:
+    """A count that a header or a reply gives, perhaps as a string."""
+    return float(str(text)) if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", str(text)) else None
 
 
 def listed(reply: Any, *path: str, proof: tuple[str, ...] = ()) -> list[Any]:

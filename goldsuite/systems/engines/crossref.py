@@ -2,15 +2,17 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from goldsuite.systems.engines._preset import (
+    Allowance,
     Preset,
     Record,
     Request,
     at,
     given,
     listed,
+    number,
     parsed,
     without_comma,
 )
@@ -23,7 +25,7 @@ _MARKUP = re.compile(r"</?[a-z][^<>]*>")
 
 class Crossref(Preset):
     address = "https://api.crossref.org"
-    page, reach, rate = 1000, 10_000, 5
+    page, reach, rate = 1000, 10_000, 1
 
     def request(self, query: Query, offset: int, size: int) -> Request:
         filters = (
@@ -47,6 +49,12 @@ class Crossref(Preset):
                 "venue": at(item, "container-title"),
                 "year": at(item, "issued", "date-parts", 0, 0),
             }
+
+    def allowance(self, headers: Mapping[str, str]) -> Allowance:
+        requests = number(headers.get("x-rate-limit-limit"))
+        seconds = number(headers.get("x-rate-limit-interval", "1s").removesuffix("s"))
+        rate = requests / seconds if requests and seconds else None
+        return Allowance(rate, at_once=number(headers.get("x-concurrency-limit")))
 
 
 PLUGIN = Crossref

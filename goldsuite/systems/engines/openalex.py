@@ -1,9 +1,10 @@
 """OpenAlex. It filters by a venue's id, which is carried over from the hit that named it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from goldsuite.systems.engines._preset import (
+    Allowance,
     Credential,
     Inexpressible,
     Preset,
@@ -12,6 +13,7 @@ from goldsuite.systems.engines._preset import (
     at,
     given,
     listed,
+    number,
     parsed,
     plain,
 )
@@ -20,6 +22,7 @@ from goldsuite.tasks.search.queries import Query, Value
 _SYNTAX = '"()*?~,|!:\\'
 _FIELDS = {"title": "title.search"}
 _FILTERS = {"venue": "primary_location.source.id", "year": "publication_year"}
+_CREDITS_A_SEARCH = 10
 
 
 class OpenAlex(Preset):
@@ -57,6 +60,13 @@ class OpenAlex(Preset):
                 "venue": venue,
                 "year": at(work, "publication_year"),
             }
+
+    def allowance(self, headers: Mapping[str, str]) -> Allowance:
+        credits = number(headers.get("x-ratelimit-remaining"))
+        return Allowance(left=None if credits is None else credits // _CREDITS_A_SEARCH)
+
+    def budget(self) -> int:
+        return 1000 if self.settings.key or "api_key" in self.settings.params else 100
 
 
 PLUGIN = OpenAlex

@@ -20,18 +20,26 @@ _FILTERS = {"venue": "venue", "year": "year"}
 
 class SemanticScholar(Preset):
     address = "https://api.semanticscholar.org"
-    page, reach, rate = 100, 1000, 1
+    page, reach, rate = 100, 999, 1
+    past_the_end = 400
     credential = Credential("x-api-key", header=True)
+    _has_next = False
 
     def request(self, query: Query, offset: int, size: int) -> Request:
         text = plain(" ".join([query.text, *query.fields.values()]), "-")
         filters = {self.named(_FILTERS, k): without_comma(v) for k, v in query.filters.items()}
         params = {"query": text, **filters, "fields": "title,venue,year"}
+        size = min(size, self.reach - offset)
         return Request("/graph/v1/paper/search", {**params, "offset": offset, "limit": size})
 
     def records(self, reply: str) -> Iterator[Record]:
-        for paper in listed(parsed(reply), "data", proof=("total",)):
+        content = parsed(reply)
+        self._has_next = bool(at(content, "next") and at(content, "data"))
+        for paper in listed(content, "data", proof=("total",)):
             yield {"id": at(paper, "paperId")} | {k: at(paper, k) for k in ("title", *_FILTERS)}
+
+    def has_more(self, seen: int) -> bool:
+        return self._has_next
 
 
 PLUGIN = SemanticScholar

@@ -1,11 +1,19 @@
 """A suite against a real Meilisearch."""
 
+import json
 import shutil
 
 import pytest
 
 from tests.support.processes import eventually
-from tests.support.search import CATALOGUE, RANKING_EFFECTS, configure, read_records
+from tests.support.search import (
+    CATALOGUE,
+    RANKING_EFFECTS,
+    ask_service,
+    configure,
+    read_records,
+    scored,
+)
 from tests.support.services import running, unused_port
 from tests.support.tools import lacking
 
@@ -55,3 +63,22 @@ def test_the_gate_passes_a_sound_index_and_catches_its_faults(folder, server):
         ("filter-holds", "query-rejected"),
     }
     assert "403" in folder.run("gate", "--baseline", "v1", env={"MEILI_KEY": "wrong"}, code=3).err
+
+
+def test_the_users_own_query_is_what_is_tested(server):
+    def found(body, text):
+        system = {"engine": "meilisearch", "url": str(server.base_url), "index": "papers"}
+        suite, outcome = ask_service(
+            system | {"key": KEY, "body": body}, text, relations="mp-published"
+        )
+        assert scored(suite, outcome)[0] == []
+        return [hit["id"] for hit in json.loads(outcome.output)["replies"][0]["hits"]]
+
+    venue = 'O\'K "A" OR B'
+    papers = [{"id": "a", "title": "Graphs", "venue": venue}, {"id": "b", "note": "graphs"}]
+    change(server, "PUT", "settings/filterable-attributes", ["venue"])
+    change(server, "POST", "documents", papers)
+    assert found({"q": "{text}"}, "graphs") == ["a", "b"]
+    assert found({"q": "{text}", "attributesToSearchOn": ["title"]}, "graphs") == ["a"]
+    for exact in ("{text}", "'{text}'", '"{text}"'):
+        assert found({"filter": f"venue = {exact}"}, venue) == ["a"]

@@ -244,7 +244,7 @@ def test_a_deep_look_pages_within_the_services_limit(name):
 def test_an_empty_list_is_absent_and_another_shape_is_no_answer(name):
     with serving(name, [PAPER], []) as (url, _):
         assert scored(*ask(name, url, relations="mp-title"))[0] == [("mp-title", "absent")]
-    for body in ({"unexpected": []}, [], b"<html>Sign in</html>", b"\xff"):
+    for body in ({"unexpected": []}, [], b"Sign in", b"\xff"):
         with standing_in(lambda _, body=body: body) as (url, _):
             assert ask(name, url)[1].status is Status.FAILED
 
@@ -348,3 +348,53 @@ def test_arxivs_error_is_no_hit_even_with_status_200():
     error = atom([("x", "Error", "")]).replace(b"/abs/", b"/api/errors#")
     with standing_in(lambda _: error) as (url, _):
         assert ask("arxiv", url)[1].status is Status.FAILED
+
+
+def dblp_page(hits, total):
+    reply = SERVICES["dblp"].reply(hits)
+    reply["result"]["hits"]["@total"] = str(total)
+    return reply
+
+
+def test_dblps_bot_check_leaves_cases_not_run_and_is_not_pressed():
+    with standing_in(lambda _: b"\n<!DOCTYPE html><title>Are you a bot?</title>") as (url, log):
+        _, *outcomes = ask_service({"engine": "dblp", "url": url}, *"abcdef")
+    assert {(o.status, "dump" in o.reason) for o in outcomes} == {(Status.NOT_RUN, True)}
+    assert len(log) == 3
+
+
+@pytest.mark.parametrize(("last", "kind"), [([PAPER], "below-window"), ([], "absent")])
+def test_dblps_short_page_is_not_the_end_of_the_hits(last, kind):
+    papers = [*((f"o{n}", "Other", VENUE) for n in range(250)), *last]
+
+    def answer(asked):
+        found = [PAPER] if asked.params["q"] == "graph" else papers
+        offset, size = SERVICES["dblp"].paging(asked.params)
+        return dblp_page(found[offset : offset + min(size, 100)], len(found))
+
+    with standing_in(answer) as (url, log):
+        assert scored(*ask("dblp", url, relations="mp-title"))[0] == [("mp-title", kind)]
+    assert [a.params["f"] for a in log if a.params["h"] == "1000"] == ["0", "100", "200"]
+
+
+def test_dblps_empty_page_of_a_longer_list_is_no_answer():
+    with standing_in(lambda _: dblp_page([], 5)) as (url, log):
+        assert (ask("dblp", url)[1].status, len(log)) == (Status.NOT_RUN, 2)
+
+
+@pytest.mark.parametrize("available", [200, 2000])
+def test_semantic_scholars_400_on_a_deep_page_is_the_end_of_the_hits(available):
+    service = SERVICES["semantic-scholar"]
+
+    def answer(asked):
+        offset, size = service.paging(asked.params)
+        if offset >= available:
+            return 400, {"error": "Requested data for this limit and/or offset is not available"}
+        others = [(f"o{n}", "Other", VENUE) for n in range(offset, offset + size)]
+        return service.reply([PAPER] if asked.params["query"] == "graph" else others)
+
+    with standing_in(answer) as (url, log):
+        suite, outcome = ask("semantic-scholar", url, relations="mp-title")
+    assert scored(suite, outcome)[0] == [("mp-title", "absent")]
+    assert not any(reply.get("error") for reply in json.loads(outcome.output)["replies"])
+    assert max(sum(service.paging(asked.params)) for asked in log) == min(available + 100, 999)
