@@ -13,6 +13,8 @@ class Plan:
     guided: bool = True
     threshold: float = 0.01
     depth: int = 3
+    plain: bool = False
+    """Guide by the paper's rule alone: choose at random, and keep what raises the impurity."""
 
 
 @dataclass(frozen=True, kw_only=True)

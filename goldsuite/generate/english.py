@@ -2,9 +2,11 @@
 
 import re
 
+from goldsuite.generate.languages import HAN
 from goldsuite.model.text import composed
 
-WORD = re.compile(r"\w+(?:['’]\w+)*")
+WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['’][^\W{HAN}]+)*")
+"""Chinese has no spaces, so each of its characters counts as a word."""
 
 
 def _set(words: str) -> frozenset[str]:
@@ -41,7 +43,7 @@ CIRCUMSTANCES = _set(
 _NEGATIONS = _set(
     "no not non never none nor neither nothing nobody nowhere without except unless cannot "
     "hardly barely scarcely rarely seldom instead dont doesnt didnt cant couldnt wont wouldnt "
-    "shouldnt isnt arent wasnt werent havent hasnt aint t"
+    "shouldnt isnt arent wasnt werent havent hasnt aint t не нет ни нельзя без 不 没 别"
 )
 _NUMBERS = _set(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "

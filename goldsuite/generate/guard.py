@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from goldsuite.generate import english, pairs
+from goldsuite.generate.languages import HOMOPHONES
 from goldsuite.generate.lexicon import Lexicon
 from goldsuite.generate.rewrites import Wording
 
@@ -15,8 +16,12 @@ _MOST_NEW_WORDS = 3
 
 
 class Guard:
-    def __init__(self, lexicon: Lexicon, decisions: pairs.Decisions, on: bool = True) -> None:
-        self.lexicon, self.on = lexicon, on
+    def __init__(
+        self, lexicon: Lexicon, decisions: pairs.Decisions, on: bool = True, language: str = "en"
+    ) -> None:
+        self.lexicon = lexicon
+        self.on = on
+        self.language = language
         self._decisions = decisions
 
     def trusts(self, rewrite: Wording) -> bool:
@@ -24,9 +29,12 @@ class Guard:
         return not self.on or all(self._decided(edit) for edit in rewrite.edits)
 
     def objection(self, source: Wording, rewrite: Wording) -> str | None:
-        """Why the rewrite may not be used. The project's bans hold even with the guard off."""
+        """Why the rewrite may not be used. Bans and codes hold even with the guard off."""
         if any(self._decided(edit) is False for edit in rewrite.edits):
             return "a banned pair"
+        for literal in (source.text[start:end] for start, end in source.literals):
+            if rewrite.text.count(literal) < source.text.count(literal):
+                return "a host name, an address or a code"
         return next(self._changes(source, rewrite), None) if self.on else None
 
     def strays(self, seed: Wording, rewrite: Wording) -> bool:
@@ -52,6 +60,9 @@ class Guard:
             value = phrase in english.CIRCUMSTANCES or lexicon.is_value(phrase, intent)
             if value and any(word in gained for word in phrase.split()):
                 yield "a new slot-like value"
+        vouched = Counter(english.words(" ".join(map(" ".join, rewrite.vouched))))
+        lost -= vouched
+        gained -= vouched
         for word in lost:
             if lexicon.carries(word, intent) and not any(self._misspells(g, word) for g in gained):
                 yield "a word that carries the intent"
@@ -61,6 +72,7 @@ class Guard:
     def _misspells(self, typed: str, word: str) -> bool:
         """`paly` and `plaay` still read as `play`, where `pay` would not."""
         alike = set(typed) == set(word) and (typed[0], typed[-1]) == (word[0], word[-1])
+        alike |= HOMOPHONES.get(word) == typed
         return alike and typed not in self.lexicon.words
 
 

@@ -4,14 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from goldsuite.generate import english
+from goldsuite.generate.languages import HAN
 from goldsuite.generate.pairs import Pair
 from goldsuite.model.utterance import Slot
 
 _CLOSING = " \t\n.!?…。！？"
+_PART = rf"[^\W{HAN}]"
+_LITERAL = re.compile(
+    rf"(?<!{_PART})(?:"
+    r"[a-zA-Z]+://[!-~]*[\w/]"  # A URL.
+    r"|(?i:\d+[a-z]? (?:[a-z]+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|boulevard)\b)"
+    rf"|(?:{_PART}+[-+])*{_PART}+(?:[.@/\\:]{_PART}+(?:[-+]{_PART}+)*)+"  # A host, e-mail or path.
+    rf"|(?=(?:{_PART}|-)*[\d_]){_PART}+(?:-{_PART}+)*"  # A code with a digit or an underscore.
+    r")"
+)
+_CAPITALS = re.compile(r"(?<![a-zA-Z])[A-Z]{2,}(?![a-zA-Z])")
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,16 @@ class Wording:
     intent: str | None
     slots: tuple[Slot, ...] | None
     edits: tuple[Pair, ...] = ()
+    vouched: tuple[Pair, ...] = ()
+    """The edits known to keep the meaning, even of a word that carries the intent."""
+
+    @cached_property
+    def literals(self) -> list[tuple[int, int]]:
+        """The spans of host names, addresses and codes, which no operator may alter."""
+        found = list(_LITERAL.finditer(self.text))
+        if not self.text.isupper() or not self.text.isascii():
+            found += _CAPITALS.finditer(self.text)
+        return sorted(literal.span() for literal in found)
 
     @property
     def end(self) -> int:
@@ -29,8 +51,12 @@ class Wording:
         return max([len(self.text.rstrip(_CLOSING)), *(slot.end for slot in self.slots or ())])
 
     def is_free(self, start: int, end: int) -> bool:
-        """Whether a span, or a point, lies outside every slot."""
-        return not any(slot.start < end and start < slot.end for slot in self.slots or ())
+        """Whether a span, or a point, lies outside every slot, host name, address and code."""
+        in_literal = any(first < end and start < last for first, last in self.literals)
+        return not (in_literal or self._in_slot(start, end))
+
+    def _in_slot(self, start: int, end: int) -> bool:
+        return any(slot.start < end and start < slot.end for slot in self.slots or ())
 
     def free_words(self) -> list[re.Match[str]]:
         return [word for word in english.WORD.finditer(self.text) if self.is_free(*word.span())]
@@ -47,7 +73,7 @@ class Wording:
     def replaced(self, start: int, end: int, new: str, edit: Pair | None = None) -> "Wording":
         """With `new` for a span. `edit` names the change, where the span and `new` would not."""
         shift, slots = len(new) - (end - start), None
-        if self.slots is not None and self.is_free(start, end):
+        if self.slots is not None and not self._in_slot(start, end):
             slots = tuple(
                 replace(slot, start=slot.start + shift, end=slot.end + shift)
                 if slot.start >= end
@@ -85,6 +111,30 @@ class Wording:
         kept = self.slots is not None and intact and not tangled
         ordered = tuple(sorted(slots, key=lambda slot: (slot.start, slot.end)))
         return Wording(text, self.intent, ordered if kept else None, (*_edits(self.text, text),))
+
+    def steps_to(self, other: "Wording") -> list["Wording"]:
+        """This wording with each of the other's changes alone, but for those in a slot."""
+        ours = list(english.WORD.finditer(self.text))
+        theirs = list(english.WORD.finditer(other.text))
+        before = [word[0].lower() for word in ours]
+        after = [word[0].lower() for word in theirs]
+        matcher = SequenceMatcher(None, before, after)
+        steps = []
+        for kind, start, end, first, last in matcher.get_opcodes():
+            new = other.text[theirs[first].start() : theirs[last - 1].end()] if last > first else ""
+            left = ours[start].start() if start < len(ours) else self.end
+            right = ours[end - 1].end() if end > start else left
+            if kind == "equal" or not self.is_free(left, right):
+                continue
+            if kind == "insert":
+                steps.append(self.inserted(left, new))
+            elif kind == "replace":
+                steps.append(self.replaced(left, right, new))
+            elif self.text[right : right + 1] == " ":
+                steps.append(self.replaced(left, right + 1, ""))
+            else:
+                steps.append(self.replaced(len(self.text[:left].rstrip()), right, ""))
+        return steps
 
 
 def _occurrences(value: str, text: str) -> list[int]:

@@ -1,15 +1,26 @@
 """A variant: a seed after some rewrites, and what the system made of it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 
 from goldsuite.formats import jsonl
-from goldsuite.generate.pairs import Pair
 from goldsuite.generate.rewrites import Wording
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.utterance import Utterance
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One change to a seed, which can be made with others or alone."""
+
+    operator: str
+    kind: str
+    """The word put in or replaced, or its class."""
+    wording: Wording
+    """The seed with this change alone."""
 
 
 @dataclass(frozen=True)
@@ -19,15 +30,19 @@ class Variant:
     seed: Utterance
     wording: Wording
     operators: tuple[str, ...] = ()
-    edits: tuple[Pair, ...] = ()
+    parts: tuple[Edit, ...] = ()
+    draw: int | None = None
+    """Its place among the variants of its cause that were made with no guidance, if it is one."""
 
     @classmethod
     def of(cls, seed: Utterance) -> "Variant":
         slots = tuple(seed.spans()) if seed.has_slots else None
         return cls(seed, Wording(seed.text, seed.intent, slots))
 
-    def then(self, operator: str, rewrite: Wording) -> "Variant":
-        return Variant(self.seed, rewrite, (*self.operators, operator), self.edits + rewrite.edits)
+    @cached_property
+    def cause(self) -> str:
+        """The operator and the kind of each edit, as in `filler: thanks`."""
+        return " + ".join(sorted({f"{edit.operator}: {edit.kind}" for edit in self.parts}))
 
     def utterance(self) -> Utterance:
         """Its id depends on its seed and its text alone, so another run gives it the same one."""
@@ -53,9 +68,30 @@ class Trial:
     divergences: tuple[Divergence, ...]
     """Those that cost something under the suite's rules."""
     gini: float | None
-    failed: bool = False
-    """It costs more than its seed does."""
+    mistake: str | None = None
+    """The kind of divergence by which it costs more than its seed, if it does."""
     kept: bool = False
+    shrunk: bool = False
+    """It failed, but so did fewer of its edits, and those are blamed."""
+
+    @property
+    def failed(self) -> bool:
+        """Whether it costs more than its seed does."""
+        return self.mistake is not None
+
+    @property
+    def weakness(self) -> str | None:
+        """The name that failures of one cause share, as in `filler: thanks: slot-span`."""
+        return f"{self.variant.cause}: {self.mistake}" if self.failed and not self.shrunk else None
+
+    def mistake_beyond(self, seed: "Trial") -> str:
+        """The first kind of divergence that costs it more than the seed: the intent, if that is."""
+        costs: defaultdict[str, float] = defaultdict(float)
+        for divergence in self.divergences:
+            costs[divergence.kind] += divergence.penalty
+        for divergence in seed.divergences:
+            costs[divergence.kind] -= divergence.penalty
+        return max(costs, key=lambda kind: costs[kind] > 0)
 
     @property
     def penalty(self) -> float:
@@ -68,7 +104,8 @@ class Trial:
             "operators": variant.operators,
             "gini": self.gini,
             "seed_text": variant.seed.text,
-            "edits": variant.edits,
+            "edits": variant.wording.edits,
             "failed": self.failed,
+            "weakness": self.weakness,
         }
         return record

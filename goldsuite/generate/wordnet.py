@@ -18,6 +18,7 @@ NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "a", "r"
 
 _DEBIAN = Path("/usr/share/wordnet")
 _LEXICOGRAPHER_FILES = 45
+_USUAL = 0.25
 
 
 class Synonym(NamedTuple):
@@ -79,6 +80,21 @@ def synonyms(lemma: str, part: str) -> Iterator[Synonym]:
         for other in sense.lemma_names():
             if other != lemma and other.isalpha() and other.islower():
                 yield Synonym(other, min(_share(word, part, sense) for word in (lemma, other)))
+
+
+def are_close(word: str, other: str) -> bool:
+    """Whether two words share a sense, or have senses akin, that is usual for both."""
+    for part in parts_of_speech(word)[:1]:
+        lemma = reader().morphy(word, part)
+        theirs = reader().morphy(other, part)
+        if not theirs or theirs == lemma or (word == lemma) != (other == theirs):
+            continue
+        for sense in _uses(lemma, part):
+            akin = (sense, *sense.similar_tos(), *sense.verb_groups(), *sense.hypernyms())
+            usual = max(_share(theirs, part, own) for own in akin)
+            if min(usual, _share(lemma, part, sense)) >= _USUAL:
+                return True
+    return False
 
 
 def _share(lemma: str, part: str, sense: Any) -> float:

@@ -1,11 +1,12 @@
 """What `generate` and `retrain` print."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from goldsuite.files import shown
-from goldsuite.generate import pairs
+from goldsuite.generate import pairs, weaknesses
 from goldsuite.generate.variants import Trial
+from goldsuite.generate.weaknesses import ESTABLISHED, Weakness
 from goldsuite.model.errors import counted
 from goldsuite.model.metrics import F1
 from goldsuite.reports import Style, text
@@ -13,7 +14,8 @@ from goldsuite.reports._document import Block, Grid, Item, Paragraph, Phrase
 from goldsuite.workflows.generate import Generated
 from goldsuite.workflows.retrain import Accuracy, Retrained
 
-_ROWS, _EXAMPLES = 15, 5
+_ROWS = 15
+_WEAKNESSES = 30
 
 
 def _printed(blocks: Iterable[Block], style: Style) -> str:
@@ -36,15 +38,17 @@ def generation(result: Generated, style: Style) -> str:
 
 
 def _generation(result: Generated) -> Iterator[Block]:
-    trials = result.trials
+    trials = [trial for trial in result.trials if not trial.shrunk]
+    shrunk = len(result.trials) - len(trials)
     failures = [trial for trial in trials if trial.failed]
     broken = {trial.variant.seed.id for trial in failures}
-    wrong = result.sent - len(trials) - result.seeds
+    wrong = result.sent - len(result.trials) - result.seeds
     yield _said(
-        f"Sent {counted(result.sent, 'utterance')}: {counted(len(trials), 'variant')} of "
+        f"Sent {counted(result.sent, 'utterance')}: {counted(len(result.trials), 'variant')} of "
         f"{counted(result.seeds, 'seed')}, and the seeds as they are.",
         *[f"Left out {counted(wrong, 'seed')} that the system gets wrong."] * bool(wrong),
         f"{counted(len(failures), 'variant')} failed, from {counted(len(broken), 'seed')}.",
+        *[f"Shrank {counted(shrunk, 'other failure')} to fewer edits."] * bool(shrunk),
         f"Wrote {counted(sum(t.kept for t in trials), 'variant')} to {shown(result.output)}.",
     )
     if trials:
@@ -52,11 +56,11 @@ def _generation(result: Generated) -> Iterator[Block]:
         yield _rates("intent", trials, lambda trial: [trial.variant.seed.intent or "(none)"])
     if failures:
         yield _rates("edit", trials, _last_edits, only_failing=True)
-        yield from map(_example, _examples(failures))
+        yield from _weaknesses(weaknesses.found(result.trials))
 
 
 def _last_edits(trial: Trial) -> set[str]:
-    """The wording before them passed, so these are what broke it."""
+    """A failure is shrunk, so these are what broke it."""
     edits = (pairs.pair(*edit) for edit in trial.variant.wording.edits)
     return {f"{old} → {new}".strip() for old, new in edits}
 
@@ -78,28 +82,40 @@ def _rates(
     return _grid(f"Failures by {what}{cut}", (what, "failed", "variants", "rate"), rows)
 
 
-def _examples(failures: Sequence[Trial]) -> list[Trial]:
-    """The simplest failures, from each operator in turn, and from different seeds."""
-    by_seed = {t.variant.seed.id: t for t in sorted(failures, key=lambda t: -len(t.variant.edits))}
-    turns: defaultdict[str, int] = defaultdict(int)
-    ranked = []
-    for trial in sorted(by_seed.values(), key=lambda trial: len(trial.variant.edits)):
-        turns[operator := trial.variant.operators[-1]] += 1
-        ranked.append((turns[operator], trial))
-    return [trial for _, trial in sorted(ranked, key=lambda entry: entry[0])[:_EXAMPLES]]
+def _weaknesses(found: Sequence[Weakness]) -> Iterator[Block]:
+    """The established ones, or the few first of the others if they are few."""
+    established = sum(weakness.seeds >= ESTABLISHED for weakness in found)
+    listed = found[: min(max(established, _ROWS // 3), _WEAKNESSES)]
+    yield _said(
+        f"Weaknesses: {established:,} that break {ESTABLISHED} seeds or more, "
+        f"and {len(found) - established:,} that break fewer.",
+        "A rate is of unguided variants with that edit, and has its 95% interval.",
+    )
+    yield from map(_weakness, listed)
+    if rest := len(found) - len(listed):
+        yield _said(f"… and {rest:,} more; each failure in the file has its `origin.weakness`.")
 
 
-def _example(trial: Trial) -> Item:
+def _rate(weakness: Weakness) -> str:
+    if not (size := len(weakness.sample)):
+        return "rate not measured"
+    low, high = weakness.interval
+    return f"rate {weakness.struck / size:.0%} ({weakness.struck} of {size}; {low:.0%}–{high:.0%})"
+
+
+def _weakness(weakness: Weakness) -> Item:
+    trial = weakness.example
     variant = trial.variant
     wrong = [
         f"{d.kind}: {d.gold or '(none)'} → {d.test or '(none)'}" + (f" at “{d.at}”" if d.at else "")
         for d in trial.divergences
     ]
-    lines: list[list[Phrase]] = [[(f"from: {variant.seed.text}", "faint")]]
+    lines: list[list[Phrase]] = [[(variant.wording.text, "")]]
+    lines += [[(f"from: {variant.seed.text}", "faint")]]
     lines += [[(line, "bad")] for line in wrong]
     title: list[Phrase] = [
-        (variant.wording.text, "strong"),
-        (f"  {', '.join(variant.operators)}", "faint"),
+        (weakness.name, "strong"),
+        (f"  {counted(weakness.seeds, 'seed')}, {_rate(weakness)}", ""),
     ]
     return Item(title, [Paragraph(lines)])
 

@@ -1,5 +1,6 @@
 """Generating the utterances that break a suite's system."""
 
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from pathlib import Path
 from goldsuite import files
 from goldsuite.config import SystemSpec
 from goldsuite.formats import jsonl
-from goldsuite.generate import Models, Plan, operators, pairs
+from goldsuite.generate import Models, Plan, languages, operators, pairs
 from goldsuite.generate.examiner import Examiner
 from goldsuite.generate.guard import Guard
 from goldsuite.generate.lexicon import Lexicon
@@ -47,15 +48,21 @@ def generate(
 ) -> Generated:
     """The output is saved after every batch, and once more however the search ends."""
     spec, root, task = _system(suite), suite.project.root, suite.suite.task
-    kinds = {name: operators.named(name) for name in options.operators}
+    language = languages.code(suite.suite.settings.language)
+    kinds = _fitting(suite, language, options.operators, progress)
     _check_output(output, suite)
     labelled = [i for i in range(len(suite.cases)) if i not in suite.cases.without_golden]
     known = dict(zip(labelled, map(Variant.of, utterances(suite.cases, labelled)), strict=True))
     if not (seeds := [known[index] for index in suite.planned if index in known]):
         raise suite.error("golden", f"no case of {suite.name} has a golden", "Add some.")
     lexicon = Lexicon(seed.wording for seed in known.values())
-    guard = Guard(lexicon, pairs.read(root), options.guard)
+    guard = Guard(lexicon, pairs.read(root), options.guard, language)
     loaded = {name: kind(guard, options.models, progress) for name, kind in kinds.items()}
+    if unread := sum(not all(own.reads(s.wording) for own in loaded.values()) for s in seeds):
+        progress.note(
+            f"Operators that know the language leave out {counted(unread, 'seed')} in another "
+            f"script than that of {language!r}. If that is not the suite's, set its `language`."
+        )
     build(spec, root, progress)
     with (
         closing(spec.create(task, root)) as system,
@@ -76,6 +83,24 @@ def generate(
     if not any(trial.kept for trial in search.trials):
         files.write(output, "")
     return Generated(output, len(search.seeds), search.sent, search.trials, list(kinds))
+
+
+def _fitting(
+    suite: OpenSuite, language: str, names: Sequence[str], progress: Progress
+) -> dict[str, type[operators.Operator]]:
+    """The operators that know the suite's language. A note names each of the others."""
+    if not re.fullmatch("[a-z]{2,3}", language):
+        cause = f"{suite.suite.settings.language!r} is not a language code"
+        raise suite.error("language", cause, 'Write one such as "en", "ru" or "zh-CN".')
+    kinds = {name: operators.named(name) for name in names}
+    for name, kind in list(kinds.items()):
+        if kind.languages is not None and language not in kind.languages:
+            progress.note(f"Left out {name}, which does not know the language {language!r}.")
+            del kinds[name]
+    if not kinds:
+        cause = f"none of the chosen operators knows the language {language!r}"
+        raise suite.error("language", cause, "Choose others with --operators.")
+    return kinds
 
 
 def _system(suite: OpenSuite) -> SystemSpec:

@@ -1,5 +1,5 @@
 from goldsuite.generate.forecast import Forecast, traits
-from goldsuite.generate.variants import Trial, Variant
+from goldsuite.generate.variants import Edit, Trial, Variant
 from goldsuite.model.utterance import Slot, Utterance
 
 
@@ -7,7 +7,8 @@ def inserted(genre, word, after_slot, gini=0.1):
     text = f"play {genre} for me"
     seed = Variant.of(Utterance(id=genre, text=text, slots=[Slot("genre", 5, 5 + len(genre))]))
     rewrite = seed.wording.inserted(text.index("for" if after_slot else "me"), word)
-    return traits(Trial(seed, (), gini), seed.then("insert", rewrite))
+    variant = Variant(seed.seed, rewrite, ("insert",), (Edit("insert", word, rewrite),))
+    return traits(Trial(seed, (), gini), variant)
 
 
 def test_a_place_that_broke_other_seeds_is_forecast_for_a_new_seed_and_edit():

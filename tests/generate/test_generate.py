@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 from collections import Counter
@@ -69,6 +70,7 @@ def test_the_report_groups_failures(guided):
     for heading in ("Failures by operator", "Failures by intent", "Failures by edit", "from: "):
         assert heading in report
     assert "play → " in report
+    assert re.search(r"typo: play: intent +\d+ seeds, rate 100% \((\d+) of \1; \d+%–100%", report)
 
 
 def test_the_same_seed_gives_the_same_bytes(guided, folder):
@@ -79,17 +81,16 @@ def test_the_same_seed_gives_the_same_bytes(guided, folder):
     assert folder.read("out.jsonl") != guided[0].read("out.jsonl")
 
 
-def test_guidance_finds_more_failures_and_no_seed_takes_the_budget(folder):
+def test_guidance_breaks_more_seeds_and_then_leaves_an_established_weakness(folder):
     # With two keywords the bot is sure, and survives the loss of one.
     sturdy = [wording(f"book table {n}", "BookTable") for n in range(85)]
     project(folder, wordings=sturdy + [wording(f"play {n}") for n in range(15)])
-    found = {}
-    for guide in ("gini", "random"):
-        generate(folder, "--operators", "typo", "--depth", 1, "--budget", 300, "--guide", guide)
-        made = records(folder, "out.jsonl")
-        found[guide] = sum(record["origin"]["failed"] for record in made)
-        assert max(Counter(record["origin"]["seed"] for record in made).values()) <= 10
-    assert found["gini"] > 1.5 * found["random"] > 0
+    generate(folder, "--operators", "typo", "--depth", 1, "--budget", 300)
+    failed = [r["origin"] for r in records(folder, "out.jsonl") if r["origin"]["failed"]]
+    assert {origin["weakness"] for origin in failed} == {"typo: play: intent"}
+    assert len({origin["seed"] for origin in failed}) >= 10
+    assert len(failed) <= 30
+    assert max(Counter(text.split()[-1] for text in records(folder, "sent.jsonl")).values()) <= 11
 
 
 def test_without_probabilities_the_guide_is_random_and_says_so(folder):

@@ -50,7 +50,7 @@ def generate(
         Option("--threshold", metavar="X", min=0, max=1, help="The rise that keeps a variant."),
     ] = Plan.threshold,
     depth: Annotated[
-        int, Option("--depth", metavar="N", min=1, help="The most rewrites of one seed in a row.")
+        int, Option("--depth", metavar="N", min=1, help="The most edits of one seed at once.")
     ] = Plan.depth,
     guard: Annotated[
         bool, Option("--guard/--no-guard", help="Refuse rewrites that may change the meaning.")

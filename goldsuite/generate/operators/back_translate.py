@@ -1,23 +1,30 @@
-"""Into another language and back. The slots are kept if the text of each survives the trip."""
+"""Into another language and back. Slots and codes make the trip as placeholders."""
 
 import shutil
 from collections.abc import Iterator, Sequence
 from random import Random
 
 from goldsuite import neural
-from goldsuite.generate import english, pivots
+from goldsuite.generate import chains, english, pivots, placeholders
 from goldsuite.generate.operators import Operator, shuffled
 from goldsuite.generate.rewrites import Wording
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 
 _ENTAILED, _FIT = 0.9, 0.001
+_AS_FITTING = 0.1
+"""A new word must be this share as likely in its place as the word that it replaces."""
+_MOST_PARTS = 4
 
 
-def _as_sentence(source: Wording) -> str:
+def _as_sentence(text: str) -> str:
     """Translators expect a capital and a full stop, and run on into the next line without."""
-    text = one_line(source.text)
+    text = one_line(text)
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def _outbound(source: Wording) -> str:
+    return _as_sentence(placeholders.hidden(source))
 
 
 def _in_style(source: Wording, text: str) -> str:
@@ -34,6 +41,8 @@ def _persons(wording: Wording) -> list[str]:
 
 
 class BackTranslate(Operator):
+    languages = ("en",)
+
     def load(self) -> None:
         self._trips = [
             *map(pivots.by_models, self.models.pivots),
@@ -57,7 +66,7 @@ class BackTranslate(Operator):
             return [pivots.by_command(pivots.APERTIUM)]
 
     def prepare(self, sources: Sequence[Wording]) -> None:
-        fresh = [s for s in dict.fromkeys(map(_as_sentence, sources)) if s not in self._retellings]
+        fresh = [s for s in dict.fromkeys(map(_outbound, sources)) if s not in self._retellings]
         results = []
         for trip in self._trips if fresh else ():
             texts = fresh
@@ -68,12 +77,24 @@ class BackTranslate(Operator):
 
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
         self.prepare([source])
-        for text in shuffled(self._retellings[_as_sentence(source)], random):
-            rewrite = source.retold(_in_style(source, text))
-            if not (rewrite.edits and english.words(text)):
+        for text in shuffled(self._retellings[_outbound(source)], random):
+            whole = source.retold(placeholders.restored(source, _in_style(source, text)))
+            if not (whole.edits and english.words(text)):
                 continue
-            if self.guard.trusts(rewrite) or self._says_the_same(source, rewrite):
-                yield rewrite
+            if self._passes(source, whole):
+                yield whole
+            else:  # One garbled word spoils most round trips, and their other changes are sound.
+                steps = shuffled(source.steps_to(whole), random)
+                yield from (step for step in steps if self._passes(source, step))
+
+    def parts(self, source: Wording, rewrite: Wording) -> Sequence[Wording]:
+        steps = source.steps_to(rewrite)
+        if not 1 < len(steps) <= _MOST_PARTS or chains.merged(source, steps) is None:
+            return [rewrite]
+        return steps if all(self._passes(source, step) for step in steps) else [rewrite]
+
+    def _passes(self, source: Wording, rewrite: Wording) -> bool:
+        return self.guard.trusts(rewrite) or self._says_the_same(source, rewrite)
 
     def _says_the_same(self, source: Wording, rewrite: Wording) -> bool:
         if self.guard.objection(source, rewrite) or _persons(source) != _persons(rewrite):
@@ -83,7 +104,7 @@ class BackTranslate(Operator):
         for word in english.WORD.finditer(rewrite.text):
             if word[0].lower() in new and self._masked.fit(rewrite.text, *word.span()) < _FIT:
                 return False
-        one, other = _as_sentence(source), _as_sentence(rewrite)
+        one, other = _as_sentence(source.text), _as_sentence(rewrite.text)
         return all(
             self._entailment.chance(*two) >= _ENTAILED for two in ((one, other), (other, one))
         )

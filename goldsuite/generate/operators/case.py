@@ -19,5 +19,11 @@ class Case(Operator):
             found.append(whole)
         return iter(shuffled(found, random))
 
+    def kind(self, rewrite: Wording) -> str:
+        old, new = rewrite.edits[0] if rewrite.edits else ("", "")
+        if not old:
+            return new.strip("()").lower()
+        return "word in capitals" if new.isupper() else "first capital"
+
 
 PLUGIN = Case

@@ -4,23 +4,34 @@ from collections.abc import Iterator
 from random import Random
 
 from goldsuite.generate import english
+from goldsuite.generate.languages import LANGUAGES
 from goldsuite.generate.operators import Operator, shuffled
 from goldsuite.generate.rewrites import Wording
 
-_OPENINGS = ("hey", "okay", "so", "well", "alright", "excuse me", "please", "um")
-_HESITATIONS = ("um", "uh", "er", "hmm")
-_CLOSINGS = ("please", "thanks", "thank you", "if you can", "if possible")
-
 
 class Filler(Operator):
+    languages = tuple(code for code, language in LANGUAGES.items() if language.openings)
+
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
-        gaps, said = source.gaps(), set(english.words(source.text))
-        choices = [(gap, words) for gap in gaps[:1] for words in _OPENINGS]
-        choices += [(gap, random.choice(_HESITATIONS)) for gap in gaps[1:-1]]
-        choices += [(gap, words) for gap in gaps[-1:] for words in _CLOSINGS]
+        language = self.language
+        gaps = source.gaps()
+        said = set(english.words(source.text))
+        choices = [(gap, words) for gap in gaps[:1] for words in language.openings]
+        if language.hesitations:
+            choices += [(gap, random.choice(language.hesitations)) for gap in gaps[1:-1]]
+        choices += [(gap, words) for gap in gaps[-1:] for words in language.courtesies]
         for gap, words in shuffled(choices, random):
-            if not said.issuperset(words.split()):
+            if said.issuperset(english.words(words)):
+                continue
+            if language.spaced:
                 yield source.inserted(gap, words)
+            else:
+                set_off = f"，{words}" if gap == source.end else f"{words}，"
+                yield source.replaced(gap, gap, set_off, ("", words))
+
+    def kind(self, rewrite: Wording) -> str:
+        words = super().kind(rewrite)
+        return "hesitation" if words in self.language.hesitations else words
 
 
 PLUGIN = Filler

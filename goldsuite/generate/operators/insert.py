@@ -15,6 +15,8 @@ _LENGTHS = (1, 1, 1, 2, 3)
 
 
 class Insert(Operator):
+    languages = ("en",)
+
     def load(self) -> None:
         neural.require("generate", "the insert operator")
         from goldsuite.generate import wordnet

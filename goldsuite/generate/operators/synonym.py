@@ -1,17 +1,20 @@
-"""A word outside the slots gives way to a WordNet synonym, inflected to fit."""
+"""A word outside the slots gives way to a synonym: from a thesaurus, WordNet or its context."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
 from goldsuite import neural
-from goldsuite.generate import english
+from goldsuite.generate import english, thesaurus
 from goldsuite.generate.operators import Operator, shuffled
 from goldsuite.generate.rewrites import Wording
 
 _LIKELY = 1.5e-4
 """The least for how usual the sense is, times how well the synonym fits in the word's place."""
+_IN_CONTEXT = 0.05
+"""The least chance for a word that the masked model proposes, and WordNet only relates."""
 _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _BEFORE_A_VERB = english.MODALS | {"", "to", "i", "you", "we", "d", "ll", "i'd", "i'll"}
 _ARTICLE = re.compile(r"\b(an?) +$", re.IGNORECASE)
@@ -50,16 +53,19 @@ def _synonyms(word: str, previous: str) -> dict[str, float]:
     return found
 
 
-def _swapped(source: Wording, word: re.Match[str], synonym: str) -> Wording:
-    new = english.cased_like(word[0], synonym)
-    article = _ARTICLE.search(source.text, 0, word.start())
+def _swapped(source: Wording, start: int, end: int, synonym: str) -> Wording:
+    old = source.text[start:end]
+    new = english.cased_like(old, synonym)
+    article = _ARTICLE.search(source.text, 0, start)
     if not article or not source.is_free(*article.span()):
-        return source.replaced(*word.span(), new)
+        return source.replaced(start, end, new)
     fitting = english.cased_like(article[1], "an" if synonym[0] in "aeiou" else "a")
-    return source.replaced(article.start(), word.end(), f"{fitting} {new}", (word[0], new))
+    return source.replaced(article.start(), end, f"{fitting} {new}", (old, new))
 
 
 class Synonym(Operator):
+    languages = ("en",)
+
     def load(self) -> None:
         neural.require("generate", "the synonym operator")
         from goldsuite.generate import wordnet
@@ -71,19 +77,36 @@ class Synonym(Operator):
             self._masked = language.masked_model(self.models.masked)
 
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
-        choices = []
-        for word in source.free_words():
-            previous = ["", *english.words(source.text[: word.start()])][-1]
-            if word[0].isalpha() and (own := word[0].lower()) not in english.FUNCTION_WORDS:
-                choices += [(word, *other) for other in _synonyms(own, previous).items()]
-        for word, synonym, share in shuffled(choices, random):
-            rewrite = _swapped(source, word, synonym)
-            if self.guard.trusts(rewrite):
+        known = [found for found in thesaurus.synonyms(source.text) if source.is_free(*found[:2])]
+        for start, end, synonym in shuffled(known, random):
+            rewrite = _swapped(source, start, end, synonym)
+            yield replace(rewrite, vouched=rewrite.edits)
+        for word in shuffled(source.free_words(), random):
+            if word[0].isalpha() and word[0].lower() not in english.FUNCTION_WORDS:
+                yield from self._for_word(source, word, random)
+
+    def _for_word(self, source: Wording, word: re.Match[str], random: Random) -> Iterator[Wording]:
+        before = source.text[: word.start()]
+        previous = ["", *english.words(before)][-1]
+        listed = _synonyms(word[0].lower(), previous)
+        fitting = self._fitting(source, word, listed) if self.guard.on else []
+        for synonym in shuffled(dict.fromkeys([*listed, *fitting]), random):
+            rewrite = _swapped(source, *word.span(), synonym)
+            if synonym in fitting or self.guard.trusts(rewrite):
                 yield rewrite
-            elif not self.guard.objection(source, rewrite):
-                end = word.end() + len(rewrite.text) - len(source.text)
-                if share * self._masked.fit(rewrite.text, end - len(synonym), end) >= _LIKELY:
-                    yield rewrite
+
+    def _fitting(self, source: Wording, word: re.Match[str], listed: dict[str, float]) -> list[str]:
+        """What the masked model would put there, and WordNet has as the same or nearly."""
+        from goldsuite.generate import wordnet
+
+        own = word[0].lower()
+        chances = self._masked.fillers(source.text[: word.start()], source.text[word.end() :])
+        return [
+            other
+            for other, chance in chances.items()
+            if listed.get(other, 0) * chance >= _LIKELY
+            or (chance >= _IN_CONTEXT and wordnet.are_close(own, other))
+        ]
 
 
 PLUGIN = Synonym

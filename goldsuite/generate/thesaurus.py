@@ -1,0 +1,69 @@
+"""Other words for what English requests say most, where WordNet has none or too many.
+
+An entry is a pattern, whose group is the word to replace, and what can stand there.
+"""
+
+import re
+from collections.abc import Iterator
+
+_ASKING = r"(?:^|\b(?:please|you|to|and|lets|let's|let s|i|we) )"
+_ORDERING = r"(?:^|\b(?:please|you) )"
+_OBJECT = r"(?= (?:a|an|the|my|this|that|some|all)\b)"
+
+_ENTRIES = {
+    _ASKING + r"(play)(?= (?!me\b|with\b))": "put on",
+    _ORDERING + r"(play)(?= (?!me\b|with\b))": "start playing",
+    _ASKING + r"(hear)(?= (?!from\b|about\b|back\b))": "listen to",
+    r"\bto (listen to)": "hear",
+    _ASKING + r"(add)(?= .* to\b.*list\b)": "append",
+    _ASKING + r"(put)(?= .* (?:in|on|into|onto)\b)": "place, stick",
+    _ASKING + r"(book)(?= (?!a reserv|reserv))": "reserve",
+    _ASKING + r"(reserve)": "book",
+    _ASKING + r"(rate)(?= )": "grade, score",
+    _ASKING + r"(find)(?= (?!out\b|me\b))": "locate, look for",
+    _ASKING + r"(find out)": "learn",
+    _ASKING + r"(look for|search for|look up|locate)": "find",
+    _ASKING + r"(show)" + _OBJECT: "display",
+    _ORDERING + r"(tell|show)(?= me (?:the|my|all)\b)": "give",
+    _ORDERING + r"(give)(?= me (?:the|my|all)\b)": "get",
+    _ASKING + r"(set)(?= (?:a|an) )": "create, set up",
+    _ASKING + r"(delete)": "remove, erase",
+    _ASKING + r"(cancel)(?= .*\b(?:alarm|reminder|timer)s?\b)": "delete, remove",
+    _ASKING + r"(change)" + _OBJECT: "alter, modify",
+    _ASKING + r"(get)(?= (?:a|an|another) )": "obtain",
+    _ASKING + r"(buy)": "purchase",
+    _ASKING + r"(check)(?= (?:the|my) )": "look at",
+    _ASKING + r"(watch)": "see, view",
+    _ASKING + r"(help)(?= me(?: with\b|\W*$))": "assist",
+    _ASKING + r"(verify)": "confirm",
+    _ASKING + r"(fix)": "sort out",
+    r"\b(?:i|we) (want)": "would like",
+    r"\b(?:i|we) (would like)": "want",
+    r"\b(?:i|we) (need)" + _OBJECT: "require",
+    r"\b(?:i|we) (need)(?= to\b)": "have",
+    r"^(can)(?= (?:you|i)\b)": "could",
+    r"^(could)(?= you\b)": "can, would",
+    r"^how (do)(?= i\b)": "can",
+    r"^(will it)(?= (?:be|rain|snow|get)\b)": "is it going to",
+    r"^(is it going to)": "will it",
+    r"\b(?:the|a) (forecast)(?= (?:for|in|at)\b)": "outlook",
+    r"\b(?:the|a) (weather)(?= (?:for|in|at)\b)": "weather forecast",
+    r"\b(?:weather) (forecast)": "outlook, prediction",
+    r"\b(?:a|the|my) (reservation)": "booking",
+    r"\b(?:a|the) (movie)": "film",
+    r"\b(?:a|the) (film)": "movie",
+    r"\b(?:a|the|this) (problem)": "issue",
+    r"\b(?:a|an|the|this) (fee)": "charge",
+    r"\b(?:the|a) \w+ (called|named)(?= )": "titled",
+    r"\b(wrong)(?= (?:amount|number|rate|address)\b)": "incorrect",
+    r"\b(?:i|haven't|not) (received)" + _OBJECT: "got",
+}
+_PATTERNS = [(re.compile(key, re.IGNORECASE), words.split(", ")) for key, words in _ENTRIES.items()]
+
+
+def synonyms(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each span of the text that has a synonym, with that synonym."""
+    for pattern, words in _PATTERNS:
+        for found in pattern.finditer(text):
+            if not re.match(r"[\w'’]", text[found.end(1) :]):
+                yield from ((found.start(1), found.end(1), word) for word in words)
