@@ -6,7 +6,7 @@ An entry is a pattern, whose group is the word to replace, and what can stand th
 import re
 from collections.abc import Iterator
 
-_ASKING = r"(?:^|\b(?:please|you|to|and|lets|let's|let s|i|we) )"
+_ASKING = r"(?:^|\b(?:please|you|to|and|lets|let's|let s|i|we|would) )"
 _ORDERING = r"(?:^|\b(?:please|you) )"
 _OBJECT = r"(?= (?:a|an|the|my|this|that|some|all)\b)"
 
@@ -17,7 +17,7 @@ _ENTRIES = {
     r"\bto (listen to)": "hear",
     _ASKING + r"(add)(?= .* to\b.*list\b)": "append",
     _ASKING + r"(put)(?= .* (?:in|on|into|onto)\b)": "place, stick",
-    _ASKING + r"(book)(?= (?!a reserv|reserv))": "reserve",
+    _ASKING + r"(book)(?= (?!.*reserv))": "reserve",
     _ASKING + r"(reserve)": "book",
     _ASKING + r"(rate)(?= )": "grade, score",
     _ASKING + r"(find)(?= (?!out\b|me\b))": "locate, look for",
@@ -41,20 +41,38 @@ _ENTRIES = {
     r"\b(?:i|we) (would like)": "want",
     r"\b(?:i|we) (need)" + _OBJECT: "require",
     r"\b(?:i|we) (need)(?= to\b)": "have",
+    r"\b(?:i would|i'd|i d) (like)(?= to\b)": "love",
+    _ASKING + r"(give)(?= (?!me\b).*\b(?:points?|stars?|rating)\b)": "award",
+    _ORDERING + r"(find)(?= me (?:a|an|the)\b)": "get",
+    _ASKING + r"(tell me)(?= (?:if|whether|what|why|how|when|where)\b)": "let me know",
+    r"\b(?:know|me|check|see|sure) (if)(?= (?:it|there|my|the)\b)": "whether",
+    r"\bwill the (weather)(?= be\b)": "weather conditions",
+    r"\bhow (cold)": "chilly",
+    r"\b(?:what|any|which) (movies)": "films",
+    r"\b(?:what|any|which) (films)": "movies",
+    r"\bi (think)(?= (?:i|my|it|that|the|there|someone)\b)": "believe",
+    r"\b(tried)(?= to\b)": "attempted",
+    r"\b(trying)(?= to\b)": "attempting",
+    r"\b(seems)(?= to\b)": "appears",
+    r"\b(?:not|isn't|stopped) (working)(?=\W*$)": "functioning",
+    r"\b(showing up)": "appearing",
+    r"\b(?:was|been|is|got) (declined)": "refused, rejected",
+    r"\b(?:was|been|i|being|got) (charged)": "billed",
+    r"\b(right now)": "at the moment",
+    r"\b(a lot of)": "lots of",
     r"^(can)(?= (?:you|i)\b)": "could",
     r"^(could)(?= you\b)": "can, would",
     r"^how (do)(?= i\b)": "can",
     r"^(will it)(?= (?:be|rain|snow|get)\b)": "is it going to",
     r"^(is it going to)": "will it",
-    r"\b(?:the|a) (forecast)(?= (?:for|in|at)\b)": "outlook",
     r"\b(?:the|a) (weather)(?= (?:for|in|at)\b)": "weather forecast",
     r"\b(?:weather) (forecast)": "outlook, prediction",
-    r"\b(?:a|the|my) (reservation)": "booking",
+    r"^(?!.*book).*\b(?:a|the|my) (reservation)": "booking",
     r"\b(?:a|the) (movie)": "film",
     r"\b(?:a|the) (film)": "movie",
     r"\b(?:a|the|this) (problem)": "issue",
     r"\b(?:a|an|the|this) (fee)": "charge",
-    r"\b(?:the|a) \w+ (called|named)(?= )": "titled",
+    r"\b(?:the|a) \w+ (called|titled)(?= (?!me\b|and\b|to\b))": "named",
     r"\b(wrong)(?= (?:amount|number|rate|address)\b)": "incorrect",
     r"\b(?:i|haven't|not) (received)" + _OBJECT: "got",
 }

@@ -19,6 +19,7 @@ NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "a", "r"
 _DEBIAN = Path("/usr/share/wordnet")
 _LEXICOGRAPHER_FILES = 45
 _USUAL = 0.25
+_MANY_SENSES = 10
 
 
 class Synonym(NamedTuple):
@@ -80,6 +81,13 @@ def synonyms(lemma: str, part: str) -> Iterator[Synonym]:
         for other in sense.lemma_names():
             if other != lemma and other.isalpha() and other.islower():
                 yield Synonym(other, min(_share(word, part, sense) for word in (lemma, other)))
+
+
+def is_vague(word: str) -> bool:
+    """Whether it is a verb such as `get` or `find`, whose sense no count of senses can foretell."""
+    lemma = reader().morphy(word, VERB)
+    is_verb = parts_of_speech(word)[:1] == [VERB]
+    return is_verb and len(_uses(lemma, VERB)) > _MANY_SENSES
 
 
 def are_close(word: str, other: str) -> bool:

@@ -100,6 +100,8 @@ class Synonym(Operator):
         from goldsuite.generate import wordnet
 
         own = word[0].lower()
+        if wordnet.is_vague(own):
+            return []
         chances = self._masked.fillers(source.text[: word.start()], source.text[word.end() :])
         return [
             other
