@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from goldsuite.pairing.sequences import Link, gaps, rising, unique_links
 from goldsuite.pairing.stream import Pair, alike, closing, same_characters, similar_characters
 
-__all__ = ["Pair", "pair_alike", "pair_same"]
+__all__ = ["Pair", "pair_alike", "pair_same", "with_readings"]
 
 Ids = Sequence[str | None]
 
@@ -24,16 +24,41 @@ def pair_same(
 
 
 def pair_alike(
-    gold_ids: Ids, gold: Sequence[str], test_ids: Ids, test: Sequence[str], *, resegment: bool
+    gold_ids: Ids,
+    gold: Sequence[str],
+    test_ids: Ids,
+    test: Sequence[str],
+    *,
+    resegment: bool,
+    readings: bool = True,
 ) -> list[Pair]:
     """Pairs in the golden's order, allowing for texts that the system changed.
 
     With `resegment`, a pair may hold several records a side, which cover one stretch of text.
+    It then holds their further `readings` too, unless that is turned off.
     """
     pairing = _Pairing(gold_ids, gold, test_ids, test, resegment)
     pairing.by_text()
     pairing.by_likeness()
-    return sorted(pairing.pairs, key=lambda pair: pair[0].start)
+    pairs = sorted(pairing.pairs, key=lambda pair: pair[0].start)
+    return with_readings(pairs, test) if resegment and readings else pairs
+
+
+def with_readings(pairs: Sequence[Pair], test: Sequence[str]) -> list[Pair]:
+    """The pairs, each widened by the unpaired test records beside it that repeat its text."""
+    free = set(range(len(test))).difference(*(theirs for _, theirs in pairs))
+    widened = []
+    for ours, theirs in pairs:
+        start = theirs.start
+        stop = theirs.stop
+        while stop in free and test[stop] == test[stop - 1] != "":
+            free.remove(stop)
+            stop += 1
+        while start - 1 in free and test[start - 1] == test[start] != "":
+            start -= 1
+            free.remove(start)
+        widened.append((ours, range(start, stop)))
+    return widened
 
 
 class _Pairing:

@@ -43,16 +43,14 @@ class Batch:
 
 
 def groups(system: System, batch: Batch) -> Iterator[Group]:
+    """A case comes again if the system gives it a further reading; the later group stands."""
     joined: list[Outcome] = []
-    left = len(batch.cases)
     for outcome in system.answer([*batch.cases, *filter(None, [batch.ahead])]):
         if outcome.joined:
             joined.append(outcome)
         elif not batch.ahead or outcome.id != batch.ahead.id:
             yield [outcome, *joined]
-            left, joined = left - 1 - len(joined), []
-            if batch.ahead and left <= 0:
-                return
+            joined = []
 
 
 class Workers(ABC):

@@ -13,7 +13,7 @@ from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.model.text import one_line, squeezed
-from goldsuite.pairing import Pair, pair_alike
+from goldsuite.pairing import Pair, pair_alike, with_readings
 from goldsuite.pairing.stream import closing
 
 Match = tuple[range, list[Record]]
@@ -28,6 +28,8 @@ class _Piece:
     characters: str
     id: str | None
     """Only an id that the command was given."""
+    number: int
+    """Its place among all that the command printed."""
 
 
 class Attribution:
@@ -49,6 +51,8 @@ class Attribution:
         """How many waiting records it takes to try pairing again. It grows, to stay linear."""
         self._skipped: list[int] = []
         self._spare: list[_Piece] = []
+        self._printed: list[_Piece] = []
+        self._matched: list[Pair] = []
         self.progress = 0
         """Rises with each record that may be a new answer. Chatter leaves it alone."""
         self.complaint: InputError | None = None
@@ -62,6 +66,7 @@ class Attribution:
         if not (piece := self._piece(record)):
             return
         is_new = not piece.characters or piece.characters not in self._waiting_texts
+        self._printed.append(piece)
         self._waiting.append(piece)
         self._waiting_texts.add(piece.characters)
         if match := self._next_in_turn():
@@ -85,7 +90,20 @@ class Attribution:
             cases = range(skipped[ours.start], skipped[ours.stop - 1] + 1)
             pieces = spare[theirs.start : theirs.stop]
             if len(cases) == len(ours) and self._sure(cases, pieces):
-                yield cases, [piece.record for piece in pieces]
+                yield self._match(cases, pieces)
+        if self._task.resegments:
+            yield from self._readings()
+
+    def _readings(self) -> Iterator[Match]:
+        """Matches once more, where records that answer nothing else are further readings."""
+        widened = with_readings(self._matched, [piece.characters for piece in self._printed])
+        for (cases, was), (_, now) in zip(self._matched, widened, strict=True):
+            if now != was:
+                yield cases, [self._printed[number].record for number in now]
+
+    def _match(self, cases: range, pieces: Sequence[_Piece]) -> Match:
+        self._matched.append((cases, range(pieces[0].number, pieces[-1].number + 1)))
+        return cases, [piece.record for piece in pieces]
 
     def _piece(self, record: Record) -> _Piece | None:
         characters = self._task.characters(record.text, record.body)
@@ -102,7 +120,7 @@ class Attribution:
             except InputError as error:
                 self.complaint = error
                 return None
-        return _Piece(record, characters, id)
+        return _Piece(record, characters, id, len(self._printed))
 
     def _next_in_turn(self) -> Match | None:
         """The usual way: the waiting records spell the next cases, and nothing else."""
@@ -116,7 +134,7 @@ class Attribution:
         if not self._sure(range(start, stop), waiting):
             return None
         self._advance(stop, len(waiting))
-        return range(start, stop), [piece.record for piece in waiting]
+        return self._match(range(start, stop), waiting)
 
     def _advance(self, stop: int, used: int) -> None:
         self._next, self._waiting, self._enough = stop, self._waiting[used:], 2
@@ -142,6 +160,7 @@ class Attribution:
             [piece.id for piece in pieces],
             [piece.characters for piece in pieces],
             resegment=self._task.resegments,
+            readings=False,
         )
 
     def _placed(self, pair: Pair) -> tuple[range, list[_Piece]]:
@@ -178,7 +197,7 @@ class Attribution:
                 whole = whole and not (len(pieces) == 1 and self._is_another(pieces[0], cases))
         if closed and whole and edge == stop:
             trusted += doubtful
-        matches = [(c, [p.record for p in pieces]) for c, pieces in map(self._placed, trusted)]
+        matches = [self._match(*self._placed(pair)) for pair in trusted]
         answered = set(chain.from_iterable(cases for cases, _ in matches))
         taken = set(chain.from_iterable(theirs for _, theirs in trusted))
         self._skipped += [i for i in range(self._next, stop) if i not in answered]
