@@ -1,76 +1,20 @@
 """A golden `<S>` made to agree with an output, whose words may be others."""
 
-import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from goldsuite.editors import BY_HAND, Splice, spliced
-from goldsuite.editors._markup import Element, attributes, elements, pieces, with_attributes
 from goldsuite.editors._trees import Match
 from goldsuite.formats.etap import ROOT
 from goldsuite.model.errors import InputError
 from goldsuite.model.sentence import UNSET
 from goldsuite.model.text import squeezed
+from goldsuite.tasks.parse.markup import Element, attributes, pieces, with_attributes
+from goldsuite.tasks.parse.spelled import Spelled
 
 _ANALYSIS = frozenset({"ID", "DOM", "LINK", "FEAT", "LEMMA", "KSNAME", "NODETYPE"})
-_LF_WORDS = ("LFARG", "LFVAL", "LFPREP")
-_MENTION = re.compile(r"(?<=[(,])\d+(?=:)")
-"""In COREF, a word of the same sentence."""
-
-
-class _Sentence:
-    """One `<S>` as it is spelled."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.element = next(elements(text, 0, len(text)))
-        self.children = list(elements(text, self.element.inside, self.element.closing))
-        self.words = [child for child in self.children if child.name == "W"]
-        self.ids = [
-            attributes(self.tag(word)).get("ID", str(number)).strip()
-            for number, word in enumerate(self.words, 1)
-        ]
-
-    def tag(self, element: Element) -> str:
-        return self.text[element.start : element.inside]
-
-    def retagged(self, element: Element, values: dict[str, str | None]) -> str:
-        rest = self.text[element.inside : element.stop]
-        return with_attributes(self.tag(element), values) + rest
-
-    def references(self, element: Element, renumber: Callable[[str], str]) -> dict[str, str | None]:
-        """An element's attributes that name words, renumbered."""
-        given = attributes(self.tag(element))
-        found: dict[str, str | None] = {k: renumber(given[k]) for k in _LF_WORDS if k in given}
-        if "COREF" in given:
-            found["COREF"] = _MENTION.sub(lambda word: renumber(word[0]), given["COREF"])
-        return found
-
-
-def as_one(output: str) -> str:
-    """The `<S>` elements into which a system split one case, as one with a root for each."""
-    parts = [_Sentence(output[s.start : s.stop]) for s in elements(output, 0, len(output))]
-    if len(parts) == 1:
-        return parts[0].text
-    contents, words = [], 0
-    for part in parts:
-        contents.append(_content(part, {id: str(n) for n, id in enumerate(part.ids, words + 1)}))
-        words += len(part.ids)
-    first = parts[0]
-    return first.tag(first.element) + " ".join(contents) + first.text[first.element.closing :]
-
-
-def _content(part: _Sentence, ids: dict[str, str]) -> str:
-    splices = []
-    for child in part.children:
-        values = part.references(child, lambda id: ids.get(id, id))
-        given = attributes(part.tag(child)) if child.name == "W" else {}
-        values |= {k: ids.get(given[k].strip(), given[k]) for k in ("ID", "DOM") if k in given}
-        splices.append(Splice(child.start, child.stop, part.retagged(child, values)))
-    inside = part.element.inside
-    return spliced(part.text[inside : part.element.closing], splices, inside)
 
 
 class _Piece(Struct, frozen=True):
@@ -85,8 +29,10 @@ class Nodes:
     """`output` is one `<S>`, or empty where the system answers in another format."""
 
     def __init__(self, text: str, match: Match, output: str) -> None:
-        self.gold, self.match = _Sentence(text), match
-        self.answer = _Sentence(output) if output else None
+        self.gold, self.match = Spelled(text), match
+        self.answer = Spelled(output) if output else None
+        self.follows = match.terms.snapshot and bool(output)
+        """Whether the golden is to take all from the output, so that nothing of it is at stake."""
         if len(self.gold.words) != len(match.gold.forms):
             raise InputError("some of its words are written as entities", BY_HAND)
         numbers = [str(number) for number in range(1, len(match.test.forms) + 1)]
@@ -100,7 +46,8 @@ class Nodes:
         )
 
     def retokenised(self) -> str:
-        self._check_leaving()
+        if not self.follows:
+            self._check_leaving()
         gold, test = self.gold, self.match.test
         rest = deque(self._pieces())
         written = [with_attributes(gold.tag(gold.element), self._references(gold.element))]
@@ -120,7 +67,7 @@ class Nodes:
         return "".join(written) + gold.text[gold.element.closing :]
 
     def _renumber(self, id: str) -> str:
-        if id not in self.ids and id in self.gold.ids:
+        if id not in self.ids and id in self.gold.ids and not self.follows:
             raise self.match.loss(self.gold.ids.index(id), "the LF or COREF that refers to it")
         return self.ids.get(id, id)
 
@@ -128,8 +75,11 @@ class Nodes:
         return self.gold.references(element, self._renumber)
 
     def _link(self, new: int) -> dict[str, str | None]:
-        head, relation = self.match.test.heads[new], self.match.test.relations[new]
-        link = relation if head and relation != UNSET else None
+        head = self.match.test.heads[new]
+        relation = self.match.test.stated_relation(new)
+        if not head and not self.answer and relation.casefold() == "root":
+            relation = UNSET  # CoNLL-U must name a root's relation, and XML need not.
+        link = None if relation == UNSET else relation
         return {"DOM": self.new_ids[head - 1] if head else ROOT, "LINK": link}
 
     def _survivor(self, old: int) -> str:

@@ -5,7 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from goldsuite.editors import BY_HAND
-from goldsuite.editors._rows import (
+from goldsuite.editors._trees import Match
+from goldsuite.formats.conllu import numbered_rows
+from goldsuite.model.errors import InputError
+from goldsuite.model.sentence import UNSET
+from goldsuite.model.text import squeezed
+from goldsuite.tasks.parse.rows import (
     DEPREL,
     DEPS,
     FEATS,
@@ -16,6 +21,7 @@ from goldsuite.editors._rows import (
     MISC,
     UPOS,
     XPOS,
+    Cells,
     edge_head,
     in_order,
     is_word,
@@ -25,17 +31,11 @@ from goldsuite.editors._rows import (
     unlisted,
     with_cells,
 )
-from goldsuite.editors._trees import Match
-from goldsuite.formats.conllu import numbered_rows
-from goldsuite.model.errors import InputError
-from goldsuite.model.sentence import UNSET
-from goldsuite.model.text import squeezed
 
 _COLUMNS = {"lemmas": LEMMA, "pos": UPOS, "xpos": XPOS, "features": FEATS, "relations": DEPREL}
 _JOINED = "SpaceAfter=No"
 _SPACING = frozenset({"SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken"})
 
-Cells = list[str]
 Row = tuple[int | None, Cells]
 """The golden's line that a row comes from, if any, and its new cells."""
 

@@ -10,9 +10,9 @@ from goldsuite.editors import BY_HAND, Editor, Revision, Splice, Terms, spliced
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.sentence import UNSET, Sentence
 from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.bodies import sentences
 from goldsuite.tasks.parse.counts import feature_set
-from goldsuite.tasks.parse.task import sentences
-from goldsuite.tasks.parse.words import is_unknown, shown
+from goldsuite.tasks.parse.words import is_unknown, root_relations_differ, shown
 
 _COLUMNS = {"lemmas": "lexeme", "pos": "features", "features": "features", "relations": "relation"}
 
@@ -94,6 +94,10 @@ class Match:
         }
         if "features" in taken:
             taken["features"] = self._features(old)
+        if not (gold.heads[old] or test.heads[new]) and root_relations_differ(
+            gold.stated_relation(old), test.stated_relation(new)
+        ):
+            taken["relations"] = test.stated_relation(new)
         ours = gold.lexemes[old] if gold.lexemes else ""
         theirs = test.lexemes[new] if test.lexemes else ""
         if theirs and theirs != ours and (ours or unknown):

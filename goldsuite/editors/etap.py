@@ -1,19 +1,20 @@
 """Editing ETAP XML attribute by attribute."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from goldsuite.editors import BY_HAND, CONVERT, Revision, Splice, Terms, spliced
-from goldsuite.editors._markup import Element, attributes, elements, with_attributes
-from goldsuite.editors._nodes import Nodes, as_one
-from goldsuite.editors._rows import as_one as as_one_block
+from goldsuite.editors import BY_HAND, CONVERT, Revision, Splice, Terms
+from goldsuite.editors._nodes import Nodes
+from goldsuite.editors._snapshots import followed_markup, losses
 from goldsuite.editors._trees import Match, TreeEditor, changed_text, check_whole
 from goldsuite.formats import etap, joined_tags, split_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line, squeezed
-from goldsuite.tasks.parse.task import is_xml, sentences
+from goldsuite.tasks.parse import shapes
+from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, sentences
+from goldsuite.tasks.parse.markup import Element, attributes, elements, with_attributes
 
 _ANTECEDENT = re.compile(r"(-?\d{1,9});(\d+):")
 """In COREF, a word of another sentence: `-2;1:` is word 1, two sentences back."""
@@ -34,20 +35,30 @@ class EtapEditor(TreeEditor):
         return self._sentences[index].start, self._sentences[index].stop
 
     def revise(self, index: int, output: str, terms: Terms) -> Revision:
+        record = self.records[index]
+        notes = shapes.shape(output, record.text)
+        output, _ = readings(output, record.text)
         check_whole(output, terms)
-        output = as_one(output) if is_xml(output) else as_one_block(output) + "\n"
-        match = Match(sentences(self.records[index].body)[0], sentences(output)[0], terms)
+        output = as_one(output) + "\n"
+        match = Match(sentences(record.body)[0], sentences(output)[0], terms)
         start, stop = self.span(index)
         nodes = Nodes(self.text[start:stop], match, output if is_xml(output) else "")
-        if match.same_words:
-            return Revision([Splice(start, stop, nodes.revised())])
-        if not match.same_text:
+        text = nodes.revised() if match.same_words else self._retokenised(index, nodes)
+        lost = []
+        if nodes.follows:
+            text = followed_markup(text, match, output)
+            text = _with_values(text, dict.fromkeys(shapes.NAMES) | notes)
+            lost = losses(record.body, text)
+        return Revision([Splice(start, stop, text)], match.notes() + lost)
+
+    def _retokenised(self, index: int, nodes: Nodes) -> str:
+        if not nodes.match.same_text:
             raise changed_text()
         for other, word in self._mentions(index):
-            if nodes.ids.get(word) != word:
+            if nodes.ids.get(word) != word and not nodes.follows:
                 cause = f"its words are renumbered, and the COREF of sentence {other} names one"
                 raise InputError(cause, BY_HAND)
-        return Revision([Splice(start, stop, nodes.retokenised())], match.notes())
+        return nodes.retokenised()
 
     def _mentions(self, index: int) -> Iterator[tuple[str, str]]:
         """The ids of this sentence's words that other sentences refer to, after their own ids."""
@@ -81,14 +92,25 @@ class EtapEditor(TreeEditor):
 def _sentence(record: Record) -> str:
     if not is_xml(record.body):
         raise InputError("it is CoNLL-U, and the golden is ETAP XML", CONVERT)
-    text = as_one(record.body)
+    first, _ = readings(record.body, record.text)
+    text = as_one(first)
     if squeezed(next(etap.PLUGIN.read_printed(text)).text) != squeezed(record.text):
         raise changed_text()
-    start_tag = text[: next(elements(text, 0, len(text))).inside]
-    values = {"ID": one_line(record.id)} if record.id else {}
-    if record.tags and split_tags(attributes(start_tag).get("TAGS", "")) != record.tags:
+    values = shapes.shape(record.body, record.text) | shapes.noted(text)
+    if record.id:
+        values["ID"] = one_line(record.id)
+    if record.tags and split_tags(attributes(_start_tag(text)).get("TAGS", "")) != record.tags:
         values["TAGS"] = joined_tags(record.tags)
-    return spliced(text, [Splice(0, len(start_tag), with_attributes(start_tag, values))]).strip()
+    return _with_values(text, values).strip()
+
+
+def _start_tag(sentence: str) -> str:
+    return sentence[: next(elements(sentence, 0, len(sentence))).inside]
+
+
+def _with_values(sentence: str, values: Mapping[str, str | None]) -> str:
+    tag = _start_tag(sentence)
+    return with_attributes(tag, values) + sentence[len(tag) :]
 
 
 PLUGIN = EtapEditor

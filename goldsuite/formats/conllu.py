@@ -13,7 +13,7 @@ from goldsuite.model.sentence import UNSET, Multiword, Sentence
 from goldsuite.model.text import composed
 from goldsuite.source import Source
 
-__all__ = ["bare", "numbered_rows", "sentences", "surface"]
+__all__ = ["COMMENTS", "bare", "numbered_rows", "sentences", "surface"]
 
 COLUMNS = 10
 

@@ -163,6 +163,7 @@ def _sentence(element: Element) -> Sentence:
     heads = [_head(node, numbers) for node in nodes]
     described = [_described(node.get("FEAT", "")) for node in nodes]
     forms, gaps = _text(element)
+    links = [node.get("LINK") or UNSET for node in nodes]
     unset = [UNSET] * len(nodes)
     return Sentence(
         forms=[form.strip() for form in forms],
@@ -171,13 +172,11 @@ def _sentence(element: Element) -> Sentence:
         xpos=unset,
         features=[features for _, features in described],
         heads=heads,
-        relations=[
-            (node.get("LINK") or UNSET) if head else "root"
-            for node, head in zip(nodes, heads, strict=True)
-        ],
+        relations=[link if head else "root" for link, head in zip(links, heads, strict=True)],
         deps=unset,
         lexemes=[node.get("KSNAME", "") for node in nodes],
         gaps=gaps,
+        links=links,
     )
 
 

@@ -33,6 +33,12 @@ class Sentence(Struct, gc=False):
     """ETAP's `KSNAME`, empty for a word that lacks it. None for CoNLL-U."""
     gaps: list[str] | None = None
     """In ETAP XML, the text before each word and after the last, which holds the punctuation."""
+    links: list[str] | None = None
+    """ETAP's `LINK`. It differs from `relations` at a root, whose relation is always `root`."""
+
+    def stated_relation(self, index: int) -> str:
+        """A word's relation as the file writes it, or `_`."""
+        return (self.links or self.relations)[index]
 
     def tokens(self) -> list[str]:
         """The forms as they stand in the text."""

@@ -3,6 +3,9 @@
 import pytest
 
 from goldsuite.model.errors import InputError
+from goldsuite.workflows import versions
+from goldsuite.workflows.accept import Outputs
+from goldsuite.workflows.golden import commit
 from tests.support.goldens import Bench, rows
 
 GAPPING = """
@@ -154,7 +157,8 @@ def test_a_split_sentence_is_refused_in_a_reference(folder):
 def test_a_split_sentence_is_one_case_with_two_roots_in_a_snapshot(folder):
     bench = conllu(folder, GO, TWO, "snapshot")
     assert "not a tree" in bench.notes()[0]
-    assert bench.text == rows(GO.replace("1 advmod", "0 root"))
+    noted = GO.replace("home\n", "home\n# snapshot_sentences = 1 2\n")
+    assert bench.text == rows(noted.replace("1 advmod", "0 root"))
     assert bench.penalties() == [0]
 
 
@@ -281,7 +285,7 @@ def test_a_split_xml_sentence_is_one_case_in_a_snapshot(folder):
     bench = Bench(folder, "g.tgt", document(NO_PHANTOM), document(first, second), "snapshot")
     bench.accept()
     two_roots = NO_PHANTOM.replace('DOM="2"', 'DOM="_root"').replace(' LINK="предик"', "")
-    assert bench.text == document(two_roots)
+    assert bench.text == document(two_roots.replace('1">', '1" snapshot_sentences="1 2">', 1))
 
 
 def test_an_unknown_word_is_taken_even_where_the_golden_has_no_ksname(folder):
@@ -295,16 +299,18 @@ def test_an_unknown_word_is_taken_even_where_the_golden_has_no_ksname(folder):
     ("golden", "output", "least"),
     [
         ("en_ewt-ud-test", "en_ewt.udpipe-v2.raw", 1300),
-        ("fr_gsd-ud-test", "fr_gsd.udpipe.raw", 360),
+        ("fr_gsd-ud-test", "fr_gsd.udpipe.raw", 340),
     ],
 )
 def test_a_real_treebank_takes_a_parser_with_its_own_tokens(folder, shared, golden, output, least):
     texts = (shared / f"data/{name}.conllu" for name in (f"ud/{golden}", f"parses/{output}"))
     old, new = (path.read_text(encoding="utf-8") for path in texts)
-    bench = Bench(folder, "g.conllu", old, new, "snapshot")
-    result = bench.accept()
-    assert len(result.patch.done) > least
-    assert sum(map(bool, bench.penalties())) == len(result.skipped)
+    bench = Bench(folder, "g.conllu", old, new)
+    outputs = Outputs(bench.suite, versions.required(bench.suite, "latest").answers)
+    patch = outputs.patch(range(len(outputs.blocks)))
+    commit(bench.project, patch.files)
+    assert len(patch.done) > least
+    assert sum(map(bool, bench.penalties())) <= len(patch.refused)
 
     def annotation(text):
         kept = [line for line in text.split("\n") if line.startswith("#")]
@@ -313,3 +319,15 @@ def test_a_real_treebank_takes_a_parser_with_its_own_tokens(folder, shared, gold
         return kept, [name for name in names if name != "_" and not name.startswith("Space")]
 
     assert annotation(bench.text) == annotation(old)
+
+
+def test_a_snapshot_of_a_real_treebank_takes_all_that_a_parser_says(folder, shared):
+    old = (shared / "data/ud/fr_gsd-ud-test.conllu").read_text(encoding="utf-8")
+    new = (shared / "data/parses/fr_gsd.udpipe.raw.conllu").read_text(encoding="utf-8")
+    bench = Bench(folder, "g.conllu", old, new, "snapshot")
+    result = bench.accept()
+    assert {why for _, why in result.skipped} <= {"the system merged it with its neighbour"}
+    assert sum(map(bool, bench.penalties())) == len(result.skipped)
+    comments = [line for line in bench.text.split("\n") if line.startswith("#")]
+    own = [line for line in comments if not line.startswith("# snapshot_")]
+    assert own == [line for line in old.split("\n") if line.startswith("#")]

@@ -95,6 +95,8 @@ def joined(sentences: Sequence[Sentence]) -> Sentence:
         if sentence.lexemes is not None:
             whole.lexemes = whole.lexemes or []
             whole.lexemes += sentence.lexemes
+        if sentence.links is not None:
+            whole.links = [*(whole.links or ()), *sentence.links]
     return whole
 
 

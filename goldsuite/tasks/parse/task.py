@@ -10,33 +10,24 @@ from lxml import etree
 
 from goldsuite.formats import conllu, etap
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.sentence import Sentence
 from goldsuite.model.task import Container, Task
 from goldsuite.model.text import one_line, squeezed
 from goldsuite.model.views import Figure, Node, Tree
-from goldsuite.tasks.parse import counts
+from goldsuite.tasks.parse import counts, shapes, snapshots
+from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
 from goldsuite.tasks.parse.compare import compare, joined, unanswered
 from goldsuite.tasks.parse.words import description, lexeme, shown
 
 RELATION = "relation"
 """The one sort of label that a tree has."""
 
+_FURTHER_READINGS = "the output has several readings, and only the first is scored,"
 # A parser's numbering and banners would differ with the way that cases are batched.
 _COMMENT = re.compile(r"^#(?![ \t]*text[ \t]*=).*\n", re.MULTILINE)
-
-
-def is_xml(body: str) -> bool:
-    return body.startswith("<")
-
-
-def sentences(body: str) -> list[Sentence]:
-    found = etap.sentences(body) if is_xml(body) else conllu.sentences(body)
-    if not found:
-        raise InputError("there is no sentence", "Give one tree for each input.")
-    return found
 
 
 class ParseTask(Task):
@@ -55,9 +46,10 @@ class ParseTask(Task):
             "extra-word": Kind("alignment"),
             "not-a-tree": Kind("sentence"),
             NO_OUTPUT: Kind("sentence"),
+            OTHER: Kind("other"),
         }
     )
-    traits = ("form", "lexeme", "pos", "features", "relation", "head_pos", "head_lexeme")
+    traits = ("form", "lexeme", "pos", "features", "relation", "head_pos", "head_lexeme", "column")
     label_name = RELATION
     label_groups = ("syntactic",)
     default_output = "conllu"
@@ -68,9 +60,20 @@ class ParseTask(Task):
     ) -> list[Comparison]:
         golds = [sentences(case.golden)[0] for case in cases]
         unchanged = len(cases) == 1 and output == cases[0].golden
-        return compare(golds, golds if unchanged else sentences(output), ignore_features)
+        tests = golds if unchanged else sentences(output)
+        further: list[str] = []
+        if len(tests) > 1:
+            first, further = readings(output, wording(cases))
+            tests = sentences(first) if further else tests
+        comparisons = compare(golds, tests, ignore_features)
+        if self.snapshot and not unchanged:
+            snapshots.add_changes(comparisons, cases, output, ignore_features)
+        elif further:
+            comparisons[0].notes += (_FURTHER_READINGS,)
+        return comparisons
 
     def unanswered(self, case: Case) -> Comparison:
+        shapes.further_readings(shapes.noted(case.golden))  # Raises if they are damaged.
         return unanswered(sentences(case.golden)[0])
 
     def labels(self, case: Case) -> Iterable[tuple[str, str]]:
@@ -86,7 +89,8 @@ class ParseTask(Task):
         gold = _tree(sentences(cases[index].golden)[0], ((d.place, d) for d in divergences))
         if not output:
             return gold, None
-        return gold, _tree(joined(sentences(output)), ((d.test_place, d) for d in divergences))
+        first, _ = readings(output, wording(cases))
+        return gold, _tree(joined(sentences(first)), ((d.test_place, d) for d in divergences))
 
     def keep(self, case: Case, output: str) -> str:
         sentences(output)

@@ -137,6 +137,8 @@ def compare_words(
                 wrong_link = True
             if head or test_head:
                 found.append(_syntactic(aligned, i, place))
+        if not head and not test_head:
+            found += _root_relation(gold, aligned.test, i, place)
         if IS_CONTENT[relation]:
             content += 1
             if not wrong_link:
@@ -206,6 +208,20 @@ def _syntactic(aligned: Aligned, i: int, place: int) -> Divergence:
     ours = shown(gold, head - 1) if head else None
     theirs = shown(test, test_head - 1) if test_head else None
     return Divergence(kind, at, ours, theirs, i, place, relation, test_relation)
+
+
+def root_relations_differ(ours: str, theirs: str) -> bool:
+    """Tools write a root's relation as `root` or `ROOT`, or leave it out, and mean the same."""
+    return UNSET not in (ours, theirs) and ours.casefold() != theirs.casefold()
+
+
+def _root_relation(gold: Sentence, test: Sentence, i: int, place: int) -> list[Divergence]:
+    ours = gold.stated_relation(i)
+    theirs = test.stated_relation(place)
+    if ours == theirs or not root_relations_differ(ours, theirs):
+        return []
+    labels = gold.relations[i], test.relations[place]
+    return [Divergence("relation", shown(gold, i), ours, theirs, i, place, *labels)]
 
 
 def shared_edges(aligned: Aligned, renumbered: dict[int, int] | None) -> tuple[int, int]:

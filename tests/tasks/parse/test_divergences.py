@@ -53,8 +53,19 @@ def test_a_word_gets_the_first_divergence_of_each_group(score, gold, test, kinds
     assert score(rows(f"dogs {gold}", ROOT), rows(f"dogs {test}", ROOT)).kinds == kinds
 
 
-def test_two_roots_never_differ_in_relation(score):
-    assert score(rows(ROOT), rows("bark bark VERB _ 0 ROOT")).penalty == 0
+@pytest.mark.parametrize(
+    ("gold", "test", "kinds"),
+    [
+        ("Pred", "ExD", {"relation": 1}),
+        ("root", "ROOT", {}),
+        ("Pred", "_", {}),
+        ("_", "ExD", {}),
+    ],
+)
+def test_roots_differ_where_both_have_a_relation_and_by_more_than_case(score, gold, test, kinds):
+    assert score(*(rows(f"bark bark VERB _ 0 {name}") for name in (gold, test))).kinds == kinds
+    links = (name.strip("_") for name in (gold, test))
+    assert score(*(xml(w(1, "_root", "bark", link)) for link in links)).kinds == kinds
 
 
 def test_a_golden_that_is_not_a_tree_gets_a_warning_and_no_charge(score):

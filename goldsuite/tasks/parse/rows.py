@@ -8,6 +8,7 @@ from goldsuite.model.sentence import UNSET
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
+Cells = list[str]
 Renumber = Callable[[str], str]
 
 _NUMBER = re.compile(r"(?<![^,])\d+(?:\.\d+)?(?![^,:])")

@@ -72,4 +72,6 @@ def with_attributes(tag: str, values: Mapping[str, str | None]) -> str:
 
 
 def _quoted(value: str, quote: str) -> str:
-    return quote + escape(value, {quote: "&quot;" if quote == '"' else "&apos;"}) + quote
+    # A parser reads a line break or a tab that is written plainly as a space.
+    entities = {quote: "&quot;" if quote == '"' else "&apos;", "\n": "&#xA;", "\t": "&#x9;"}
+    return quote + escape(value, entities) + quote

@@ -1,0 +1,167 @@
+"""Finding the changes from a snapshot that no other kind of divergence describes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import zip_longest
+
+from goldsuite.formats.conllu import COMMENTS
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import OTHER, Comparison, Divergence, Side
+from goldsuite.model.sentence import UNSET
+from goldsuite.tasks.parse import shapes
+from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, wording
+from goldsuite.tasks.parse.statements import (
+    SENTENCE,
+    Column,
+    Statements,
+    Values,
+    changed,
+    statements,
+)
+from goldsuite.tasks.parse.words import shown
+
+_LEXEME = ("LEMMA", "KSNAME")
+_FEATURES = ("UPOS", "FEATS", "FEAT")
+_LINK = ("DEPREL", "LINK")
+_DESCRIBES = {
+    "unknown-word": _LEXEME + _FEATURES,
+    "lexeme": _LEXEME,
+    "features": _FEATURES,
+    **dict.fromkeys(("root-lost", "root-gained", "fictitious-link", "head", "relation"), _LINK),
+}
+"""The columns of a word that each kind speaks for."""
+_HEADS = ("HEAD", "DOM")
+_OTHER_FORMAT = "the snapshot and the output differ in format, so only their trees are compared,"
+
+Sides = Callable[[Divergence], tuple[Side, Side]]
+
+
+def add_changes(
+    comparisons: Sequence[Comparison], cases: Sequence[Case], output: str, ignored: frozenset[str]
+) -> None:
+    """Add an `other` to the cases' comparisons for each change that they do not yet show."""
+    for case, comparison in zip(cases, comparisons, strict=True):
+        if len(cases) > 1:
+            found = [_other(("sentences",), "", "a sentence", "merged with its neighbour")]
+        elif is_xml(case.golden) != is_xml(output):
+            comparison.notes += (_OTHER_FORMAT,)
+            continue
+        elif _same_rows(case.golden, output):
+            continue
+        else:
+            found = list(_changes(case, output, comparison.divergences, ignored))
+        comparison.divergences += (d for d in found if ignored.isdisjoint(d.gold_label.split()))
+        comparison.sides = partial(_sides, comparison.sides)
+
+
+def _same_rows(golden: str, output: str) -> bool:
+    """The usual case in CoNLL-U, and the one to keep fast."""
+    same = COMMENTS.sub("", golden, count=1) == COMMENTS.sub("", output, count=1)
+    return same and not shapes.noted(golden)
+
+
+def _changes(
+    case: Case, output: str, known: Sequence[Divergence], ignored: frozenset[str]
+) -> Iterator[Divergence]:
+    text = wording([case])
+    first, _ = readings(output, text)
+    gold = statements(case.golden)
+    test = statements(as_one(first))
+    links = align(Layout([gold.sentence]), Layout([test.sentence])).words
+    described: defaultdict[int, set[str]] = defaultdict(lambda: set(_HEADS))
+    for divergence in known:
+        described[divergence.place].update(_DESCRIBES.get(divergence.kind, ()))
+    for place, test_place in links:
+        ours = gold.words[place]
+        theirs = test.words[test_place]
+        for column in changed(ours, theirs, ignored):
+            if column[0] not in described[place]:
+                at = shown(gold.sentence, place)
+                yield _other(column, at, *_written(column, ours, theirs), place, test_place)
+    yield from _part_changes(gold, test, ignored)
+
+    was = shapes.noted(case.golden)
+    now = shapes.noted(output) | shapes.shape(output, text)
+    yield from _split_changes(was, now)
+    yield from _reading_changes(shapes.further_readings(was), shapes.further_readings(now), ignored)
+    if is_xml(output) and len(links) == len(gold.words) == len(test.words):
+        ours_text = was.get(shapes.TEXT) or Layout([gold.sentence]).characters
+        theirs_text = shapes.noted(output).get(shapes.TEXT) or Layout([test.sentence]).characters
+        if ours_text != theirs_text:
+            yield _other(("punctuation",), "", ours_text, theirs_text)
+
+
+def _part_changes(
+    gold: Statements, test: Statements, ignored: frozenset[str]
+) -> Iterator[Divergence]:
+    """In empty nodes, multiword tokens, and the attributes and children of an `<S>`."""
+    for sort, name in gold.parts | test.parts:
+        ours = gold.parts.get((sort, name))
+        theirs = test.parts.get((sort, name))
+        if ours is None or theirs is None:
+            yield _other((sort,), f"{sort} {name}", _form(ours), _form(theirs))
+            continue
+        for column in changed(ours, theirs, ignored):
+            if sort != SENTENCE:
+                yield _other((sort, *column), f"{sort} {name}", *_written(column, ours, theirs))
+            elif column[0] not in shapes.NAMES:
+                yield _other(column, "<S>", *_written(column, ours, theirs))
+
+
+def _split_changes(was: dict[str, str], now: dict[str, str]) -> Iterator[Divergence]:
+    """With one root, a split shows in the tree. Several roots with no note leave it open."""
+    ours = was.get(shapes.SENTENCES)
+    theirs = now.get(shapes.SENTENCES)
+    if ours and theirs and ours != theirs:
+        yield _other(("sentences",), "", f"sentences at word {ours}", f"sentences at word {theirs}")
+
+
+def _reading_changes(
+    was: Sequence[str], now: Sequence[str], ignored: frozenset[str]
+) -> Iterator[Divergence]:
+    if len(was) != len(now):
+        yield _other(("readings",), "", f"readings: {len(was) + 1}", f"readings: {len(now) + 1}")
+        return
+    for number, bodies in enumerate(zip(was, now, strict=True), 2):
+        gold, test = map(statements, bodies)
+        found = list(_part_changes(gold, test, ignored))
+        nothing: Values = {}
+        for ours, theirs in zip_longest(gold.words, test.words, fillvalue=nothing):
+            at = (ours or theirs).get(("FORM",), UNSET)
+            for column in changed(ours, theirs, ignored):
+                found.append(_other(column, at, *_written(column, ours, theirs)))
+        for divergence in found:
+            divergence.at += f" (reading {number})"
+            divergence.gold_label += " readings"
+            yield divergence
+
+
+def _form(values: Values | None) -> str | None:
+    return None if values is None else values.get(("FORM",), UNSET)
+
+
+def _written(column: Column, ours: Values, theirs: Values) -> tuple[str, str]:
+    """Both sides' values after the column's name, as reports show them."""
+    return f"{column[0]} {ours.get(column, UNSET)}", f"{column[0]} {theirs.get(column, UNSET)}"
+
+
+def _other(
+    column: Column,
+    at: str,
+    gold: str | None,
+    test: str | None,
+    place: int = -1,
+    test_place: int = -1,
+) -> Divergence:
+    """Its `gold_label` holds the names by which a rule may ignore it."""
+    return Divergence(OTHER, at, gold, test, place, test_place, " ".join(column))
+
+
+def _sides(of_words: Sides, divergence: Divergence) -> tuple[Side, Side]:
+    gold, test = of_words(divergence)
+    if divergence.kind != OTHER:
+        return gold, test
+    column = {"column": frozenset(divergence.gold_label.split())}
+    return {**gold, **column}, {**test, **column}

@@ -1,0 +1,134 @@
+"""All that a sentence in either format states, free of the way that its file spells it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from goldsuite.formats import conllu, etap
+from goldsuite.model.sentence import UNSET, Sentence
+from goldsuite.model.text import composed, one_line
+from goldsuite.tasks.parse import rows
+from goldsuite.tasks.parse.bodies import is_xml, sentences
+
+Column = tuple[str, ...]
+"""A value's name, from the general to the particular: `("MISC", "SpaceAfter")` or `("XPOS",)`."""
+Values = dict[Column, str]
+"""What is stated of one word or other part. What is unset has no entry."""
+
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+SENTENCE = "S"
+_COMMENT = ("COMMENT",)
+"""In XML, an attribute that is the user's unless the system gives it."""
+
+
+@dataclass
+class Statements:
+    """One sentence's values. Other parts than words go by their sort and name."""
+
+    sentence: Sentence
+    words: list[Values] = field(default_factory=list)
+    parts: dict[tuple[str, str], Values] = field(default_factory=dict)
+
+
+def statements(body: str) -> Statements:
+    """Those of a body that holds one sentence."""
+    found = Statements(sentences(body)[0])
+    if is_xml(body):
+        _add_xml(found, etap.elements(body)[0])
+        return found
+    for _, cells in conllu.numbered_rows(composed(body)):
+        if rows.is_word(cells):
+            found.words.append(row_values(cells))
+        else:
+            sort = "empty-node" if "." in cells[rows.ID] else "multiword"
+            found.parts[sort, cells[rows.ID]] = row_values(cells)
+    return found
+
+
+def row_values(cells: rows.Cells) -> Values:
+    """A CoNLL-U row's. The order of features, edges and MISC items says nothing."""
+    values: Values = {}
+    for column in range(rows.FORM, rows.MISC):
+        cell = cells[column]
+        if column == rows.FEATS:
+            values |= _items("FEATS", rows.listed(cell))
+        elif cell != UNSET:
+            is_list = column == rows.DEPS
+            values[(COLUMNS[column],)] = "|".join(sorted(cell.split("|"))) if is_list else cell
+    return values | _items("MISC", rows.listed(cells[rows.MISC]))
+
+
+def _items(column: str, items: Iterable[str]) -> Values:
+    values: Values = {}
+    for item in sorted(items):
+        name = column, item.partition("=")[0]
+        values[name] = f"{values[name]}|{item}" if name in values else item
+    return values
+
+
+def _add_xml(found: Statements, element: etap.Element) -> None:
+    for place, node in enumerate(filter(etap.is_word, element)):
+        values = _attributes(node, ("ID", "DOM", "FEAT")) | _children(node)
+        values |= _items("FEAT", composed(node.get("FEAT", "")).split())
+        values[("FORM",)] = one_line(found.sentence.forms[place])
+        values[("DOM",)] = str(found.sentence.heads[place])
+        found.words.append(values)
+    found.parts[SENTENCE, ""] = _attributes(element, ("ID", "TAGS")) | _children(element)
+
+
+def _attributes(element: etap.Element, but: Iterable[str] = ()) -> Values:
+    stated = ((str(name), composed(str(value))) for name, value in element.attrib.items())
+    return {
+        (_local(name),): value
+        for name, value in stated
+        if value not in ("", UNSET) and name not in but
+    }
+
+
+def _children(element: etap.Element) -> Values:
+    """The elements within it, words aside, by their name."""
+    by_name = defaultdict(list)
+    for child in element:
+        if isinstance(child.tag, str) and not etap.is_word(child):
+            by_name[_local(child.tag)].append(_written(child))
+    return {(name, f"<{name}>"): " ".join(sorted(found)) for name, found in by_name.items()}
+
+
+def _written(element: etap.Element) -> str:
+    """An element in one spelling: attributes in order, no comments, and single spaces."""
+    stated = sorted(_attributes(element).items())
+    tag = [_local(str(element.tag))]
+    tag += (f"{name}={json.dumps(value, ensure_ascii=False)}" for (name,), value in stated)
+    content = element.text or ""
+    for child in element:
+        content += (_written(child) if isinstance(child.tag, str) else "") + (child.tail or "")
+    content = one_line(composed(content)).replace("> <", "><")
+    return f"<{' '.join(tag)}>{content}</{tag[0]}>" if content else f"<{' '.join(tag)}/>"
+
+
+def _local(name: str) -> str:
+    return etree.QName(name).localname
+
+
+def changed(ours: Values, theirs: Values, ignored: frozenset[str]) -> list[Column]:
+    """The columns in which a golden's word or part differs from an output's.
+
+    `ignored` names columns, their items (`Case`), or items with a value (`Case=Gen`).
+    """
+    if ours == theirs:
+        return []
+
+    def heeded(values: Values, column: Column) -> str:
+        value = values.get(column, "")
+        return "" if len(column) > 1 and value in ignored else value
+
+    return [
+        column
+        for column in ours | theirs
+        if heeded(ours, column) != heeded(theirs, column)
+        and ignored.isdisjoint(column)
+        and (column != _COMMENT or column in theirs)
+    ]
