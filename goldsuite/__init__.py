@@ -78,9 +78,12 @@ def gate(
 ) -> Verdict:
     """Judge a recorded version, or else a fresh run. The verdict is true if it passed."""
     from goldsuite import config
+    from goldsuite.model.names import LATEST
+    from goldsuite.workflows.attempting import attempting
     from goldsuite.workflows.gate import gate
 
-    return gate(config.find(Path(project)), version, baseline, _listed(suites), _listed(tags))
+    with attempting(Path(project), _listed(suites), [LATEST] if version is None else []):
+        return gate(config.find(Path(project)), version, baseline, _listed(suites), _listed(tags))
 
 
 def _listed(names: Sequence[str]) -> Sequence[str]:

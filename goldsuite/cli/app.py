@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from goldsuite.cli import commands, terminal
+from goldsuite.cli import commands, misuse, terminal
 from goldsuite.cli.exits import Exit, GateFailed
 from goldsuite.model.errors import InputError, NoVerdictError
 
@@ -73,6 +73,8 @@ def _status() -> int:
     except GateFailed:
         return Exit.REGRESSION
     except SystemExit as stop:
+        if stop.code == Exit.BAD_INPUT:
+            misuse.note_attempt(sys.argv[1:])
         return int(stop.code or 0) if stop.code in (None, 0, 2, 130) else Exit.NO_VERDICT
     except KeyboardInterrupt:
         return Exit.INTERRUPTED

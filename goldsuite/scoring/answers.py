@@ -29,6 +29,8 @@ class Block(Struct, gc=False):
     before: str = ""
     """Text that the output also covers, from cases that are no longer beside these."""
     after: str = ""
+    input: str = ""
+    """The digest of what the system was given, where the run recorded one."""
 
 
 @dataclass
@@ -133,7 +135,9 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases) -> Answe
     for index, outcome in enumerate(outcomes):
         answers.outputs.add(outcome.output)
         o = outcome
-        recorded.append(Outcome(o.id, o.text, o.status, "", o.reason, o.joined, o.unstable))
+        recorded.append(
+            Outcome(o.id, o.text, o.status, "", o.reason, o.joined, o.unstable, o.input)
+        )
         leaders.append(leaders[-1] if outcome.joined and leaders else index)
     ids, texts = [o.id for o in recorded], [o.text for o in recorded]
     if ids == cases.ids and texts == cases.texts:
@@ -154,6 +158,7 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases) -> Answe
             answers.blocks.append(
                 Block(i, i + 1, leader, leader + 1, *state, " ".join(texts[leader:j]))
             )
+            answers.blocks[-1].input = outcome.input
         while end < len(recorded) and recorded[end].joined:
             end += 1
         answers.blocks[-1].after = " ".join(texts[j + 1 : end])

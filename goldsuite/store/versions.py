@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -61,19 +61,28 @@ class Version:
         """Add or replace suites, or drop those given as None. Hold the store's lock for this."""
         entries = self.suites()
         with files.writing_to(self.folder):
-            if self._current != self.folder:
-                self._aside.rename(self.folder)
-            for leftover in (self._draft, self._aside):
-                shutil.rmtree(leftover, ignore_errors=True)
+            self.mend()
             try:
                 self._fill_draft(entries, recordings)
                 if self.folder.exists():
                     self.folder.rename(self._aside)
                 if entries:
                     self._draft.rename(self.folder)
+                else:
+                    shutil.rmtree(self._draft)
+                    with suppress(FileNotFoundError):
+                        self._aside.rename(self._draft)
             finally:
-                shutil.rmtree(self._draft, ignore_errors=True)
-            shutil.rmtree(self._aside, ignore_errors=True)
+                self.mend()
+
+    def mend(self) -> None:
+        """Undo a write that did not get to its last rename, and clear away what any write left."""
+        if self._current != self.folder:
+            self._aside.rename(self.folder)
+        shutil.rmtree(self._draft, ignore_errors=True)
+        if self._aside.exists():  # Renamed first, so that half of it is never taken for a version.
+            self._aside.rename(self._draft)
+            shutil.rmtree(self._draft, ignore_errors=True)
 
     def _fill_draft(
         self, entries: dict[str, Entry], recordings: Mapping[str, Recording | None]
@@ -95,6 +104,16 @@ class Store:
         self.reports = root / "reports"
         self.private = root / ".goldsuite"
         """Ignored by git: the unnamed run, journals and caches."""
+        self._mend()
+
+    def _mend(self) -> None:
+        """Put right the versions whose writer was killed. One that is alive holds the lock."""
+        leftovers = (path for end in ("old", "new") for path in self.reports.glob(f".*.{end}"))
+        ours = (p for p in leftovers if (p / "cases").is_dir() or (p / manifest.FILE_NAME).exists())
+        names = {path.stem[1:] for path in ours}
+        for name in filter(is_name, names):
+            with suppress(InputError, OSError), self.locked(patience=0):
+                self.version(name).mend()
 
     def version(self, name: str) -> Version:
         check_name(name, "version")

@@ -18,6 +18,7 @@ from goldsuite.runner.workers import Recipe
 from goldsuite.store.journal import Journal
 from goldsuite.store.manifest import Latency, Provenance
 from goldsuite.store.versions import Recording
+from goldsuite.workflows import inputs
 from goldsuite.workflows.suites import OpenSuite
 
 
@@ -94,7 +95,7 @@ def _run_once(
         if journal:  # Its failures would outlast the cure.
             journal.forget(number)
         raise
-    return outcomes
+    return inputs.stamped(suite, outcomes) if inputs.takes_tokens(suite) else outcomes
 
 
 def check_answered(what: str, outcomes: Sequence[Outcome]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from goldsuite.model.cases import Outcome
 from goldsuite.scoring.answers import Answers
 from goldsuite.store.manifest import Provenance
+from goldsuite.workflows import inputs
 from goldsuite.workflows.suites import OpenSuite
 
 
@@ -13,8 +14,11 @@ def answers_of(
 ) -> Answers:
     """A version's runs, laid against today's cases. They all cover the same cases."""
     answers = suite.answers(name, *runs)
+    all_runs = [answers, *answers.later]
+    for run in all_runs:
+        inputs.drop_retokenised(suite, run, provenance)
     if answers.later:
-        _share_gaps([answers, *answers.later])
+        _share_gaps(all_runs)
     return answers
 
 

@@ -7,12 +7,16 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from goldsuite.files import shown
-from goldsuite.model.cases import Outcome
+from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.errors import InputError
+from goldsuite.model.names import LATEST
 from goldsuite.model.progress import Progress
+from goldsuite.store import attempts
 from goldsuite.store.journal import Heading, Journal
-from goldsuite.store.versions import Store
+from goldsuite.store.versions import Store, Version
+from goldsuite.workflows import inputs
 from goldsuite.workflows.answering import system_of
+from goldsuite.workflows.coverage import answers_of
 from goldsuite.workflows.suites import OpenSuite
 
 _CORPUS, _SETTINGS = "the corpus has", "the system's settings have"
@@ -31,7 +35,7 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     spec, task = system_of(suite), suite.suite.task
     table = suite.project.file.data["suites"][suite.name]
     seen: list[object] = [suite.hashes["corpus"]]
-    if getattr(spec.settings, "input", None) == "conllu":
+    if inputs.takes_tokens(suite):
         seen += (task.tokens(suite.cases[index]) for index in suite.planned)
     elif not task.has_golden:
         seen.append(suite.hashes["golden"])
@@ -52,26 +56,38 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
 
 def take_up(suite: OpenSuite, journal: Journal, name: str, repeat: int, progress: Progress) -> None:
     """Check the journal, or else fill it from what the version holds of an incomplete run."""
-    version = Store(suite.project.root).version(name)
+    store = Store(suite.project.root)
+    version = store.version(name)
     if then := journal.found():
         for what, digest in journal.heading.plan.items():
             if then.plan.get(what) != digest:
                 raise _changed(suite, what, shown(journal.path))
-    elif (entry := version.suites().get(suite.name)) and not entry.complete:
-        runs = [list(run) for run in version.runs(suite.name)]
-        if len(runs) != repeat:
-            raise _changed(suite, "--repeat has", shown(version.folder))
-        planned = [(suite.cases.ids[i], suite.cases.texts[i]) for i in suite.planned]
-        if [(outcome.id, outcome.text) for outcome in runs[0]] != planned:
-            raise _changed(suite, _CORPUS, shown(version.folder))
-        system = system_of(suite).create(suite.suite.task, suite.project.root)
-        if entry.run.system != system.public_settings():
-            raise _changed(suite, _SETTINGS, shown(version.folder))
-        for number, outcomes in enumerate(runs):
-            for group in _groups(replace(outcome, unstable=False) for outcome in outcomes):
-                journal.append(number, group)
+        return
+    entry = version.suites().get(suite.name)
+    outdated = entry and name == LATEST and attempts.is_outdated(store, name, suite.name, entry)
+    if entry and not entry.complete and not outdated:
+        _refill(journal, suite, version, repeat)
     else:
         progress.note(f"There is no unfinished run of {suite.name}, so it starts afresh.")
+
+
+def _refill(journal: Journal, suite: OpenSuite, version: Version, repeat: int) -> None:
+    entry = version.suites()[suite.name]
+    runs = [list(run) for run in version.runs(suite.name)]
+    if len(runs) != repeat:
+        raise _changed(suite, "--repeat has", shown(version.folder))
+    planned = [(suite.cases.ids[i], suite.cases.texts[i]) for i in suite.planned]
+    if [(outcome.id, outcome.text) for outcome in runs[0]] != planned:
+        raise _changed(suite, _CORPUS, shown(version.folder))
+    blocks = answers_of(suite, version.name, runs, entry.run).blocks
+    if any(block.status is Status.ABSENT and block.reason for block in blocks):
+        raise _changed(suite, "the golden's tokens have", shown(version.folder))
+    system = system_of(suite).create(suite.suite.task, suite.project.root)
+    if entry.run.system != system.public_settings():
+        raise _changed(suite, _SETTINGS, shown(version.folder))
+    for number, outcomes in enumerate(runs):
+        for group in _groups(replace(outcome, unstable=False) for outcome in outcomes):
+            journal.append(number, group)
 
 
 def _changed(suite: OpenSuite, what: str, place: str) -> InputError:

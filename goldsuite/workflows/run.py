@@ -13,9 +13,10 @@ from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score
 from goldsuite.runner.passes import Effort
 from goldsuite.scoring import answers, outputs
+from goldsuite.store import attempts
 from goldsuite.store.journal import unfinished
 from goldsuite.store.versions import Recording, Store, Version
-from goldsuite.workflows import resuming, worktrees
+from goldsuite.workflows import inputs, resuming, worktrees
 from goldsuite.workflows.answering import answered, check_answered, finished
 from goldsuite.workflows.coverage import answers_of
 from goldsuite.workflows.suites import OpenSuite
@@ -34,6 +35,14 @@ class RunOptions:
     """The same for each further run."""
     input_format: str | None = None
     encoding: str | None = None
+
+    @property
+    def replaces(self) -> list[str]:
+        """The versions whose outputs the run sets out to replace."""
+        names = [] if self.revision else [LATEST]
+        if self.force and self.version != LATEST:
+            names.append(self.version)
+        return names
 
 
 def run(suites: Sequence[OpenSuite], options: RunOptions, progress: Progress = SILENT) -> Score:
@@ -59,6 +68,7 @@ def record(
     `warnings` receives what is odd about a file of outputs.
     """
     store = Store(suites[0].project.root)
+    attempts.narrow([suite.name for suite in suites])
     version = store.version(options.version)
     _check_flags(store, suites, options)
     kept = _kept(version, suites, options, progress)
@@ -76,10 +86,12 @@ def record(
             _refuse_to_replace(version, todo, options)
             if version.name != LATEST and (_complete(runs) or not _whole(version, todo)):
                 version.write(runs)
+                attempts.succeeded(store, version.name, runs)
             elif version.name != LATEST:
                 progress.note(f"The run is incomplete, so {version.name} stays as it was.")
             if not options.revision:
                 store.version(LATEST).write(kept | runs)
+                attempts.succeeded(store, LATEST, kept | runs)
     return kept | runs
 
 
@@ -151,7 +163,7 @@ def _refuse_to_replace(version: Version, suites: Sequence[OpenSuite], options: R
 def _forgetting_latest(
     store: Store, suites: Sequence[OpenSuite], options: RunOptions
 ) -> Iterator[None]:
-    """If there is no verdict, `gate latest` must not judge the run before this one."""
+    """A system that gives no verdict leaves no `latest`, not even an outdated one."""
     try:
         yield
     except NoVerdictError:
@@ -210,7 +222,10 @@ def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | Non
         given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
         if warnings is not None:
             warnings += given.warnings
-        runs.append(list(given.outcomes(suite.cases, task)))
-        check_answered(f"{suite.name} in {shown(path)}", runs[-1])
+        outcomes = list(given.outcomes(suite.cases, task))
+        check_answered(f"{suite.name} in {shown(path)}", outcomes)
+        if inputs.takes_tokens(suite):
+            outcomes = inputs.stamped_from_file(suite, outcomes)
+        runs.append(outcomes)
     names = ", ".join(path.name for path in paths)
     return finished(suite, runs, {"from": names}, git.tree_state(suite.project.root))

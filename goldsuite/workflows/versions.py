@@ -9,6 +9,7 @@ from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.scoring.answers import Answers
+from goldsuite.store import attempts
 from goldsuite.store.manifest import Provenance
 from goldsuite.store.versions import Recording, Store, Version
 from goldsuite.workflows import revisions
@@ -86,7 +87,18 @@ def read(suite: OpenSuite, version: Version) -> Recorded | None:
     if entry.run.task != suite.suite.task.name:
         cause = f"{version.name} recorded {suite.name} as a {entry.run.task} suite"
         raise suite.error("task", cause, "Restore the task, or give the suite a new name.")
+    outdated = attempts.is_outdated(Store(suite.project.root), version.name, suite.name, entry)
+    if outdated and version.name == LATEST:
+        raise InputError(
+            f"there is no latest run of {suite.name}: the last attempt failed, or is still running",
+            "Make one with `goldsuite run`.",
+        )
     answers = answers_of(suite, version.name, version.runs(suite.name), entry.run)
+    if outdated:
+        answers.warnings.append(
+            f"`run --as {version.name} --force` did not finish, so {version.name} still has "
+            f"the outputs recorded at {entry.run.recorded}"
+        )
     for what, verb in (("golden", "has"), ("rules", "have")):
         if entry.run.hashes.get(what) != suite.hashes[what]:
             answers.warnings.append(

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from goldsuite.processes import Child
+from tests.runner.test_repeats import FUNCTION, bot_project, intents
 from tests.support.command import GOLDSUITE, environment
 from tests.support.faulty import faulty_project, logged, recorded, texts
 from tests.support.processes import eventually, is_running
@@ -81,3 +82,8 @@ def test_a_wrong_address_is_blamed_on_the_flag(folder):
     said = folder.run("run", "--cluster", "nonsense://127.0.0.1:1", code=2).err
     assert "--cluster: " in said
     assert "goldsuite.toml" not in said
+
+
+def test_workers_are_told_the_number_of_the_run(folder, cluster):
+    bot_project(folder, FUNCTION).run("run", "--as", "v1", "--repeat", "2", "--cluster", cluster[0])
+    assert intents(folder) == ["0", "1"]

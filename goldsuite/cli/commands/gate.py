@@ -1,5 +1,6 @@
 """`goldsuite gate`"""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -8,6 +9,7 @@ from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
 from goldsuite.cli.exits import GateFailed
 from goldsuite.model.errors import GoldsuiteError, InputError
+from goldsuite.model.names import LATEST
 
 
 def gate(
@@ -41,16 +43,18 @@ def gate(
     """Guard a release: exit 1 on a regression, and 0 only if every case is accounted for."""
     from goldsuite import config
     from goldsuite.cli.reporting import Report
+    from goldsuite.workflows.attempting import attempting
     from goldsuite.workflows.gate import gate
 
     if version is not None and repeat > 1:
         cure = f"Leave out one of them, or first run `goldsuite run --as NAME --repeat {repeat}`."
         raise InputError(f"--repeat runs the systems, but {version} is judged as it stands", cure)
-    project = config.find()
-    report = Report(format, output, project.inputs(), everything)
-    verdict = gate(
-        project, version, baseline, suites or (), tags or (), terminal.Bars(), jobs, repeat
-    )
+    with attempting(Path.cwd(), suites or (), [LATEST] if version is None else []):
+        project = config.find()
+        report = Report(format, output, project.inputs(), everything)
+        verdict = gate(
+            project, version, baseline, suites or (), tags or (), terminal.Bars(), jobs, repeat
+        )
     try:
         report.send(verdict, project, tags or ())
     except GoldsuiteError as error:

@@ -54,12 +54,10 @@ def run(
     from goldsuite import config
     from goldsuite.cli.reporting import Report
     from goldsuite.runner.passes import Effort
+    from goldsuite.workflows.attempting import attempting
     from goldsuite.workflows.run import RunOptions, run
     from goldsuite.workflows.suites import open_suites
 
-    project = config.find()
-    inputs = [*project.inputs(), *(from_files or ())]
-    report = Report(format, output, inputs, everything, ignored)
     wanted = RunOptions(
         version=version,
         force=force,
@@ -71,7 +69,11 @@ def run(
         input_format=input_format,
         encoding=encoding,
     )
-    score = run(open_suites(project, suites or (), tags or ()), wanted, terminal.Bars())
+    with attempting(Path.cwd(), suites or (), wanted.replaces):
+        project = config.find()
+        inputs = [*project.inputs(), *(from_files or ())]
+        report = Report(format, output, inputs, everything, ignored)
+        score = run(open_suites(project, suites or (), tags or ()), wanted, terminal.Bars())
     report.send(score, project, tags or ())
     for suite in score.suites:
         suite.check_complete()

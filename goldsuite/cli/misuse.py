@@ -1,0 +1,26 @@
+"""A command line that could not be parsed is still an attempt, if it was meant to run a system."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+
+def note_attempt(arguments: Sequence[str]) -> None:
+    """Outdate `latest`, so that a later `gate latest` does not judge the run before."""
+    if _meant_a_run(arguments):
+        from goldsuite.workflows.attempting import attempting
+
+        with attempting(Path.cwd()):
+            pass
+
+
+def _meant_a_run(arguments: Sequence[str]) -> bool:
+    command = arguments[0] if arguments else None
+    if command == "run":
+        return not any(word.partition("=")[0] == "--at" for word in arguments)
+    # A word after a flag may be that flag's value, so only another surely names a version.
+    names_a_version = any(
+        not word.startswith("-") and (not before.startswith("-") or "=" in before)
+        for before, word in pairwise(arguments)
+    )
+    return command == "gate" and not names_a_version
