@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from goldsuite.editors import CONVERT, Revision, Splice, Terms
 from goldsuite.editors._file import GoldenFile
 from goldsuite.editors._patch import FileChange
+from goldsuite.editors._validity import check_valid
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.task import Task
@@ -131,11 +132,19 @@ class Edit:
                 raise InputError("its text or its id would change", "Leave both as they are.")
             if was:
                 self.editor.check(was, record)
+            if self._must_be_valid(proposal.change):
+                check_valid(was.body if was else "", record.body)
             now = Case(case.id, case.text, case.tags, record.body)
             return [*proposal.revision.notes, *self._scored(now, proposal.change)]
         except InputError as error:
             self.patch.refused[case.id] = error
             return []
+
+    def _must_be_valid(self, change: Change) -> bool:
+        """A snapshot takes whatever the system said, and what a person wrote is theirs."""
+        promoted = change.added and change.output
+        by_a_person = promoted or change.draft is not None
+        return self.file.part.format.name == "conllu" and not (self.terms.snapshot or by_a_person)
 
     def _scored(self, case: Case, change: Change) -> Iterator[str]:
         if warning := self.task.unanswered(case).warning:
