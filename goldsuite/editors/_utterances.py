@@ -2,15 +2,18 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from unicodedata import combining, normalize
 
 from msgspec.structs import replace
 
 from goldsuite.editors import CONVERT, Editor, Revision, Splice, Terms
 from goldsuite.editors._drafts import drafted, undrafted
+from goldsuite.editors._origins import kind_of, origins_of, places_of
 from goldsuite.formats import jsonl
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
@@ -103,10 +106,10 @@ class UtteranceEditor(Editor):
         places, tags = locate(tokens, gold.text), ["O"] * len(tokens)
         kept = {chunk[:3] for chunk in chunks(tuple(old))}
         for slot in slots:
-            inside = [i for i, (a, b) in enumerate(places) if a < slot.end and slot.start < b]
-            first, stop = (inside[0], inside[-1] + 1) if inside else (0, 0)
+            first = bisect_right(places, slot.start, key=itemgetter(1))
+            stop = bisect_left(places, slot.end, key=itemgetter(0))
             words = gold.text[slot.start : slot.end]
-            if not inside or squeezed(words) != squeezed(
+            if first >= stop or squeezed(words) != squeezed(
                 gold.text[places[first][0] : places[stop - 1][1]]
             ):
                 raise InputError(f"the slot {words!r} cuts through one of its tokens", CONVERT)
@@ -158,11 +161,14 @@ def _update(gold: Utterance, answer: Utterance, terms: Terms, exact: bool = Fals
     if not gold.has_slots or "slots" in terms.spared:
         return update
     ours, theirs = gold.spans(), _carried(answer, gold.text)
-    origins = _origins(gold.text, ours, theirs)
-    slots = [
-        _taken(gold.text, None if old is None else ours[old], slot, exact)
-        for old, slot in zip(origins, theirs, strict=True)
-    ]
+    places = places_of(gold.text, [*ours, *theirs])
+    old_places = places[: len(ours)]
+    new_places = places[len(ours) :]
+    origins = origins_of(ours, theirs, old_places, new_places)
+    slots = []
+    for old, slot, place in zip(origins, theirs, new_places, strict=True):
+        moved = old is None or old_places[old] != place
+        slots.append(_taken(gold.text, None if old is None else ours[old], slot, moved, exact))
     if len(slots) == len(ours) and all(
         o is not None and ours[o] == s for o, s in zip(origins, slots, strict=True)
     ):
@@ -196,37 +202,14 @@ def _carried(answer: Utterance, text: str) -> list[Slot]:
     return slots
 
 
-def _place(text: str, slot: Slot) -> tuple[int, int]:
-    return len(squeezed(text[: slot.start])), len(squeezed(text[: slot.end]))
-
-
-def _kind(slot: Slot) -> tuple[str, str | None, str | None]:
-    return composed(slot.label), slot.role or None, slot.group or None
-
-
-def _origins(text: str, ours: Sequence[Slot], theirs: Sequence[Slot]) -> list[int | None]:
-    tests: tuple[Callable[[Slot, Slot], bool], ...] = (
-        lambda a, b: _place(text, a) == _place(text, b) and _kind(a) == _kind(b),
-        lambda a, b: _place(text, a) == _place(text, b),
-        lambda a, b: _kind(a)[0] == _kind(b)[0] and a.start < b.end and b.start < a.end,
-    )
-    origins: list[int | None] = [None] * len(theirs)
-    for holds in tests:
-        for new, slot in enumerate(theirs):
-            if origins[new] is None:
-                free = (i for i, own in enumerate(ours) if i not in origins and holds(own, slot))
-                origins[new] = next(free, None)
-    return origins
-
-
-def _taken(text: str, old: Slot | None, new: Slot, exact: bool) -> Slot:
+def _taken(text: str, old: Slot | None, new: Slot, moved: bool, exact: bool) -> Slot:
     """A value is pinned only where the golden had one, or it says more than the words do."""
     value = new.value
-    if old is None or _place(text, old) != _place(text, new):
+    if old is None or moved:
         echo = value == text[new.start : new.end] and (old is None or old.value is None)
         return replace(new, value=None) if echo else new
     differs = value != old.value and composed(str(value)) != composed(str(old.value))
     if not (differs and (exact or None not in (value, old.value))):
         value = old.value
-    named = old if _kind(old) == _kind(new) else new
+    named = old if kind_of(old) == kind_of(new) else new
     return replace(old, label=named.label, role=named.role, group=named.group, value=value)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -106,6 +107,7 @@ def _remarked(example: str, update: Update) -> str:
     """The example with its new slots. One that stays is spelled as it was."""
     gold, marks = update.gold, _marks(example, update.gold)
     was = gold.spans()
+    before = {span: list(same) for span, same in groupby(was, lambda s: (s.start, s.end))}
     now: defaultdict[tuple[int, int], list[tuple[int | None, Slot]]] = defaultdict(list)
     for old, slot in zip(update.origins, update.slots or (), strict=True):
         now[slot.start, slot.end].append((old, slot))
@@ -113,7 +115,7 @@ def _remarked(example: str, update: Update) -> str:
     def mark(words: str, first: Slot) -> str:
         span = first.start, first.end
         slots, (old, _) = [slot for _, slot in now[span]], now[span][0]
-        if slots == [slot for slot in was if (slot.start, slot.end) == span]:
+        if slots == before.get(span):
             return f"[{words}]{marks[span]}"
         spelled = "" if old is None else marks[was[old].start, was[old].end]
         if old is not None and len(slots) == 1 and spelled.startswith("{"):

@@ -194,3 +194,16 @@ def test_a_change_that_would_reach_another_case_is_refused(folder):
     with pytest.raises(InputError, match="alter other cases"):
         bench.accept(0)
     assert bench.text == golden
+
+
+def test_a_long_utterance_with_a_slot_on_every_word_is_accepted(folder):
+    """At this size, work that is cubic in the slots would take hours."""
+    words = 5000
+
+    def record(label):
+        slots = [{"label": label, "start": 3 * n, "end": 3 * n + 2} for n in range(words)]
+        return lines({"text": " ".join(["la"] * words), "intent": "sing", "slots": slots})
+
+    bench = Bench(folder, "g.jsonl", record("note"), record("syllable"))
+    bench.accept(0)
+    assert bench.text == record("syllable")
