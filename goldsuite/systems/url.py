@@ -12,6 +12,7 @@ from goldsuite.formats import jsonl
 from goldsuite.formats.rasa_replies import from_reply
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
+from goldsuite.model.text import composed
 from goldsuite.model.utterance import Utterance
 from goldsuite.settings import refusal
 from goldsuite.systems._replies import Offsets, ReplyPaths, in_code_points
@@ -63,8 +64,8 @@ class UrlSystem(WebSystem):
 
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         if self.settings.preset:
-            goldens = (jsonl.utterance(case.golden) for case in cases if case.golden)
-            self._golden_labels.update(slot.label for gold in goldens for slot in gold.spans())
+            labels = (pair for case in cases if case.golden for pair in self.task.labels(case))
+            self._golden_labels.update(label for sort, label in labels if sort == "slot")
         return super().answer(cases)
 
     @cached_property
@@ -103,7 +104,7 @@ class UrlSystem(WebSystem):
         """Rasa's pretrained extractors find dates, numbers and names that nobody annotates."""
         if not isinstance(entity, dict) or entity.get("extractor") not in _PRETRAINED:
             return True
-        label = str(entity.get("entity"))
+        label = composed(str(entity.get("entity")))
         if label in self._golden_labels:
             return True
         self.note(
