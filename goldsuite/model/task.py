@@ -129,6 +129,10 @@ class Task(ABC):
         """The golden and the test side of a divergence, in a few words each."""
         return divergence.gold or "", divergence.test or ""
 
+    def glossary(self) -> dict[str, str]:
+        """What its metrics and kinds mean, where their names do not say."""
+        return {}
+
     def tables(self, cases: Sequence["CaseScore"]) -> list[Table]:
         """The task's own breakdowns of one version."""
         return []

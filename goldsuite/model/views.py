@@ -34,8 +34,19 @@ class Node(Struct, frozen=True):
     """The kinds of the divergences at this word."""
 
 
+class Token(Struct, frozen=True):
+    """One written form, such as `didn't`, for the nodes from `first` up to `stop`, from 0."""
+
+    form: str
+    first: int
+    stop: int
+
+
 class Tree(Struct, frozen=True, tag="tree"):
     nodes: list[Node]
+    tokens: tuple[Token, ...] = ()
+    note: str = ""
+    """Why it has other words than the case, or several roots."""
 
 
 class Span(Struct, frozen=True):

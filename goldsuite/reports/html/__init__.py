@@ -10,7 +10,10 @@ from goldsuite.model.diffs import Result
 from goldsuite.model.histories import Bisection, History
 from goldsuite.reports import Style
 
-_SCRIPTS = ("elements.js", "trees.js", "figures.js", "charts.js", "cases.js", "page.js")
+_SCRIPTS = (
+    *("elements.js", "address.js", "folding.js", "trees.js", "figures.js"),
+    *("charts.js", "cases.js", "page.js"),
+)
 _STYLES = ("page.css", "cases.css")
 
 

@@ -1,7 +1,7 @@
 """Tables and charts, each on a card. A row that has a facet filters the list of cases."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
 from statistics import quantiles
@@ -11,28 +11,37 @@ from goldsuite.model.histories import SuiteHistory
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports import _wording as wording
 from goldsuite.reports._chronicle import metric_names
-from goldsuite.reports._document import Grid, grid
-from goldsuite.reports.html.cases import Facet
+from goldsuite.reports._document import Grid, Phrase, grid
+from goldsuite.reports.html.facets import BETTER, COUNTS, SHIFTED, WORSE, Facet, Facets, Filter
 
 _ROWS, _MATRIX_LABELS, _BARS_A_SIDE, _SHADES = 200, 30, 10, 4
 _FACET_OF = {"by_kind": "kind", "by_label": "label", "by_tag": "tag", "by_rule": "rule"}
 
-Facets = Mapping[Facet, int]
+
+@dataclass(frozen=True)
+class Row:
+    """Where a table's row leads."""
+
+    filters: Sequence[Filter | None] = ()
+    """One for each column. That of the first is the row's own."""
+    case: str | None = None
 
 
 @dataclass(frozen=True)
 class Card:
     grid: Grid
-    facets: Sequence[int | None] = ()
+    rows: Sequence[Row] = ()
     more: int = 0
     """How many rows were cut."""
+    counts: Sequence[str] = ()
+    """The columns of cases that were added to the table's own."""
 
 
 @dataclass(frozen=True)
 class Square:
     count: int
     shade: int
-    facet: int | None
+    filter: Filter | None
 
 
 @dataclass(frozen=True)
@@ -48,18 +57,59 @@ def is_breakdown(table: Table) -> bool:
     return table.key in _FACET_OF
 
 
-def card(table: Table, facets: Facets, everything: bool) -> Card:
+def card(table: Table, facets: Facets, listed: Collection[str], everything: bool) -> Card:
+    """A table whose rows lead to their cases, with the number of those. `listed` has their ids."""
     rows = table.rows if everything else table.rows[:_ROWS]
-    found = [_facet(table, row, facets) for row in rows]
-    return Card(grid(table, rows), found, len(table.rows) - len(rows))
+    drawn = grid(table, rows)
+    more = len(table.rows) - len(rows)
+    if table.columns[0] == "case":
+        ids = (str(row[0]) for row in rows)
+        return Card(drawn, [Row(case=id if id in listed else None) for id in ids], more)
+    found = [_filters(table, row, facets) for row in rows]
+    used = [name for name in COUNTS if any(name in filters for filters in found)]
+    counts = [name for name in used if name not in drawn.columns]
+    # The counts stand after the other numbers, and so before a closing remark.
+    at = max((place + 1 for place, numeric in enumerate(drawn.numeric) if numeric), default=1)
+    columns = [*drawn.columns[:at], *counts, *drawn.columns[at:]]
+    numeric = [*drawn.numeric[:at], *(True for _ in counts), *drawn.numeric[at:]]
+    cells = [
+        [*phrases[:at], *(_count(name, filters.get(name)) for name in counts), *phrases[at:]]
+        for phrases, filters in zip(drawn.rows, found, strict=True)
+    ]
+    leads = [
+        Row([_own(table, row, filters), *map(filters.get, columns[1:])])
+        for row, filters in zip(rows, found, strict=True)
+    ]
+    return Card(Grid(columns, cells, numeric, drawn.title), leads, more, counts)
 
 
-def _facet(table: Table, row: Sequence[Cell], facets: Facets) -> int | None:
-    first = str(row[0])
-    if name := _FACET_OF.get(table.key) or (table.columns[0] == "case" and "case"):
-        return facets.get((name, first))
-    tried = [("pair", *map(str, row[:2])), ("label", first), ("kind", first)]
-    return next((facets[facet] for facet in tried if facet in facets), None)
+def _filters(table: Table, row: Sequence[Cell], facets: Facets) -> dict[str, Filter]:
+    """A row's cases, by the name of their count."""
+    subject: Facet
+    if table.key in _FACET_OF:
+        subject = (_FACET_OF[table.key], str(row[0]))
+    elif not isinstance(row[1], str):
+        subject = ("label", str(row[0]))
+    else:
+        subject = ("pair", str(row[0]), row[1])
+    filters = {name: found for name in COUNTS if (found := facets.filter(*subject, name))}
+    if len(filters) > 1:  # A shift is worth a column only where it is all that happened.
+        filters.pop(SHIFTED, None)
+    return filters
+
+
+def _own(table: Table, row: Sequence[Cell], filters: dict[str, Filter]) -> Filter | None:
+    """The cases that moved the row the way that it went."""
+    change = dict(zip(table.columns, row, strict=True)).get("change")
+    if isinstance(change, int | float) and change:
+        return filters.get(WORSE if change > 0 else BETTER)
+    return next(iter(filters.values()), None)
+
+
+def _count(name: str, found: Filter | None) -> Phrase:
+    if found is None:
+        return "", ""
+    return f"{found.cases:,}", "bad" if name == WORSE else "good" if name == BETTER else ""
 
 
 def matrix(table: Table, title: str, facets: Facets) -> Matrix:
@@ -77,7 +127,7 @@ def matrix(table: Table, title: str, facets: Facets) -> Matrix:
     def square(gold: str, test: str) -> Square:
         number = counts.get((gold, test), 0)
         shade = ceil(_SHADES * number / max(most[gold == test], 1))
-        return Square(number, shade, facets.get(("pair", gold, test)))
+        return Square(number, shade, facets.filter("square", gold, test))
 
     rows = [[square(gold, test) for test in labels] for gold in labels]
     return Matrix(title, table.columns[:2], labels, rows, len(confused) - len(labels))
@@ -135,10 +185,15 @@ class Histogram:
                 "tick": self._tick(place, signed),
                 "range": self._range(self.values.get(place, []), signed),
                 "count": len(self.values.get(place, ())),
-                "facet": facets.get(("bar", str(place))),
+                "filter": self._key(place, facets),
             }
             for place in places
         ]
+
+    def _key(self, place: int, facets: Facets) -> str | None:
+        """None unless all of the bar's cases are listed: a diff leaves out those that are right."""
+        found = facets.filter("bar", str(place))
+        return found.key if found and found.cases == len(self.values[place]) else None
 
     def _tick(self, place: int, signed: bool) -> str:
         if abs(place) > _BARS_A_SIDE:

@@ -1,11 +1,10 @@
 // One suite's list of cases. Rows are made as they come near, and figures when a row is opened.
 
 const BATCH = 60;
+const SLIVER = 16; // Pixels. A case of which less shows is not in view.
 const IMPLIED = ["worse", "better", "same penalty", "wrong", "right"];
 
 const folded = (text) => text.normalize("NFC").toLowerCase();
-const linkTo = (suite, item) =>
-  `#${encodeURIComponent(suite.name)}/${encodeURIComponent(item.id.toWellFormed())}`;
 // A case that is as wrong as it was is listed only when asked for.
 const isAside = ({ states }) => states.includes("unchanged") && !states.includes("fails the gate");
 const haystack = (item) => (item.haystack ??= folded([item.id, item.text, ...item.tags].join(" ")));
@@ -20,75 +19,116 @@ function penaltyOf(item, isDiff) {
   ];
 }
 
+const sortOf = (key) => key.split("|")[0];
+
+function nameOf(key, button) {
+  const [sort, ...names] = key.split("|");
+  if (sort === "bar" || sort === "square") return button.getAttribute("aria-label");
+  return `${names.slice(0, -1).join(" → ")}: ${names.at(-1)}`;
+}
+
 class CaseList {
   constructor(suite, article, onTick) {
     Object.assign(this, { suite, article, onTick });
     [this.list, this.search, this.more] = [".cases", "[type=search]", ".more"].map((selector) =>
       article.querySelector(selector));
-    this.pressed = new Set();
+    this.buttons = [...article.querySelectorAll("[data-filter]")];
+    this.shortIds = abbreviations(suite.cases.map(({ id }) => id), 16);
+    this.filters = [];
     this.ticked = new Set();
     this.rows = new Map();
     this.current = null;
-    this.search.addEventListener("input", () => this.refresh());
+    for (const link of article.querySelectorAll("[data-case]")) {
+      link.href = addressOf({ suite: suite.name, id: link.dataset.case });
+    }
+    this.search.addEventListener("input", () => this.filter(this.filters));
     this.more.addEventListener("click", () => this.extend(BATCH));
     article.addEventListener("click", ({ target }) => {
-      const ofRow = target.closest("tr")?.cells[0].querySelector("[data-facet]");
-      const button = target.closest("[data-facet]") ?? ofRow;
-      if (button) this.press(button);
+      const ofRow = target.closest("tr")?.cells[0].querySelector("[data-filter]");
+      const button = target.closest("[data-filter]") ?? ofRow;
+      if (button) this.press(button.dataset.filter);
     });
     const near = ([{ isIntersecting }]) => isIntersecting && this.extend(BATCH);
     new IntersectionObserver(near, { rootMargin: "400px" }).observe(this.more);
-    this.refresh();
-    if (this.matches.length) this.open(this.matches[0]);
   }
 
-  // Filters from different cards narrow each other; one from the same card takes its place.
-  press(button) {
-    const group = (element) => element.closest(".card, .states");
-    const wasPressed = this.pressed.has(button);
-    this.release([...this.pressed].filter((other) => group(other) === group(button)));
-    if (!wasPressed) {
-      this.pressed.add(button);
-      button.setAttribute("aria-pressed", "true");
+  get address() {
+    const id = this.current && this.details(this.current).open ? this.current.id : null;
+    const { filters } = this;
+    return addressOf({ suite: this.suite.name, id, search: this.search.value, filters });
+  }
+
+  remember() {
+    if (!this.article.hidden && location.hash !== this.address) {
+      history.replaceState(null, "", this.address);
     }
+  }
+
+  // Shows what an address holds. A filter that this report lacks is dropped.
+  restore({ id, search, filters = [] }) {
+    this.search.value = search ?? "";
+    this.filters = filters.filter((key) => this.buttonOf(key));
     this.refresh();
+    const item = this.suite.cases.find((other) => other.id === id);
+    if (item) this.reveal(item);
+  }
+
+  buttonOf(key) {
+    return this.buttons.find((button) => button.dataset.filter === key);
+  }
+
+  // Filters of different sorts narrow each other; one of the same sort takes its place.
+  press(key) {
+    const others = this.filters.filter((other) => sortOf(other) !== sortOf(key));
+    this.filter(this.filters.includes(key) ? others : [...others, key]);
     const { top } = this.list.getBoundingClientRect();
     if (top < 0 || top > innerHeight - 120) this.list.parentElement.scrollIntoView();
   }
 
-  release(buttons) {
-    for (const button of buttons) {
-      this.pressed.delete(button);
-      button.setAttribute("aria-pressed", "false");
-    }
+  filter(keys) {
+    this.filters = keys;
+    this.refresh();
+    this.remember();
   }
 
   clear() {
     this.search.value = "";
-    this.release([...this.pressed]);
-    this.refresh();
+    this.filter([]);
   }
 
+  // Lists the cases that match, and opens the first.
   refresh() {
+    const { cases, words } = this.suite;
     const terms = folded(this.search.value).split(/\s+/).filter(Boolean);
-    const facets = [...this.pressed].map((button) => Number(button.dataset.facet));
-    const cases = this.suite.cases.filter((item) => facets.length || !isAside(item));
+    const facets = this.filters.map((key) => words.indexOf(key));
     this.matches = cases.filter((item) =>
+      (facets.length || terms.length || !isAside(item)) &&
       facets.every((facet) => item.facets.includes(facet)) &&
       terms.every((term) => haystack(item).includes(term)));
+    this.current = null;
+    this.rows.clear();
     this.list.replaceChildren();
-    this.list.dataset.empty = cases.length ? "No case matches." : "No case changed.";
+    const isNarrowed = facets.length || terms.length;
+    const hint = cases.length ? " “unchanged” lists the faults that both versions have." : "";
+    this.list.dataset.empty = isNarrowed ? "No case matches." : `No case changed.${hint}`;
     this.extend(BATCH);
-    const some = this.matches.length < cases.length ? `${number(this.matches.length)} of ` : "";
-    this.article.querySelector(".count").textContent = some + counted(cases.length, "case");
+    if (this.matches.length) this.open(this.matches[0]);
+    this.showFilters(terms);
+  }
+
+  showFilters(terms) {
+    const { filters, matches } = this;
+    const total = filters.length === 1 && !terms.length && this.suite.totals[filters[0]];
+    this.article.querySelector(".count").textContent = total > matches.length
+      ? `${number(matches.length)} of ${counted(total, "case")}; --all includes the rest`
+      : counted(matches.length, "case");
+    for (const button of this.buttons) {
+      button.setAttribute("aria-pressed", filters.includes(button.dataset.filter));
+    }
     this.article.querySelector(".filters").replaceChildren(
-      ...[...this.pressed].filter((button) => !button.matches(".chip")).map((button) => {
-        const name = button.getAttribute("aria-label") ?? button.textContent;
-        const chip = el("button", { class: "chip", "aria-pressed": "true" },
-          el("bdi", {}, name), " ×");
-        chip.addEventListener("click", () => this.press(button));
-        return chip;
-      }));
+      ...filters.filter((key) => sortOf(key) !== "state").map((key) =>
+        el("button", { class: "chip", "data-filter": key, "aria-pressed": "true" },
+          el("bdi", {}, nameOf(key, this.buttonOf(key))), " ×")));
   }
 
   extend(count) {
@@ -102,57 +142,105 @@ class CaseList {
     return this.rows.get(item);
   }
 
+  details(item) {
+    return this.row(item).querySelector("details");
+  }
+
   makeRow(item) {
-    const { suite } = this;
+    const { suite, filters } = this;
     const box = suite.accept && el("input", {
       type: "checkbox",
       "aria-label": `Accept case ${item.id}`,
       disabled: !item.answered,
+      checked: this.ticked.has(item),
     });
     box?.addEventListener("change", () => this.tick(item));
+    const link = addressOf({ suite: suite.name, id: item.id, search: this.search.value, filters });
     const notes = [...item.states.filter((state) => !IMPLIED.includes(state)), ...item.tags];
     const summary = el("summary", {},
-      el("a", { class: "id", href: linkTo(suite, item), title: `Link to ${item.id}` },
-        el("bdi", {}, item.id)),
+      el("a", { class: "id", href: link, title: `Link to ${item.id}` },
+        el("bdi", { class: "short" }, this.shortIds.get(item.id)),
+        el("bdi", { class: "full" }, item.id)),
       el("span", { class: "text", dir: directionOf(item.text) }, item.text),
       el("span", { class: "notes" }, notes.map((note) => el("bdi", {}, note))),
       el("span", { class: "penalty" }, penaltyOf(item, suite.isDiff)));
-    summary.addEventListener("focus", () => (this.current = item));
     const details = el("details", {}, summary);
-    details.addEventListener("toggle", () => details.open && this.open(item));
+    summary.addEventListener("focus", () => this.choose(item));
+    summary.addEventListener("click", (event) => {
+      if (event.target.closest("a")) return;
+      event.preventDefault();
+      if (details.open) details.open = false;
+      else this.open(item);
+      this.choose(item);
+    });
+    // The browser's own search opens a case too.
+    details.addEventListener("toggle", () => details.open && details.isConnected && this.open(item));
     return el("li", { class: "case", "data-id": item.id }, box, details);
   }
 
   open(item) {
-    const details = this.row(item).querySelector("details");
+    const details = this.details(item);
     details.open = true;
     if (details.childElementCount === 1) {
-      scrollToDifference(details.appendChild(drawCase(item, this.suite)));
+      scrollToDifference(details.appendChild(drawCase(item, this.suite, this.filters)));
     }
   }
 
-  reveal(item) {
-    if (!this.matches.includes(item)) this.clear();
-    this.extend(Math.max(this.matches.indexOf(item) + 2 - this.list.childElementCount, 0));
-    this.open(item);
-    this.row(item).querySelector("summary").focus({ preventScroll: true });
+  choose(item) {
+    if (this.current) this.row(this.current).classList.remove("current");
     this.current = item;
+    this.row(item).classList.add("current");
+    this.remember();
+  }
+
+  reveal(item) {
+    if (!this.matches.includes(item)) {
+      this.search.value = "";
+      this.filter(isAside(item) ? ["state|unchanged"] : []);
+    }
+    this.extend(Math.max(this.matches.indexOf(item) + 2 - this.list.childElementCount, 0));
+    this.details(this.matches[0]).open = false;
+    this.open(item);
+    this.choose(item);
+    this.row(item).querySelector("summary").focus({ preventScroll: true });
     this.row(item).scrollIntoView();
+  }
+
+  // The current case while its title is on the screen; otherwise the open one that fills it most.
+  inView() {
+    const top = Math.max(this.article.querySelector(".tools").getBoundingClientRect().bottom, 0);
+    const bottom = innerHeight - document.getElementById("accept").offsetHeight;
+    const seen = (element) => {
+      const box = element.getBoundingClientRect();
+      return Math.min(box.bottom, bottom) - Math.max(box.top, top);
+    };
+    const title = this.current && this.row(this.current).querySelector("summary");
+    if (title && seen(title) >= SLIVER) return this.current;
+    const height = (item) => seen(this.row(item));
+    return [...this.rows.keys()]
+      .filter((item) => this.details(item).open && height(item) >= SLIVER)
+      .sort((a, b) => height(b) - height(a))[0];
   }
 
   step(way) {
     const place = this.matches.indexOf(this.current);
     const next = this.matches[place < 0 ? 0 : place + way];
     if (!next) return;
-    if (place >= 0) this.row(this.current).querySelector("details").open = false;
+    if (place >= 0) this.details(this.current).open = false;
     this.reveal(next);
-    history.replaceState(null, "", linkTo(this.suite, next));
   }
 
   tick(item) {
     if (!(item?.answered && this.suite.accept)) return;
     if (!this.ticked.delete(item)) this.ticked.add(item);
     this.row(item).querySelector("input").checked = this.ticked.has(item);
+    this.choose(item);
+    this.onTick();
+  }
+
+  untickAll() {
+    this.ticked.clear();
+    for (const box of this.list.querySelectorAll(":checked")) box.checked = false;
     this.onTick();
   }
 }

@@ -11,10 +11,10 @@ function fitted(height, draw) {
   return { frame, redraw };
 }
 
-const shortened = (text, most) => (text.length > most ? `…${text.slice(1 - most)}` : text);
-
 function drawLine(versions, values, fromZero, width, height) {
-  const [top, bottom, side] = [24, 34, 34];
+  const short = abbreviations(versions.map(({ name }) => name), 11);
+  const room = Math.max(64, ...[...short.values()].map((name) => textWidth(name, 11) + 8));
+  const [top, bottom, side] = [24, 34, room / 2];
   const known = values.filter((value) => value !== null);
   const [low, high] = [fromZero ? 0 : Math.min(...known), Math.max(...known)];
   const step = (width - 2 * side) / (versions.length - 1);
@@ -27,7 +27,7 @@ function drawLine(versions, values, fromZero, width, height) {
       x: side + point.index * step,
       y: top + share(point.value) * (height - top - bottom),
     }));
-  const every = Math.ceil(64 / step);
+  const every = Math.ceil(room / step);
   const dot = ({ name, shown, cases, of, index, value, x, y }) =>
     svg("g", { class: `point${shown ? " shown" : ""}${cases < of ? " partial" : ""}` },
       svg("title", {}, `${name}: ${number(value)}, on ${number(cases)} of ${counted(of, "case")}`),
@@ -35,7 +35,7 @@ function drawLine(versions, values, fromZero, width, height) {
       svg("circle", { cx: x, cy: y, r: 4.5 }),
       (versions.length - 1 - index) % every === 0 && [
         svg("text", { x, y: y - 10, class: "value" }, number(value)),
-        svg("text", { x, y: height - 6 }, shortened(name, 11)),
+        svg("text", { x, y: height - 6 }, short.get(name)),
       ]);
   return svg("svg", { width, height, role: "img", "aria-label": "The trend over versions" },
     svg("line", { x1: 0, x2: width, y1: height - 22, y2: height - 22 }),
@@ -57,17 +57,16 @@ function trendCard({ versions, series }) {
 function histogramCard(bars, isDiff) {
   const most = Math.max(...bars.map(({ count }) => count));
   const what = isDiff ? "change" : "penalty";
-  const column = ({ side, tick, range, count, facet }, index) => {
+  const column = ({ side, tick, range, count, filter }, index) => {
     const bar = el("span", { class: `bar ${toneOf(side)}` });
     // By the square root, or the cases that did not move would flatten all the others.
     bar.style.height = `${104 * Math.sqrt(count / most)}px`;
     const crowded = bars.length > 13 && (index - bars.findIndex((other) => !other.side)) % 2;
     return el("button", {
-      "data-facet": facet,
+      "data-filter": filter,
       "aria-label": `${what} ${range || tick}`,
-      "aria-pressed": "false",
       title: count > 0 && `${what} ${range}: ${counted(count, "case")}`,
-      disabled: facet === null,
+      disabled: filter === null,
     }, el("small", {}, count || ""), bar, el("small", { class: "tick" }, crowded ? "" : tick));
   };
   const title = [`Cases by ${what}`, el("span", { class: "faint" }, "square-root scale")];
@@ -75,8 +74,8 @@ function histogramCard(bars, isDiff) {
 }
 
 function drawBoxes({ rows, axis }, width, height) {
-  const several = new Set(rows.map(({ version }) => version)).size > 1;
-  const name = ({ group, version }) => (several ? `${group}, ${shortened(version, 14)}` : group);
+  const short = abbreviations([...new Set(rows.map(({ version }) => version))], 14);
+  const name = ({ group, version }) => (short.size > 1 ? `${group}, ${short.get(version)}` : group);
   const left = Math.max(...rows.map((row) => textWidth(name(row), 11))) + 16;
   const high = Math.max(...rows.flatMap(({ box, outliers }) => [...box, ...outliers])) || 1;
   const x = (value) => left + (value / high) * (width - left - 20);

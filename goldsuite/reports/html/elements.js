@@ -25,6 +25,32 @@ const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
 const textWidth = (text, size) => (ruler.measureText(text).width * size) / 100;
 
+// A short form of each long name. It keeps the parts at which the names fork, and drops the rest.
+function abbreviations(names, most) {
+  const partsOf = (name) => name.match(/[^\p{L}\p{N}]*[\p{L}\p{N}]{1,12}|.+/gsu) ?? [];
+  const root = new Map();
+  for (const name of names) {
+    let fork = root;
+    for (const part of [...partsOf(name), ""]) {
+      if (!fork.has(part)) fork.set(part, new Map());
+      fork = fork.get(part);
+    }
+  }
+  const shorten = (name) => {
+    let fork = root;
+    const parts = partsOf(name);
+    const kept = parts.map((part) => {
+      const telling = fork.size > 1;
+      fork = fork.get(part);
+      return telling ? part : "…";
+    });
+    const endsEarly = fork.size > 1;
+    if (endsEarly || names.length === 1) kept[kept.length - 1] = parts.at(-1);
+    return kept.join("").replace(/…+[^\p{L}\p{N}]*/gu, "…");
+  };
+  return new Map(names.map((name) => [name, name.length > most ? shorten(name) : name]));
+}
+
 const RIGHT_TO_LEFT = /[\p{sc=Hebr}\p{sc=Arab}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\p{sc=Adlm}]/u;
 
 // By most letters and not by the first, since a Hebrew sentence may well open with a Latin name.

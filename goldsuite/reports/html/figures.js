@@ -5,6 +5,7 @@ const KEY = {
   wrong: "✗ wrong",
   mended: "✓ corrected",
   known: "≠ as wrong as before",
+  focus: "what the filter is about",
 };
 
 // Spans that overlap go on lines of their own.
@@ -57,24 +58,26 @@ function drawFigure(figure, words, isGolden) {
   return drawAnnotated(figure, words, isGolden);
 }
 
-function drawPanels(item, suite) {
+function drawPanels(item, suite, trees) {
   const figures = [item.golden, ...item.outputs];
   const direction = directionOf(item.text);
-  const trees = drawTrees(figures, suite, direction);
+  const drawn = drawTrees(trees, direction);
   const titles = suite.versions.map((version, index) => {
     const role = suite.isDiff ? ["old", "new"][index] : null;
     const penalty = item.penalties[index];
+    const note = suite.words[item.outputs[index]?.note];
     return [
       el("strong", {}, role ?? version),
-      role && el("span", { title: version }, el("bdi", {}, version)),
+      role && el("bdi", {}, version),
       penalty != null && el("span", {}, `penalty ${number(penalty)}`),
+      note && el("em", {}, note),
     ];
   });
   titles.unshift(el("strong", {}, "golden"));
   return el("div", { class: "panels", dir: trees.some(Boolean) ? direction : "ltr" },
     el("div", {}, figures.map((figure, index) => figure && el("figure", {},
       el("figcaption", { dir: "ltr" }, titles[index]),
-      trees[index] ?? drawFigure(figure, suite.words, index === 0)))));
+      drawn[index] ?? drawFigure(figure, suite.words, index === 0)))));
 }
 
 function drawSpots(item, suite) {
@@ -98,18 +101,41 @@ function drawSpots(item, suite) {
     el("tbody", {}, [...item.spots].sort((a, b) => isKnown(a) - isKnown(b)).map(row))));
 }
 
-function drawCase(item, suite) {
-  const panels = drawPanels(item, suite);
+// The faults that the chosen rows of the breakdowns count, and all of them.
+function faultsOf(item, words, filters) {
+  const all = item.faults.map(([version, place, testPlace, ...rows]) =>
+    ({ version, place, testPlace, rows: rows.map((row) => words[row]) }));
+  const chosen = filters.map((key) => key.slice(0, key.lastIndexOf("|")));
+  const inQuestion = all.filter(({ rows }) => rows.some((row) => chosen.includes(row)));
+  return { all, inQuestion };
+}
+
+function drawCase(item, suite, filters, isWhole = false) {
+  const { all, inQuestion } = faultsOf(item, suite.words, filters);
+  const whole = readTrees([item.golden, ...item.outputs], suite.words, inQuestion);
+  const folded = foldTrees(whole, inQuestion.length ? inQuestion : all);
+  const panels = drawPanels(item, suite, isWhole ? whole : folded);
   const used = Object.keys(KEY).filter((kind) => panels.querySelector(`.${kind}`));
   const key = used.map((kind) => el("span", { class: kind }, KEY[kind]));
-  return el("div", { class: "inside" },
-    panels, key.length > 0 && el("p", { class: "key" }, key), drawSpots(item, suite));
+  const canFold = whole.some((nodes, column) => nodes && folded[column].length < nodes.length);
+  const fold = el("button", { class: "chip fold" },
+    isWhole ? "Fold to what differs" : "Show the whole sentence");
+  const inside = el("div", { class: "inside" },
+    panels, el("p", { class: "key" }, canFold && fold, key), drawSpots(item, suite));
+  fold.addEventListener("click", () => {
+    const other = drawCase(item, suite, filters, !isWhole);
+    inside.replaceWith(other);
+    other.querySelector(".fold").focus({ preventScroll: true });
+    scrollToDifference(other);
+  });
+  return inside;
 }
 
 // In a long sentence the difference may lie far off the screen.
 function scrollToDifference(inside) {
   const panels = inside.querySelector(".panels");
-  const spot = panels.querySelector(".tree .label.wrong, .tree .word.wrong");
+  const spot = panels.querySelector(".tree .focus:is(.label, .word)") ??
+    panels.querySelector(".tree .wrong:is(.label, .word)");
   if (!spot) return;
   const [box, frame] = [spot, panels].map((element) => element.getBoundingClientRect());
   if (box.right > frame.right || box.left < frame.left) {

@@ -8,6 +8,7 @@ const lists = new Map();
 let active = 0;
 
 function showSuite(index) {
+  if (lists.get(active) && active !== index) tabs[active].href = lists.get(active).address;
   active = index;
   articles.forEach((article, other) => (article.hidden = other !== index));
   tabs.forEach((tab, other) => tab.setAttribute("aria-current", other === index));
@@ -19,23 +20,14 @@ function showSuite(index) {
   return lists.get(index);
 }
 
-function linked() {
-  try {
-    const [name, ...id] = location.hash.slice(1).split("/").map(decodeURIComponent);
-    return [name, id.join("/")];
-  } catch {
-    return [];
-  }
-}
-
 function followLink() {
-  const [name, id] = linked();
-  const named = suites.findIndex((suite) => suite.name === name);
+  const view = viewOf(location.hash);
+  const named = suites.findIndex((suite) => suite.name === view.suite);
   const failed = suites.findIndex((suite) => suite.failed);
-  const wrong = suites.findIndex(({ cases }) => cases?.some((c) => c.penalties.some(Boolean)));
+  const isWrong = (item) => !isAside(item) && item.penalties.some(Boolean);
+  const wrong = suites.findIndex(({ cases }) => cases?.some(isWrong));
   const list = showSuite([named, failed, wrong, 0].find((index) => index >= 0));
-  const item = named >= 0 && list?.suite.cases.find((other) => other.id === id);
-  if (item) list.reveal(item);
+  list?.restore(named >= 0 ? view : {});
 }
 
 const quoted = (word) =>
@@ -72,7 +64,7 @@ const stepSuite = (way) => tabs.at((active + way) % tabs.length).click();
 const KEYS = {
   j: (list) => list?.step(1),
   k: (list) => list?.step(-1),
-  x: (list) => list?.tick(list.current),
+  x: (list) => list?.tick(list.inView()),
   c: copyCommand,
   t: switchTheme,
   "/": (list) => list?.search.focus(),
@@ -108,6 +100,6 @@ byId("theme").addEventListener("click", switchTheme);
 byId("show-keys").addEventListener("click", KEYS["?"]);
 byId("copy").addEventListener("click", copyCommand);
 byId("untick").addEventListener("click", () => {
-  for (const list of lists.values()) list?.ticked.forEach((item) => list.tick(item));
+  for (const list of lists.values()) list?.untickAll();
 });
 followLink();

@@ -1,8 +1,7 @@
 """What the page says about each kind of result. The template and the script only draw it."""
 
 import shlex
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +14,8 @@ from goldsuite.reports import _wording as wording
 from goldsuite.reports._document import Grid, Phrase, tone_of
 from goldsuite.reports.html import cards, summary
 from goldsuite.reports.html.cards import Card, Histogram, Matrix
-from goldsuite.reports.html.cases import Listed, Packer
+from goldsuite.reports.html.cases import Packer
+from goldsuite.reports.html.facets import Facets, Filter, Listed, key_of
 from goldsuite.reports.html.summary import Tile
 from goldsuite.scoring import breakdowns
 
@@ -29,14 +29,16 @@ class Section:
     name: str
     badge: Phrase = ("", "")
     lines: list[Sequence[Phrase]] = field(default_factory=list)
+    passed: bool | None = None
+    """None where nothing was judged."""
     reasons: Sequence[str] = ()
     tiles: Sequence[Tile] = ()
     metrics: Sequence[Tile] = ()
     cards: list[Card] = field(default_factory=list)
     matrices: list[Matrix] = field(default_factory=list)
     breakdowns: list[Card] = field(default_factory=list)
-    states: Sequence[tuple[str, int, int]] = ()
-    """Each state of the listed cases, with its facet and its count."""
+    glossary: Mapping[str, str] = field(default_factory=dict)
+    states: Sequence[tuple[str, Filter]] = ()
     left_out: int = 0
     data: dict[str, Any] = field(default_factory=dict)
 
@@ -112,6 +114,7 @@ class _Builder:
         blamed = frozenset(id for breach in suite.breaches for id in breach.cases)
         section = self.diff(suite.diff, blamed) if suite.diff else self.score(suite.score, blamed)
         section.badge = ("✓ passed", "good") if suite.passed else ("✗ failed", "bad")
+        section.passed = suite.passed
         section.reasons = suite.reasons
         section.data["failed"] = not suite.passed
         return section
@@ -119,7 +122,7 @@ class _Builder:
     def shown(self, scores: Sequence[SuiteScore]) -> Section:
         section = Section(scores[0].name)
         listed = Listed([score.cases[0] for score in scores], ())
-        self._list(section, Packer(scores, is_diff=False), [listed])
+        self._list(section, Packer(scores, Facets(scores[0].task, []), is_diff=False), [listed])
         return section
 
     def _fill(
@@ -130,22 +133,26 @@ class _Builder:
         histogram: Histogram,
         tables: Sequence[Table],
     ) -> None:
-        packer, everything = Packer(scores, is_diff=len(scores) == 2), self.style.everything
+        plotted = [*_plotted(scores, tables)]
+        has_matrix = any(table.shape == "matrix" for versions in plotted for _, table in versions)
+        facets = Facets(scores[-1].task, listed, has_matrix)
+        packer = Packer(scores, facets, is_diff=len(scores) == 2)
         self._list(section, packer, listed)
+        ids = {case["id"] for case in section.data["cases"]}
         section.metrics = [*summary.metric_tiles(scores)]
         for table in tables:
             if table.rows and table.shape == "rows":
                 place = section.breakdowns if cards.is_breakdown(table) else section.cards
-                place.append(cards.card(table, packer.facets, everything))
+                place.append(cards.card(table, facets, ids, self.style.everything))
         section.data["boxes"] = []
-        for versions in _plotted(scores, tables):
+        for versions in plotted:
             _, table = versions[-1]
             if table.shape == "samples":
                 section.data["boxes"].append(cards.boxes(versions))
             else:
                 title = table.title + " in the new version" * packer.is_diff
-                section.matrices.append(cards.matrix(table, title, packer.facets))
-        section.data["histogram"] = histogram.bars(packer.facets, signed=packer.is_diff)
+                section.matrices.append(cards.matrix(table, title, facets))
+        section.data["histogram"] = histogram.bars(facets, signed=packer.is_diff)
         for history in self.style.trend.suites if self.style.trend else ():
             if history.name == section.name:
                 section.data["trend"] = cards.trend(history, [score.version for score in scores])
@@ -164,12 +171,14 @@ class _Builder:
             "accept": shlex.join(accept) if can_accept else None,
             "cases": [*map(packer.case, kept)],
             "words": [*packer.words],
+            # Of a page that leaves cases out, a list says how many of its own those are.
+            "totals": {key_of(f): n for f, n in packer.facets.totals.items() if section.left_out},
         }
-        counts = Counter(state for case in kept for state in case.states)
+        section.glossary = last.task.glossary()
         section.states = [
-            (state, packer.facets["state", state], counts[state])
+            (state, found)
             for state in summary.STATES
-            if counts[state]
+            if (found := packer.facets.filter("state", state))
         ]
 
 

@@ -11,7 +11,7 @@ from goldsuite.reports import _wording as wording
 from goldsuite.reports._document import Phrase, tone_of
 from goldsuite.reports._wording import number
 from goldsuite.reports.html.cards import Histogram
-from goldsuite.reports.html.cases import Listed
+from goldsuite.reports.html.facets import Listed
 
 BLAMED = "fails the gate"
 UNCHANGED = "unchanged"

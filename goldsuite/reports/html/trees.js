@@ -5,7 +5,8 @@ const WRONG_ARC = 1;
 const WRONG_WORD = 2;
 const SIGNS = { wrong: "✗ ", known: "≠ ", mended: "✓ ", wanted: "● ", "": "" };
 
-function readTree(flat, words) {
+function readTree({ tree: flat, tokens }, words) {
+  const written = tokens.map(([first, stop, form]) => ({ first, stop, form: words[form] }));
   return Array.from({ length: flat.length / 6 }, (_, index) => {
     const [form, lexeme, features, relation, head, marks] = flat.slice(6 * index, 6 * index + 6);
     return {
@@ -15,6 +16,7 @@ function readTree(flat, words) {
       relation: words[relation],
       head,
       marks,
+      token: written.find(({ first, stop }) => first <= index && index < stop),
       arc: marks & WRONG_ARC ? "wrong" : "",
       word: marks & WRONG_WORD ? "wrong" : "",
     };
@@ -101,15 +103,26 @@ function drawArc(node, x, headX, base, top) {
     : `M${x} ${top}`;
   const label = arcLabel(node) + (node.head && !way ? " ↺" : "");
   const [middle, width] = [(start + x) / 2, textWidth(label, TREE.label) + 4];
-  const kind = `arc ${node.arc}`;
+  const kind = `arc ${node.arc} ${node.focus === "arc" ? "focus" : ""}`;
   return [
     svg("g", { class: kind },
+      node.focus === "arc" && svg("path", { d: `${path}V${base - 4}`, class: "halo" }),
       svg("path", { d: `${path}V${base - 4}` }),
       svg("polygon", { points: `${x - 3.5},${base - 6} ${x + 3.5},${base - 6} ${x},${base + 1}` })),
     svg("g", { class: `${kind} label` },
       svg("rect", { x: middle - width / 2, y: top - 7, width, height: 14, rx: 4 }),
       svg("text", { x: middle, y: top + 4 }, label)),
   ];
+}
+
+// A bracket under the words that one token stands for, with the token's own form.
+function drawToken(token, nodes, across, y) {
+  const places = [...nodes.keys()].filter((index) => nodes[index].token === token).map(across);
+  const [left, right] = [Math.min(...places) - 10, Math.max(...places) + 10];
+  return svg("g", { class: "token" },
+    svg("title", {}, "A multiword token"),
+    svg("path", { d: `M${left} ${y}v4H${right}v-4` }),
+    svg("text", { x: (left + right) / 2, y: y + 16 }, token.form));
 }
 
 function drawTree(nodes, { centres, width }, direction) {
@@ -121,27 +134,54 @@ function drawTree(nodes, { centres, width }, direction) {
     return [drawArc(nodes[index], across(index), across(head), base, base - level * TREE.level)];
   });
   const words = nodes.map((node, index) =>
-    svg("g", { class: `word ${node.word}` },
+    svg("g", { class: `word ${node.word} ${node.focus ? "focus" : ""}` },
       svg("title", {}, `${node.lexeme}\n${node.features}`),
       svg("text", { x: across(index), y: base + 16, direction }, node.form),
       svg("text", { x: across(index), y: base + 30, class: "tag" }, wordTag(node))));
-  const label = `The tree of ${counted(nodes.length, "word")}`;
-  return svg("svg", { class: "tree", width, height: base + 36, role: "img", "aria-label": label },
-    arcs.map(([line]) => line), arcs.map(([, text]) => text), words);
+  const tokens = [...new Set(nodes.map((node) => node.token).filter(Boolean))];
+  const height = base + (tokens.length ? 54 : 36);
+  return svg("svg", { class: "tree", width, height, role: "img", "aria-label": "A tree" },
+    arcs.map(([line]) => line), arcs.map(([, text]) => text), words,
+    tokens.map((token) => drawToken(token, nodes, across, base + 34)));
 }
 
-// A drawing for each of the figures that is a tree. The first figure is the golden.
-function drawTrees(figures, suite, direction) {
-  const trees = figures.map((figure) => figure?.tree && readTree(figure.tree, suite.words));
+// The trees of a case, marked. The first figure is the golden.
+function readTrees(figures, words, inQuestion) {
+  const trees = figures.map((figure) => figure?.tree && readTree(figure, words));
   const [golden, ...outputs] = trees;
   if (outputs.length === 2 && outputs.every(Boolean)) markChanges(...outputs);
   if (golden) markGolden(golden, outputs.filter(Boolean));
+  trees.forEach((nodes, column) => {
+    for (const fault of nodes ? inQuestion : []) {
+      for (const place of placesIn(trees, column, [fault])) {
+        nodes[place].focus = fault.rows.some((row) => row.startsWith("label|")) ? "arc" : "word";
+      }
+    }
+  });
+  return trees;
+}
+
+const alikeTo = (nodes, trees) => trees.filter((other) => other && sameWords(nodes, other));
+
+// Long trees, folded to the faults; where none is given, to whatever is marked.
+function foldTrees(trees, faults) {
+  const placesOf = (nodes) => faults.length
+    ? placesIn(trees, trees.indexOf(nodes), faults)
+    : [...nodes.keys()].filter((index) => nodes[index].marks);
+  return trees.map((nodes) => {
+    if (!nodes || !isLong(nodes)) return nodes;
+    const alike = alikeTo(nodes, trees);
+    const places = new Set(alike.flatMap(placesOf));
+    return places.size ? foldedTree(nodes, wordsToKeep(alike, places)) : nodes;
+  });
+}
+
+function drawTrees(trees, direction) {
   return trees.map((nodes) => {
     if (!nodes) return null;
     if (nodes.length > TREE.mostWords) {
       return el("p", { class: "faint" }, `${counted(nodes.length, "word")} are too many to draw.`);
     }
-    const alike = trees.filter((other) => other && sameWords(nodes, other));
-    return drawTree(nodes, columns(alike), direction);
+    return drawTree(nodes, columns(alikeTo(nodes, trees)), direction);
   });
 }

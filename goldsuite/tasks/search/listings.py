@@ -8,7 +8,15 @@ from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Hit, Reply, values
 from goldsuite.tasks.search.trial import Violation
 
-_VENUE_CHARACTERS = 50
+KINDS = {
+    "absent": "The follow-up query does not find the record, however deep one looks.",
+    "below-window": "It finds the record, but past the window: the hits that count as found.",
+    "outranked": "Another record with the same title is in the window instead.",
+    "unstable": "The query gives another answer when it is repeated or reordered.",
+    "filter-leak": "A hit does not satisfy the query's filter.",
+    "query-rejected": "The engine answers the follow-up query with an error.",
+}
+"""The kinds of violation, and what each means."""
 
 
 def text(hit: Hit, key: str) -> str:
@@ -69,7 +77,5 @@ def _listing(
 
 def _entry(hit: Hit, options: SearchOptions, marks: tuple[str, ...]) -> Entry:
     venue = text(hit, options.key("venue"))
-    if len(venue) > _VENUE_CHARACTERS and not marks:
-        venue = venue[:_VENUE_CHARACTERS] + "…"
     detail = ", ".join(filter(None, (hit["id"], venue)))
     return Entry(text(hit, options.key("title")), detail, marks)

@@ -15,6 +15,11 @@ from goldsuite.model.scores import CaseScore
 from goldsuite.model.views import Cell, Table
 
 State = Literal["violated", "held", "skipped"]
+EXPLANATION = (
+    "The rate of occurrence of failures, shown for each relation: the share of its tests that "
+    "are violated, leaving out skipped ones. Lower is better. A test asks a source query and "
+    "a follow-up, whose answers must agree."
+)
 _Z = NormalDist().inv_cdf(0.975)
 
 

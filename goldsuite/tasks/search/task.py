@@ -27,13 +27,14 @@ from goldsuite.tasks.search.transcript import Plan, Recording, Transcript
 from goldsuite.tasks.search.trial import Relation, Skip, Trial, Violation
 
 _STATES: tuple[State, ...] = ("violated", "held", "skipped")
-_KINDS = ("absent", "below-window", "outranked", "unstable", "filter-leak", "query-rejected")
 _WITHOUT_RANK = {"unstable": "other hits", "query-rejected": "an error"}
 
 
 class SearchTask(Task):
     name = "search"
-    kinds = MappingProxyType(dict.fromkeys(_KINDS, Kind("relation")) | {NO_OUTPUT: Kind("query")})
+    kinds = MappingProxyType(
+        dict.fromkeys(listings.KINDS, Kind("relation")) | {NO_OUTPUT: Kind("query")}
+    )
     traits = ("relation",)
     label_name = "relation"
     label_groups = ("relation",)
@@ -183,6 +184,9 @@ class SearchTask(Task):
         rank = divergence.test_place
         found = f"at rank {rank}" if rank > 0 else _WITHOUT_RANK.get(divergence.kind, "not found")
         return self.relations[divergence.at].expects, found
+
+    def glossary(self) -> dict[str, str]:
+        return {"ROCOF": rates.EXPLANATION, **listings.KINDS}
 
     def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
         return rates.tables(cases, list(self.relations), self.options.batch)

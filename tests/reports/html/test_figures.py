@@ -7,9 +7,12 @@ from playwright.sync_api import expect
 
 from goldsuite.model.views import Table
 from goldsuite.reports.html.cards import Histogram, boxes, matrix
+from goldsuite.reports.html.facets import Facets
 from goldsuite.reports.html.page import MOST_CASES
+from goldsuite.tasks.nlu.task import NluTask
 from tests.support.command import Folder
 
+NO_FACETS = Facets(NluTask(), [])
 SETTINGS = """
     [systems.library]
     python = "library:search"
@@ -31,7 +34,7 @@ LIBRARY = """
     def search(text, *, fields, filters, limit):
         word = text or fields["title"].split()[0]
         hits = [{"id": f"{word}{n}", "title": f"{word} <b>study</b> {n}"} for n in (1, 2, 3)]
-        return hits[1:] if fields and word == os.environ.get("LOSES") else hits
+        return hits[1:] if fields and word in ("bread", os.environ["LOSES"]) else hits
 """
 
 
@@ -68,7 +71,6 @@ def test_a_square_of_the_matrix_leads_to_its_cases_and_overlapping_slots_all_sho
     page = visit(report)
     expect(page.locator(".matrix tbody th bdi")).to_have_text(["<s>music", "fly", "music"])
     page.get_by_label("fly → <s>music").click()
-    page.locator(".case .text").click()
     expect(page.locator(".whole")).to_have_text(["● fly", "fly", "✗ <s>music"])
     golden = page.locator("figure").first
     assert golden.locator("mark").all_text_contents() == ["New Yorkcity", "Yorkword"]
@@ -79,12 +81,33 @@ def test_a_search_suite_has_result_lists_and_box_plots_and_nothing_to_accept(rep
     page.keyboard.press("]")
     papers = page.get_by_role("article", name="papers")
     expect(papers.locator(".box .name")).to_have_text(["mp-title, v1", "mp-title, v2"])
-    expect(papers.locator(".box title").last).to_have_text("rocof: median 0.25, 2 observations")
+    expect(papers.locator(".box title").last).to_have_text("rocof: median 0.5, 2 observations")
     source, follow_up = papers.locator("figure").last.locator(".listings ol").all()
     expect(source.locator("li").first).to_contain_text("rain <b>study</b> 1")
     expect(follow_up.locator("li").first).to_contain_text("rain <b>study</b> 2")
     assert papers.get_by_role("checkbox").count() == 0
     expect(page.get_by_role("article", name="bot")).to_be_hidden()
+
+
+def test_a_search_suite_explains_its_terms_and_opens_an_unchanged_violation(report, visit):
+    papers = visit(report, "#papers").get_by_role("article", name="papers")
+    expect(papers.locator(".glossary")).to_contain_text("ROCOF The rate of occurrence of failures")
+    expect(papers.locator(".glossary")).to_contain_text("absent The follow-up query does not find")
+    expect(papers.locator(".case .text")).to_have_text(["rain"])
+    papers.get_by_role("button", name="unchanged 1").click()
+    expect(papers.locator(".case .text")).to_have_text(["bread"])
+    expect(papers.locator(".listings .wrong").last).to_contain_text("bread <b>study</b> 1")
+
+
+def test_a_gates_first_screen_has_every_suites_verdict_and_reasons(report, visit):
+    folder = Folder(report.parent)
+    folder.run("gate", "v2", "--baseline", "v1", "--output", "gate.html", code=1)
+    page = visit(folder / "gate.html")
+    page.set_viewport_size({"width": 375, "height": 667})
+    expect(page.locator("#verdicts a")).to_have_text(["✗ failed bot", "✗ failed papers"])
+    reasons = page.locator(".reason")
+    expect(reasons).to_contain_text(["changed by +2", "changed by +1"])
+    expect(reasons.last).to_be_in_viewport(ratio=1)
 
 
 def test_whiskers_stop_short_of_an_outlier():
@@ -98,7 +121,7 @@ def test_whiskers_stop_short_of_an_outlier():
     "values", [[0], [0, 0.5, -0.1, 0.3], [1] * 100 + [-400, 900], list(range(-70, 300))]
 )
 def test_a_histogram_counts_each_case_once_and_on_its_own_side_of_zero(values):
-    bars = Histogram(values).bars({}, signed=True)
+    bars = Histogram(values).bars(NO_FACETS, signed=True)
     assert len(bars) <= 23
     for side in (-1, 0, 1):
         counted = sum(bar["count"] for bar in bars if bar["side"] == side)
@@ -107,7 +130,8 @@ def test_a_histogram_counts_each_case_once_and_on_its_own_side_of_zero(values):
 
 def test_a_large_matrix_keeps_the_labels_that_are_confused():
     rows = [(f"label{n}", f"label{n}", 50) for n in range(77)] + [("label76", "label75", 1)]
-    drawn = matrix(Table("t", "T", ("golden", "answer", "cases"), rows, "matrix"), "T", {})
+    table = Table("t", "T", ("golden", "answer", "cases"), rows, "matrix")
+    drawn = matrix(table, "T", NO_FACETS)
     assert {"label75", "label76"} <= set(drawn.labels)
     assert len(drawn.labels) + drawn.more == 77 > len(drawn.labels)
 
@@ -123,3 +147,5 @@ def test_a_huge_diff_keeps_the_greatest_changes_either_way_and_says_so(folder, v
     expect(page.locator(".list > p")).to_contain_text("and 2 more")
     page.get_by_role("button", name="better 1").click()
     expect(page.locator(".case .text")).to_have_text([texts[-1]])
+    page.get_by_role("button", name="worse 5,001").click()
+    expect(page.locator(".count")).to_have_text("4,999 of 5,001 cases; --all includes the rest")

@@ -51,7 +51,8 @@ def listed(page):
 
 def opened(page, id):
     row = page.locator(".case").nth(listed(page).index(id))
-    row.locator(".text").click()
+    if not row.locator("[open]").count():
+        row.locator(".text").click()
     expect(row.locator(".inside")).to_be_visible()
     return row
 
@@ -100,16 +101,16 @@ def test_right_to_left_words_are_drawn_from_the_right(page):
 
 def test_breakdowns_the_histogram_and_search_narrow_the_list(page):
     page.get_by_role("button", name="relation", exact=True).click()
-    assert listed(page) == ["1", ODD_ID, "6", "2"]
+    assert listed(page) == ["1", ODD_ID, "6"]
     page.get_by_label("change +1").click()
     assert listed(page) == ["1", ODD_ID, "6"]
     page.get_by_label("Search").fill("MICE owls")
     assert listed(page) == ["1"]
-    expect(page.locator(".count")).to_have_text("1 of 5 cases")
+    expect(page.locator(".count")).to_have_text("1 case")
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="weather").click()
+    page.get_by_role("button", name="weather", exact=True).click()
     assert listed(page) == ["2"]
-    page.get_by_role("button", name="weather ×").click()
+    page.get_by_role("button", name="weather: better ×").click()
     assert len(listed(page)) == 5
 
 
@@ -141,6 +142,49 @@ def test_a_link_opens_its_case(project, page, visit):
     focused = visit(project / "diff.html", link).locator("[open] > summary:focus .text")
     expect(focused).to_have_text(MARKUP)
     assert len(listed(visit(project / "diff.html", "#main/%"))) == 5
+
+
+def test_a_reload_keeps_the_filters_the_search_and_the_open_case(page):
+    page.get_by_role("button", name="worse 4").click()
+    page.get_by_label("dep: 3 worse").click()
+    page.get_by_label("Search").fill("<b>#1 &amp;")
+    opened(page, ODD_ID).locator("summary").focus()
+    page.reload()
+    expect(page.get_by_label("Search")).to_have_value("<b>#1 &amp;")
+    expect(page.locator(".chip[aria-pressed=true]")).to_have_text(["worse 4", "dep: worse ×"])
+    expect(page.locator(".current [open] .text")).to_have_text(MARKUP)
+    page.get_by_label("Search").fill("")
+    opened(page, "6")
+    page.reload()
+    assert listed(page) == ["1", ODD_ID, "6"]
+    expect(page.locator("[open] .text")).to_have_text(HEBREW)
+
+
+def test_a_relation_lists_the_cases_that_it_counts_and_highlights_their_arcs(page):
+    page.get_by_label("dep: 1 better").click()
+    assert listed(page) == ["2"]
+    page.get_by_role("button", name="dep", exact=True).click()
+    assert listed(page) == ["1", ODD_ID, "6"]
+    # `hunt` is a wrong `dep` too, but it was so before.
+    expect(page.locator(".word.focus text:not(.tag)")).to_have_text(["mice"] * 3)
+    expect(page.locator(".label.focus")).to_have_text(["● dep", "dep", "✗ wrong"])
+
+
+def test_x_ticks_the_case_in_view_or_none(page):
+    def ticked():
+        page.keyboard.press("x")
+        return page.locator(".case:has(:checked)").evaluate_all("r => r.map(c => c.dataset.id)")
+
+    page.set_viewport_size({"width": 1280, "height": 300})
+    opened(page, "6")
+    opened(page, "1")
+    page.evaluate("scrollTo(0, 0)")
+    assert ticked() == []
+    page.locator("[data-id='6']").evaluate("row => row.scrollIntoView()")
+    assert ticked() == ["6"]
+    page.get_by_role("button", name="better 1").click()
+    page.locator(".case").evaluate("row => row.scrollIntoView()")
+    assert ticked() == ["2"]
 
 
 def test_it_follows_the_systems_theme_until_told_otherwise(page):
