@@ -26,6 +26,19 @@ _MARKS = (
 )
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)["']""")
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) [^\t\n]*(?=\n|\Z)")
+_LFS_POINTER = re.compile(rb"(?:\xef\xbb\xbf)?version \S+/spec/v1\r?\n(?:ext-.*\n)*oid sha256:")
+_PACKED = {
+    "gzip": re.compile(rb"\x1f\x8b"),
+    "compress": re.compile(rb"\x1f\x9d"),
+    "bzip2": re.compile(rb"BZh[1-9]1AY&SY"),
+    "xz": re.compile(rb"\xfd7zXZ\0|\x5d\0\0[\0\x80]"),
+    "zstd": re.compile(rb"\x28\xb5\x2f\xfd"),
+    "lz4": re.compile(rb"\x04\x22\x4d\x18"),
+    "zip": re.compile(rb"PK\x03\x04"),
+    "7z": re.compile(rb"7z\xbc\xaf\x27\x1c"),
+    "rar": re.compile(rb"Rar!\x1a\x07"),
+    "tar": re.compile(rb"(?s).{257}ustar(?:\0|  \0)"),
+}
 
 
 def text_encoding(name: str) -> str:
@@ -103,8 +116,19 @@ class Source:
             raise self._undecodable() from None
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
+    def check_unpacked(self) -> None:
+        """Raise if the file is an archive, or only points to its content."""
+        if _LFS_POINTER.match(self.first_bytes):
+            cause = "this is a Git LFS pointer, not the file's content"
+            raise self.error(cause, "Fetch the content with `git lfs pull`.")
+        for packer, mark in _PACKED.items():
+            if mark.match(self.first_bytes):
+                cure = "Unpack it, and keep the packed copy elsewhere."
+                raise self.error(f"the file is packed with {packer}", cure)
+
     def chunks(self) -> Iterator[str]:
         """The text in pieces of whole lines, each ending in a line feed whatever the file has."""
+        self.check_unpacked()
         line = 1
         try:
             with io.TextIOWrapper(self.open(), self.codec) as file:

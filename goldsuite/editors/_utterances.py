@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
+from typing import Any
 from unicodedata import combining, normalize
 
 from msgspec.structs import replace
@@ -15,10 +16,11 @@ from goldsuite.editors import CONVERT, Editor, Revision, Splice, Terms
 from goldsuite.editors._drafts import drafted, undrafted
 from goldsuite.editors._origins import kind_of, origins_of, places_of
 from goldsuite.formats import jsonl
+from goldsuite.formats._writing import NluFormat
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed
-from goldsuite.model.utterance import Slot, Utterance, chunks, locate
+from goldsuite.model.utterance import Detail, Slot, Utterance, chunks, locate
 from goldsuite.pairing.sequences import common
 
 
@@ -31,6 +33,8 @@ class Update:
     slots: Sequence[Slot] | None
     origins: Sequence[int | None] = ()
     """For each of `slots`, the place in `gold.spans()` of the one that it continues."""
+    other_keys: dict[str, Any] | None = None
+    """All the other keys that a snapshot is to have from the system."""
 
     @property
     def result(self) -> Utterance:
@@ -68,10 +72,16 @@ class UtteranceEditor(Editor):
 
     def revise(self, index: int, output: str, terms: Terms) -> Revision:
         gold = jsonl.utterance(self.records[index].body)
-        return self._revision(index, _update(gold, jsonl.utterance(output, gold.text), terms))
+        answer = jsonl.utterance(output, gold.text)
+        return self._revision(index, _update(gold, answer, terms, room=self._room(terms)))
+
+    def _room(self, terms: Terms) -> Detail:
+        """Only a snapshot takes on what its record did not have."""
+        format = self.part.format
+        return format.room if terms.snapshot and isinstance(format, NluFormat) else Detail.NOTHING
 
     def _revision(self, index: int, update: Update) -> Revision:
-        if update.intent is None and update.slots is None:
+        if update.intent is None and update.slots is None and update.other_keys is None:
             return Revision([])
         return Revision(self.update(index, update), list(update.notes()))
 
@@ -97,7 +107,12 @@ class UtteranceEditor(Editor):
 
     def check(self, was: Record, now: Record) -> None:
         old, new = (jsonl.utterance(record.body) for record in (was, now))
-        if (old.intent is None, old.has_slots) != (new.intent is None, new.has_slots):
+        room = self._room(Terms(snapshot=True))
+        same_intent = (old.intent is None) == (new.intent is None) or (
+            old.intent is None and Detail.INTENT in room
+        )
+        same_slots = old.has_slots == new.has_slots or (new.has_slots and Detail.SLOTS in room)
+        if not (same_intent and same_slots):
             raise InputError("the format would change which parts of it are scored", CONVERT)
 
     def tags(self, gold: Utterance, slots: Sequence[Slot]) -> list[str]:
@@ -151,14 +166,25 @@ def _reference(record: Record) -> Utterance:
     return replace(given, id=record.id, case_tags=tags, intent_probs=None, tag_probs=None)
 
 
-def _update(gold: Utterance, answer: Utterance, terms: Terms, exact: bool = False) -> Update:
-    """What the golden leaves unscored stays so. With `exact`, values are as the answer has them."""
-    intent = answer.intent or ""
-    if gold.intent is None or "intent" in terms.spared or composed(intent) == composed(gold.intent):
-        update = Update(gold, None, None)
-    else:
-        update = Update(gold, intent, None)
-    if not gold.has_slots or "slots" in terms.spared:
+def _update(
+    gold: Utterance,
+    answer: Utterance,
+    terms: Terms,
+    exact: bool = False,
+    room: Detail = Detail.NOTHING,
+) -> Update:
+    """What the golden leaves unscored stays so, unless there is `room` for it.
+
+    With `exact`, values are as the answer has them.
+    """
+    intent: str | None = answer.intent or ""
+    takes_intent = gold.intent is not None or Detail.INTENT in room
+    same = composed(intent or "") == composed(gold.intent or "")
+    if same or not takes_intent or "intent" in terms.spared:
+        intent = None
+    has_keys = Detail.KEYS in room and (gold.other_keys or answer.other_keys)
+    update = Update(gold, intent, None, other_keys=answer.other_keys or {} if has_keys else None)
+    if not (gold.has_slots or Detail.SLOTS in room) or "slots" in terms.spared:
         return update
     ours, theirs = gold.spans(), _carried(answer, gold.text)
     places = places_of(gold.text, [*ours, *theirs])
@@ -169,11 +195,21 @@ def _update(gold: Utterance, answer: Utterance, terms: Terms, exact: bool = Fals
     for old, slot, place in zip(origins, theirs, new_places, strict=True):
         moved = old is None or old_places[old] != place
         slots.append(_taken(gold.text, None if old is None else ours[old], slot, moved, exact))
+    if terms.snapshot:
+        slots = [_as_said(gold.text, *pair, room) for pair in zip(slots, theirs, strict=True)]
     if len(slots) == len(ours) and all(
         o is not None and ours[o] == s for o, s in zip(origins, slots, strict=True)
     ):
         return update
-    return Update(gold, update.intent, slots, origins)
+    return Update(gold, update.intent, slots, origins, update.other_keys)
+
+
+def _as_said(text: str, taken: Slot, said: Slot, room: Detail) -> Slot:
+    """A snapshot's slot gains and loses its value as the answer's does."""
+    if (taken.value is None) == (said.value is None):
+        return taken
+    is_echo = taken.echoes(text) or said.echoes(text)
+    return taken if is_echo and Detail.ECHOES not in room else replace(taken, value=said.value)
 
 
 def _carried(answer: Utterance, text: str) -> list[Slot]:

@@ -1,6 +1,7 @@
 """Editing native NLU records value by value, under whichever keys the file uses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
 
@@ -9,6 +10,7 @@ from goldsuite.editors._objects import ObjectEditor
 from goldsuite.editors._slots import updated_slots
 from goldsuite.editors._utterances import Update
 from goldsuite.editors._values import Spelling, items, members
+from goldsuite.formats._json import loads
 from goldsuite.formats._records import fields_of
 from goldsuite.model.utterance import Utterance
 
@@ -17,11 +19,17 @@ class JsonlEditor(ObjectEditor):
     def update(self, index: int, update: Update) -> list[Splice]:
         record, spell, gold = self.spelled(index), self.spelling(index), update.gold
         given = members(record)
-        keys, changed = fields_of(tuple(given)), {}
+        keys = fields_of(tuple(given))
+        changed: dict[str, str | None] = {}
         if update.intent is not None:
-            changed[keys["intent"]] = _label(update.intent, given[keys["intent"]], spell)
-        if update.slots is not None and gold.slots is not None:
-            changed[keys["slots"]] = updated_slots(given[keys["slots"]], update, spell)
+            key = keys.get("intent", "intent")
+            changed[key] = _label(update.intent, given.get(key, ""), spell)
+        if update.slots is not None and (gold.slots is not None or gold.tags is None):
+            key = keys.get("slots", "slots")
+            old = "[]" if gold.slots is None else given[key]
+            changed[key] = updated_slots(old, update, spell)
+        if update.other_keys is not None:
+            changed |= _other_keys(update.other_keys, given, gold, spell)
         if update.slots is not None and gold.tags is not None:
             old, tags = given[keys["tags"]], self.tags(gold, update.slots)
             changed[keys["tags"]] = _tags(old, gold.tags, tags, spell)
@@ -31,6 +39,21 @@ class JsonlEditor(ObjectEditor):
         keys = fields_of(tuple(members(self.spelled(-1))))
         records = map(msgspec.to_builtins, utterances)
         return self.after_last([{keys.get(k, k): v for k, v in r.items()} for r in records])
+
+
+def _other_keys(
+    said: Mapping[str, Any], given: Mapping[str, str], gold: Utterance, spell: Spelling
+) -> dict[str, str | None]:
+    """A key that the record has already changes in its place. The rest go under `other_keys`."""
+    changed: dict[str, str | None] = {
+        key: spell(value)
+        for key, value in said.items()
+        if key in given and loads(given[key]) != value
+    }
+    rest = {key: value for key, value in said.items() if key not in given}
+    if rest != (gold.other_keys or {}):
+        changed["other_keys"] = spell(rest) if rest else None
+    return changed
 
 
 def _label(label: str, old: str, spell: Spelling) -> str:

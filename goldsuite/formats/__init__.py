@@ -1,19 +1,17 @@
 """File formats, one plug-in each, and how a file's content picks one."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import ClassVar, Self
 
 from goldsuite import files, plugins
+from goldsuite.formats import _folders
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.source import Source
-
-_NOT_DATA = re.compile(r"(?i)(readme|licen[sc]e|notice|changelog)(.*\.(md|rst|txt))?")
 
 
 class Unwritable(InputError):
@@ -75,6 +73,17 @@ class Format(ABC):
         """What the file holds besides its records, in a few words each."""
         return []
 
+    def unscored(self, source: Source) -> Iterable[str]:
+        """What a golden's cases hold that may be a reference, and that nothing scores.
+
+        Each is worded like "key 'arguments'" or "column 'Reply'".
+        """
+        return ()
+
+    def members(self, source: Source) -> Collection[Path]:
+        """The files that it reads in a folder that it recognises."""
+        return ()
+
     def write(self, records: Sequence[Record]) -> Written:
         """Well-formed records of its task, from any format, as a new file. Raises `Unwritable`."""
         raise InputError(f"{self.name} can be read but not written", "Choose another format.")
@@ -87,6 +96,8 @@ class Part:
     source: Source
     format: Format
     name: str = ""
+    skipped: Sequence[Path] = field(default=(), compare=False)
+    """On the first part of a folder: what was not read there."""
 
 
 def named(name: str) -> Format:
@@ -112,7 +123,11 @@ def parts(path: Path, format: str | None = None, encoding: str | None = None) ->
     forced = named(format) if format else None
     if not path.is_dir():
         return [Part(source, forced or _format_of(source))]
-    found = _without_strays(list(_folder(path, path, forced, encoding)))
+    skipped: list[Path] = []
+    claimed = list(_folder(path, path, forced, encoding, skipped))
+    found = _without_strays(claimed)
+    kept = {part.source.path for part in found}
+    skipped += (part.source.path for part in claimed if part.source.path not in kept)
     if not found:
         raise source.error("the folder holds no file in a known format", _known())
     if len(tasks := {part.format.task for part in found}) > 1:
@@ -120,7 +135,7 @@ def parts(path: Path, format: str | None = None, encoding: str | None = None) ->
             f"the folder mixes files for the tasks {some(sorted(tasks))}",
             "Give each task a folder of its own.",
         )
-    return found
+    return [replace(found[0], skipped=skipped), *found[1:]]
 
 
 def plainly_other(path: Path, format: str, encoding: str | None) -> bool:
@@ -132,23 +147,32 @@ def plainly_other(path: Path, format: str, encoding: str | None) -> bool:
     return own is not None and (path.is_dir() or path.suffix.lower() in own.suffixes)
 
 
-def _folder(path: Path, top: Path, forced: Format | None, encoding: str | None) -> Iterator[Part]:
+def _folder(
+    path: Path, top: Path, forced: Format | None, encoding: str | None, skipped: list[Path]
+) -> Iterator[Part]:
     source = Source(path, encoding)
     name = "" if path == top else path.relative_to(top).as_posix()
+    own = recognise(source)
     if not path.is_dir():
+        if not own:
+            source.check_unpacked()
         # A damaged file must stop the run, or its cases would vanish from the suite.
-        expected = any(path.suffix.lower() in format.suffixes for format in every())
-        if expected or recognise(source):
-            yield Part(source, forced or _format_of(source), name)
-    elif whole := recognise(source):
-        yield Part(source, whole, name)
-    else:
-        for child in sorted(path.iterdir()):
-            skipped = child.name.startswith((".", "~$", "#")) or _NOT_DATA.fullmatch(child.name)
-            backup = child.name.endswith(("~", ".bak", ".orig"))
-            loop = child.is_symlink() and path.resolve().is_relative_to(child.resolve())
-            if not (skipped or backup or loop):
-                yield from _folder(child, top, forced, encoding)
+        if own or any(path.suffix.lower() in format.suffixes for format in every()):
+            yield Part(source, forced or own or _format_of(source), name)
+        else:
+            skipped.append(path)
+        return
+    children = _folders.children(path, _folders.is_not_data, skipped)
+    if not own:
+        for child in children:
+            yield from _folder(child, top, forced, encoding, skipped)
+        return
+    for child in sorted(set(children).difference(own.members(source))):
+        other = Source(child, encoding)
+        if not recognise(other):
+            other.check_unpacked()
+        skipped.append(child)
+    yield Part(source, own, name)
 
 
 def _without_strays(found: list[Part]) -> list[Part]:

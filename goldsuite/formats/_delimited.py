@@ -45,6 +45,11 @@ class Delimited(NluFormat[Entry]):
     def unread(self, source: Source) -> list[str]:
         return _table.unread([self.header(source)[1]])
 
+    def unscored(self, source: Source) -> Iterator[str]:
+        lines = [line + "\n" for _, line in source.lines()]
+        separator, header = self.header(source)
+        return _table.unscored(header, _rows(lines, separator, header))
+
     def entry(self, utterance: Utterance) -> Entry:
         cells = _table.entry(utterance)
         if any("\0" in cell for cell in cells.values()):

@@ -65,6 +65,14 @@ def assigned(names: Iterable[str], noun: str) -> dict[str, int]:
     return {field: rivals[0][1] for field, rivals in claims.items()}
 
 
+def left_over(names: Iterable[str], read: Collection[str]) -> list[str]:
+    """The names that are not read, less a label's number where its text is."""
+    unread = [name for name in names if name not in read]
+    if unread and not {"labeltext", "labelname"}.isdisjoint(map(_folded, read)):
+        return [name for name in unread if _folded(name) != "label"]
+    return unread
+
+
 def check_spelling(unknown: Iterable[str], given: Collection[str], noun: str) -> None:
     """Refuse a near miss of a field that is not given, which would go unscored without a word."""
     for name in unknown:

@@ -76,7 +76,7 @@ def utterance(line: str, default_text: str = "") -> Utterance:
         )
     except (ValueError, RecursionError):
         plain = False
-    if not plain or ((found.slots or found.origin) and _may_nest(found, line)):
+    if not plain or ((found.slots or found.origin or found.other_keys) and _may_nest(found, line)):
         found = from_dict(loads(line.rstrip("\n")))
         body(found)
     if found.tags is not None and found.slots is None:
@@ -94,7 +94,8 @@ def utterance(line: str, default_text: str = "") -> Utterance:
 
 def _may_nest(found: Utterance, line: str) -> bool:
     return len(line) > 2 * limits.NESTING and (
-        bool(found.origin) or any(isinstance(s.value, list | dict) for s in found.slots or ())
+        bool(found.origin or found.other_keys)
+        or any(isinstance(s.value, list | dict) for s in found.slots or ())
     )
 
 

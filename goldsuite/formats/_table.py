@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 import msgspec
 
-from goldsuite.formats import _json, _names, joined_tags, split_tags
+from goldsuite.formats import _json, _names, _other_keys, joined_tags, split_tags
 from goldsuite.formats._records import TAG, are_tags, attempt, broken, slots
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
@@ -72,6 +73,26 @@ def _width(cells: Sequence[str]) -> int:
 def unread(headers: Iterable[Header]) -> list[str]:
     names = dict.fromkeys(name for header in headers for name in header.others())
     return [f"the columns {some(names)}"] if names else []
+
+
+def unscored(header: Header, rows: Iterable[Row]) -> Iterator[str]:
+    """The columns that are not read and not blank, and the other keys of slots in JSON."""
+    columns = header.columns()
+    read = [header.names[place] for place in columns.values()]
+    unread = _names.left_over(header.others(), read)
+    places = {place: name for place, name in enumerate(header.names) if name in unread}
+    filled: set[int] = set()
+    keys: set[str] = set()
+    for line, cells in rows:
+        if line <= header.line or isinstance(cells, InputError):
+            continue
+        filled.update(place for place in places if place < len(cells) and cells[place].strip())
+        place = columns.get("slots", len(cells))
+        if place < len(cells) and cells[place].lstrip().startswith("[") and "{" in cells[place]:
+            with suppress(InputError):  # A list of tags need not be JSON.
+                keys.update(_other_keys.of_slots(_json.loads(cells[place])))
+    yield from (f"column {places[place]!r}" for place in sorted(filled))
+    yield from _other_keys.named(keys)
 
 
 def records(

@@ -13,7 +13,7 @@ from goldsuite.formats._records import utterance
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed
-from goldsuite.model.utterance import Slot, Utterance
+from goldsuite.model.utterance import Detail, Slot, Utterance
 from goldsuite.source import Source
 
 Entry = TypeVar("Entry")
@@ -26,12 +26,15 @@ _FIELDS = {
     "intent_probs": "intent probabilities",
     "tag_probs": "tag probabilities",
     "origin": "the origin of generated cases",
+    "other_keys": "a system's other keys",
 }
 
 
 class NluFormat(Format, Generic[Entry]):
     task = "nlu"
     groups_by_intent: ClassVar[bool] = False
+    room: ClassVar[Detail] = Detail.NOTHING
+    """What `accept` can add to its records."""
 
     @abstractmethod
     def entry(self, utterance: Utterance) -> Entry:

@@ -17,6 +17,8 @@ from goldsuite.source import Source
 
 _COMMENT = re.compile(r"#\s*([\w-]+)\s*[:=](.*)")
 _KEYS = {"sent_id": "id", "label": "intent"} | {k: k for k in ("id", "text", "intent", "tags")}
+# xSID has these: a translation, and what the tags say again.
+_USUAL_COMMENTS = ("text-en", "text_en", "slots")
 _SAMPLE = 50
 
 
@@ -40,6 +42,12 @@ class _Block:
         """What the third of four columns says, if it is the same all the way down."""
         values = {cells[2] if len(cells) == 4 else None for _, cells in self.rows}
         return values.pop() if len(values) == 1 and self.numbered and values != {"_"} else None
+
+    @property
+    def has_other_columns(self) -> bool:
+        """Whether a column that is not read has something in it."""
+        first = 1 + self.numbered + (self.intent_column is not None)
+        return any(cell != "_" for _, cells in self.rows for cell in cells[first:-1])
 
 
 class Bio(NluFormat[str]):
@@ -69,10 +77,20 @@ class Bio(NluFormat[str]):
             keys |= block.comments.keys() - _KEYS
             if "text" in block.comments and not _spells(block.tokens, block.comments["text"]):
                 found.add("texts that their tokens do not spell")
-            width = 2 + block.numbered + (block.intent_column is not None)
-            if any(len(cells) > width for _, cells in block.rows):
+            if block.has_other_columns:
                 found.add("the columns between token and tag")
         return sorted(found) + ([f"the comments {some(sorted(keys))}"] if keys else [])
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        keys: set[str] = set()
+        has_columns = False
+        for block in _blocks(source.lines()):
+            keys.update(block.comments)
+            has_columns = has_columns or block.has_other_columns
+        for key in sorted(keys.difference(_KEYS, _USUAL_COMMENTS)):
+            yield f"comment {key!r}"
+        if has_columns:
+            yield "columns between token and tag"
 
     def entry(self, utterance: Utterance) -> str:
         comments = {

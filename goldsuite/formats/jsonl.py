@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from goldsuite.formats import _json
+from goldsuite.formats import _json, _other_keys
 from goldsuite.formats._json import is_lines, loads
 from goldsuite.formats._records import (
     body,
@@ -20,7 +20,7 @@ from goldsuite.formats._records import (
 from goldsuite.formats._writing import Contents, NluFormat, one_file
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
-from goldsuite.model.utterance import Utterance
+from goldsuite.model.utterance import Detail, Utterance
 from goldsuite.source import Source
 
 __all__ = ["body", "from_dict", "is_lines", "label", "loads", "record", "utterance"]
@@ -46,6 +46,7 @@ class Jsonl(NluFormat[str]):
     name = "jsonl"
     suffixes = (".jsonl", ".ndjson", ".json")
     precedence = 10
+    room = ~Detail.NOTHING
 
     def recognises(self, source: Source) -> bool:
         return _json.opens(source)
@@ -67,6 +68,13 @@ class Jsonl(NluFormat[str]):
                 if isinstance(slot, dict):
                     keys |= slot.keys() - slot_fields_of(tuple(slot)).values()
         return [f"the keys {some(sorted(keys))}"] if keys else []
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        if is_lines(source):
+            found = (_other_keys.of_line(line) for _, line in source.lines())
+        else:
+            found = (_other_keys.of_record(value) for _, value in _json.items(source))
+        return _other_keys.named(key for keys in found for key in keys)
 
     def entry(self, utterance: Utterance) -> str:
         return record(utterance).body

@@ -1,10 +1,11 @@
 """MASSIVE's JSONL, with slots marked inline: `wake me at [time : five]`."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from goldsuite.formats import _json
+from goldsuite.formats import _json, _other_keys
 from goldsuite.formats._lines import JsonLines
 from goldsuite.formats._records import attempt, from_dict
 from goldsuite.formats._writing import marked
@@ -17,6 +18,7 @@ from goldsuite.source import Source
 _START = re.compile(r'"annot_utt"\s*:')
 _SLOT = re.compile(r"\[([^\[\]:]+):([^\[\]]+)\]")
 _TAGS = ("locale", "partition", "scenario")
+_USUAL = ("annot_utt", "worker_id", "slot_method", "judgments", *_TAGS)
 _SHAPE = 'A record looks like {"intent": "set", "utt": "at six", "annot_utt": "at [time : six]"}.'
 
 
@@ -35,6 +37,10 @@ class Massive(JsonLines):
         keys = {key for _, value in _json.items(source) for key in value}
         keys -= {"id", "intent", "utt", "annot_utt", *_TAGS}
         return [f"the keys {some(sorted(keys))}"] if keys else []
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        keys = (key for _, value in _json.items(source) for key in _other_keys.of_record(value))
+        return _other_keys.named(keys, _USUAL)
 
     def entry(self, utterance: Utterance) -> str:
         annotated = marked(utterance.text, utterance.spans(), lambda w, s: f"[{s.label} : {w}]")

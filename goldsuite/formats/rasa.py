@@ -6,13 +6,13 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from goldsuite.formats import _json, _names, _rasa, _yaml
+from goldsuite.formats import _json, _names, _other_keys, _rasa, _yaml
 from goldsuite.formats._records import attempt, slots
 from goldsuite.formats._writing import Contents, NluFormat, marked, one_file, required_intent
 from goldsuite.formats._yaml import Node
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
-from goldsuite.model.utterance import Slot, Utterance
+from goldsuite.model.utterance import Detail, Slot, Utterance
 from goldsuite.source import Source
 
 _KINDS = ("intent", "synonym", "regex", "lookup")
@@ -20,6 +20,10 @@ _START = re.compile(r"""^(?:["']?nlu["']? *:(?:\s|$)| *- +intent *:.*\n *example
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\(([^:()]+)(?::([^()]+))?\)|(?=\{|\[\s*\{))")
 _JSON_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z_][\w/+.-]*", re.IGNORECASE)
+_KEY = re.compile(r"""\b(\w++)(?:["']\s*+:|\s*+:(?!\S))""")
+_USUAL_KEYS = frozenset(
+    ("version", "nlu", "examples", "text", "entity", "value", "role", "group", *_KINDS)
+)
 _SHAPE = "Under `nlu:`, write `- intent: NAME`, then `examples: |`, then lines of `- example`."
 
 
@@ -27,6 +31,7 @@ class Rasa(NluFormat[tuple[str, str]]):
     name = "rasa"
     suffixes = (".yml", ".yaml")
     precedence = 40
+    room = Detail.VALUES
     groups_by_intent = True
 
     def recognises(self, source: Source) -> bool:
@@ -53,6 +58,21 @@ class Rasa(NluFormat[tuple[str, str]]):
                 listed = item["examples"].value
                 found |= {key for n in listed if isinstance(n, Node) for key in _keys(n)} - {"text"}
         return [f"the sections {some(sorted(found), 10)}"] if found else []
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        # YAML is slow to parse, and most files plainly have no other key.
+        if _USUAL_KEYS.issuperset(_KEY.findall(source.text())):
+            return
+        keys: set[str] = set()
+        for kind, _, item in items(source, _yaml.documents(source)):
+            if kind != "intent":
+                continue
+            keys.update(item)
+            listed = item["examples"].value if "examples" in item else ""
+            keys.update(key for node in listed if isinstance(node, Node) for key in _keys(node))
+            for _, example in _examples(source, item):
+                keys.update(_other_keys.of_slots(_unmarked(example)[1]))
+        yield from _other_keys.named(keys, ("intent", "examples", "text"))
 
     def entry(self, utterance: Utterance) -> tuple[str, str]:
         spans = utterance.spans()
@@ -122,6 +142,12 @@ def _examples(source: Source, item: Mapping[str, Node]) -> Iterator[tuple[int, s
 
 
 def _utterance(example: str, intent: str, synonyms: Mapping[str, str]) -> Utterance:
+    text, entities = _unmarked(example)
+    return _rasa.with_synonyms(Utterance(text=text, intent=intent, slots=slots(entities)), synonyms)
+
+
+def _unmarked(example: str) -> tuple[str, list[Any]]:
+    """An example's plain text, and its entities as parsed JSON."""
     pieces: list[str] = []
     entities: list[Any] = []
     position = length = 0
@@ -137,8 +163,7 @@ def _utterance(example: str, intent: str, synonyms: Mapping[str, str]) -> Uttera
             given = value if isinstance(value, list) else [value]
         span = {"start": start, "end": length}
         entities += (one | span if isinstance(one, dict) else None for one in given)
-    text = "".join(pieces) + example[position:]
-    return _rasa.with_synonyms(Utterance(text=text, intent=intent, slots=slots(entities)), synonyms)
+    return "".join(pieces) + example[position:], entities
 
 
 def _json_end(example: str, start: int) -> int:

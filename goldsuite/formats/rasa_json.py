@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from goldsuite.formats import _json, _rasa
+from goldsuite.formats import _json, _other_keys, _rasa
 from goldsuite.formats._records import attempt, from_dict, label
 from goldsuite.formats._writing import Contents, NluFormat, one_file
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import some
-from goldsuite.model.utterance import Utterance
+from goldsuite.model.utterance import Detail, Utterance
 from goldsuite.source import Source
 
 _EXAMPLES = ("common_examples", "intent_examples", "entity_examples")
@@ -22,6 +22,7 @@ class RasaJson(NluFormat[dict[str, Any]]):
     name = "rasa-json"
     suffixes = (".json",)
     precedence = 15
+    room = Detail.INTENT | Detail.VALUES
 
     def recognises(self, source: Source) -> bool:
         return _json.opens(source) and _START.search(source.head) is not None
@@ -42,6 +43,12 @@ class RasaJson(NluFormat[dict[str, Any]]):
     def unread(self, source: Source) -> list[str]:
         keys = {key for data in _data(source) for key in data if data[key]} - set(_EXAMPLES)
         return [f"the sections {some(sorted(keys))}"] if keys else []
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        examples = (
+            one for data in _data(source) for k in _EXAMPLES for one in _listed(source, data, k)
+        )
+        return _other_keys.named(key for one in examples for key in _other_keys.of_record(one))
 
     def entry(self, utterance: Utterance) -> dict[str, Any]:
         intent = {} if utterance.intent is None else {"intent": utterance.intent}

@@ -1,9 +1,10 @@
 """Replies of Rasa's `/model/parse`, bare or logged as `request`, `status` and `response`."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from goldsuite.formats import _json
+from goldsuite.formats import _json, _other_keys
 from goldsuite.formats._lines import JsonLines
 from goldsuite.formats._rasa import entities, from_reply
 from goldsuite.formats._records import broken, record
@@ -44,6 +45,11 @@ class RasaReplies(JsonLines):
             for entity in reply.get("entities") or ():
                 keys |= {key for key in entity if str(key).startswith(("confidence", "extractor"))}
         return [f"the keys {some(sorted(keys))}"] if keys else []
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        replies = (_reply(value) for _, value in _json.items(source))
+        keys = (key for reply in replies for key in _other_keys.of_record(reply))
+        return _other_keys.named(keys, ("intent_ranking", "text_tokens", "response_selector"))
 
     def entry(self, utterance: Utterance) -> str:
         probabilities = utterance.intent_probs or {}

@@ -1,6 +1,6 @@
 """A folder of parallel files, as ATIS and SNIPS come: `seq.in`, `seq.out` and `label`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
 
@@ -37,6 +37,9 @@ class Seq(NluFormat[Entry]):
                 "Give the folder that holds those files, side by side.",
             )
         return _records({name: Source(path, source.encoding) for name, path in found.items()})
+
+    def members(self, source: Source) -> Collection[Path]:
+        return files_in(source).values()
 
     def entry(self, utterance: Utterance) -> Entry:
         tokens, tags = tagged(utterance)

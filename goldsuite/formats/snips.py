@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from goldsuite.formats import _json, _names
+from goldsuite.formats import _json, _names, _other_keys
 from goldsuite.formats._records import attempt, slots
 from goldsuite.formats._writing import Contents, NluFormat, one_file, pieces, required_intent
 from goldsuite.model.cases import Record
@@ -32,20 +32,19 @@ class Snips(NluFormat[Entry]):
         return _json.opens(source) and bool(_DATA_SET.match(head) or _PIECES.search(head))
 
     def read(self, source: Source) -> Iterator[Record]:
-        for value in _json.document(source):
-            if not isinstance(value, dict):
-                raise source.error("the file is not a JSON object", _SHAPE, 1)
-            for intent, given in (value["intents"] if _is_data_set(value) else value).items():
-                listed = given.get("utterances") if isinstance(given, dict) else given
-                if not isinstance(listed, list):
-                    line = _json.line_of(given)
-                    raise source.error(f"{intent!r} has no list of utterances", _SHAPE, line)
-                for one in listed:
-                    yield attempt(partial(_utterance, intent, one), _json.line_of(one))
+        for intent, given in _listed(source):
+            yield attempt(partial(_utterance, intent, given), _json.line_of(given))
 
     def unread(self, source: Source) -> list[str]:
         keys = {key for value in _json.document(source) if _is_data_set(value) for key in value}
         return [f"the sections {some(sorted(keys - {'intents'}))}"] if len(keys) > 1 else []
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        keys: set[str] = set()
+        for _, given in _listed(source):
+            keys.update(given, (f"slots.{key}" for piece in given["data"] for key in piece))
+        usual = ("data", "slots.text", "slots.entity", "slots.slot_name", "slots.slotName")
+        return _other_keys.named(keys, (*usual, "slots.value", "slots.role", "slots.group"))
 
     def entry(self, utterance: Utterance) -> Entry:
         return required_intent(utterance), [
@@ -58,6 +57,20 @@ class Snips(NluFormat[Entry]):
         for intent, data in entries:
             intents.setdefault(intent, []).append({"data": data})
         return one_file(_json.dumps(intents, 2) + "\n")
+
+
+def _listed(source: Source) -> Iterator[tuple[str, Any]]:
+    """Each utterance as the file has it, after its intent."""
+    for value in _json.document(source):
+        if not isinstance(value, dict):
+            raise source.error("the file is not a JSON object", _SHAPE, 1)
+        for intent, given in (value["intents"] if _is_data_set(value) else value).items():
+            listed = given.get("utterances") if isinstance(given, dict) else given
+            if not isinstance(listed, list):
+                line = _json.line_of(given)
+                raise source.error(f"{intent!r} has no list of utterances", _SHAPE, line)
+            for one in listed:
+                yield intent, one
 
 
 def _is_data_set(value: dict[str, Any]) -> bool:

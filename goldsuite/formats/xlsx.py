@@ -53,6 +53,15 @@ class Xlsx(NluFormat[Entry]):
         others = [name for name, rows in sheets.items() if rows and name not in headers]
         return _table.unread(headers.values()) + ([f"the sheets {some(others)}"] if others else [])
 
+    def unscored(self, source: Source) -> Iterator[str]:
+        sheets = _sheets(source)
+        headers = _headers(source, sheets)
+        for name, rows in sheets.items():
+            if name in headers:
+                yield from _table.unscored(headers[name], rows)
+            elif rows:
+                yield f"sheet {name!r}"
+
     def entry(self, utterance: Utterance) -> Entry:
         cells = _table.entry(utterance)
         if any(len(cell) > _CELL_CHARACTERS for cell in cells.values()):

@@ -1,6 +1,7 @@
 """An utterance with its intent and slots: the native NLU record."""
 
 from collections.abc import Sequence
+from enum import Flag, auto
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
@@ -26,6 +27,22 @@ class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     role: str | None = None
     group: str | None = None
 
+    def echoes(self, text: str) -> bool:
+        """Whether its value only repeats its words."""
+        return bool(self.value == text[self.start : self.end])
+
+
+class Detail(Flag):
+    """What `accept` can add to a golden record that lacks it, which depends on the format."""
+
+    NOTHING = 0
+    INTENT = auto()
+    SLOTS = auto()
+    VALUES = auto()
+    ECHOES = auto()
+    """A value that repeats the slot's words, as something else than no value."""
+    KEYS = auto()
+
 
 class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """In a golden, None leaves the intent or the slots unscored; `""` and `[]` expect none."""
@@ -43,6 +60,8 @@ class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     """What `--tag` filters on."""
     origin: dict[str, Any] | None = None
     """How a generated utterance came about."""
+    other_keys: dict[str, Any] | None = None
+    """For a snapshot, what the system said under keys that stand for no field."""
 
     @property
     def has_slots(self) -> bool:

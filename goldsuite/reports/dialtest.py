@@ -138,4 +138,4 @@ def retraining(result: Retrained, style: Style) -> str:
 def _figures(accuracy: Accuracy) -> Iterator[str]:
     for name in ("Intent", "Slots", "Frames"):
         metric = accuracy.metrics[name]
-        yield f"{metric.f1:.4f}" if isinstance(metric, F1) and metric.gold else ""
+        yield f"{metric.value:.4f}" if isinstance(metric, F1) and metric.gold else ""

@@ -2,18 +2,24 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from goldsuite import formats
-from goldsuite.formats import Part
+from goldsuite.files import shown
+from goldsuite.formats import Format, Part, _folders
 from goldsuite.model.cases import Case, Record
-from goldsuite.model.errors import InputError, some, suggest
+from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.task import Task
 from goldsuite.model.text import TextIds, squeezed
 from goldsuite.pairing import pair_same
 from goldsuite.scoring.spool import Spool
 from goldsuite.source import Source
+
+MOST_NAMED = 20
+"""How many files or keys one warning names."""
 
 
 class Cases:
@@ -31,6 +37,8 @@ class Cases:
         """The ids of golden cases that the corpus lacks, which are therefore left out."""
         self.warnings: list[str] = []
         """What was skipped in reading them."""
+        self.skipped: list[str] = []
+        """Every file that gave no case, of which `warnings` names the first few."""
         self._goldens = Spool()
         self._files: list[str] = []
         self._lines = array("q")
@@ -53,6 +61,11 @@ class Cases:
         self._goldens.add(case.golden)
         self._files.append(file)
         self._lines.append(line)
+
+    def skip(self, paths: Sequence[Path], where: str) -> None:
+        """Note the files of the golden, or of the corpus, that gave no case."""
+        self.skipped += map(shown, paths)
+        self.warnings += skipped_warning(paths, where)
 
     def place(self, index: int) -> tuple[str, int]:
         """The file and line where a case starts."""
@@ -91,6 +104,14 @@ class Cases:
         return found[0]
 
 
+def skipped_warning(paths: Sequence[Path], where: str) -> list[str]:
+    """One warning for all the files that gave no case, or none."""
+    if not paths:
+        return []
+    named = some(map(shown, paths), MOST_NAMED)
+    return [f"{counted(len(paths), 'file')} of the {where} skipped or empty: {named}"]
+
+
 def check_tags(tags: Sequence[str], *suites: Cases) -> None:
     """A filter that matches nothing must not look like a clean result."""
     known = {tag for cases in suites for own in cases.tags for tag in own} if tags else set()
@@ -110,6 +131,14 @@ def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
             yield part, record
 
 
+@runtime_checkable
+class HeedsFormat(Protocol):
+    """A task whose comparison depends on what the golden's files can hold."""
+
+    def heed(self, format: Format) -> None:
+        """Take note of a format that the golden has a file in."""
+
+
 def read_golden(parts: Sequence[Part], task: Task) -> Cases:
     cases, naming = Cases(), TextIds()
     for part in parts:
@@ -122,34 +151,64 @@ def read_golden(parts: Sequence[Part], task: Task) -> Cases:
             cases.add(case, record.id, file, record.line)
         if len(cases) == before:
             raise part.source.error("the golden holds no cases", "Add some, or check the path.")
+        cases.skip(part.skipped, "golden")
+        if isinstance(task, HeedsFormat):
+            task.heed(part.format)
+    cases.warnings += _unscored(parts)
     return cases
+
+
+def _unscored(parts: Sequence[Part]) -> list[str]:
+    """One warning for all that the golden holds and nothing scores, or none."""
+    found = [
+        (part.source.name, what) for part in parts for what in part.format.unscored(part.source)
+    ]
+    if not found:
+        return []
+    files = some(dict.fromkeys(file for file, _ in found), 3)
+    named = some(dict.fromkeys(f"the {what}" for _, what in found), MOST_NAMED)
+    return [f"nothing scores {named}, in {files}"]
 
 
 def _name(record: Record, naming: TextIds) -> str:
     return naming.next(record.text) if record.id is None else naming.unique(record.id)
 
 
-def read_corpus(path: Path, task: Task, encoding: str | None) -> Iterator[tuple[str, Record]]:
-    """Inputs with their file: one a line, or the texts of a file in one of the task's formats."""
-    files = sorted(path.rglob("*")) if path.is_dir() else [path]
-    for file in files:
-        name = file.relative_to(path) if path.is_dir() else Path()
-        if file.is_dir() or any(step.startswith(".") for step in name.parts):
-            continue
+@dataclass
+class Corpus:
+    """Inputs, each after the name of its file."""
+
+    inputs: list[tuple[str, Record]] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+    """The files that gave none."""
+
+    def __iter__(self) -> Iterator[tuple[str, Record]]:
+        return iter(self.inputs)
+
+
+def read_corpus(path: Path, task: Task, encoding: str | None) -> Corpus:
+    """One input a line, or the texts of a file in one of the task's formats."""
+    corpus = Corpus()
+    for file in _folders.visible_files(path, corpus.skipped):
         source = Source(file, encoding)
-        format = None if file.suffix.lower() == ".txt" else formats.recognise(source)
-        if format and format.task == task.name:
-            part = Part(source, format, name.as_posix() if name.parts else "")
-            found = (record for _, record in records([part], task))
-        else:
-            found = (
-                Record(None, line.strip(), "", n) for n, line in source.lines() if line.strip()
-            )
+        name = file.relative_to(path)
+        found = list(_inputs(source, name.as_posix() if name.parts else "", task))
+        if not found:
+            corpus.skipped.append(file)
+        shown_name = source.name
         for record in found:
             if record.error:
-                raise record.error.at(source.name, record.line)
+                raise record.error.at(shown_name, record.line)
             record.tags += (name.stem,) if name.parts else ()
-            yield source.name, record
+            corpus.inputs.append((shown_name, record))
+    return corpus
+
+
+def _inputs(source: Source, name: str, task: Task) -> Iterator[Record]:
+    format = None if source.path.suffix.lower() == ".txt" else formats.recognise(source)
+    if format and format.task == task.name:
+        return (record for _, record in records([Part(source, format, name)], task))
+    return (Record(None, line.strip(), "", n) for n, line in source.lines() if line.strip())
 
 
 def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None) -> Cases:
@@ -160,7 +219,11 @@ def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None) -> C
     listed = list(inputs)
     cases, naming = Cases(), TextIds()
     paired: dict[int, int] = {}
+    if isinstance(inputs, Corpus):
+        cases.skip(inputs.skipped, "corpus")
     if golden is not None:
+        cases.skipped += golden.skipped
+        cases.warnings += golden.warnings
         ours = [record.id for _, record in listed], [squeezed(record.text) for _, record in listed]
         paired = pair_same(*ours, golden.own_ids, [squeezed(text) for text in golden.texts])
         used = set(paired.values())

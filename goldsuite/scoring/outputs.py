@@ -10,7 +10,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.task import Task
 from goldsuite.scoring import parallel
-from goldsuite.scoring.cases import records
+from goldsuite.scoring.cases import records, skipped_warning
 from goldsuite.scoring.spool import Spool
 
 _WORTH_A_PROCESS = 4 * MEGABYTE
@@ -24,6 +24,8 @@ class OutputFile:
     ids: list[str | None] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     errors: dict[int, InputError] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    """What was skipped in reading them."""
 
 
 def read(parts: Sequence[Part], task: Task, bodies: Spool | None = None) -> OutputFile:
@@ -36,6 +38,7 @@ def read(parts: Sequence[Part], task: Task, bodies: Spool | None = None) -> Outp
         found.bodies.add(record.body)
     if not found.ids:
         raise parts[0].source.error("the file holds no answers", "Check what the system wrote.")
+    found.warnings = skipped_warning(parts[0].skipped, "answers")
     return found
 
 

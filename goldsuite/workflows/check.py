@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from goldsuite.config import Project
 from goldsuite.model.errors import InputError
+from goldsuite.scoring.cases import MOST_NAMED
 from goldsuite.scoring.scorer import in_cases
 from goldsuite.store.versions import Store
 from goldsuite.workflows.gate import check_gate
@@ -29,6 +30,8 @@ def _check(suite: OpenSuite) -> Checked:
     settings, spec = suite.suite.settings, suite.suite.system
     warnings = [in_cases(warning, ids) for warning, ids in suite.check_golden().items()]
     warnings += suite.cases.warnings
+    if len(suite.cases.skipped) > MOST_NAMED:
+        warnings.append(f"every file skipped or empty: {', '.join(suite.cases.skipped)}")
     if settings.mode == "snapshot" and suite.cases.without_golden:
         warnings += (error.summary for error in suite.mismatches())
     else:

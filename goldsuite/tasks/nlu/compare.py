@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Side
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.text import composed, squeezed
 from goldsuite.model.utterance import Slot, Utterance, chunks
+from goldsuite.tasks.nlu import values
 from goldsuite.tasks.nlu.slots import Placed, by_character, carried, mismatches
 
 _label, _is_proper = itemgetter(2), itemgetter(3)
+_UNCHECKED = "a golden slot value is not checked, as the answer gives none,"
+
+
+class Accuracy(F1, frozen=True):
+    """Its value is correct / gold, so that giving no answer is no better than a wrong one."""
+
+    @property
+    def value(self) -> float:
+        return self.correct / self.gold if self.gold else 0.0
 
 
 class Counts(NamedTuple):
@@ -26,6 +36,8 @@ class Counts(NamedTuple):
     gold_frames: int = 0
     test_frames: int = 0
     frames: int = 0
+    given_values: int = 0
+    """No metric needs it: it makes a diff list the case whose values came or went."""
 
 
 class Facts(NamedTuple):
@@ -38,15 +50,19 @@ class Facts(NamedTuple):
     gold_labels: Sequence[str]
     test_labels: Sequence[str]
     right_labels: Sequence[str]
+    given_values: Sequence[int] = ()
+    """The places of the golden slots whose value was checked."""
+    withheld_values: Sequence[int] = ()
+    """The places of those that the answer found, but gave no value."""
 
 
 def metrics(summed: Sequence[int]) -> dict[str, Metric]:
     n = Counts(*summed)
     return {
-        "Intent": F1.of(n.intents, n.gold_intents, n.test_intents),
+        "Intent": Accuracy.of(n.intents, n.gold_intents, n.test_intents),
         "Slots": F1.of(n.slots, n.gold_slots, n.test_slots),
         "SlotsStrict": F1.of(n.strict, n.gold_strict, n.test_strict),
-        "Frames": F1.of(n.frames, n.gold_frames, n.test_frames),
+        "Frames": Accuracy.of(n.frames, n.gold_frames, n.test_frames),
     }
 
 
@@ -82,7 +98,7 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
                 "intent", "", intent or None, test_intent or None, -1, -1, intent, test_intent
             )
         )
-    ours, theirs = _placed(gold, test)
+    ours, theirs = placed(gold, test)
     labels, strict = list(map(_label, ours)), sum(map(_is_proper, ours))
     if ours is theirs:
         test_labels, right, test_strict, right_strict = labels, labels, strict, strict
@@ -92,23 +108,31 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
         test_labels, test_strict = [s.label for s in theirs], sum(s.proper for s in theirs)
         shared = _shared(ours, theirs)
         right, right_strict = [label for label, _ in shared], sum(both for _, both in shared)
+    given: Sequence[int] = ()
+    withheld: Sequence[int] = ()
+    if gold.slots and any(slot.value is not None for slot in gold.slots):
+        given = values.given(ours, theirs)
+        withheld = values.withheld(ours, theirs)
     # fmt: off
     counts = (
         scored, scored, scored and not wrong,
         len(ours), len(theirs), len(right), strict, test_strict, right_strict,
-        1, 1, not found,
+        1, 1, not found, len(given),
     )
     # fmt: on
 
     def sides(divergence: Divergence) -> tuple[Side, Side]:
+        key = {"key": divergence.gold_label} if divergence.kind == OTHER else {}
         return (
-            _side(intent, labels, divergence.place),
-            _side(test_intent, test_labels, divergence.test_place),
+            {**_side(intent, labels, divergence.place), **key},
+            {**_side(test_intent, test_labels, divergence.test_place), **key},
         )
 
-    facts = (intent, test_intent) if scored else (None, None)
+    intents = (intent, test_intent) if scored else (None, None)
     certainty = confidence(test) if wrong else None
-    return Comparison(found, counts, sides, (*facts, certainty, labels, test_labels, right))
+    facts = (*intents, certainty, labels, test_labels, right, given, withheld)
+    notes = (_UNCHECKED,) if withheld else ()
+    return Comparison(found, counts, sides, facts, notes=notes)
 
 
 def _side(intent: str, labels: Sequence[str], place: int) -> Side:
@@ -123,7 +147,7 @@ def _shared(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[str,
     return [(s.label, spare[s[:3]].pop() and s.proper) for s in ours if spare.get(s[:3])]
 
 
-def _placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[Any]]:
+def placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[Any]]:
     """Both sides' slots as the fields of `Placed`; one and the same list where all agree."""
     if not gold.has_slots:
         return (), ()

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
-from operator import itemgetter
+from operator import eq, itemgetter
 from typing import Any, NamedTuple
 from unicodedata import combining, normalize
 
@@ -76,6 +76,14 @@ def mismatches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[i
             found += [(i, j, kind) for i, j in _taken(left, right, match(left, right))]
     found += [(i, -1, "slot-missing") for i in left]
     return sorted(found) + [(-1, j, "slot-extra") for j in right]
+
+
+def same_slots(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[Link]:
+    """The pairs of slots that agree in all but their values. Those that agree fully come first."""
+    left = dict(enumerate(ours))
+    right = dict(enumerate(theirs))
+    equal = _taken(left, right, _by_key(left, right, _all_but_value, eq))
+    return [*equal, *_by_key(left, right, _all_but_value)]
 
 
 def _taken(left: Unmatched, right: Unmatched, links: Iterator[Link]) -> list[Link]:

@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from types import MappingProxyType
 
-from goldsuite.formats import jsonl
+from goldsuite.formats import Format, jsonl
+from goldsuite.formats._writing import NluFormat
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
-from goldsuite.model.errors import InputError
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
+from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import CaseScore
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, squeezed
-from goldsuite.model.utterance import Utterance
+from goldsuite.model.utterance import Detail, Utterance
 from goldsuite.model.views import Annotated, Figure, Span, Table
-from goldsuite.tasks.nlu import compare, tables
+from goldsuite.tasks.nlu import compare, snapshot, tables
 
 
 def golden(case: Case) -> Utterance:
@@ -45,16 +46,35 @@ class NluTask(Task):
             "slot-span": Kind("slot", misses="slot"),
             "slot-missing": Kind("slot", misses="slot"),
             "slot-extra": Kind("slot"),
+            OTHER: Kind("utterance"),
             NO_OUTPUT: Kind("utterance"),
         }
     )
-    traits = ("intent", "label")
+    traits = ("intent", "label", "key")
     label_groups = ("intent", "slot")
+    _room: Detail | None = None
+
+    def heed(self, format: Format) -> None:
+        """A snapshot is held only to what each of its files has room for."""
+        if isinstance(format, NluFormat):
+            self._room = format.room if self._room is None else self._room & format.room
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
-        return [compare.compare(golden(cases[0]), answer(cases[0], output))]
+        case = cases[0]
+        gold = golden(case)
+        test = self._answer(case, output)
+        comparison = compare.compare(gold, test)
+        if self.snapshot:
+            snapshot.add_changes(comparison, gold, case.golden, test, self._room or Detail.NOTHING)
+        return [comparison]
+
+    def _answer(self, case: Case, output: str) -> Utterance:
+        test = answer(case, output)
+        if self.snapshot:
+            test.other_keys = snapshot.said_besides(test, output)
+        return test
 
     def unanswered(self, case: Case) -> Comparison:
         return compare.unanswered(golden(case))
@@ -73,7 +93,7 @@ class NluTask(Task):
         return gold, _annotated(answer(case, output), [(d.test_place, d.kind) for d in charged])
 
     def keep(self, case: Case, output: str) -> str:
-        kept = answer(case, output)
+        kept = self._answer(case, output)
         kept.id = case.id
         return jsonl.body(kept)
 
@@ -85,6 +105,16 @@ class NluTask(Task):
 
     def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
         return tables.diff_tables(old, new)
+
+    def shortfalls(
+        self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]
+    ) -> Iterator[tuple[str, tuple[str, ...]]]:
+        if old is None or self.snapshot:  # In a snapshot, a lost value is a divergence.
+            return
+        lost = tuple(now.id for was, now in zip(old, new, strict=True) if _lost_value(was, now))
+        if lost:
+            what = "with a slot value in the baseline and none now"
+            yield f"{counted(len(lost), 'case')} {what}: {some(lost)}", lost
 
     def labels(self, case: Case) -> Iterator[tuple[str, str]]:
         gold = golden(case)
@@ -102,6 +132,11 @@ class NluTask(Task):
             if other_intent != intent:
                 problem = f"has the intent {intent!r} here and {other_intent!r} in case {other}"
                 yield case.id, f"the utterance {case.text!r} {problem}"
+
+
+def _lost_value(was: CaseScore, now: CaseScore) -> bool:
+    withheld = set(compare.Facts(*now.facts).withheld_values)
+    return bool(withheld) and not withheld.isdisjoint(compare.Facts(*was.facts).given_values)
 
 
 def _annotated(utterance: Utterance, marks: Sequence[tuple[int, str]]) -> Annotated:

@@ -1,0 +1,96 @@
+"""Changes in an answer that only a snapshot minds, as divergences of the kind `other`."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from goldsuite.formats import _other_keys
+from goldsuite.model.divergences import OTHER, Comparison, Divergence
+from goldsuite.model.utterance import Detail, Slot, Utterance
+from goldsuite.tasks.nlu.compare import full_label, placed
+from goldsuite.tasks.nlu.slots import Placed, same_slots
+
+# No golden keeps probabilities, which move with every retraining.
+_PROBABILITY = re.compile(
+    r"(.*[._])?(confidences?|probs?|probability|probabilities|ranking)|scores?"
+)
+
+Change = tuple[Divergence, bool]
+"""A divergence, and whether `accept` could write its new side into the golden."""
+
+
+def said_besides(answer: Utterance, output: str) -> dict[str, Any] | None:
+    """The answer's keys that stand for no field, as a snapshot keeps them."""
+    keys = _other_keys.of_line(output) | (answer.other_keys or {})
+    kept = {k: v for k, v in keys.items() if v is not None and not _PROBABILITY.fullmatch(k)}
+    return kept or None
+
+
+def add_changes(
+    comparison: Comparison, gold: Utterance, record: str, test: Utterance, room: Detail
+) -> None:
+    """Add what else has changed. What the golden has no room for becomes a note."""
+    changes = [
+        *_new_parts(gold, test, room),
+        *_values(gold, test, room),
+        *_keys(gold, record, test, room),
+    ]
+    comparison.divergences += (divergence for divergence, fits in changes if fits)
+    unheld = dict.fromkeys(divergence.gold_label for divergence, fits in changes if not fits)
+    if any(fits and divergence.gold_label == "value" for divergence, fits in changes):
+        comparison.notes = ()  # They say that a value went unchecked.
+    comparison.notes += tuple(
+        f"the answer's {key!r} is not checked, as the snapshot has no place for it,"
+        for key in unheld
+    )
+
+
+def _other(key: str, was: str | None, now: str | None) -> Divergence:
+    return Divergence(OTHER, key, was, now, gold_label=key, test_label=key)
+
+
+def _new_parts(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
+    if gold.intent is None and test.intent:
+        yield _other("intent", None, test.intent), Detail.INTENT in room
+    if not gold.has_slots and (slots := test.spans()):
+        yield _other("slots", None, ", ".join(map(full_label, slots))), Detail.SLOTS in room
+
+
+def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
+    if all(slot.value is None for slot in [*(gold.slots or ()), *(test.slots or ())]):
+        return
+    ours, theirs = ([Placed(*slot) for slot in side] for side in placed(gold, test))
+    golden = gold.spans()
+    answered = test.spans()
+    for i, j in same_slots(ours, theirs):
+        if (ours[i].value is None) == (theirs[j].value is None):
+            continue  # Two values that differ are a `slot-value`.
+        was = _value(golden[i], gold.text, room)
+        now = _value(answered[j], test.text, room)
+        if was != now:
+            words = gold.text[golden[i].start : golden[i].end]
+            fits = now is None or (Detail.VALUES in room and gold.slots is not None)
+            yield Divergence(OTHER, words, was, now, i, j, "value", "value"), fits
+
+
+def _value(slot: Slot, text: str, room: Detail) -> str | None:
+    if slot.value is None or (slot.echoes(text) and Detail.ECHOES not in room):
+        return None
+    return str(slot.value)
+
+
+def _keys(gold: Utterance, record: str, test: Utterance, room: Detail) -> Iterator[Change]:
+    said = test.other_keys or {}
+    # A key beside `other_keys` may be a person's note, so it counts only if the system gives it.
+    beside = _other_keys.of_line(record) if said else {}
+    kept = {key: value for key, value in beside.items() if key in said} | (gold.other_keys or {})
+    for key in kept | said:
+        was = _spelled(kept.get(key))
+        now = _spelled(said.get(key))
+        if was != now:
+            yield _other(key, was, now), Detail.KEYS in room
+
+
+def _spelled(value: Any) -> str | None:
+    return None if value is None else json.dumps(value, ensure_ascii=False, sort_keys=True)
