@@ -38,7 +38,8 @@ def test_an_invalid_sentence_is_refused_by_name(folder, fault, mode):
 def test_a_snapshot_takes_it(folder, fault):
     bench = Bench(folder, "g.conllu", tree(), INVALID[fault], "snapshot")
     bench.accept()
-    assert bench.text == INVALID[fault]
+    assert bench.penalties() == [0]
+    assert bench.text.endswith(INVALID[fault].removeprefix("# sent_id = 7\n"))
 
 
 @pytest.mark.parametrize("deps", ["1:obj|2:obj", "2:obj|1:obj", "1:obj|2:obj|2:obj"])

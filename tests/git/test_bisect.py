@@ -111,3 +111,11 @@ def test_an_end_that_will_not_run_gives_no_verdict(repository):
     ran = repository.run("bisect", "start", "HEAD", "--case", "1", code=3)
     assert f"at {broken[:10]}" in ran.err
     assert not ran.out
+
+
+@pytest.mark.parametrize("name", ["found.md", "found.json"])
+def test_its_report_can_be_replaced_by_the_next(repository, name):
+    commits(repository, 2, {2: {"faults.txt": "wrong mice"}})
+    repository.run("bisect", "start", "HEAD", "--case", "1", "--output", name)
+    repository.run("history", "--output", name)
+    assert "Step 2" not in repository.read(name)
