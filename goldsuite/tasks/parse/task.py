@@ -11,12 +11,12 @@ from lxml import etree
 from goldsuite.formats import conllu, etap
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
-from goldsuite.model.errors import InputError
+from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
 from goldsuite.model.sentence import Sentence
 from goldsuite.model.task import Container, Task
 from goldsuite.model.text import one_line, squeezed
-from goldsuite.model.views import Figure, Node, Tree
+from goldsuite.model.views import Figure, Node, Token, Tree
 from goldsuite.tasks.parse import counts, shapes, snapshots
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
 from goldsuite.tasks.parse.compare import compare, joined, unanswered
@@ -86,11 +86,13 @@ class ParseTask(Task):
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
     ) -> tuple[Figure | None, Figure | None]:
-        gold = _tree(sentences(cases[index].golden)[0], ((d.place, d) for d in divergences))
+        gold = _tree(sentences(cases[index].golden)[:1], ((d.place, d) for d in divergences))
         if not output:
             return gold, None
         first, _ = readings(output, wording(cases))
-        return gold, _tree(joined(sentences(first)), ((d.test_place, d) for d in divergences))
+        tests = sentences(first)
+        note = _resegmented(len(cases), len(tests))
+        return gold, _tree(tests, ((d.test_place, d) for d in divergences), note)
 
     def keep(self, case: Case, output: str) -> str:
         sentences(output)
@@ -168,7 +170,26 @@ def _bare_xml(body: str) -> str:
     return "".join(f"{n}\t{token}" + "\t_" * 8 + "\n" for n, token in enumerate(tokens, 1))
 
 
-def _tree(sentence: Sentence, placed: Iterable[tuple[int, Divergence]]) -> Tree:
+def _resegmented(golden: int, given: int) -> str:
+    """What the system did to the bounds of sentences, from how many there are on each side."""
+    if golden == 1:
+        return f"The system split this sentence into {given}." if given > 1 else ""
+    others = counted(golden - 1, "neighbouring sentence")
+    cut = f" and cut the whole into {given}" if given > 1 else ""
+    return f"The system merged this sentence with {others}{cut}. Only its own words are marked."
+
+
+def _tokens(parts: Sequence[Sentence]) -> Iterator[Token]:
+    before = 0
+    for part in parts:
+        yield from (Token(m.form, before + m.first, before + m.stop) for m in part.multiwords)
+        before += len(part.forms)
+
+
+def _tree(
+    parts: Sequence[Sentence], placed: Iterable[tuple[int, Divergence]], note: str = ""
+) -> Tree:
+    sentence = joined(parts)
     marks: defaultdict[int, list[str]] = defaultdict(list)
     for place, divergence in placed:
         if not divergence.ignored:
@@ -184,5 +205,7 @@ def _tree(sentence: Sentence, placed: Iterable[tuple[int, Divergence]]) -> Tree:
                 tuple(marks.get(i, ())),
             )
             for i in range(len(sentence.forms))
-        ]
+        ],
+        tuple(_tokens(parts)),
+        note,
     )

@@ -34,6 +34,23 @@ def test_a_long_tree_is_folded_to_what_differs_and_unfolds(report, visit):
     expect(new.locator(FORMS)).to_have_text(LONG.split())
 
 
+def test_a_merged_sentence_is_explained_and_a_multiword_token_is_drawn(folder, visit):
+    def with_token(sentence, first):
+        token = f"{first}-{first + 1}\tdidn't" + "\t_" * 8
+        sentence = sentence.replace("did n't", "didn't")
+        return sentence.replace(f"{first}\tdid\t", f"{token}\n{first}\tdid\t")
+
+    folder.write("gold.conllu", chain("Rain fell") + with_token(chain("We did n't"), 2))
+    folder.write("test.conllu", with_token(chain("Rain fell We did n't"), 4))
+    folder.run("score", "gold.conllu", "test.conllu", "--output", "score.html")
+    page = visit(folder / "score.html")
+    expect(page.locator("figcaption em")).to_contain_text("merged this sentence with 1 neighbour")
+    expect(page.locator(".token text")).to_have_text(["didn't"] * 2)
+    for tree in page.locator(".tree").all():
+        *_, did, negation = (word.bounding_box()["x"] for word in tree.locator(FORMS).all())
+        assert did < tree.locator(".token text").bounding_box()["x"] < negation
+
+
 def test_long_names_keep_the_part_in_which_they_differ(report, visit):
     page = visit(report)
     expect(page.locator(".point text:not(.value)")).to_have_text(["…fast…", "…slow…"])
