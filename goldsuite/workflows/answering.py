@@ -45,7 +45,9 @@ def answered(
     runs: dict[str, list[list[Outcome]]] = {suite.name: [] for suite in suites}
     built: set[str] = set()
     for number in range(effort.repeat):
-        waiting = [s for s in suites if not _is_answered(s, journals.get(s.name), number)]
+        # The last run is always built: the manifest describes the system as that leaves it.
+        last = number == effort.repeat - 1
+        waiting = [s for s in suites if last or not _is_answered(s, journals.get(s.name), number)]
         for spec in {spec.name: spec for spec in map(system_of, waiting)}.values():
             if spec.rebuild or spec.name not in built:
                 build(spec, root, progress, number if spec.rebuild else 0)

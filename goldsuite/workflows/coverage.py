@@ -17,6 +17,10 @@ def answers_of(
     all_runs = [answers, *answers.later]
     for run in all_runs:
         inputs.drop_retokenised(suite, run, provenance)
+    took_tokens = inputs.took_tokens(provenance)
+    if suite.suite.system and took_tokens not in (None, inputs.takes_tokens(suite)):
+        given = "the golden's tokens" if took_tokens else "raw text"
+        answers.warnings.append(f"{name} was given {given}, unlike today's system; see `input`")
     if answers.later:
         _share_gaps(all_runs)
     return answers

@@ -21,6 +21,13 @@ def takes_tokens(suite: OpenSuite) -> bool:
     return spec is not None and getattr(spec.settings, "input", None) == "conllu"
 
 
+def took_tokens(provenance: Provenance) -> bool | None:
+    """Whether a version's system was given them. None if its outputs came from a file."""
+    if "from" in provenance.system:
+        return None
+    return provenance.system.get("input") == "conllu"
+
+
 def stamped(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Outcome]:
     """The outcomes of the planned cases, each with a digest of the tokens that it was given."""
     task = suite.suite.task
@@ -46,7 +53,7 @@ def drop_retokenised(suite: OpenSuite, run: Answers, provenance: Provenance) -> 
     if provenance.hashes.get("golden") == suite.hashes["golden"]:
         return
     for block in run.blocks:
-        if block.status.ran and (block.input or provenance.system.get("input") == "conllu"):
+        if block.status.ran and (block.input or took_tokens(provenance)):
             with suppress(InputError):  # Scoring reports a golden that is missing or malformed.
                 if not _same_input(suite, run, block):
                     block.status = Status.ABSENT

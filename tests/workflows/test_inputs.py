@@ -64,3 +64,11 @@ def test_new_annotation_and_new_ids_leave_every_case_compared(project):
     project.write("golden/main.conllu", golden)
     (suite,) = goldsuite.gate(project=project.root).suites
     assert (suite.passed, len(suite.diff.old.cases)) == (True, len(TEXTS))
+
+
+def test_a_version_that_was_given_another_kind_of_input_says_so(folder):
+    toy_project(folder, 'mode = "regression"\n').run("run", "--as", "v1")
+    settings = folder.read("goldsuite.toml").replace('.py"]', '.py"]\ninput = "conllu"')
+    folder.write("goldsuite.toml", settings)
+    (suite,) = goldsuite.gate("v1", project=folder.root).suites
+    assert any("v1 was given raw text" in warning for warning in suite.score.warnings)
