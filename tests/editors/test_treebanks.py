@@ -331,3 +331,24 @@ def test_a_snapshot_of_a_real_treebank_takes_all_that_a_parser_says(folder, shar
     comments = [line for line in bench.text.split("\n") if line.startswith("#")]
     own = [line for line in comments if not line.startswith("# snapshot_")]
     assert own == [line for line in old.split("\n") if line.startswith("#")]
+
+
+@pytest.mark.parametrize(
+    ("golden", "output"),
+    [
+        (document(BECAUSE), bare(APART)),
+        (bare(APART), document(BECAUSE)),
+        (document(BECAUSE.replace('LFARG="1"', 'LFARG="2"')), document(APART)),
+        (document(BECAUSE.replace("<LF ", "<SE ")), document(APART)),
+        (document(PHANTOM), document(NO_PHANTOM.replace('ID="2"', 'ID="2" MSNAME="x"'))),
+        (document(NO_PHANTOM), document(PHANTOM)),
+        (document(PHANTOM), document(PHANTOM.replace('FANTOM"/>', 'FANTOM"><HOM/></W>'))),
+    ],
+    ids=range(7),
+)
+def test_an_xml_snapshot_takes_other_words_with_all_their_annotation(folder, golden, output):
+    bench = Bench(folder, "g.tgt", golden, output, "snapshot")
+    assert bench.penalties() != [0]
+    bench.accept(0)
+    assert bench.penalties() == [0]
+    assert ("<!-- sic -->" in bench.text) == ("<!-- sic -->" in golden)
