@@ -147,8 +147,14 @@ def test_a_project_in_format_1_opens_whole(stored):
         )
         for suite in stored.run("diff", "v1", "v2", "--format", "json").json["suites"]
     }
-    assert (ran.json["passed"], ran.err) == (True, "")
+    assert ran.json["passed"]
     assert found == {"trees": (25, 7, 12), "ud": (19, 2, 2), "bot": (3, 0, 2), "papers": (3, 3, 3)}
+
+
+def test_the_hashes_in_format_1_still_tell_whether_a_file_changed(stored):
+    assert "changed since" not in stored.run("diff", "v1", "v2").err
+    stored.write("rules.toml", 'extends = "etap"')
+    assert "changed since" in stored.run("diff", "v1", "v2").err
 
 
 def test_a_version_in_format_1_takes_a_further_run(stored):
