@@ -28,8 +28,13 @@ FUNCTION_WORDS = (
     | _set("what which who whom whose when where why how")
     | (DETERMINERS | PRONOUNS | MODALS | PREPOSITIONS | CLITICS)
 )
-ASIDES = _set("please just also maybe perhaps still again too then anyway already even ever")
-"""Adverbs that leave a request as it was."""
+BEFORE_A_VERB = MODALS | {"", "to", "i", "you", "we", "d", "ll", "i'd", "i'll"}
+AGREEING = _set("a an am is are was were be has have do does this these that those")
+"""Words that agree with others, so that one in the place of another is a fault of grammar."""
+ASIDES = _set("please maybe perhaps possibly")
+"""Adverbs that leave a request as it was, before its verb or at its end."""
+SOFTENERS = ASIDES | _set("just also kindly quickly simply really actually")
+"""Those that do so before its verb."""
 CIRCUMSTANCES = _set(
     "now today tonight tomorrow yesterday soon later earlier early late next last ago overnight "
     "daily weekly monthly yearly annually always forever often sometimes usually "

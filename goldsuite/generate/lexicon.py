@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
 
 from goldsuite.generate import english
 from goldsuite.generate.rewrites import Wording
@@ -22,7 +21,6 @@ class Lexicon:
         self._free: defaultdict[str, Counter[Intent]] = defaultdict(Counter)
         self._values: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._labels: defaultdict[Intent, set[str]] = defaultdict(set)
-        self._pairs: defaultdict[Intent, set[tuple[str, str]]] = defaultdict(set)
         for wording in wordings:
             self._learn(wording)
         self._names = {i: {p.lower() for p in _NAME_PART.findall(i or "")} for i in self._cases}
@@ -30,7 +28,6 @@ class Lexicon:
     def _learn(self, wording: Wording) -> None:
         self.words.update(english.words(wording.text))
         self._cases[wording.intent] += 1
-        self._pairs[wording.intent] |= _neighbours(wording)
         for word in set(english.words(" ".join(free[0] for free in wording.free_words()))):
             self._free[word][wording.intent] += 1
         for slot in wording.slots or ():
@@ -57,14 +54,3 @@ class Lexicon:
         filled = self._values.get(phrase) or Counter()
         as_value = sum(count for label, count in filled.items() if label in self._labels[intent])
         return as_value > (self._free[phrase].total() if phrase in self._free else 0)
-
-    def attests(self, source: Wording, rewrite: Wording) -> bool:
-        """Whether cases of its intent have each pair of neighbours that the rewrite has gained."""
-        return _neighbours(rewrite) - _neighbours(source) <= self._pairs[source.intent]
-
-
-def _neighbours(wording: Wording) -> set[tuple[str, str]]:
-    """Pairs of adjacent words, where a slot counts as its label and each end as nothing."""
-    placed = [(word.start(), word[0].lower()) for word in wording.free_words()]
-    placed += [(slot.start, f"[{slot.label}]") for slot in wording.slots or ()]
-    return set(pairwise(["", *(word for _, word in sorted(placed)), ""]))

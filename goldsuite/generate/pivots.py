@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from goldsuite import neural
+from goldsuite.generate import english
 from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.processes import Child, ending
 
@@ -19,6 +20,7 @@ Step = Callable[[Sequence[str]], list[str]]
 PAPER = ("zh", "fr", "es")
 APERTIUM = "apertium -u eng-spa | apertium -u spa-eng"
 
+_WISH = re.compile(r"^\s*(?:we +)?want +(?:to +)?(.)", re.IGNORECASE)
 _STARTUP, _SECONDS_A_LINE = 60, 5
 
 
@@ -51,7 +53,27 @@ def by_command(line: str) -> list[Step]:
                 f"there is no program {stage[0]!r} to translate with",
                 "Check its name. For Apertium: sudo apt-get install apertium apertium-eng-spa",
             )
-    return [partial(_through, stage) for stage in stages]
+    steps: list[Step] = [partial(_through, stage) for stage in stages]
+    return [partial(_as_wishes, steps)] if Path(stages[0][0]).name == "apertium" else steps
+
+
+def _as_wishes(steps: Sequence[Step], texts: Sequence[str]) -> list[str]:
+    """Apertium garbles the command `Book a table`, so it gets `We want to book a table`."""
+    commands = [_is_command(text) for text in texts]
+    found = [
+        f"We want to {text[:1].lower()}{text[1:]}" if is_command else text
+        for text, is_command in zip(texts, commands, strict=True)
+    ]
+    for step in steps:
+        found = step(found)
+    return [
+        _WISH.sub(lambda wish: wish[1].upper(), text) if is_command else text
+        for text, is_command in zip(found, commands, strict=True)
+    ]
+
+
+def _is_command(text: str) -> bool:
+    return not english.FUNCTION_WORDS.issuperset(english.words(text.replace("'", " "))[:1])
 
 
 def _through(command: list[str], texts: Sequence[str]) -> list[str]:

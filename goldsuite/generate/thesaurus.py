@@ -21,6 +21,7 @@ _ENTRIES = {
     _ASKING + r"(reserve)": "book",
     _ASKING + r"(rate)(?= )": "grade, score",
     _ASKING + r"(find)(?= (?!out\b|me\b))": "locate, look for",
+    _ASKING + r"(search)(?= for\b)": "look",
     _ASKING + r"(find out)": "learn",
     _ASKING + r"(look for|search for|look up|locate)": "find",
     _ASKING + r"(show)" + _OBJECT: "display",

@@ -128,6 +128,8 @@ def test_inserted_words_are_whole_and_one_to_three():
     found = [rewrite.edits for rewrite in operator("insert").rewrites(source, Random(1))]
     added = [new.split() for ((_, new),) in found]
     assert ["please"] in added
+    unguarded = islice(operator("insert", on=False).rewrites(source, Random(1)), 20)
+    added += [rewrite.edits[0][1].split() for rewrite in unguarded]
     assert {1, 2} <= set(map(len, added)) <= {1, 2, 3}
     assert all(word.isalpha() for words in added for word in words)
 
@@ -192,3 +194,24 @@ def test_what_is_missing_is_named_with_its_install_command(monkeypatch, tmp_path
     monkeypatch.setattr(wordnet, "_DEBIAN", tmp_path)
     with pytest.raises(InputError, match=r"nltk\.downloader wordnet.*wordnet-base"):
         wordnet.reader.__wrapped__()
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [("book a table", "reserve a table"), ("play [jazz](genre)", "put on jazz")],
+)
+def test_a_word_that_carries_the_intent_gives_way_to_one_from_the_thesaurus(marked, expected):
+    assert expected in texts(
+        "synonym", wording(marked, "BookTable" if "book" in marked else "PlayMusic")
+    )
+
+
+def test_a_translator_sees_no_slot_or_host_and_each_change_is_an_edit_of_its_own():
+    command = "sed -e s/table/desk/g -e s/small/little/g"
+    own = operators.named("back-translate")(guard(on=False), Models(pivot_commands=[command]))
+    source = wording("a small red table at [small table](place) from table.example.org")
+    (rewrite,) = own.rewrites(source, Random(0))
+    assert rewrite.text == "a little red desk at small table from table.example.org"
+    assert values(rewrite) == values(source)
+    parts = [part.edits for part in own.parts(source, rewrite)]
+    assert parts == [(("small", "little"),), (("table", "desk"),)]

@@ -84,3 +84,13 @@ def test_a_rate_leaves_out_what_guidance_chose():
     (weakness,) = weaknesses.found([*drawn, trial(17, "intent"), trial(None, "intent")])
     assert (weakness.seeds, weakness.struck, len(weakness.sample)) == (4, 2, 10)
     assert weakness.interval == pytest.approx((0.0567, 0.5098), abs=1e-4)
+
+
+def test_a_failure_of_several_edits_is_shrunk_to_the_one_to_blame(folder):
+    fussy(folder, "'tunes' in text")
+    pivot = "sed -e s/some/any/ -e s/music/tunes/"
+    flags = "--operators", "back-translate", "--no-guard", "--pivot-command", pivot
+    ran, origins = generate(folder, *flags, "--budget", 200)
+    failed = [origin for origin in origins if origin["failed"]]
+    assert [origin["edits"] for origin in failed] == [[["music", "tunes"]]] * 40
+    assert "Shrank 40 other failures" in ran.out

@@ -2,11 +2,14 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from goldsuite import neural
-from goldsuite.generate import chains, english, pivots, placeholders
+from goldsuite.generate import chains, english, pivots, placeholders, thesaurus
 from goldsuite.generate.operators import Operator, shuffled
+from goldsuite.generate.pairs import Pair, pair
 from goldsuite.generate.rewrites import Wording
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
@@ -38,6 +41,38 @@ def _in_style(source: Wording, text: str) -> str:
 def _persons(wording: Wording) -> list[str]:
     """Translators turn the command `play jazz` into the statement `I play jazz`."""
     return sorted(word for word in english.words(wording.text) if word in english.PRONOUNS)
+
+
+def _dates(wording: Wording) -> list[tuple[str, str]]:
+    """The preposition before each number, since `at 7` is not `in 7`."""
+    return sorted(
+        (first, second)
+        for first, second in pairwise(english.words(wording.text))
+        if first in english.PREPOSITIONS and english.is_number(second)
+    )
+
+
+def _vouched(source: Wording, rewrite: Wording) -> Wording:
+    """With the edits that the thesaurus has, which may replace a word that carries the intent."""
+    known = {
+        pair(source.text[start:end], new) for start, end, new in thesaurus.synonyms(source.text)
+    }
+    return replace(rewrite, vouched=tuple(edit for edit in rewrite.edits if pair(*edit) in known))
+
+
+def _steps(source: Wording, rewrite: Wording) -> list[Wording]:
+    return [_vouched(source, step) for step in source.steps_to(rewrite)]
+
+
+def _is_garbled(edit: Pair) -> bool:
+    """Whether it only drops, adds or inflects a word of grammar, which models hardly notice."""
+    sides = [english.words(side) for side in edit]
+    changed = {*sides[0], *sides[1]}
+    if not all(sides):
+        return changed <= english.FUNCTION_WORDS
+    if english.PREPOSITIONS.issuperset(sides[0]) and len(sides[1]) > len(sides[0]):
+        return True  # A particle read as a place: `look up` becomes `look on top of`.
+    return changed <= english.AGREEING or edit[1] == f"{edit[0]}s"
 
 
 class BackTranslate(Operator):
@@ -81,14 +116,14 @@ class BackTranslate(Operator):
             whole = source.retold(placeholders.restored(source, _in_style(source, text)))
             if not (whole.edits and english.words(text)):
                 continue
-            if self._passes(source, whole):
+            if self._passes(source, whole := _vouched(source, whole)):
                 yield whole
             else:  # One garbled word spoils most round trips, and their other changes are sound.
-                steps = shuffled(source.steps_to(whole), random)
+                steps = shuffled(_steps(source, whole), random)
                 yield from (step for step in steps if self._passes(source, step))
 
     def parts(self, source: Wording, rewrite: Wording) -> Sequence[Wording]:
-        steps = source.steps_to(rewrite)
+        steps = _steps(source, rewrite)
         if not 1 < len(steps) <= _MOST_PARTS or chains.merged(source, steps) is None:
             return [rewrite]
         return steps if all(self._passes(source, step) for step in steps) else [rewrite]
@@ -99,15 +134,27 @@ class BackTranslate(Operator):
     def _says_the_same(self, source: Wording, rewrite: Wording) -> bool:
         if self.guard.objection(source, rewrite) or _persons(source) != _persons(rewrite):
             return False
-        # The entailment model reads through nonsense, which the masked model does not.
-        new = {word for _, words in rewrite.edits for word in words.split()}
-        for word in english.WORD.finditer(rewrite.text):
-            if word[0].lower() in new and self._masked.fit(rewrite.text, *word.span()) < _FIT:
-                return False
+        if rewrite.vouched == rewrite.edits:
+            return True
+        if any(map(_is_garbled, rewrite.edits)) or _dates(source) != _dates(rewrite):
+            return False
+        if not self._fits(source, rewrite):
+            return False
         one, other = _as_sentence(source.text), _as_sentence(rewrite.text)
         return all(
             self._entailment.chance(*two) >= _ENTAILED for two in ((one, other), (other, one))
         )
+
+    def _fits(self, source: Wording, rewrite: Wording) -> bool:
+        """The entailment model reads through nonsense, which the masked model does not."""
+        old = self._least_fit(source.text, [edit[0] for edit in rewrite.edits])
+        new = self._least_fit(rewrite.text, [edit[1] for edit in rewrite.edits])
+        return new >= max(_FIT, _AS_FITTING * old)
+
+    def _least_fit(self, text: str, phrases: Sequence[str]) -> float:
+        changed = set(english.words(" ".join(phrases)))
+        words = [word for word in english.WORD.finditer(text) if word[0].lower() in changed]
+        return min((self._masked.fit(text, *word.span()) for word in words), default=1)
 
 
 PLUGIN = BackTranslate

@@ -59,23 +59,31 @@ class Insert(Operator):
         return [phrase for phrase in found if self._is_idle(source, gap, phrase)]
 
     def _is_idle(self, source: Wording, gap: int, words: list[str]) -> bool:
-        """Whether the words ask for nothing more: adverbs, or what the suite itself says there."""
+        """Whether the words ask for nothing more: adverbs that only soften the request."""
         rewrite = source.inserted(gap, " ".join(words))
         if self.guard.objection(source, rewrite):
             return False
         if self.guard.trusts(rewrite):
             return True
-        if all(map(_is_idle_adverb, words)):  # But nobody says `please actually really please`.
-            said = english.words(source.text)
-            return set(said).isdisjoint(words) and sum(w.endswith("ly") for w in said + words) < 2
-        return self.guard.lexicon.attests(source, rewrite)
+        said = set(english.words(source.text)) - {"please"}
+        fresh = english.SOFTENERS.issuperset(words) and english.SOFTENERS.isdisjoint(said)
+        return fresh and _suit(source, gap, words)
 
 
-def _is_idle_adverb(word: str) -> bool:
+def _suit(source: Wording, gap: int, adverbs: list[str]) -> bool:
+    """Whether adverbs stand where they soften the request, and do not narrow a part of it."""
     from goldsuite.generate import wordnet
 
-    of_manner = word.endswith("ly") and wordnet.parts_of_speech(word) == [wordnet.ADVERB]
-    return of_manner or word in english.ASIDES
+    if adverbs[:-1] not in ([], ["please"], ["maybe"]):  # Nobody says `actually really`.
+        return False
+    if not set(adverbs).isdisjoint(english.words(source.text)):
+        return False
+    if gap == source.end:
+        return len(adverbs) == 1 and adverbs[0] in english.ASIDES
+    previous = ["", *english.words(source.text[:gap])][-1]
+    following = [*english.words(source.text[gap:]), ""][0]
+    is_verb = wordnet.VERB in wordnet.parts_of_speech(following)
+    return is_verb and following not in english.FUNCTION_WORDS and previous in english.BEFORE_A_VERB
 
 
 PLUGIN = Insert

@@ -16,7 +16,6 @@ _LIKELY = 1.5e-4
 _IN_CONTEXT = 0.05
 """The least chance for a word that the masked model proposes, and WordNet only relates."""
 _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
-_BEFORE_A_VERB = english.MODALS | {"", "to", "i", "you", "we", "d", "ll", "i'd", "i'll"}
 _ARTICLE = re.compile(r"\b(an?) +$", re.IGNORECASE)
 
 
@@ -27,7 +26,7 @@ def _part_of_speech(word: str, previous: str) -> str | None:
     possible = wordnet.parts_of_speech(word)
     if previous in english.DETERMINERS:
         possible = [part for part in possible if part in (wordnet.NOUN, wordnet.ADJECTIVE)]
-    elif previous in _BEFORE_A_VERB and wordnet.VERB in possible:
+    elif previous in english.BEFORE_A_VERB and wordnet.VERB in possible:
         return wordnet.VERB
     return next(iter(possible), None)
 
