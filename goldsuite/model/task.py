@@ -154,10 +154,6 @@ class Task(ABC):
         """
         return ()
 
-    def warnings(self, cases: Sequence["CaseScore"]) -> Iterable[str]:
-        """What only a whole version shows, and makes its score mean less than it seems to."""
-        return ()
-
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         """(case id, problem) for what is well-formed but would make a score meaningless."""
         return iter(())

@@ -44,7 +44,7 @@ def _case(style: Style, scores: Sequence[SuiteScore], versions: Sequence[CaseSco
     penalties = [case.penalty for case in versions]
     penalty = movement(*penalties) if len(versions) == 2 else [(number(last.penalty), "")]
     notes = [*last.tags, *["unstable"] * any(case.unstable for case in versions)]
-    if any(case.runs for case in versions):
+    if any(score.varies for score in scores):
         notes.append(f"wrong in {' → '.join(map(_wrong_runs, scores, versions))} runs")
     title: list[Phrase] = [(last.id, "strong"), ("  penalty ", ""), *penalty]
     title += [(f"  [{', '.join(notes)}]", "faint")] if notes else []

@@ -81,7 +81,7 @@ def malformed(error: InputError) -> str:
 
 def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     """A file of outputs, which answers all cases or fails on those that it lacks."""
-    answers = Answers(name, outputs=read.bodies)
+    answers = Answers(name, outputs=read.bodies, warnings=list(read.warnings))
     ids, texts, errors = read.ids, read.texts, read.errors
     if not errors and _in_step(cases, ids, texts):
         answers.blocks = [Block(i, j, i, j) for i, j in pairwise(range(len(texts) + 1))]

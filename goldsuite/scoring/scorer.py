@@ -47,7 +47,6 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
         case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
     warnings = [*cases.warnings, *answers.warnings]
     warnings += (in_cases(warning, ids) for warning, ids in odd.items())
-    warnings += task.warnings(scores)
     return SuiteScore(
         name, answers.name, scores, task, scorer, rules.name, tuple(warnings), alike=alike
     )

@@ -47,8 +47,8 @@ def check_gate(suite: OpenSuite) -> None:
     if suite.cases.without_golden or (suite.cases.not_in_corpus and settings.mode != "snapshot"):
         raise suite.mismatches()[0]
     known = suite.metric_names()
-    for key, bounds in (("min", settings.gate.min), ("max", settings.gate.max)):
-        for name in bounds.keys() - known:
+    for key in ("min", "max", "max_drop"):
+        for name in getattr(settings.gate, key).keys() - known:
             cause = f"the suite {suite.name} has no metric {name!r}"
             raise suite.error(f"gate.{key}", cause, suggest(name, known))
 

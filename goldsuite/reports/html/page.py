@@ -97,6 +97,8 @@ class _Builder:
         histogram = Histogram([case.penalty for case in score.cases if case.status.ran])
         section = Section(score.name, (wording.number(score.penalty), ""))
         section.tiles = summary.score_tiles(score)
+        if score.run_count > 1:
+            section.lines.append([(wording.spread(score), "")])
         listed = summary.scored(score, blamed, histogram)
         self._fill(section, [score], listed, histogram, breakdowns.of_score(score))
         return section
@@ -105,6 +107,7 @@ class _Builder:
         histogram = Histogram(diff.changes)
         section = Section(diff.name, (wording.number(diff.delta, True), tone_of(diff.delta)))
         section.tiles = summary.diff_tiles(diff)
+        section.lines += ([(line, "faint")] for line in wording.reach(diff))
         section.lines += ([(line, "")] for line in summary.uncompared(diff))
         listed = summary.compared(diff, blamed, histogram)
         self._fill(section, [diff.old, diff.new], listed, histogram, breakdowns.of_diff(diff))
@@ -116,6 +119,7 @@ class _Builder:
         section.badge = ("✓ passed", "good") if suite.passed else ("✗ failed", "bad")
         section.passed = suite.passed
         section.reasons = suite.reasons
+        section.lines[:0] = ([(note, "")] for note in suite.notes)
         section.data["failed"] = not suite.passed
         return section
 
