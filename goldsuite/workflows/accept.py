@@ -8,6 +8,7 @@ from pathlib import Path
 from goldsuite.config import Project
 from goldsuite.editors import BY_HAND, Editor, Terms
 from goldsuite.model.cases import Record, Status
+from goldsuite.model.digests import digest
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
@@ -133,13 +134,22 @@ def accept(
     version: str = LATEST,
     dry_run: bool = False,
     progress: Progress = SILENT,
+    shown: str | None = None,
 ) -> list[Accepted]:
-    """Accept the named cases, all or none, or else what has changed in the snapshot suites."""
+    """Accept the named cases, all or none, or else what has changed in the snapshot suites.
+
+    `shown` is the digest that the named cases' outputs must have.
+    """
+    if shown is not None and not cases:
+        raise InputError("--digest is given with no --case", "Copy the report's whole command.")
     if cases:
-        results = [
-            _named(Outputs(holder, versions.required(holder, version, progress).answers), indices)
+        named = [
+            (Outputs(holder, versions.required(holder, version, progress).answers), indices)
             for holder, indices in _holders(project, suite, cases)
         ]
+        if shown is not None:
+            _check_shown(named, shown, version)
+        results = [_named(outputs, indices) for outputs, indices in named]
     else:
         results = list(map(_changed, recorded(_snapshots(project, suite), version, progress)))
         if not any(result.patch.done for result in results):
@@ -195,6 +205,22 @@ def _snapshots(project: Project, name: str | None) -> list[OpenSuite]:
             "Other goldens change case by case: give --case ID, or use `goldsuite review`.",
         )
     return open_suites(project, names)
+
+
+def _check_shown(named: Sequence[tuple[Outputs, Sequence[int]]], shown: str, version: str) -> None:
+    found = (
+        (outputs.suite.cases.ids[index], outputs.answers.output(outputs.blocks[index]))
+        for outputs, indices in named
+        for index in indices
+        if not outputs.unanswered(index)
+    )
+    if digest(found) != shown:
+        raise InputError(
+            f"these cases' outputs in {version} are not those that the report showed, "
+            "so nothing was written",
+            "Make the report again and tick them there, or see today's with --dry-run "
+            "and no --digest.",
+        )
 
 
 def _named(outputs: Outputs, indices: Sequence[int]) -> Accepted:

@@ -28,6 +28,14 @@ def accept(
         ),
     ] = LATEST,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the patch; write nothing.")] = False,
+    digest: Annotated[
+        str | None,
+        Option(
+            "--digest",
+            metavar="DIGEST",
+            help="From an HTML report: refuse unless the outputs are those that it showed.",
+        ),
+    ] = None,
 ) -> None:
     """Write a system's output into the golden, and change nothing else there."""
     from goldsuite import config
@@ -35,7 +43,8 @@ def accept(
     from goldsuite.workflows.accept import accept
 
     say = terminal.tell if dry_run else terminal.say
-    for result in accept(config.find(), suite, cases or (), version, dry_run, terminal.Bars()):
+    results = accept(config.find(), suite, cases or (), version, dry_run, terminal.Bars(), digest)
+    for result in results:
         patch = result.patch
         if dry_run:
             patches.show(patch.files)

@@ -151,7 +151,7 @@ class CaseList {
     const box = suite.accept && el("input", {
       type: "checkbox",
       "aria-label": `Accept case ${item.id}`,
-      disabled: !item.answered,
+      disabled: !item.digest,
       checked: this.ticked.has(item),
     });
     box?.addEventListener("change", () => this.tick(item));
@@ -231,7 +231,7 @@ class CaseList {
   }
 
   tick(item) {
-    if (!(item?.answered && this.suite.accept)) return;
+    if (!(item?.digest && this.suite.accept)) return;
     if (!this.ticked.delete(item)) this.ticked.add(item);
     this.row(item).querySelector("input").checked = this.ticked.has(item);
     this.choose(item);

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from goldsuite.model.cases import Status
+from goldsuite.model.digests import digest
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import CaseScore, SuiteScore
 from goldsuite.model.views import Annotated, Figure, Listings, Tree
@@ -38,7 +39,7 @@ class Packer:
             "text": last.text,
             "tags": last.tags,
             "penalties": [c.penalty if c and c.status.ran else None for c in listed.versions],
-            "answered": last.status is Status.ANSWERED,
+            "digest": self._digest(last),
             "states": listed.states,
             "facets": [self.word(key_of(facet)) for facet in self.facets.of(listed)],
             "golden": self._figure(golden),
@@ -46,6 +47,12 @@ class Packer:
             "spots": self._spots(listed.versions),
             "faults": [*self._faults(listed.versions)],
         }
+
+    def _digest(self, case: CaseScore) -> str | None:
+        """Of the output that is drawn last. None where there is none to accept."""
+        if case.status is not Status.ANSWERED:
+            return None
+        return digest([(case.id, self.scores[-1].evidence.bodies(case)[1])])
 
     def _faults(self, versions: Sequence[CaseScore | None]) -> Iterator[list[int]]:
         """Rows of a version, places in the golden and the output, and the rows that count it.

@@ -33,9 +33,17 @@ function followLink() {
 const quoted = (word) =>
   /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
 
+function commandFor({ suite, ticked }) {
+  const items = [...ticked];
+  const combined = items.reduce((all, { digest }) => all ^ BigInt(`0x${digest}`), 0n);
+  const digest = combined.toString(16).padStart(items[0].digest.length, "0");
+  // The digest comes first, so that a command that was cut short is refused.
+  return [suite.accept, "--digest", digest, ...items.map(({ id }) => `--case ${quoted(id)}`)];
+}
+
 function showCommand() {
-  const commands = [...lists.values()].filter((list) => list?.ticked.size).map((list) =>
-    [list.suite.accept, ...[...list.ticked].map(({ id }) => `--case ${quoted(id)}`)].join(" "));
+  const ticked = [...lists.values()].filter((list) => list?.ticked.size);
+  const commands = ticked.map((list) => commandFor(list).join(" "));
   byId("command").textContent = commands.join("\n");
   byId("accept").hidden = !commands.length;
   byId("copy").textContent = "Copy";

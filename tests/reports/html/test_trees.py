@@ -118,10 +118,11 @@ def test_keys_tick_cases_into_a_command_that_a_shell_reads_back(page):
     for key in "jxjxjxc":  # The first case has no output to accept.
         page.keyboard.press(key)
     expect(page.locator("#copy")).to_have_text("Copied")
-    words = ["goldsuite", "accept", "main", "--version", "v2", "--case", "1", "--case", ODD_ID]
-    assert shlex.split(page.evaluate("navigator.clipboard.readText()")) == words
+    words = shlex.split(page.evaluate("navigator.clipboard.readText()"))
+    assert words[:6] == ["goldsuite", "accept", "main", "--version", "v2", "--digest"]
+    assert words[7:] == ["--case", "1", "--case", ODD_ID]
     page.get_by_label("Accept case 1").uncheck()
-    assert shlex.split(page.locator("#command").text_content()) == words[:5] + words[7:]
+    assert shlex.split(page.locator("#command").text_content())[7:] == ["--case", ODD_ID]
     page.get_by_role("button", name="Clear").click()
     expect(page.locator("#accept")).to_be_hidden()
 
@@ -134,6 +135,25 @@ def test_the_command_accepts_what_was_ticked(project, page):
         "hunt",
         "mice",
     ]
+
+
+def test_the_command_accepts_exactly_what_was_shown_or_refuses(folder, visit):
+    toy_project(folder).write("faults.txt", "wrong mice\nwrong night")
+    folder.run("run", "--output", "run.html")
+    page = visit(folder / "run.html")
+    for id in "21":
+        page.get_by_label(f"Accept case {id}").check()
+    _, *arguments = shlex.split(page.locator("#command").text_content())
+    golden = folder.read("golden/main.conllu")
+    folder.write("faults.txt", "wrong hunt\nwrong night")
+    folder.run("run")
+    assert "not those that the report showed" in folder.run(*arguments, code=2).err
+    assert folder.read("golden/main.conllu") == golden
+    folder.write("faults.txt", "wrong mice\nwrong night\nwrong salt")  # `salt` is not ticked.
+    folder.run("run")
+    folder.run(*arguments)
+    lines = folder.read("golden/main.conllu").splitlines()
+    assert [line.split("\t")[1] for line in lines if "wrong" in line] == ["mice", "night"]
 
 
 def test_a_link_opens_its_case(project, page, visit):
