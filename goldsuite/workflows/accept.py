@@ -1,7 +1,7 @@
 """Taking a system's output into the golden."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -25,7 +25,9 @@ class Outputs:
     """One version's outputs for one suite, as candidates for its golden."""
 
     def __init__(self, suite: OpenSuite, answers: Answers) -> None:
-        self.suite, self.answers = suite, answers
+        self.suite = suite
+        self.answers = replace(answers, later=[])
+        """Those of the first run."""
         self.blocks = [b for b in answers.blocks for _ in range(b.first, b.stop)]
         """The block of each case."""
         self._terms: dict[type[Editor], Terms] = {}

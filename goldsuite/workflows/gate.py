@@ -11,7 +11,7 @@ from goldsuite.model.scores import SuiteScore, why_absent
 from goldsuite.runner.passes import Effort
 from goldsuite.scoring import differ
 from goldsuite.scoring.judge import judge
-from goldsuite.workflows import versions
+from goldsuite.workflows import inputs, versions
 from goldsuite.workflows.run import RunOptions, record
 from goldsuite.workflows.suites import OpenSuite, open_suites
 from goldsuite.workflows.versions import Recorded
@@ -80,6 +80,7 @@ def _verdict(suite: OpenSuite, judged: Recorded, baseline: Recorded | None) -> S
     _account_for_all(score)
     diff = None
     if baseline:
+        _check_same_input(suite, judged, baseline)
         retired = () if suite.tags else baseline.answers.retired
         diff = differ.diff(suite.score(baseline.answers), score, retired)
     latency = judged.provenance.latency
@@ -87,6 +88,18 @@ def _verdict(suite: OpenSuite, judged: Recorded, baseline: Recorded | None) -> S
         cause = f"{score.version} has no latency for {suite.name}, so it cannot be limited"
         raise suite.error("gate.max_latency", cause, "Run the system itself, or remove the limit.")
     return judge(settings, score, diff, latency.p95 if latency else None)
+
+
+def _check_same_input(suite: OpenSuite, judged: Recorded, baseline: Recorded) -> None:
+    """A system that is given the golden's tokens has an easier task than one given raw text."""
+    took_tokens = {inputs.took_tokens(version.provenance) for version in (judged, baseline)}
+    if took_tokens == {True, False} and suite.suite.settings.mode == "evaluation":
+        raise suite.error(
+            "gate.baseline",
+            f"{baseline.answers.name} and {judged.answers.name} did not get the same input: "
+            "one had the golden's tokens, and the other raw text",
+            "Record a baseline with today's `input`.",
+        )
 
 
 def _account_for_all(score: SuiteScore) -> None:

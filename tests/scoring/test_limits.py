@@ -116,7 +116,9 @@ def two_files(folder, task, golden, old, new, gate):
 
 def test_a_slot_label_is_watched_too(folder):
     def utterances(intent, slots):
-        return lines(*({"text": f"to Rome {n}", "intent": intent, "slots": slots} for n in range(10)))
+        return lines(
+            *({"text": f"to Rome {n}", "intent": intent, "slots": slots} for n in range(10))
+        )
 
     city = [slot("city", 3, 7)]
     sides = utterances("go", city), utterances("stay", city), utterances("go", [])
@@ -143,7 +145,9 @@ def test_a_limit_on_an_unknown_metric_is_refused(folder):
         judged(folder, RIGHT, RIGHT, RIGHT, "max_drop = { Intents = 0.1 }")
 
 
-@pytest.mark.parametrize(("golden", "metric"), [("gold.conllu", "LAS"), ("answers.jsonl", "Frames")])
+@pytest.mark.parametrize(
+    ("golden", "metric"), [("gold.conllu", "LAS"), ("answers.jsonl", "Frames")]
+)
 def test_a_new_project_has_both_limits_on_drops(folder, golden, metric):
     folder.run("init", "--golden", DATA / "inputs" / golden)
     (suite,) = tomllib.loads(folder.read("goldsuite.toml"))["suites"].values()

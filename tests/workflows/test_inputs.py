@@ -72,3 +72,13 @@ def test_a_version_that_was_given_another_kind_of_input_says_so(folder):
     folder.write("goldsuite.toml", settings)
     (suite,) = goldsuite.gate("v1", project=folder.root).suites
     assert any("v1 was given raw text" in warning for warning in suite.score.warnings)
+
+
+def test_a_baseline_that_had_raw_text_is_no_measure_for_given_tokens(folder):
+    toy_project(folder).run("run", "--as", "v1")
+    assert goldsuite.gate(baseline="v1", project=folder.root)
+    folder.write("parser.py", PARSER)
+    settings = folder.read("goldsuite.toml").replace('.py"]', '.py"]\ninput = "conllu"')
+    folder.write("goldsuite.toml", settings)
+    with pytest.raises(goldsuite.InputError, match="did not get the same input"):
+        goldsuite.gate(baseline="v1", project=folder.root)

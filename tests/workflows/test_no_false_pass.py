@@ -12,7 +12,9 @@ from tests.support.nlu import lines
 from tests.support.recording import record_files
 
 CASES = 12
-SETTINGS = '[suites.main]\ntask = "nlu"\ngolden = "golden"\n{}\n[suites.main.gate]\nbaseline = "v1"\n'
+SETTINGS = (
+    '[suites.main]\ntask = "nlu"\ngolden = "golden"\n{}\n[suites.main.gate]\nbaseline = "v1"\n'
+)
 
 
 class Scene:
