@@ -75,6 +75,5 @@ def test_of_100_random_splits_so_many_fail(scored, group, fewest, most):
         verdict = judge(settings, after, differ.diff(before, after), None)
         if not verdict.passed:
             failed.append(" ".join(verdict.reasons))
-    print(group, len(failed))
     assert fewest <= len(failed) <= most
     assert all(("country_support" in reasons) == (group == "starved") for reasons in failed)
