@@ -1,53 +1,68 @@
 """Finding plug-ins by name, and importing each only when it is asked for.
 
-A group is a package, such as `formats`. Each of its modules that sets `PLUGIN` is a plug-in named
-after the module, with `-` for `_`. Other distributions add theirs through the entry-point group
-`goldsuite.<last part of the package's name>`.
+A plug-in of a group, such as `formats`, is a module that sets `PLUGIN`, in a folder named after the
+group. Its name is the module's, with `-` for `_`. One in a task's folder serves that task alone.
+Other distributions add theirs through the entry-point group `goldsuite.GROUP`.
 """
 
 import pkgutil
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 from goldsuite.model.errors import InputError, suggest
 
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
+_ROOT = Path(__file__).parent
 
 
 @cache
-def _modules(group: str) -> dict[str, str]:
-    package = import_module(f"goldsuite.{group}")
-    return {
-        module.name.replace("_", "-"): f"{package.__name__}.{module.name}"
-        for module in pkgutil.iter_modules(package.__path__)
-        if not module.name.startswith("_")
-    }
+def _modules(group: str) -> list[tuple[str, str | None, str]]:
+    """The name, task and module of each one that is built in. A task's own come first."""
+    if group == "tasks":
+        folders = sorted(path.parent.name for path in _ROOT.glob("tasks/*/task.py"))
+        return [(name, None, f"goldsuite.tasks.{name}.task") for name in folders]
+    found = []
+    for pattern in (f"tasks/*/{group}", f"*/{group}", group):
+        for folder in sorted(_ROOT.glob(pattern)):
+            steps = folder.relative_to(_ROOT.parent).parts
+            task = steps[2] if steps[1] == "tasks" else None
+            for module in pkgutil.iter_modules([str(folder)]):
+                found.append((module.name.replace("_", "-"), task, ".".join([*steps, module.name])))
+    return [entry for entry in found if not entry[0].startswith("-")]
 
 
 @cache
-def _outsiders(group: str) -> dict[str, "EntryPoint"]:
+def _entry_points(group: str) -> Any:
     from importlib.metadata import entry_points
 
-    found = entry_points(group=f"goldsuite.{group.rpartition('.')[2]}")
-    return {entry.name: entry for entry in found}
+    return entry_points(group=f"goldsuite.{group}")
 
 
-def find(group: str, name: str) -> Any | None:
-    """The plug-in of that name, or None."""
-    if name in _modules(group):
-        return getattr(import_module(_modules(group)[name]), "PLUGIN", None)
-    return _outsiders(group)[name].load() if name in _outsiders(group) else None
+def every(group: str, name: str | None = None, task: str | None = None) -> Iterator[Any]:
+    """The plug-ins of that name, or of any, less those that are built in for another task."""
+    for own_name, own_task, module in _modules(group):
+        fits = name in (None, own_name) and (task is None or own_task in (None, task))
+        if fits and (plugin := getattr(import_module(module), "PLUGIN", None)):
+            yield plugin
+    yield from (entry.load() for entry in _entry_points(group) if name in (None, entry.name))
 
 
-def names(group: str) -> list[str]:
+def find(group: str, name: str, task: str | None = None) -> Any | None:
+    """The first plug-in of that name, or None."""
+    return next(every(group, name, task), None)
+
+
+def names(group: str, task: str | None = None) -> list[str]:
     """Every plug-in's name. This imports the whole group."""
-    return sorted(n for n in {*_modules(group), *_outsiders(group)} if find(group, n) is not None)
+    listed = {name for name, _, _ in _modules(group)} | _entry_points(group).names
+    return sorted(name for name in listed if find(group, name, task))
 
 
-def load(group: str, name: str, what: str) -> Any:
-    """The plug-in of that name. `what` is the word for one of them in the error."""
+def load(group: str, name: str) -> Any:
+    """The plug-in of that name. Raises `InputError`, with the nearest name, if there is none."""
     if (plugin := find(group, name)) is None:
+        what = "report format" if group == "reports" else group.removesuffix("s")
         raise InputError(f"unknown {what} {name!r}", suggest(name, names(group)))
     return plugin

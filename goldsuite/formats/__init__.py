@@ -101,7 +101,7 @@ class Part:
 
 
 def named(name: str) -> Format:
-    plugin: Format = plugins.load("formats", name, "format")
+    plugin: Format = plugins.load("formats", name)
     return plugin
 
 

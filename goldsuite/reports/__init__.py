@@ -24,5 +24,5 @@ Renderer = Callable[[Result, Style], Iterable[str]]
 
 
 def named(name: str) -> Renderer:
-    renderer: Renderer = plugins.load("reports", name, "report format")
+    renderer: Renderer = plugins.load("reports", name)
     return renderer

@@ -55,7 +55,7 @@ class EngineSettings(WebSettings):
 
     @property
     def preset(self) -> type[Preset]:
-        found: type[Preset] = plugins.load("systems.engines", self.engine, "engine")
+        found: type[Preset] = plugins.load("engines", self.engine)
         return found
 
     @model_validator(mode="after")

@@ -5,5 +5,5 @@ from goldsuite.model.task import Task
 
 
 def named(name: str) -> type[Task]:
-    plugin: type[Task] = plugins.load("tasks", name, "task")
+    plugin: type[Task] = plugins.load("tasks", name)
     return plugin

@@ -50,7 +50,7 @@ def texts(name, source, on=True):
     return {rewrite.text for rewrite in found if not own.guard.objection(source, rewrite)}
 
 
-@pytest.mark.parametrize("name", plugins.names("generate.operators"))
+@pytest.mark.parametrize("name", plugins.names("operators"))
 def test_every_operator_leaves_each_slot_intact_or_omits_the_slots(name):
     made = []
 

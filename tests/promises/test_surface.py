@@ -69,13 +69,17 @@ def settings():
             if not field.is_required():
                 value = field.get_default(call_default_factory=True)
                 yield default(setting, {} if isinstance(value, BaseModel) else value)
-    for name in plugins.names("systems.engines"):
-        preset = plugins.find("systems.engines", name)
+    for name in plugins.names("engines"):
+        preset = plugins.find("engines", name)
         yield from (default(f"engine {name} {key}", getattr(preset, key)) for key in ENGINE_LIMITS)
     for name in plugins.names("tasks"):
         yield from (f"setting suite.{name} {key}" for key in tasks.named(name).option_names)
         yield from (f"kind {name} {kind}" for kind in tasks.named(name).kinds)
-    yield from (f"plug-in {group} {name}" for group in GROUPS for name in plugins.names(group))
+    yield from (
+        f"plug-in {group} {name}"
+        for group in GROUPS
+        for name in plugins.names(group.split(".")[-1])
+    )
 
 
 def fields(value, path):

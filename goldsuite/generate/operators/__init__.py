@@ -58,7 +58,7 @@ class Operator(ABC):
 
 
 def named(name: str) -> type[Operator]:
-    kind: type[Operator] = plugins.load("generate.operators", name, "operator")
+    kind: type[Operator] = plugins.load("operators", name)
     return kind
 
 

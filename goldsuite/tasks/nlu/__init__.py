@@ -1,5 +1,1 @@
 """Natural language understanding: an intent for each utterance, and its slots."""
-
-from goldsuite.tasks.nlu.task import NluTask
-
-PLUGIN = NluTask

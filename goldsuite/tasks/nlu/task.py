@@ -147,3 +147,6 @@ def _annotated(utterance: Utterance, marks: Sequence[tuple[int, str]]) -> Annota
     wrong = tuple(kind for _, kind in marks if kind == "intent")
     label = utterance.intent or ""
     return Annotated(utterance.text, label, spans, wrong, compare.confidence(utterance))
+
+
+PLUGIN = NluTask

@@ -209,3 +209,6 @@ def _tree(
         tuple(_tokens(parts)),
         note,
     )
+
+
+PLUGIN = ParseTask

@@ -45,8 +45,7 @@ class SearchTask(Task):
     def __init__(self, options: SearchOptions | None = None, root: Path = Path()) -> None:
         self.options, self.root = (options := options or SearchOptions()), root
         self.relations: dict[str, Relation] = {
-            name: plugins.load("tasks.search.relations", name, "relation")
-            for name in options.relations
+            name: plugins.load("relations", name) for name in options.relations
         }
         about = {n: options.keys.get(n, options.key(r.about)) for n, r in self.relations.items()}
         self.plan = Plan(about, options.follow_up, options.window)
@@ -211,3 +210,6 @@ def _counts(facts: Facts) -> tuple[int, ...]:
 
 def _sides(divergence: Divergence) -> tuple[dict[str, str], dict[str, str]]:
     return {"relation": divergence.at}, {"relation": divergence.at}
+
+
+PLUGIN = SearchTask

@@ -184,7 +184,7 @@ SERVICES = {
 }
 SERVICES["elasticsearch"] = SERVICES["opensearch"]
 PAPER = ("p", TITLE, VENUE)
-every_preset = pytest.mark.parametrize("name", plugins.names("systems.engines"))
+every_preset = pytest.mark.parametrize("name", plugins.names("engines"))
 
 
 def sent(asked):

@@ -46,9 +46,9 @@ def failing(reason, raised=True):
     return answer
 
 
-@pytest.mark.parametrize("name", plugins.names("tasks.search.relations"))
+@pytest.mark.parametrize("name", plugins.names("relations"))
 def test_every_relation_holds_on_a_consistent_engine_and_fails_on_a_refusing_one(name):
-    assert isinstance(plugins.find("tasks.search.relations", name), Relation)
+    assert isinstance(plugins.find("relations", name), Relation)
     suite = task(relations=[name], catalogue="unread")
     found, metrics = scored(suite, suite.converse(KNOWN, engine([PAPER])))
     assert (found, metrics[name].valid) == ([], 1)
