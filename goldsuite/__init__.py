@@ -36,7 +36,7 @@ def score(
     encoding: str | None = None,
 ) -> Score:
     """Score an output file against a golden, as `goldsuite score` does."""
-    from goldsuite.workflows.files import Reading, score_files
+    from goldsuite.scoring.files import Reading, score_files
 
     name = None if rules is None else str(rules)
     reading = Reading(rules=name, tags=_listed(tags), input_format=input_format, encoding=encoding)
@@ -56,9 +56,9 @@ def diff(
     encoding: str | None = None,
 ) -> Diff:
     """Compare two versions of a project or, given `gold`, two output files."""
-    from goldsuite import config
+    from goldsuite.scoring.files import Reading, diff_files
+    from goldsuite.suites import config
     from goldsuite.workflows.diff import diff
-    from goldsuite.workflows.files import Reading, diff_files
 
     name = None if rules is None else str(rules)
     reading = Reading(rules=name, tags=_listed(tags), input_format=input_format, encoding=encoding)
@@ -77,9 +77,9 @@ def gate(
     tags: Sequence[str] = (),
 ) -> Verdict:
     """Judge a recorded version, or else a fresh run. The verdict is true if it passed."""
-    from goldsuite import config
     from goldsuite.model.names import LATEST
-    from goldsuite.workflows.attempting import attempting
+    from goldsuite.runner.attempting import attempting
+    from goldsuite.suites import config
     from goldsuite.workflows.gate import gate
 
     with attempting(Path(project), _listed(suites), [LATEST] if version is None else []):

@@ -21,11 +21,12 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import goldsuite
-from goldsuite import config, formats, reports
-from goldsuite.formats import jsonl
-from goldsuite.generate import pairs
+from goldsuite import formats, reports
+from goldsuite.dialtest import pairs
 from goldsuite.model.errors import InputError, NoVerdictError
-from goldsuite.model.utterance import Slot, Utterance
+from goldsuite.suites import config
+from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.utterance import Slot, Utterance
 from goldsuite.workflows.check import check
 from tests.support.command import DATA, REPOSITORY
 

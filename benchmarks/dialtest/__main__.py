@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from benchmarks.dialtest import fairness
 from benchmarks.dialtest.laboratory import PAPER, Laboratory, failures, predictor, read
-from goldsuite.neural import Architecture
+from goldsuite.tasks.nlu.neural import Architecture
 from goldsuite.workflows.retrain import accuracy
 
 OPERATORS = (*PAPER, "typo", "case", "punctuation", "filler")

@@ -7,8 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from benchmarks.dialtest.laboratory import failures
-from goldsuite.formats._writing import marked
-from goldsuite.neural import Architecture
+from goldsuite.tasks.nlu.formats.writing import marked
+from goldsuite.tasks.nlu.neural import Architecture
 
 SIZE = 100
 JUDGEMENTS = Path(__file__).with_name("judgements.tsv")

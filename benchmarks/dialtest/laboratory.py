@@ -4,14 +4,15 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldsuite import config, files
+from goldsuite import files
 from goldsuite.cli.terminal import Bars
-from goldsuite.generate import Models, Plan, pivots
-from goldsuite.neural import WEIGHTS, Architecture, Recipe, storage
-from goldsuite.neural.prediction import Predictor
+from goldsuite.dialtest import Models, Plan, pivots
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
+from goldsuite.tasks.nlu.neural import WEIGHTS, Architecture, Recipe, storage
+from goldsuite.tasks.nlu.neural.prediction import Predictor
 from goldsuite.workflows.generate import GenerateOptions, generate
 from goldsuite.workflows.retrain import Sources, retrain
-from goldsuite.workflows.suites import open_suites
 from goldsuite.workflows.train import Reader, train
 
 PAPER = ("synonym", "insert", "back-translate")

@@ -8,7 +8,7 @@ from pathlib import Path
 def note_attempt(arguments: Sequence[str]) -> None:
     """Outdate `latest`, so that a later `gate latest` does not judge the run before."""
     if _meant_a_run(arguments):
-        from goldsuite.workflows.attempting import attempting
+        from goldsuite.runner.attempting import attempting
 
         with attempting(Path.cwd()):
             pass

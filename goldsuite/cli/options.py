@@ -14,9 +14,9 @@ def _formats() -> list[str]:
 
 def version_names() -> list[str]:
     """For shell completion, which must stay silent outside a project."""
-    from goldsuite.config import find
     from goldsuite.model.errors import InputError
     from goldsuite.store.versions import Store
+    from goldsuite.suites.config import find
 
     try:
         return [*Store(find().root).names(), "latest"]
@@ -25,8 +25,8 @@ def version_names() -> list[str]:
 
 
 def suite_names() -> list[str]:
-    from goldsuite.config import find
     from goldsuite.model.errors import InputError
+    from goldsuite.suites.config import find
 
     try:
         return list(find().suites)

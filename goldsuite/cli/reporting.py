@@ -11,10 +11,10 @@ from goldsuite.cli import terminal
 from goldsuite.cli.earlier_reports import is_report
 from goldsuite.model.diffs import Result, warnings
 from goldsuite.model.histories import Bisection, History
-from goldsuite.workflows import ownership
+from goldsuite.suites import ownership
 
 if TYPE_CHECKING:
-    from goldsuite.config import Project
+    from goldsuite.suites.config import Project
 
 _BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".xml": "junit"}
 
@@ -73,10 +73,10 @@ class Chronicle(Destination):
     """The report of `history` or `bisect`, which judge nothing and so have no JUnit form."""
 
     def __init__(self, format: str | None, output: Path | None, inputs: Iterable[Path]) -> None:
-        from goldsuite.reports import chronicles
+        from goldsuite.reports import histories
 
         super().__init__(format, output, inputs)
-        self.render = chronicles.named(self.format)
+        self.render = histories.named(self.format)
 
     def send(self, result: History | Bisection) -> None:
         self.deliver(result.warnings, self.render(result, self.style))

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from goldsuite import files, plugins
-from goldsuite.formats import _folders
+from goldsuite.files.source import Source
+from goldsuite.formats import folders
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.source import Source
 
 
 class Unwritable(InputError):
@@ -162,7 +162,7 @@ def _folder(
         else:
             skipped.append(path)
         return
-    children = _folders.children(path, _folders.is_not_data, skipped)
+    children = folders.children(path, folders.is_not_data, skipped)
     if not own:
         for child in children:
             yield from _folder(child, top, forced, encoding, skipped)

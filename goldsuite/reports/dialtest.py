@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from goldsuite.dialtest import pairs, weaknesses
+from goldsuite.dialtest.variants import Trial
+from goldsuite.dialtest.weaknesses import ESTABLISHED, Weakness
 from goldsuite.files import shown
-from goldsuite.generate import pairs, weaknesses
-from goldsuite.generate.variants import Trial
-from goldsuite.generate.weaknesses import ESTABLISHED, Weakness
 from goldsuite.model.errors import counted
 from goldsuite.model.metrics import F1
 from goldsuite.reports import Style, text
-from goldsuite.reports._document import Block, Grid, Item, Paragraph, Phrase
+from goldsuite.reports.document.blocks import Block, Grid, Item, Paragraph, Phrase
 from goldsuite.workflows.generate import Generated
 from goldsuite.workflows.retrain import Accuracy, Retrained
 

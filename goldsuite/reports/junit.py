@@ -13,7 +13,7 @@ from goldsuite.model.diffs import Diff, Result, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.scores import CaseScore, Score, SuiteScore
 from goldsuite.model.text import printable
 from goldsuite.reports import Style
-from goldsuite.reports._wording import number, waiver
+from goldsuite.reports.document.wording import number, waiver
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -8,8 +8,8 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.rankings import Ranking, Rankings
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports import Style, json, markdown, text
-from goldsuite.reports._document import Block, Grid, Heading, Paragraph, grid
-from goldsuite.reports._wording import SIGNIFICANT
+from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, grid
+from goldsuite.reports.document.wording import SIGNIFICANT
 
 Renderer = Callable[[Rankings, Style], Iterable[str]]
 

@@ -8,7 +8,7 @@ from tabulate import tabulate
 from goldsuite.model.diffs import Result
 from goldsuite.model.text import printable
 from goldsuite.reports import Style
-from goldsuite.reports._document import (
+from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
     Grid,
@@ -18,8 +18,8 @@ from goldsuite.reports._document import (
     Phrase,
     Tone,
 )
-from goldsuite.reports._drawing import columns, padded
-from goldsuite.reports._outline import outline
+from goldsuite.reports.document.drawing import columns, padded
+from goldsuite.reports.document.outline import outline
 
 _CODES = {"good": "32", "bad": "31", "strong": "1", "faint": "2"}
 _GUTTER = 4

@@ -3,12 +3,12 @@
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from goldsuite.config import SystemSpec
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.system import RUN_VARIABLE
-from goldsuite.processes import Child, ending
-from goldsuite.systems._local import secrets_of
+from goldsuite.suites.config import SystemSpec
+from goldsuite.systems.process.children import Child, ending
+from goldsuite.systems.process.local import secrets_of
 
 _SHOWN_BYTES, _SHOWN_LINES = 1 << 14, 20
 

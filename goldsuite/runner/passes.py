@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.system import RUN_VARIABLE
-from goldsuite.runner.run import Runner
+from goldsuite.runner.single_pass import Runner
 from goldsuite.runner.workers import LocalWorkers, Recipe, Workers
 from goldsuite.store.journal import Journal
 

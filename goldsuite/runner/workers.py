@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from goldsuite.config import SystemSpec
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.system import System
 from goldsuite.model.task import Task
+from goldsuite.suites.config import SystemSpec
 
 Group = list[Outcome]
 """One case's outcome, followed by those of any cases that the system joined to it."""

@@ -11,9 +11,9 @@ from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.pairing import Pair, pair_alike, pair_same
-from goldsuite.scoring.cases import Cases
 from goldsuite.scoring.outputs import OutputFile
-from goldsuite.scoring.spool import Spool
+from goldsuite.suites.cases import Cases
+from goldsuite.suites.spool import Spool
 
 
 class Block(Struct, gc=False):

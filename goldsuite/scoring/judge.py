@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from goldsuite.config import GateSettings, SuiteSettings, Waiver
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import Breach, CaseDiff, SuiteDiff, SuiteVerdict, blame
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.scores import CaseScore, SuiteScore, Waived
 from goldsuite.scoring.limits import Limited, newly_answered
+from goldsuite.suites.config import GateSettings, SuiteSettings, Waiver
 
 
 def judge(

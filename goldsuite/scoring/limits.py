@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from goldsuite.config import GateSettings
 from goldsuite.model.diffs import Breach, SuiteDiff, blame
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import CaseScore, SuiteScore, total
 from goldsuite.scoring import differ, drops, runs, welch
+from goldsuite.suites.config import GateSettings
 
 _NOTABLE_DROP = 0.2
 _MOST_LABELS = 5

@@ -10,8 +10,8 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.task import Task
 from goldsuite.scoring import parallel
-from goldsuite.scoring.cases import records, skipped_warning
-from goldsuite.scoring.spool import Spool
+from goldsuite.suites.cases import records, skipped_warning
+from goldsuite.suites.spool import Spool
 
 _WORTH_A_PROCESS = 4 * MEGABYTE
 

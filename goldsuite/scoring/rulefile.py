@@ -8,11 +8,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from goldsuite.files.settings import Key, Names, Settings, SettingsFile, Text, refusal
+from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, some, suggest
 from goldsuite.model.task import Task
 from goldsuite.scoring.rules import Rule, Rules
-from goldsuite.settings import Key, Names, Settings, SettingsFile, Text, refusal
-from goldsuite.source import Source
 
 _PRESETS = Path(__file__).parent / "presets"
 

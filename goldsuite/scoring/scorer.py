@@ -18,8 +18,8 @@ from goldsuite.model.task import Task, Unrecorded
 from goldsuite.model.views import Figure, Remark
 from goldsuite.scoring import parallel
 from goldsuite.scoring.answers import Answers, Block, malformed
-from goldsuite.scoring.cases import Cases
 from goldsuite.scoring.rules import Rules, Tariff
+from goldsuite.suites.cases import Cases
 
 _BATCH = 1000
 _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from goldsuite.files import shown
+from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError
 from goldsuite.model.names import is_name
-from goldsuite.source import Source
 
 FORMAT = 2
 """Format 1 had no `later` runs, and no digests of inputs."""

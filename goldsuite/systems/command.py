@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from goldsuite.isolation import check_command
+from goldsuite.files.settings import Encoding
 from goldsuite.model import limits
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
-from goldsuite.processes import ending
-from goldsuite.settings import Encoding
-from goldsuite.systems._attribution import Attribution, Match
-from goldsuite.systems._local import FormatName, LocalSettings, LocalSystem
-from goldsuite.systems._printed import Printed
-from goldsuite.systems._recovery import Failure, recovering
+from goldsuite.systems.process.attribution import Attribution, Match
+from goldsuite.systems.process.children import ending
+from goldsuite.systems.process.isolation import check_command
+from goldsuite.systems.process.local import FormatName, LocalSettings, LocalSystem
+from goldsuite.systems.process.printed import Printed
+from goldsuite.systems.process.recovery import Failure, recovering
 
 if TYPE_CHECKING:
-    from goldsuite.systems._launch import Launch
+    from goldsuite.systems.process.launch import Launch
 
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _SUFFIXES = {"text": ".txt", "conllu": ".conllu", "jsonl": ".jsonl"}
@@ -74,7 +74,7 @@ class CommandSystem(LocalSystem):
     def _attempt(
         self, cases: Sequence[Case], suspected: bool
     ) -> Generator[Outcome | Failure, None, None]:
-        from goldsuite.systems._launch import Launch
+        from goldsuite.systems.process.launch import Launch
 
         settings = self.settings
         data = "".join(map(self._input, cases)).encode(settings.encoding)

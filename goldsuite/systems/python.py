@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from goldsuite.settings import refusal
-from goldsuite.systems._function import FunctionSettings, FunctionSystem
-from goldsuite.systems._local import FormatName
+from goldsuite.files.settings import refusal
+from goldsuite.systems.process.function import FunctionSettings, FunctionSystem
+from goldsuite.systems.process.local import FormatName
 
 
 def _reference(name: str) -> str:

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from goldsuite.config import Project
-from goldsuite.editors import BY_HAND, Editor, Terms
+from goldsuite.formats.editing import BY_HAND, Editor, Terms
+from goldsuite.goldens.golden import Golden, commit
+from goldsuite.goldens.patching import Change, Patch
 from goldsuite.model.cases import Record, Status
 from goldsuite.model.digests import digest
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import CaseScore, SuiteScore
+from goldsuite.runner import versions
 from goldsuite.scoring.answers import Answers, Block
-from goldsuite.workflows import versions
-from goldsuite.workflows.golden import Golden, commit
-from goldsuite.workflows.patching import Change, Patch
+from goldsuite.scoring.suites import OpenSuite, open_suites
+from goldsuite.suites.config import Project
 from goldsuite.workflows.show import find_case
-from goldsuite.workflows.suites import OpenSuite, open_suites
 
 
 class Outputs:

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from goldsuite import git
-from goldsuite.config import Project
 from goldsuite.model.cases import Status
 from goldsuite.model.commits import Commit
 from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError
 from goldsuite.model.histories import Bisection
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
-from goldsuite.scoring.cases import Cases
+from goldsuite.runner import revisions, worktrees
+from goldsuite.scoring.suites import OpenSuite, open_suites
 from goldsuite.store.versions import Store
-from goldsuite.workflows import revisions, worktrees
+from goldsuite.suites.cases import Cases
+from goldsuite.suites.config import Project
 from goldsuite.workflows.show import find_case
-from goldsuite.workflows.suites import OpenSuite, open_suites
 
 
 def bisect(

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from goldsuite.config import Project
 from goldsuite.model.errors import InputError
-from goldsuite.scoring.cases import MOST_NAMED
 from goldsuite.scoring.scorer import in_cases
+from goldsuite.scoring.suites import OpenSuite, open_suites
 from goldsuite.store.versions import Store
+from goldsuite.suites.cases import MOST_NAMED
+from goldsuite.suites.config import Project
 from goldsuite.workflows.gate import check_gate
-from goldsuite.workflows.suites import OpenSuite, open_suites
 
 
 @dataclass(frozen=True)

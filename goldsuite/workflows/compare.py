@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from goldsuite.config import Project
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.rankings import Rankings, Sample
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.task import Task
 from goldsuite.model.views import Table
+from goldsuite.runner import versions
 from goldsuite.scoring.ranks import ranking
-from goldsuite.workflows import versions
-from goldsuite.workflows.suites import OpenSuite, open_suites
+from goldsuite.scoring.suites import OpenSuite, open_suites
+from goldsuite.suites.config import Project
 
 
 def compare(

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goldsuite import files, formats, tasks
-from goldsuite.formats import Format, Part, Unwritable, Written, _conversion
+from goldsuite.files.source import Source
+from goldsuite.formats import Format, Part, Unwritable, Written
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
-from goldsuite.scoring.cases import records
-from goldsuite.source import Source
-from goldsuite.workflows import ownership
+from goldsuite.suites import ownership
+from goldsuite.suites.cases import records
+from goldsuite.tasks.parse.formats import conversion
 
-_TREE_WRITERS = {"conllu": _conversion.to_conllu, "etap": _conversion.to_etap}
+_TREE_WRITERS = {"conllu": conversion.to_conllu, "etap": conversion.to_etap}
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def _target(name: str | None, output: Path, task: Task) -> Format:
 
 def _unread(part: Part) -> list[str]:
     if part.format.name == "etap":
-        return _conversion.outside_sentences(part.source)
+        return conversion.outside_sentences(part.source)
     return part.format.unread(part.source)
 
 

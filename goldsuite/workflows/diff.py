@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from goldsuite.config import Project
 from goldsuite.model.diffs import Diff
 from goldsuite.model.errors import InputError
 from goldsuite.model.progress import SILENT, Progress
+from goldsuite.runner import versions
 from goldsuite.scoring import differ
-from goldsuite.workflows import versions
-from goldsuite.workflows.suites import open_suites
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites.config import Project
 
 
 def diff(

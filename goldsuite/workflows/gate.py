@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from goldsuite.config import Project
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import SuiteVerdict, Verdict
 from goldsuite.model.errors import NoVerdictError, counted, some, suggest
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore, why_absent
+from goldsuite.runner import inputs, versions
 from goldsuite.runner.passes import Effort
+from goldsuite.runner.versions import Recorded
 from goldsuite.scoring import differ
 from goldsuite.scoring.judge import judge
-from goldsuite.workflows import inputs, versions
+from goldsuite.scoring.suites import OpenSuite, open_suites
+from goldsuite.suites.config import Project
 from goldsuite.workflows.run import RunOptions, record
-from goldsuite.workflows.suites import OpenSuite, open_suites
-from goldsuite.workflows.versions import Recorded
 
 
 def gate(

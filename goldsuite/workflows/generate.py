@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from goldsuite import files
-from goldsuite.config import SystemSpec
-from goldsuite.formats import jsonl
-from goldsuite.generate import Models, Plan, languages, operators, pairs
-from goldsuite.generate.examiner import Examiner
-from goldsuite.generate.guard import Guard
-from goldsuite.generate.lexicon import Lexicon
-from goldsuite.generate.search import Search
-from goldsuite.generate.variants import Trial, Variant
+from goldsuite.dialtest import Models, Plan, languages, operators, pairs
+from goldsuite.dialtest.examiner import Examiner
+from goldsuite.dialtest.guard import Guard
+from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.search import Search
+from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner.build import build
 from goldsuite.scoring.rules import Tariff
-from goldsuite.source import Source
+from goldsuite.scoring.suites import OpenSuite
+from goldsuite.suites.config import SystemSpec
+from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.task import NluTask
-from goldsuite.workflows.suites import OpenSuite
 from goldsuite.workflows.train import check_output, utterances
 
 

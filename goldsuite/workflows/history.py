@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from goldsuite.config import Project
+from goldsuite.goldens.edits import case_history
 from goldsuite.model.diffs import Diff, Result, Verdict
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.histories import History, Point, SuiteHistory
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score, SuiteScore
+from goldsuite.runner import versions
+from goldsuite.scoring.suites import OpenSuite, open_suite, open_suites
 from goldsuite.store.manifest import Provenance
 from goldsuite.store.versions import Store, Version
-from goldsuite.workflows import versions
-from goldsuite.workflows.edits import case_history
+from goldsuite.suites.config import Project
 from goldsuite.workflows.show import find_case
-from goldsuite.workflows.suites import OpenSuite, open_suite, open_suites
 
 _TREND = 20
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import goldsuite
 from goldsuite import files, formats, tasks
-from goldsuite.config import FILE_NAME
 from goldsuite.model.errors import InputError
-from goldsuite.scoring.cases import read_golden
 from goldsuite.scoring.scorer import check_golden
+from goldsuite.suites.cases import read_golden
+from goldsuite.suites.config import FILE_NAME
 
 _DEMO = (FILE_NAME, "grammar.toml", "corpora", "golden", "reports")
 

@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from goldsuite import formats
-from goldsuite.config import Project, Suite
-from goldsuite.editors import Splice
-from goldsuite.editors._patch import FileChange
-from goldsuite.editors._text import Text
+from goldsuite.dialtest.reviewed import Variants
+from goldsuite.formats.editing import Splice
+from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.text import Text
+from goldsuite.goldens.golden import Golden, commit
+from goldsuite.goldens.patching import Change, Patch
 from goldsuite.model.cases import Record, Status
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.text import TextIds, one_line, squeezed
+from goldsuite.runner import versions
 from goldsuite.scoring import rulefile
-from goldsuite.scoring.cases import read_corpus
 from goldsuite.scoring.rules import Rules
-from goldsuite.workflows import versions
+from goldsuite.scoring.suites import open_suite
+from goldsuite.suites.cases import read_corpus
+from goldsuite.suites.config import Project, Suite
 from goldsuite.workflows.accept import Outputs, refuse
-from goldsuite.workflows.golden import Golden, commit
-from goldsuite.workflows.patching import Change, Patch
-from goldsuite.workflows.suites import open_suite
-from goldsuite.workflows.variants import Variants
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from goldsuite import config, files, formats, neural
-from goldsuite.formats import jsonl
-from goldsuite.generate import english
+from goldsuite import files, formats
+from goldsuite.dialtest import english
+from goldsuite.dialtest.reviewed import REJECTED, Variants
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.model.utterance import Utterance
-from goldsuite.neural import Recipe
-from goldsuite.tasks.nlu import compare
+from goldsuite.suites import config
+from goldsuite.tasks.nlu import compare, neural
+from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.neural import Recipe
+from goldsuite.tasks.nlu.utterance import Utterance
 from goldsuite.workflows.train import Reader, check_output, train_into
-from goldsuite.workflows.variants import REJECTED, Variants
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def retrain(
 ) -> Retrained:
     """The new model is trained afresh, as `model` was. Without one, so is the model before."""
     neural.require("torch", "retraining")
-    from goldsuite.neural import prediction, storage, training
+    from goldsuite.tasks.nlu.neural import prediction, storage, training
 
     before_weights = [model / neural.WEIGHTS] if model else []
     check_output(output / neural.WEIGHTS, [*sources.paths, *before_weights])

@@ -7,24 +7,25 @@ from datetime import date
 from hashlib import sha256
 from pathlib import Path
 
-from goldsuite import files, transaction
-from goldsuite.config import Project, Waiver
-from goldsuite.editors import Splice
-from goldsuite.editors._patch import FileChange, Undo, content
-from goldsuite.editors._text import Text
-from goldsuite.generate import pairs
+from goldsuite import files
+from goldsuite.dialtest import pairs
+from goldsuite.dialtest.reviewed import ACCEPTED, REJECTED, Variants
+from goldsuite.formats.editing import Splice
+from goldsuite.formats.editing.changes import FileChange, Undo, content
+from goldsuite.formats.editing.text import Text
+from goldsuite.goldens.golden import commit
+from goldsuite.goldens.patching import Change, Patch
+from goldsuite.goldens.waive import waived
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
+from goldsuite.runner import versions
+from goldsuite.scoring.suites import open_suites
+from goldsuite.store import transaction
 from goldsuite.store.versions import Store
-from goldsuite.workflows import versions
+from goldsuite.suites.config import Project, Waiver
 from goldsuite.workflows.accept import Outputs, recorded
-from goldsuite.workflows.golden import commit
-from goldsuite.workflows.patching import Change, Patch
-from goldsuite.workflows.suites import open_suites
-from goldsuite.workflows.variants import ACCEPTED, REJECTED, Variants
-from goldsuite.workflows.waive import waived
 
 SKIPPED, WAIVED, EDITED = "skipped", "waived", "edited"
 

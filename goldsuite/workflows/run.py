@@ -11,15 +11,15 @@ from goldsuite.model.errors import InputError, NoVerdictError, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score
+from goldsuite.runner import inputs, resuming, worktrees
+from goldsuite.runner.answering import answered, check_answered, finished
 from goldsuite.runner.passes import Effort
+from goldsuite.runner.recorded import answers_of
 from goldsuite.scoring import answers, outputs
+from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store import attempts
 from goldsuite.store.journal import unfinished
 from goldsuite.store.versions import Recording, Store, Version
-from goldsuite.workflows import inputs, resuming, worktrees
-from goldsuite.workflows.answering import answered, check_answered, finished
-from goldsuite.workflows.coverage import answers_of
-from goldsuite.workflows.suites import OpenSuite
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from goldsuite.config import Project
 from goldsuite.model.diffs import Shown
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
+from goldsuite.runner import versions
+from goldsuite.scoring.suites import OpenSuite, open_suites
 from goldsuite.store.versions import Store
-from goldsuite.workflows import versions
-from goldsuite.workflows.suites import OpenSuite, open_suites
+from goldsuite.suites.config import Project
 
 
 def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:

@@ -6,17 +6,18 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
-from goldsuite import files, formats, neural
+from goldsuite import files, formats
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.model.utterance import Utterance
-from goldsuite.neural import Recipe, tagging
-from goldsuite.scoring.cases import Cases, read_golden
+from goldsuite.suites import ownership
+from goldsuite.suites.cases import Cases, read_golden
+from goldsuite.tasks.nlu import neural
+from goldsuite.tasks.nlu.neural import Recipe, tagging
 from goldsuite.tasks.nlu.task import NluTask, golden
-from goldsuite.workflows import ownership
+from goldsuite.tasks.nlu.utterance import Utterance
 
 if TYPE_CHECKING:
-    from goldsuite.neural.network import Description, Network
+    from goldsuite.tasks.nlu.neural.network import Description, Network
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def train(
 def train_into(
     folder: Path, data: Sequence[Utterance], recipe: Recipe, progress: Progress
 ) -> "Network":
-    from goldsuite.neural import storage, training
+    from goldsuite.tasks.nlu.neural import storage, training
 
     if masked := sum(map(tagging.overlapping, data)):
         progress.note(

@@ -108,7 +108,10 @@ def test_wrong_usage_is_exit_2(folder, arguments):
 
 
 def test_an_internal_error_is_exit_3(folder):
-    script = "import goldsuite.cli.app as app, goldsuite.config as c; c.find = None; app.main()"
+    script = (
+        "from goldsuite.cli import app; from goldsuite.suites import config; "
+        "config.find = None; app.main()"
+    )
     done = subprocess.run([sys.executable, "-c", script, "gate"], capture_output=True, text=True)
     assert (done.returncode, "internal error" in done.stderr) == (3, True)
 

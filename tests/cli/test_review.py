@@ -11,7 +11,7 @@ import pexpect
 import pyte
 import pytest
 
-from goldsuite import config
+from goldsuite.suites import config
 from goldsuite.workflows.review import SuiteReview
 from goldsuite.workflows.run import RunOptions, run
 from tests.support.command import GOLDSUITE, environment

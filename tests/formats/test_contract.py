@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import goldsuite
 from goldsuite import formats, tasks
-from goldsuite.formats import jsonl
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
-from goldsuite.model.utterance import Slot, Utterance
+from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.utterance import Slot, Utterance
 from goldsuite.workflows.convert import convert
 from tests.support.nlu import gist, lines, read, slot, utterances
 from tests.support.trees import treebank

@@ -12,7 +12,7 @@ import pytest
 import goldsuite
 from goldsuite import formats
 from goldsuite.scoring import outputs
-from goldsuite.scoring.cases import from_corpus, read_corpus, read_golden
+from goldsuite.suites.cases import from_corpus, read_corpus, read_golden
 from goldsuite.tasks.nlu.task import NluTask
 from tests.support.nlu import lines
 

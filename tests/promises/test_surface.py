@@ -12,10 +12,11 @@ from pydantic import BaseModel
 from typer.main import get_command
 
 import goldsuite
-from goldsuite import config, plugins, reports, tasks
+from goldsuite import plugins, reports, tasks
 from goldsuite.cli.app import build
 from goldsuite.cli.exits import Exit
 from goldsuite.scoring import rulefile
+from goldsuite.suites import config
 from goldsuite.tasks.search.options import SearchOptions
 from tests.support.command import DATA, Folder
 

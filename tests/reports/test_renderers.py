@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 import goldsuite
 from goldsuite import plugins, reports
 from goldsuite.model.views import Annotated, Node, Span, Tree
-from goldsuite.reports._drawing import draw, inline
+from goldsuite.reports.document.drawing import draw, inline
 from tests.support.command import DATA, REPOSITORY, Folder
 from tests.support.trees import chain, treebank
 

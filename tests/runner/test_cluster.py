@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from goldsuite.processes import Child
+from goldsuite.systems.process.children import Child
 from tests.runner.test_repeats import FUNCTION, bot_project, intents
 from tests.support.command import GOLDSUITE, environment
 from tests.support.faulty import faulty_project, logged, recorded, texts

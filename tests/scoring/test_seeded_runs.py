@@ -7,11 +7,11 @@ import random
 import pytest
 
 import goldsuite
-from goldsuite import config
 from goldsuite.model.cases import Outcome
 from goldsuite.scoring import differ, runs
 from goldsuite.scoring.judge import judge
-from goldsuite.workflows.suites import open_suites
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
 from tests.support.command import Folder
 from tests.support.nlu import lines
 from tests.support.recording import intent_project, record_intents

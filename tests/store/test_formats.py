@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 import goldsuite
-from goldsuite import config
+from goldsuite.runner import versions
+from goldsuite.scoring.suites import open_suites
 from goldsuite.store.versions import Store
-from goldsuite.workflows import versions
-from goldsuite.workflows.suites import open_suites
+from goldsuite.suites import config
 from tests.support.command import DATA
 
 

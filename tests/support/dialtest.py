@@ -4,12 +4,12 @@ import json
 import re
 from itertools import product
 
-from goldsuite.generate import Models
-from goldsuite.generate.guard import Guard
-from goldsuite.generate.lexicon import Lexicon
-from goldsuite.generate.rewrites import Wording
+from goldsuite.dialtest import Models
+from goldsuite.dialtest.guard import Guard
+from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.rewrites import Wording
 from goldsuite.model.errors import InputError
-from goldsuite.model.utterance import Slot
+from goldsuite.tasks.nlu.utterance import Slot
 from tests.support.tools import lacking
 
 _CITIES = ("paris", "oslo", "lima", "new york", "cairo", "san jose")

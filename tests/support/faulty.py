@@ -8,10 +8,10 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from goldsuite import config
 from goldsuite.runner.passes import Effort, run_cases
 from goldsuite.runner.workers import Recipe
-from goldsuite.workflows.suites import open_suites
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
 from tests.support.trees import treebank
 
 SCRIPT = r"""

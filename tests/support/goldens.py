@@ -2,11 +2,11 @@
 
 import json
 
-from goldsuite import config
-from goldsuite.workflows import versions
+from goldsuite.runner import versions
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
 from goldsuite.workflows.accept import accept
 from goldsuite.workflows.run import RunOptions, run
-from goldsuite.workflows.suites import open_suites
 
 
 def lines(*records):

@@ -3,7 +3,7 @@
 import json
 
 from goldsuite import formats
-from goldsuite.formats import jsonl
+from goldsuite.tasks.nlu.formats import jsonl
 
 
 def lines(*records):

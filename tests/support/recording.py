@@ -1,8 +1,8 @@
 """NLU projects whose versions are recorded in this process, for tests that need hundreds."""
 
-from goldsuite import config
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
 from goldsuite.workflows.run import RunOptions, record
-from goldsuite.workflows.suites import open_suites
 from tests.support.nlu import lines
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from goldsuite.model.cases import Case
-from goldsuite.systems.engine import EngineSettings, EngineSystem
+from goldsuite.tasks.search.systems.engine import EngineSettings, EngineSystem
 from goldsuite.tasks.search.task import SearchTask
 from tests.support.command import REPOSITORY
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from goldsuite import formats
 from goldsuite.model.cases import Case, Outcome
-from goldsuite.systems._attribution import Attribution
-from goldsuite.systems._printed import Printed
-from goldsuite.systems._recovery import Failure, recovering
+from goldsuite.systems.process.attribution import Attribution
+from goldsuite.systems.process.printed import Printed
+from goldsuite.systems.process.recovery import Failure, recovering
 from goldsuite.tasks.parse.task import ParseTask
 from tests.support.trees import chain
 

@@ -5,7 +5,7 @@ from tests.support.command import Folder
 from tests.support.search import CATALOGUE
 
 ENGINES = f"""
-    from goldsuite.systems.sqlite import Index
+    from goldsuite.tasks.search.systems.sqlite import Index
     import os
 
     sound = Index.of({str(CATALOGUE)!r})

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from goldsuite.model.errors import InputError
+from goldsuite.scoring.suites import open_suites
 from goldsuite.workflows.promote import promote
-from goldsuite.workflows.suites import open_suites
 from tests.support.goldens import Bench, lines
 from tests.support.trees import TEXTS, chain, toy_project, treebank
 

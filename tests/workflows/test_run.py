@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from goldsuite.isolation import check_command
 from goldsuite.model.errors import InputError
+from goldsuite.systems.process.isolation import check_command
 from tests.support.faulty import faulty_project, logged, texts
 from tests.support.trees import treebank
 

@@ -38,8 +38,8 @@ def accept(
     ] = None,
 ) -> None:
     """Write a system's output into the golden, and change nothing else there."""
-    from goldsuite import config
     from goldsuite.cli import patches
+    from goldsuite.suites import config
     from goldsuite.workflows.accept import accept
 
     say = terminal.tell if dry_run else terminal.say

@@ -17,8 +17,8 @@ def bisect(
     output: options.Output = None,
 ) -> None:
     """Find the first commit at which a case got worse."""
-    from goldsuite import config
     from goldsuite.cli.reporting import Chronicle
+    from goldsuite.suites import config
     from goldsuite.workflows.bisect import bisect
 
     project = config.find()

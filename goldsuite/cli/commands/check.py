@@ -9,7 +9,7 @@ _MOST_WARNINGS = 20
 
 def check() -> None:
     """Validate settings, goldens and rules without running a system."""
-    from goldsuite import config
+    from goldsuite.suites import config
     from goldsuite.workflows.check import check
 
     for suite in check(config.find()):

@@ -24,9 +24,9 @@ def compare(
     output: options.Output = None,
 ) -> None:
     """Test whether search engines, or versions of one, differ in their failure rates."""
-    from goldsuite import config
     from goldsuite.cli.reporting import Destination
     from goldsuite.reports import rankings
+    from goldsuite.suites import config
     from goldsuite.workflows.compare import compare
 
     project = config.find()

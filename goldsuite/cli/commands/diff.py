@@ -29,7 +29,7 @@ def diff(
     """Show which cases got better or worse between two versions, and why."""
     from goldsuite.cli.reporting import Report
     from goldsuite.model.scores import check_all_ran
-    from goldsuite.workflows.files import Reading, diff_files
+    from goldsuite.scoring.files import Reading, diff_files
 
     reading = Reading(rules=rules, tags=tags or (), input_format=input_format, encoding=encoding)
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
@@ -37,7 +37,7 @@ def diff(
         report = Report(format, output, [gold, Path(old), Path(new), *reading.inputs()], everything)
         report.send(diff_files(gold, Path(old), Path(new), reading))
         return
-    from goldsuite import config
+    from goldsuite.suites import config
     from goldsuite.workflows.diff import diff
 
     project = config.find()

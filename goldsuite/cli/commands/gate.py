@@ -41,9 +41,9 @@ def gate(
     everything: options.Everything = False,
 ) -> None:
     """Guard a release: exit 1 on a regression, and 0 only if every case is accounted for."""
-    from goldsuite import config
     from goldsuite.cli.reporting import Report
-    from goldsuite.workflows.attempting import attempting
+    from goldsuite.runner.attempting import attempting
+    from goldsuite.suites import config
     from goldsuite.workflows.gate import gate
 
     if version is not None and repeat > 1:

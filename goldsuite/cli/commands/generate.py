@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
-from goldsuite.generate import Models, Plan
+from goldsuite.dialtest import Models, Plan
 from goldsuite.model.errors import InputError
 
 
@@ -67,10 +67,10 @@ def generate(
     ] = None,
 ) -> None:
     """Reword an NLU suite's cases, keeping their labels, to find what breaks its system."""
-    from goldsuite import config
     from goldsuite.reports import Style, dialtest
+    from goldsuite.scoring.suites import open_suites
+    from goldsuite.suites import config
     from goldsuite.workflows.generate import GenerateOptions, generate
-    from goldsuite.workflows.suites import open_suites
 
     if not (names := operators.replace(",", " ").split()):
         raise InputError("--operators names no operator", _OPERATORS)

@@ -18,8 +18,8 @@ def history(
     output: options.Output = None,
 ) -> None:
     """Show the penalty and the metrics of every recorded version."""
-    from goldsuite import config
     from goldsuite.cli.reporting import Chronicle
+    from goldsuite.suites import config
     from goldsuite.workflows.history import history
 
     project = config.find()

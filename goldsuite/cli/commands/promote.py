@@ -32,8 +32,8 @@ def promote(
     dry_run: Annotated[bool, Option("--dry-run", help="Print the patch; write nothing.")] = False,
 ) -> None:
     """Copy the cases that now work into a regression suite, so that they stay working."""
-    from goldsuite import config
     from goldsuite.cli import patches
+    from goldsuite.suites import config
     from goldsuite.workflows.promote import promote
 
     project = config.find()

@@ -42,11 +42,11 @@ def review(
     again: Annotated[bool, Option("--again", help="Also those rejected before.")] = False,
 ) -> None:
     """Go through changed cases one by one: accept, reject, skip, waive or edit."""
-    from goldsuite import config
     from goldsuite.cli.review import screen
     from goldsuite.cli.review.desk import summary
     from goldsuite.cli.review.suites import SuiteDesk
     from goldsuite.cli.review.variants import VariantDesk
+    from goldsuite.suites import config
     from goldsuite.workflows.review import SuiteReview, VariantReview
 
     project = config.find()

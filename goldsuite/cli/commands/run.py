@@ -51,12 +51,12 @@ def run(
     encoding: options.Encoding = None,
 ) -> None:
     """Run the systems, record their outputs and print the score."""
-    from goldsuite import config
     from goldsuite.cli.reporting import Report
+    from goldsuite.runner.attempting import attempting
     from goldsuite.runner.passes import Effort
-    from goldsuite.workflows.attempting import attempting
+    from goldsuite.scoring.suites import open_suites
+    from goldsuite.suites import config
     from goldsuite.workflows.run import RunOptions, run
-    from goldsuite.workflows.suites import open_suites
 
     wanted = RunOptions(
         version=version,

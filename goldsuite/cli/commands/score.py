@@ -23,7 +23,7 @@ def score(
 ) -> None:
     """Score an output file against a golden. Needs no project."""
     from goldsuite.cli.reporting import Report
-    from goldsuite.workflows.files import Reading, score_files
+    from goldsuite.scoring.files import Reading, score_files
 
     reading = Reading(rules=rules, tags=tags or (), input_format=input_format, encoding=encoding)
     report = Report(format, output, [gold, test, *reading.inputs()], everything, ignored)

@@ -27,8 +27,8 @@ def show(
     output: options.Output = None,
 ) -> None:
     """Draw one case: the golden and the outputs side by side."""
-    from goldsuite import config
     from goldsuite.cli.reporting import Report
+    from goldsuite.suites import config
     from goldsuite.workflows.show import show
 
     if xml and (format or output):
@@ -39,7 +39,7 @@ def show(
     if not xml:
         report.send(shown, project)
         return
-    from goldsuite.workflows.markup import xml_edits
+    from goldsuite.tasks.parse.xml_edits import xml_edits
 
     for score in shown.scores:
         edits = xml_edits(score) or ["no difference"]

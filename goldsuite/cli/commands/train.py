@@ -8,7 +8,7 @@ from typer import Argument, Option
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
 from goldsuite.model.errors import counted
-from goldsuite.neural import Architecture, Recipe
+from goldsuite.tasks.nlu.neural import Architecture, Recipe
 
 
 def train(

@@ -8,7 +8,7 @@ from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import printable
-from goldsuite.reports._drawing import draw
+from goldsuite.reports.document.drawing import draw
 from goldsuite.workflows.review import Review
 
 Action = Callable[[Sequence[int]], str]

@@ -17,8 +17,8 @@ from rich.console import Console
 from rich.text import Text
 
 from goldsuite.cli import terminal
+from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError
-from goldsuite.source import Source
 
 ESCAPE, ENTER = "\x1b", "\n"
 

@@ -6,14 +6,14 @@ from datetime import date, timedelta
 from goldsuite.cli import patches
 from goldsuite.cli.review.desk import GOOD, Action, Desk, drawn
 from goldsuite.cli.review.screen import Screen
+from goldsuite.goldens.patching import Patch
 from goldsuite.model.cases import Case
 from goldsuite.model.diffs import Shown
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import printable
 from goldsuite.reports import Style, text
-from goldsuite.reports._document import Drawings, Heading
-from goldsuite.reports._outline import outline
-from goldsuite.workflows.patching import Patch
+from goldsuite.reports.document.blocks import Drawings, Heading
+from goldsuite.reports.document.outline import outline
 from goldsuite.workflows.review import SuiteReview
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from goldsuite.cli.review.desk import BAD, FAINT, GOOD, NOTE, STRONG, Action, Desk, drawn
 from goldsuite.cli.review.screen import Screen
-from goldsuite.generate.pairs import Pair
+from goldsuite.dialtest.pairs import Pair
+from goldsuite.dialtest.reviewed import ACCEPTED, REJECTED
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import printable
 from goldsuite.workflows.review import VariantReview
-from goldsuite.workflows.variants import ACCEPTED, REJECTED
 
 
 class VariantDesk(Desk):

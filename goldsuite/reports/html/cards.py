@@ -9,9 +9,9 @@ from typing import Any
 
 from goldsuite.model.histories import SuiteHistory
 from goldsuite.model.views import Cell, Table
-from goldsuite.reports import _wording as wording
-from goldsuite.reports._chronicle import metric_names
-from goldsuite.reports._document import Grid, Phrase, grid
+from goldsuite.reports.document import wording
+from goldsuite.reports.document.blocks import Grid, Phrase, grid
+from goldsuite.reports.document.history_outline import metric_names
 from goldsuite.reports.html.facets import BETTER, COUNTS, SHIFTED, WORSE, Facet, Facets, Filter
 
 _ROWS, _MATRIX_LABELS, _BARS_A_SIDE, _SHADES = 200, 30, 10, 4

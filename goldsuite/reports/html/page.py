@@ -9,9 +9,9 @@ from goldsuite.model.diffs import Diff, Result, Shown, SuiteDiff, SuiteVerdict, 
 from goldsuite.model.histories import Bisection, History, SuiteHistory
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Table
-from goldsuite.reports import Style, _chronicle
-from goldsuite.reports import _wording as wording
-from goldsuite.reports._document import Grid, Phrase, tone_of
+from goldsuite.reports import Style
+from goldsuite.reports.document import history_outline, wording
+from goldsuite.reports.document.blocks import Grid, Phrase, tone_of
 from goldsuite.reports.html import cards, summary
 from goldsuite.reports.html.cards import Card, Histogram, Matrix
 from goldsuite.reports.html.cases import Packer
@@ -56,7 +56,7 @@ def page(result: Result | History | Bisection, style: Style) -> Page:
         return Page("History", ("", ""), [*map(_history, result.suites)], result.warnings)
     if isinstance(result, Bisection):
         section = _Builder(style).shown([result.before, result.after])
-        section.lines += _chronicle.culprit(result).lines
+        section.lines += history_outline.culprit(result).lines
         title = f"Case {result.after.cases[0].id} got worse at {result.commit.short}"
         return Page(title, ("", ""), [section], result.warnings)
     title, headline, sections = _Builder(style).sections(result)
@@ -66,7 +66,7 @@ def page(result: Result | History | Bisection, style: Style) -> Page:
 
 def _history(suite: SuiteHistory) -> Section:
     section = Section(suite.name, data={"name": suite.name, "trend": cards.trend(suite, ())})
-    for block in _chronicle.of_suite(suite):
+    for block in history_outline.of_suite(suite):
         if isinstance(block, Grid):
             section.cards.append(Card(block))
         else:

@@ -7,9 +7,9 @@ from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import CaseScore, SuiteScore
-from goldsuite.reports import _wording as wording
-from goldsuite.reports._document import Phrase, tone_of
-from goldsuite.reports._wording import number
+from goldsuite.reports.document import wording
+from goldsuite.reports.document.blocks import Phrase, tone_of
+from goldsuite.reports.document.wording import number
 from goldsuite.reports.html.cards import Histogram
 from goldsuite.reports.html.facets import Listed
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Side
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.text import composed, squeezed
-from goldsuite.model.utterance import Slot, Utterance, chunks
 from goldsuite.tasks.nlu import values
 from goldsuite.tasks.nlu.slots import Placed, by_character, carried, mismatches
+from goldsuite.tasks.nlu.utterance import Slot, Utterance, chunks
 
 _label, _is_proper = itemgetter(2), itemgetter(3)
 _UNCHECKED = "a golden slot value is not checked, as the answer gives none,"

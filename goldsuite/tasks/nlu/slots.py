@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from unicodedata import combining, normalize
 
 from goldsuite.model.text import composed
-from goldsuite.model.utterance import Utterance, chunks
 from goldsuite.pairing.sequences import Link, common
+from goldsuite.tasks.nlu.utterance import Utterance, chunks
 
 
 class Placed(NamedTuple):

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from goldsuite.formats import _other_keys
 from goldsuite.model.divergences import OTHER, Comparison, Divergence
-from goldsuite.model.utterance import Detail, Slot, Utterance
 from goldsuite.tasks.nlu.compare import full_label, placed
+from goldsuite.tasks.nlu.formats import other_keys
 from goldsuite.tasks.nlu.slots import Placed, same_slots
+from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
 
 # No golden keeps probabilities, which move with every retraining.
 _PROBABILITY = re.compile(
@@ -22,7 +22,7 @@ Change = tuple[Divergence, bool]
 
 def said_besides(answer: Utterance, output: str) -> dict[str, Any] | None:
     """The answer's keys that stand for no field, as a snapshot keeps them."""
-    keys = _other_keys.of_line(output) | (answer.other_keys or {})
+    keys = other_keys.of_line(output) | (answer.other_keys or {})
     kept = {k: v for k, v in keys.items() if v is not None and not _PROBABILITY.fullmatch(k)}
     return kept or None
 
@@ -83,7 +83,7 @@ def _value(slot: Slot, text: str, room: Detail) -> str | None:
 def _keys(gold: Utterance, record: str, test: Utterance, room: Detail) -> Iterator[Change]:
     said = test.other_keys or {}
     # A key beside `other_keys` may be a person's note, so it counts only if the system gives it.
-    beside = _other_keys.of_line(record) if said else {}
+    beside = other_keys.of_line(record) if said else {}
     kept = {key: value for key, value in beside.items() if key in said} | (gold.other_keys or {})
     for key in kept | said:
         was = _spelled(kept.get(key))

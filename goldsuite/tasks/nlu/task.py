@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from types import MappingProxyType
 
-from goldsuite.formats import Format, jsonl
-from goldsuite.formats._writing import NluFormat
+from goldsuite.formats import Format
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, counted, some
@@ -12,9 +11,11 @@ from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import CaseScore
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, squeezed
-from goldsuite.model.utterance import Detail, Utterance
 from goldsuite.model.views import Annotated, Figure, Span, Table
 from goldsuite.tasks.nlu import compare, snapshot, tables
+from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.formats.writing import NluFormat
+from goldsuite.tasks.nlu.utterance import Detail, Utterance
 
 
 def golden(case: Case) -> Utterance:

@@ -6,9 +6,9 @@ from itertools import accumulate, count, repeat
 
 from msgspec import Struct
 
-from goldsuite.model.sentence import Sentence
 from goldsuite.model.text import squeezed
 from goldsuite.pairing.sequences import Link, common, gaps
+from goldsuite.tasks.parse.sentence import Sentence
 
 
 class Word(Struct, gc=False):

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from goldsuite.formats import conllu, etap
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
-from goldsuite.model.sentence import Sentence
 from goldsuite.model.text import squeezed
-from goldsuite.tasks.parse import markup, rows, spelled
 from goldsuite.tasks.parse.align import Layout
+from goldsuite.tasks.parse.formats import conllu, etap, markup, rows, spelled
+from goldsuite.tasks.parse.sentence import Sentence
 
 
 def is_xml(body: str) -> bool:

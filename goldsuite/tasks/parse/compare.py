@@ -6,7 +6,6 @@ from functools import partial
 from operator import attrgetter
 
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
-from goldsuite.model.sentence import UNSET, Sentence
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.counts import (
     BASE,
@@ -17,6 +16,7 @@ from goldsuite.tasks.parse.counts import (
     edges,
     feature_set,
 )
+from goldsuite.tasks.parse.sentence import UNSET, Sentence
 from goldsuite.tasks.parse.words import (
     ELSEWHERE,
     Aligned,

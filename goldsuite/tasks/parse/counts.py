@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from goldsuite.model.metrics import F1, Metric
-from goldsuite.model.sentence import UNSET
+from goldsuite.tasks.parse.sentence import UNSET
 
 CONTENT_RELATIONS = frozenset(
     "nsubj obj iobj csubj ccomp xcomp obl vocative expl dislocated advcl advmod discourse nmod "

@@ -8,11 +8,11 @@ import re
 
 import msgspec
 
-from goldsuite.formats import etap
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.parse.align import Layout
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
+from goldsuite.tasks.parse.formats import etap
 
 SENTENCES = "snapshot_sentences"
 """The word at which each sentence starts, where there are several roots."""

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
 
-from goldsuite.formats.conllu import COMMENTS
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import OTHER, Comparison, Divergence, Side
-from goldsuite.model.sentence import UNSET
 from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, wording
+from goldsuite.tasks.parse.formats.conllu import COMMENTS
+from goldsuite.tasks.parse.sentence import UNSET
 from goldsuite.tasks.parse.statements import (
     SENTENCE,
     Column,

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from goldsuite.formats import conllu, etap
-from goldsuite.model.sentence import UNSET, Sentence
 from goldsuite.model.text import composed, one_line
-from goldsuite.tasks.parse import rows
 from goldsuite.tasks.parse.bodies import is_xml, sentences
+from goldsuite.tasks.parse.formats import conllu, etap, rows
+from goldsuite.tasks.parse.sentence import UNSET, Sentence
 
 Column = tuple[str, ...]
 """A value's name, from the general to the particular: `("MISC", "SpaceAfter")` or `("XPOS",)`."""

@@ -8,18 +8,18 @@ from types import MappingProxyType
 
 from lxml import etree
 
-from goldsuite.formats import conllu, etap
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
-from goldsuite.model.sentence import Sentence
 from goldsuite.model.task import Container, Task
 from goldsuite.model.text import one_line, squeezed
 from goldsuite.model.views import Figure, Node, Token, Tree
 from goldsuite.tasks.parse import counts, shapes, snapshots
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
 from goldsuite.tasks.parse.compare import compare, joined, unanswered
+from goldsuite.tasks.parse.formats import conllu, etap
+from goldsuite.tasks.parse.sentence import Sentence
 from goldsuite.tasks.parse.words import description, lexeme, shown
 
 RELATION = "relation"

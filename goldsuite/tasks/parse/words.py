@@ -7,7 +7,6 @@ from itertools import count
 from msgspec import Struct
 
 from goldsuite.model.divergences import Divergence
-from goldsuite.model.sentence import UNSET, Sentence
 from goldsuite.tasks.parse.counts import (
     BASE,
     FUNCTION_RELATIONS,
@@ -17,6 +16,7 @@ from goldsuite.tasks.parse.counts import (
     universal_features,
     universal_path,
 )
+from goldsuite.tasks.parse.sentence import UNSET, Sentence
 
 ELSEWHERE = -1
 """The head of a test word whose head has no counterpart in the golden sentence."""

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from goldsuite.formats.jsonl import loads
+from goldsuite.files.source import Source
+from goldsuite.formats.jsonfile import loads
 from goldsuite.model.errors import InputError
-from goldsuite.source import Source
 from goldsuite.tasks.search.queries import Hit, Malformed, hit_of
 
 _SHAPE = 'A record looks like {"id": "p1", "title": "...", "venue": "..."}, one a line.'

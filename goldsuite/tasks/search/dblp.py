@@ -7,9 +7,9 @@ from typing import Any
 
 from lxml import etree
 
+from goldsuite.files.source import Source
 from goldsuite.model import limits
 from goldsuite.model.text import one_line
-from goldsuite.source import Source
 
 _CHUNK = 1 << 16
 _DTD = re.compile(r"dblp[\w-]*\.dtd")

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from goldsuite.files.settings import Names, Settings, refusal
 from goldsuite.model.errors import suggest
-from goldsuite.settings import Names, Settings, refusal
 
 Count = Annotated[int, Field(ge=1, le=100_000)]
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from goldsuite import config
+from goldsuite.goldens.golden import commit
 from goldsuite.model.cases import Case, Outcome
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
 from goldsuite.tasks.nlu.task import NluTask
 from goldsuite.workflows.accept import Outputs
-from goldsuite.workflows.golden import commit
-from goldsuite.workflows.suites import open_suites
 from tests.support.nlu import lines, slot
 
 CITY = slot("city", 3, 5)

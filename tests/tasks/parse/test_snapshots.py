@@ -3,7 +3,7 @@
 import pytest
 
 from goldsuite.model.errors import InputError
-from goldsuite.workflows import versions
+from goldsuite.runner import versions
 from tests.support.goldens import Bench, rows
 from tests.support.trees import TEXTS, toy_project
 

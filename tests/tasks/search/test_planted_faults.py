@@ -8,7 +8,7 @@ import pytest
 
 from goldsuite.model.cases import Case
 from goldsuite.model.system import CallFailed
-from goldsuite.systems.sqlite import Index
+from goldsuite.tasks.search.systems.sqlite import Index
 from tests.support.search import CATALOGUE, RANKING_EFFECTS, RELATIONS, scored, task
 
 

@@ -13,7 +13,7 @@ RECORDS = read_records(CATALOGUE)
 PAPERS_TWO = ["mp-title", "mp-published"]
 FUNCTION = """
     import os
-    from goldsuite.systems.sqlite import Index
+    from goldsuite.tasks.search.systems.sqlite import Index
 
     index = Index.of("records.jsonl")
 

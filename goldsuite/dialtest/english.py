@@ -1,0 +1,77 @@
+"""The closed classes of English words, which WordNet either lacks or mistakes for nouns."""
+
+import re
+
+from goldsuite.dialtest.languages import HAN
+from goldsuite.model.text import composed
+
+WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['’][^\W{HAN}]+)*")
+"""Chinese has no spaces, so each of its characters counts as a word."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+DETERMINERS = _set("a an the this that these those my your his her its our their some any every")
+PRONOUNS = _set("i me you he him she it we us they them myself yourself something someone")
+MODALS = _set("can could will would shall should may might must do does did let lets please")
+PREPOSITIONS = _set(
+    "about above across after against along among around as at before behind below between beyond "
+    "by down during for from in inside into like near of off on onto out outside over through to "
+    "toward under until up upon via with within"
+)
+CLITICS = _set("s d m t ll re ve")
+"""What is left of a contraction in a corpus that has dropped its apostrophes."""
+FUNCTION_WORDS = (
+    _set("am is are was were be been being has have had and or but if so than then there all")
+    | _set("what which who whom whose when where why how")
+    | (DETERMINERS | PRONOUNS | MODALS | PREPOSITIONS | CLITICS)
+)
+BEFORE_A_VERB = MODALS | {"", "to", "i", "you", "we", "d", "ll", "i'd", "i'll"}
+AGREEING = _set("a an am is are was were be has have do does this these that those")
+"""Words that agree with others, so that one in the place of another is a fault of grammar."""
+ASIDES = _set("please maybe perhaps possibly")
+"""Adverbs that leave a request as it was, before its verb or at its end."""
+SOFTENERS = ASIDES | _set("just also kindly quickly simply really actually")
+"""Those that do so before its verb."""
+CIRCUMSTANCES = _set(
+    "now today tonight tomorrow yesterday soon later earlier early late next last ago overnight "
+    "daily weekly monthly yearly annually always forever often sometimes usually "
+    "here there nearby near home abroad away online offline outside inside outdoors indoors "
+    "downtown north south east west somewhere anywhere everywhere sometime someday "
+    "immediately instantly currently presently recently lately shortly previously nightly hourly "
+    "locally nationally internationally globally"
+)
+"""Adverbs of time and place: a slot's value, even in a suite that has no example of it."""
+
+_NEGATIONS = _set(
+    "no not non never none nor neither nothing nobody nowhere without except unless cannot "
+    "hardly barely scarcely rarely seldom instead dont doesnt didnt cant couldnt wont wouldnt "
+    "shouldnt isnt arent wasnt werent havent hasnt aint t не нет ни нельзя без 不 没 别"
+)
+_NUMBERS = _set(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
+    "ninety hundred thousand million billion dozen half quarter couple once twice double both "
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+)
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(composed(text).lower().replace("’", "'"))
+
+
+def is_negation(word: str) -> bool:
+    return word in _NEGATIONS or word.endswith("n't")
+
+
+def is_number(word: str) -> bool:
+    ordinal = word.endswith(("teenth", "tieth"))
+    return word in _NUMBERS or ordinal or any(character.isnumeric() for character in word)
+
+
+def cased_like(model: str, word: str) -> str:
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    return word[:1].upper() + word[1:] if model[:1].isupper() else word

@@ -1,0 +1,47 @@
+"""Putting variants to the system, and judging its answers as the suite would."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from goldsuite.dialtest.impurity import gini
+from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.model.cases import Outcome, Status
+from goldsuite.model.errors import NoVerdictError
+from goldsuite.model.system import System
+from goldsuite.scoring.rules import Tariff
+from goldsuite.tasks.nlu.task import answer
+
+
+@dataclass
+class Examiner:
+    system: System
+    tariff: Tariff
+    with_slots: bool
+    step: Callable[[int], None]
+    _has_answered: bool = False
+
+    def trials(self, variants: Sequence[Variant]) -> Iterator[Trial]:
+        """In the order that the answers come. One that could not be asked ends the search."""
+        waiting = {variant.case.id: variant for variant in variants}
+        reasons = []
+        for outcome in self.system.answer([variant.case for variant in variants]):
+            self.step(1)
+            self._has_answered |= outcome.status is Status.ANSWERED
+            reasons += [outcome.reason] if outcome.reason else []
+            if outcome.status.ran:
+                yield self._judged(waiting.pop(outcome.id), outcome)
+        if waiting or not self._has_answered:
+            raise NoVerdictError(
+                f"the system did not answer: {reasons[-1] if reasons else 'it skipped a case'}",
+                "Check that `goldsuite run` works for the suite.",
+            )
+
+    def _judged(self, variant: Variant, outcome: Outcome) -> Trial:
+        case, task = variant.case, self.system.task
+        if outcome.status is Status.ANSWERED:
+            (comparison,) = task.compare([case], outcome.output, frozenset())
+            impurity = gini(answer(case, outcome.output), self.with_slots)
+        else:
+            comparison, impurity = task.unanswered(case), None
+        priced = self.tariff.price(comparison, case.tags)
+        return Trial(variant, tuple(d for d in priced if d.penalty), impurity)

@@ -1,0 +1,89 @@
+"""Ranking variants by their chance of showing a weakness that is not yet established."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+
+from goldsuite.dialtest.forecast import Forecast, Traits, traits
+from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.dialtest.weaknesses import ESTABLISHED
+
+_SAMPLE = 16
+"""Unguided variants that measure the cause of an established weakness."""
+_EXHAUSTED = 12
+"""A cause that has broken this many seeds gets no more guidance: it is only measured."""
+
+
+class Guidance:
+    """What the answers so far say of where to look next."""
+
+    def __init__(self) -> None:
+        self._forecast = Forecast()
+        self._seeds: dict[str | None, Trial] = {}
+        self._doubts: defaultdict[str, list[float]] = defaultdict(list)
+        self._failures: Counter[str | None] = Counter()
+        self._traits: dict[str, Traits] = {}
+        self._broken: defaultdict[str, dict[str, set[str | None]]] = defaultdict(dict)
+        """For each cause and each mistake, the seeds broken."""
+
+    def add(self, seed: Trial) -> None:
+        """Take note of a seed's own answer."""
+        self._seeds[seed.variant.seed.id] = seed
+        self._doubts[seed.variant.case.id].append(seed.gini or 0)
+
+    def doubts(self) -> dict[str, float]:
+        """For each seed, the mean impurity of it and its variants, where a failure counts as 1."""
+        return {seed: fmean(own) for seed, own in self._doubts.items()}
+
+    def learn(self, trial: Trial) -> None:
+        """Take note of a variant's answer."""
+        variant = trial.variant
+        doubt = 1 if trial.failed else trial.gini or 0  # A system is often sure, and wrong.
+        self._doubts[variant.seed.id or ""].append(doubt)
+        self._forecast.learn(self._traits_of(variant), doubt)
+        if trial.mistake:
+            self._failures[variant.seed.id] += 1
+            self._broken[variant.cause].setdefault(trial.mistake, set()).add(variant.seed.id)
+
+    def ranked(self, pool: Sequence[Variant]) -> list[Variant]:
+        """Those that measure a weakness first, then the most promising, with causes mixed."""
+        novelty = {cause: self._novelty(cause) for cause in {variant.cause for variant in pool}}
+        valued = [(self._chance(variant) * novelty[variant.cause], variant) for variant in pool]
+        valued.sort(key=lambda entry: -entry[0])
+        ahead: Counter[str] = Counter()
+        ranks: list[tuple[int, float, int]] = []
+        for value, variant in valued:
+            ahead[variant.cause] += 1
+            ranks.append((self._turn(variant), -value / ahead[variant.cause], len(ranks)))
+        return [valued[index][1] for *_, index in sorted(ranks)]
+
+    def _turn(self, variant: Variant) -> int:
+        """Its place in the sample that its cause needs, or else a place after all samples."""
+        seeds = max(map(len, self._broken[variant.cause].values()), default=0)
+        needed = _SAMPLE if seeds >= ESTABLISHED else seeds * seeds
+        if variant.draw is not None and variant.draw < needed:
+            return variant.draw
+        return _SAMPLE
+
+    def _chance(self, variant: Variant) -> float:
+        broken = self._broken[variant.cause].values()
+        if sum(map(len, broken)) >= _EXHAUSTED:
+            return 0 if variant.draw is None else 1 / (1 + variant.draw)
+        if any(variant.seed.id in seeds for seeds in broken):
+            return 0
+        # A seed that any edit breaks says little of this edit, and a chain seldom recurs.
+        discount = sqrt(1 + self._failures[variant.seed.id]) * len(variant.parts) ** 2
+        return self._forecast.doubt(self._traits_of(variant)) / discount
+
+    def _novelty(self, cause: str) -> float:
+        """It falls with each failure of an established weakness, and rises with those of others."""
+        counts = [len(seeds) for seeds in self._broken[cause].values()]
+        unsettled = sum(count for count in counts if count < ESTABLISHED)
+        settled = sum(counts) - unsettled
+        return (1 + unsettled) / (1 + settled) ** 2
+
+    def _traits_of(self, variant: Variant) -> Traits:
+        if variant.case.id not in self._traits:
+            self._traits[variant.case.id] = traits(self._seeds[variant.seed.id], variant)
+        return self._traits[variant.case.id]

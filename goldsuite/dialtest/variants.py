@@ -1,0 +1,111 @@
+"""A variant: a seed after some rewrites, and what the system made of it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+
+from goldsuite.dialtest.rewrites import Wording
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import Divergence
+from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.utterance import Utterance
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One change to a seed, which can be made with others or alone."""
+
+    operator: str
+    kind: str
+    """The word put in or replaced, or its class."""
+    wording: Wording
+    """The seed with this change alone."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """With no operators, it is the seed itself."""
+
+    seed: Utterance
+    wording: Wording
+    operators: tuple[str, ...] = ()
+    parts: tuple[Edit, ...] = ()
+    draw: int | None = None
+    """Its place among the variants of its cause that were made with no guidance, if it is one."""
+
+    @classmethod
+    def of(cls, seed: Utterance) -> "Variant":
+        slots = tuple(seed.spans()) if seed.has_slots else None
+        return cls(seed, Wording(seed.text, seed.intent, slots))
+
+    @cached_property
+    def cause(self) -> str:
+        """The operator and the kind of each edit, as in `filler: thanks`."""
+        return " + ".join(sorted({f"{edit.operator}: {edit.kind}" for edit in self.parts}))
+
+    def utterance(self) -> Utterance:
+        """Its id depends on its seed and its text alone, so another run gives it the same one."""
+        text, slots = self.wording.text, self.wording.slots
+        digest = blake2b(text.encode(errors="replace"), digest_size=4).hexdigest()
+        return Utterance(
+            id=f"{self.seed.id}+{digest}" if self.operators else self.seed.id,
+            text=text,
+            intent=self.wording.intent,
+            slots=None if slots is None else list(slots),
+            case_tags=self.seed.case_tags,
+        )
+
+    @cached_property
+    def case(self) -> Case:
+        own = self.utterance()
+        return Case(own.id or "", own.text, tuple(own.case_tags or ()), jsonl.body(own))
+
+
+@dataclass(frozen=True)
+class Trial:
+    variant: Variant
+    divergences: tuple[Divergence, ...]
+    """Those that cost something under the suite's rules."""
+    gini: float | None
+    mistake: str | None = None
+    """The kind of divergence by which it costs more than its seed, if it does."""
+    kept: bool = False
+    shrunk: bool = False
+    """It failed, but so did fewer of its edits, and those are blamed."""
+
+    @property
+    def failed(self) -> bool:
+        """Whether it costs more than its seed does."""
+        return self.mistake is not None
+
+    @property
+    def weakness(self) -> str | None:
+        """The name that failures of one cause share, as in `filler: thanks: slot-span`."""
+        return f"{self.variant.cause}: {self.mistake}" if self.failed and not self.shrunk else None
+
+    def mistake_beyond(self, seed: "Trial") -> str:
+        """The first kind of divergence that costs it more than the seed: the intent, if that is."""
+        costs: defaultdict[str, float] = defaultdict(float)
+        for divergence in self.divergences:
+            costs[divergence.kind] += divergence.penalty
+        for divergence in seed.divergences:
+            costs[divergence.kind] -= divergence.penalty
+        return max(costs, key=lambda kind: costs[kind] > 0)
+
+    @property
+    def penalty(self) -> float:
+        return sum(divergence.penalty for divergence in self.divergences)
+
+    def record(self) -> Utterance:
+        variant, record = self.variant, self.variant.utterance()
+        record.origin = {
+            "seed": variant.seed.id,
+            "operators": variant.operators,
+            "gini": self.gini,
+            "seed_text": variant.seed.text,
+            "edits": variant.wording.edits,
+            "failed": self.failed,
+            "weakness": self.weakness,
+        }
+        return record

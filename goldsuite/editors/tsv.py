@@ -1,5 +1,0 @@
-"""Editing TSV, as any table of text is edited."""
-
-from goldsuite.editors._table import TableEditor
-
-PLUGIN = TableEditor

@@ -1,0 +1,1 @@
+"""The machinery of accept, promote and review: changing a golden, and losing nothing."""

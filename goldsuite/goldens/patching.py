@@ -1,0 +1,167 @@
+"""Editing one file of a golden. Nothing is kept that has not been read back and scored."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from goldsuite.formats.editing import CONVERT, Revision, Splice, Terms
+from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.model.cases import Case, Record
+from goldsuite.model.errors import InputError, some
+from goldsuite.model.task import Task
+from goldsuite.model.text import squeezed
+from goldsuite.scoring.rules import Rules, Tariff
+from goldsuite.tasks.parse.editors.validity import check_valid
+
+
+@dataclass(frozen=True)
+class Change:
+    """What one case's golden is to become. `case.golden` is what it was when that was decided."""
+
+    case: Case
+    output: str = ""
+    """What it must then agree with."""
+    draft: str | None = None
+    """A person's edit, to write in place of the output."""
+    added: Record | None = None
+    """For a case that the golden lacks, its record."""
+    file: str = ""
+    """In a folder, the name without its suffix of the file to add it to."""
+
+
+@dataclass
+class Patch:
+    """Changes that are ready to be saved."""
+
+    files: list[FileChange] = field(default_factory=list)
+    done: list[Change] = field(default_factory=list)
+    """Those that change something."""
+    refused: dict[str, InputError] = field(default_factory=dict)
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    """(case id, what the user must be told)"""
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    change: Change
+    index: int | None
+    """The record that it revises; None for one to add."""
+    revision: Revision
+
+
+class Edit:
+    """The changes to one file. Those that do not read back as they should are left out."""
+
+    def __init__(
+        self, file: GoldenFile, task: Task, rules: Rules, terms: Terms, patch: Patch
+    ) -> None:
+        self.file, self.editor, self.patch = file, file.editor, patch
+        self.task, self.rules, self.terms = task, rules, terms
+        self.tariff = Tariff(self.rules, self.task)
+
+    def make(self, placed: Sequence[tuple[Change, int | None]]) -> None:
+        proposals = [p for change, index in placed if (p := self._proposed(change, index))]
+        while proposals:
+            added = [p.change.added for p in proposals if p.change.added]
+            splices = [splice for p in proposals for splice in p.revision.splices]
+            files, records = self.file.edited(
+                splices + (self.editor.append(added) if added else [])
+            )
+            results = list(self._results(proposals, records))
+            notes = [(p.change.case.id, note) for p, r in results for note in self._judged(p, r)]
+            sound = [p for p in proposals if p.change.case.id not in self.patch.refused]
+            if len(sound) == len(proposals):
+                self.patch.files += files
+                self.patch.done += [p.change for p in proposals if self._changes_something(p)]
+                self.patch.notes += notes
+                return
+            proposals = sound
+
+    def _proposed(self, change: Change, index: int | None) -> _Proposal | None:
+        try:
+            if index is None:
+                assert change.added
+                self.file.check(self.editor.append([change.added]))
+                return _Proposal(change, None, Revision([]))
+            if change.draft is None:
+                revision = self.editor.revise(index, change.output, self.terms)
+            else:
+                revision = self.editor.rewrite(index, change.draft)
+                change = replace(change, output=self.editor.agreed(index, change.draft))
+            self.file.check(revision.splices)
+        except InputError as error:
+            self.patch.refused[change.case.id] = error
+            return None
+        return _Proposal(change, index, revision)
+
+    def _changes_something(self, proposal: _Proposal) -> bool:
+        def differs(splice: Splice) -> bool:
+            return self.editor.texts[splice.file][splice.start : splice.stop] != splice.text
+
+        return proposal.index is None or any(map(differs, proposal.revision.splices))
+
+    def _results(
+        self, proposals: Sequence[_Proposal], records: Sequence[Record]
+    ) -> Iterator[tuple[_Proposal, Record | None]]:
+        """The new record of each proposal. Raises unless all others are as they were, in order."""
+        revised = {proposal.index for proposal in proposals}
+        others = deque(_content(r) for i, r in enumerate(self.editor.records) if i not in revised)
+        new: defaultdict[str, deque[Record]] = defaultdict(deque)
+        for record in records:
+            if others and _content(record) == others[0]:
+                others.popleft()
+            else:
+                new[squeezed(record.text)].append(record)
+        if others or sum(map(len, new.values())) != len(proposals):
+            raise self.file.part.source.error(
+                "the change would add, drop or alter other cases, so nothing was written", CONVERT
+            )
+        for proposal in sorted(proposals, key=lambda p: (p.index is None, p.index or 0)):
+            same_text = new[squeezed(proposal.change.case.text)]
+            yield proposal, same_text.popleft() if same_text else None
+
+    def _judged(self, proposal: _Proposal, record: Record | None) -> list[str]:
+        """Notes on a record that is as it should be. Any other is refused."""
+        case = proposal.change.case
+        try:
+            if record and record.error:
+                raise record.error
+            was = None if proposal.index is None else self.editor.records[proposal.index]
+            if record is None or (was and was.id != record.id):
+                raise InputError("its text or its id would change", "Leave both as they are.")
+            if was:
+                self.editor.check(was, record)
+            if self._must_be_valid(proposal.change):
+                check_valid(was.body if was else "", record.body)
+            now = Case(case.id, case.text, case.tags, record.body)
+            return [*proposal.revision.notes, *self._scored(now, proposal.change)]
+        except InputError as error:
+            self.patch.refused[case.id] = error
+            return []
+
+    def _must_be_valid(self, change: Change) -> bool:
+        """A snapshot takes whatever the system said, and what a person wrote is theirs."""
+        promoted = change.added and change.output
+        by_a_person = promoted or change.draft is not None
+        return self.file.part.format.name == "conllu" and not (self.terms.snapshot or by_a_person)
+
+    def _scored(self, case: Case, change: Change) -> Iterator[str]:
+        if warning := self.task.unanswered(case).warning:
+            yield f"the golden is {warning}"
+        for output in filter(None, (change.output, change.added.body if change.added else "")):
+            (comparison,) = self.task.compare([case], output, self.rules.ignore_features)
+            priced = self.tariff.price(comparison, case.tags)
+            # A promoted case need only be free of penalty, as it was in its own suite.
+            promoted = change.added and output is change.output
+            kinds = {d.kind for d in priced if (d.penalty if promoted else not d.ignored)}
+            if left := sorted(kinds - set(self.terms.spared.values())):
+                cause = f"as {self.file.part.format.name} it would not score 0 ({some(left)})"
+                raise InputError(cause, CONVERT)
+            if kinds:
+                spared = [name for name, kind in self.terms.spared.items() if kind in kinds]
+                yield f"the system gives no {some(spared)}: the golden keeps its own, at a penalty"
+
+
+def _content(record: Record) -> tuple[object, ...]:
+    return record.id, record.text, record.tags, record.body

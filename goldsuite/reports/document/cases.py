@@ -1,0 +1,92 @@
+"""How a report for people lists cases, and the spots at which each diverges."""
+
+from collections.abc import Iterator, Sequence
+
+from goldsuite.model.cases import Status
+from goldsuite.model.scores import CaseScore, SuiteScore
+from goldsuite.model.views import Remark, Tree
+from goldsuite.reports import Style
+from goldsuite.reports.document.blocks import (
+    Block,
+    Drawings,
+    Grid,
+    Heading,
+    Item,
+    Phrase,
+    cut,
+    movement,
+    say,
+)
+from goldsuite.reports.document.drawing import draw
+from goldsuite.reports.document.wording import number
+from goldsuite.scoring import breakdowns
+
+_SPOTS, _CHARACTERS = 12, 400
+
+
+def case_list(
+    style: Style,
+    title: str,
+    scores: Sequence[SuiteScore],
+    cases: Sequence[Sequence[CaseScore]],
+    most: int,
+) -> Iterator[Block]:
+    """`cases` holds, for each case, its score in each of `scores`."""
+    if cases:
+        kept, rest = cut(style, cases, most)
+        yield Heading(title, 2)
+        yield from (_case(style, scores, versions) for versions in kept)
+        yield from rest
+
+
+def _case(style: Style, scores: Sequence[SuiteScore], versions: Sequence[CaseScore]) -> Item:
+    last = versions[-1]
+    penalties = [case.penalty for case in versions]
+    penalty = movement(*penalties) if len(versions) == 2 else [(number(last.penalty), "")]
+    notes = [*last.tags, *["unstable"] * any(case.unstable for case in versions)]
+    if any(score.varies for score in scores):
+        notes.append(f"wrong in {' → '.join(map(_wrong_runs, scores, versions))} runs")
+    title: list[Phrase] = [(last.id, "strong"), ("  penalty ", ""), *penalty]
+    title += [(f"  [{', '.join(notes)}]", "faint")] if notes else []
+    names = ("old", "new") if len(versions) == 2 else ("output",)
+    figures = [score.evidence.figures(case) for score, case in zip(scores, versions, strict=True)]
+    named = [("golden", figures[-1][0]), *zip(names, (f[1] for f in figures), strict=True)]
+    # Trees are too large for a list, and a version with nothing wrong has no lists to show.
+    quiet = {name for name, case in zip(names, versions, strict=True) if not case.divergences}
+    panels = [
+        (name, draw(figure))
+        for name, figure in named
+        if figure and not isinstance(figure, Tree) and (named[0][1] or name not in quiet)
+    ]
+    body: list[Block] = [Drawings(panels)] if panels else []
+    if not named[0][1] or isinstance(named[0][1], Tree | Remark):
+        long = len(last.text) > _CHARACTERS and not style.everything
+        body.insert(0, say(last.text[:_CHARACTERS] + "…" if long else last.text))
+    return Item(title, [*body, *spots(style, scores, versions, len(versions) == 2, names)])
+
+
+def _wrong_runs(score: SuiteScore, case: CaseScore) -> str:
+    runs = case.runs or [case] * score.run_count
+    return f"{sum(run.penalty > 0 for run in runs)} of {score.run_count}"
+
+
+def spots(
+    style: Style,
+    scores: Sequence[SuiteScore],
+    versions: Sequence[CaseScore],
+    only_changed: bool,
+    names: Sequence[str] = (),
+) -> Iterator[Block]:
+    changes = breakdowns.changes(scores[0].task, versions, only_changed) if scores else []
+    kept, rest = cut(style, changes, _SPOTS)
+    rows = []
+    for change in kept:
+        row: list[Phrase] = [(change.at, "strong"), (change.gold, "")]
+        for case, test in zip(versions, change.tests, strict=True):
+            agrees: Phrase = ("✓", "good") if case.status is Status.ANSWERED else ("–", "faint")
+            row.append(agrees if test is None else (test, "bad"))
+        rows.append([*row, (", ".join(dict.fromkeys(filter(None, change.kinds))), "faint")])
+    if rows:
+        columns = ("at", "golden", *(names or (score.version for score in scores)), "kind")
+        yield Grid(columns, rows, [False] * len(columns))
+        yield from rest

@@ -1,0 +1,136 @@
+"""From suites and their systems to runs that are ready to record."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version as installed_version
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from goldsuite import git
+from goldsuite.model.cases import Outcome, Status
+from goldsuite.model.progress import Progress
+from goldsuite.runner import inputs
+from goldsuite.runner.build import build
+from goldsuite.runner.passes import Effort, mark_unstable, run_cases
+from goldsuite.runner.single_pass import NothingAnswered
+from goldsuite.runner.workers import Recipe
+from goldsuite.scoring.suites import OpenSuite
+from goldsuite.store.journal import Journal
+from goldsuite.store.manifest import Latency, Provenance
+from goldsuite.store.versions import Recording
+from goldsuite.suites.config import SystemSpec
+
+
+def system_of(suite: OpenSuite) -> SystemSpec:
+    if suite.suite.system is None:
+        cure = f"Set `system`, or record a file: goldsuite run {suite.name} --from FILE"
+        raise suite.error("system", f"the suite {suite.name} has no system", cure)
+    return suite.suite.system
+
+
+def answered(
+    suites: Sequence[OpenSuite],
+    root: Path,
+    state: git.TreeState,
+    effort: Effort,
+    journals: Mapping[str, Journal],
+    progress: Progress,
+) -> dict[str, Recording]:
+    """`root` is where the systems run, and `state` what git made of it before any build.
+
+    Each run covers all the suites before the next begins, so that they share its build.
+    """
+    states = {s.name: _state(s, state, journals.get(s.name), progress) for s in suites}
+    runs: dict[str, list[list[Outcome]]] = {suite.name: [] for suite in suites}
+    built: set[str] = set()
+    for number in range(effort.repeat):
+        # The last run is always built: the manifest describes the system as that leaves it.
+        last = number == effort.repeat - 1
+        waiting = [s for s in suites if last or not _is_answered(s, journals.get(s.name), number)]
+        for spec in {spec.name: spec for spec in map(system_of, waiting)}.values():
+            if spec.rebuild or spec.name not in built:
+                build(spec, root, progress, number if spec.rebuild else 0)
+                built.add(spec.name)
+        for suite in suites:
+            journal = journals.get(suite.name)
+            runs[suite.name].append(_run_once(suite, root, number, effort, journal, progress))
+    return {s.name: finished(s, runs[s.name], _settings(s, root), states[s.name]) for s in suites}
+
+
+def _state(
+    suite: OpenSuite, state: git.TreeState, journal: Journal | None, progress: Progress
+) -> git.TreeState:
+    if journal and (began := journal.found()) and began.commit != state.commit:
+        progress.note(f"The run of {suite.name} began at another commit, so it counts as dirty.")
+        return git.TreeState(state.commit, True)
+    return state
+
+
+def _is_answered(suite: OpenSuite, journal: Journal | None, number: int) -> bool:
+    """Whether a resumed run has this pass already, so that it needs no build."""
+    groups = journal.groups(number) if journal else ()
+    return len({outcome.id for group in groups for outcome in group}) == len(suite.planned)
+
+
+def _settings(suite: OpenSuite, root: Path) -> Mapping[str, Any]:
+    return system_of(suite).create(suite.suite.task, root).public_settings()
+
+
+def _run_once(
+    suite: OpenSuite,
+    root: Path,
+    number: int,
+    effort: Effort,
+    journal: Journal | None,
+    progress: Progress,
+) -> list[Outcome]:
+    spec = system_of(suite)
+    today = None if root == suite.project.root else suite.project.root
+    recipe = Recipe(spec, suite.suite.task, root, today, number)
+    cases = [suite.cases[index] for index in suite.planned]
+    try:
+        with suite.project.file.reading(["systems", spec.name]):
+            outcomes = run_cases(recipe, cases, effort, journal, progress)
+        check_answered(suite.name + (f" in run {number}" if number else ""), outcomes)
+    except NothingAnswered:
+        if journal:  # Its failures would outlast the cure.
+            journal.forget(number)
+        raise
+    return inputs.stamped(suite, outcomes) if inputs.takes_tokens(suite) else outcomes
+
+
+def check_answered(what: str, outcomes: Sequence[Outcome]) -> None:
+    """Raise unless a run answered some case."""
+    if not any(outcome.status is Status.ANSWERED for outcome in outcomes):
+        raise NothingAnswered(
+            f"the system answered no case of {what}: {outcomes[0].reason}",
+            "Nothing was recorded. Try it by hand, and check its settings.",
+        )
+
+
+def finished(
+    suite: OpenSuite, runs: Sequence[list[Outcome]], system: Mapping[str, Any], state: git.TreeState
+) -> Recording:
+    """The runs with their provenance, and with the cases on which they differ marked."""
+    if len(runs) > 1:
+        mark_unstable(runs)
+    provenance = Provenance(
+        task=suite.suite.task.name,
+        recorded=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        goldsuite=installed_version("goldsuite"),
+        commit=state.commit,
+        dirty=state.dirty,
+        system=dict(system),
+        hashes=suite.hashes,
+        latency=_latency([outcome for run in runs for outcome in run]),
+    )
+    return Recording(suite.suite.task, runs, provenance)
+
+
+def _latency(outcomes: Sequence[Outcome]) -> Latency | None:
+    seconds = sorted(o.seconds for o in outcomes if o.seconds is not None)
+    if not seconds:
+        return None
+    figures = median(seconds), seconds[-(-95 * len(seconds) // 100) - 1], seconds[-1]
+    return Latency(*(round(figure, 6) for figure in figures))

@@ -1,0 +1,94 @@
+"""What a system is given beyond a case's text: the golden's tokens, with `input = "conllu"`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from goldsuite.model.cases import Case, Outcome, Status
+from goldsuite.model.errors import InputError
+from goldsuite.model.task import Task
+from goldsuite.model.text import composed
+from goldsuite.scoring.answers import Answers, Block
+from goldsuite.scoring.suites import OpenSuite
+from goldsuite.store.manifest import Provenance
+
+
+def takes_tokens(suite: OpenSuite) -> bool:
+    """Whether the suite's system is given the golden's tokens."""
+    spec = suite.suite.system
+    return spec is not None and getattr(spec.settings, "input", None) == "conllu"
+
+
+def took_tokens(provenance: Provenance) -> bool | None:
+    """Whether a version's system was given them. None if its outputs came from a file."""
+    if "from" in provenance.system:
+        return None
+    return provenance.system.get("input") == "conllu"
+
+
+def stamped(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """The outcomes of the planned cases, each with a digest of the tokens that it was given."""
+    task = suite.suite.task
+    return [
+        replace(outcome, input=_digest(task, suite.cases[index]))
+        for index, outcome in zip(suite.planned, outcomes, strict=True)
+    ]
+
+
+def stamped_from_file(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """The same for a file's outputs. Only those with the golden's tokens can have had them."""
+    task = suite.suite.task
+    found = list(outcomes)
+    for index, case in enumerate(suite.cases):
+        output = outcomes[index].output
+        if case.golden and output and _shows_tokens(task, case, output):
+            found[index] = replace(outcomes[index], input=_digest(task, case))
+    return found
+
+
+def drop_retokenised(suite: OpenSuite, run: Answers, provenance: Provenance) -> None:
+    """Make absent the cases for which a run was given other tokens than today's."""
+    if provenance.hashes.get("golden") == suite.hashes["golden"]:
+        return
+    for block in run.blocks:
+        if block.status.ran and (block.input or took_tokens(provenance)):
+            with suppress(InputError):  # Scoring reports a golden that is missing or malformed.
+                if not _same_input(suite, run, block):
+                    block.status = Status.ABSENT
+                    block.reason = f"{run.name} was given other tokens than the golden has now"
+
+
+def _same_input(suite: OpenSuite, run: Answers, block: Block) -> bool:
+    task = suite.suite.task
+    case = suite.cases[block.first]
+    if block.input:
+        return block.input == _digest(task, case)
+    # Format 1 has no digests, but a parser repeats the tokens that it is given.
+    return block.status is Status.FAILED or _shows_tokens(task, case, run.output(block))
+
+
+def _rows(task: Task, case: Case) -> list[str]:
+    """The tokens without the comments, so that a new id is no new input."""
+    lines = composed(task.tokens(case)).split("\n")
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _digest(task: Task, case: Case) -> str:
+    return sha256("\n".join(_rows(task, case)).encode(errors="replace")).hexdigest()[:12]
+
+
+def _words(task: Task, case: Case) -> list[str]:
+    """The forms, less those of multiword tokens, which not every parser repeats."""
+    cells = (row.split("\t") for row in _rows(task, case))
+    return [form for id, form, *_ in cells if "-" not in id]
+
+
+def _shows_tokens(task: Task, case: Case, output: str) -> bool:
+    """Whether an output is cut into words as the case's golden is."""
+    ours = _words(task, case)
+    theirs = _words(task, replace(case, golden=output))
+    # A parser may respell a word, such as a quote; a moved border keeps the characters.
+    respelled = len(ours) == len(theirs) and "".join(ours) != "".join(theirs)
+    return ours == theirs or respelled

@@ -1,0 +1,107 @@
+"""From a version's name to its answers on today's cases."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from goldsuite import git
+from goldsuite.model.errors import InputError, suggest
+from goldsuite.model.names import LATEST
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.runner import revisions
+from goldsuite.runner.recorded import answers_of
+from goldsuite.runner.worktrees import SHALLOW_CURE
+from goldsuite.scoring.answers import Answers
+from goldsuite.scoring.suites import OpenSuite
+from goldsuite.store import attempts
+from goldsuite.store.manifest import Provenance
+from goldsuite.store.versions import Recording, Store, Version
+
+
+@dataclass(frozen=True)
+class Recorded:
+    answers: Answers
+    provenance: Provenance
+
+
+def fresh(suite: OpenSuite, recording: Recording) -> Recorded:
+    """What has just been run, as `latest` now holds it."""
+    answers = answers_of(suite, LATEST, recording.runs, recording.provenance)
+    return Recorded(answers, recording.provenance)
+
+
+def recorded(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded | None:
+    """A suite in a version, or None if the version was recorded without that suite.
+
+    Where no version has the name it is a git revision, which lacks the suites that have no system.
+    """
+    store = Store(suite.project.root)
+    if store.has(name):
+        return read(suite, store.version(name))
+    commit = _commit(store, suite.project.root, name)
+    if suite.suite.system is None:
+        return None
+    outcomes, provenance = revisions.run_at(suite, commit, name, progress)
+    return Recorded(suite.answers(name, outcomes), provenance)
+
+
+def required(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded:
+    if found := recorded(suite, name, progress):
+        return found
+    if not Store(suite.project.root).has(name):
+        cause = f"the suite {suite.name} has no system to run at the git revision {name}"
+        raise suite.error("system", cause, "Set `system`, or name a recorded version.")
+    raise InputError(
+        f"the version {name} does not have the suite {suite.name}",
+        f"Record it with `goldsuite run {suite.name} --as {name}`, or pick suites with --suite.",
+    )
+
+
+def _commit(store: Store, root: Path, name: str) -> str:
+    if name == LATEST:
+        raise unknown_version(store, name)
+    try:
+        repository = git.Repository.around(root)
+    except git.GitError as error:
+        raise unknown_version(store, name, f"It cannot be a git revision: {error.cause}.") from None
+    if commit := repository.resolve(name):
+        return commit
+    aside = "Nor is there such a git revision."
+    if repository.shallow:
+        aside += f" {SHALLOW_CURE}"
+    elif nearest := get_close_matches(name, repository.names(), n=1):
+        aside = f"Nor is there such a git revision; the nearest is {nearest[0]!r}."
+    raise unknown_version(store, name, aside)
+
+
+def unknown_version(store: Store, name: str, aside: str = "") -> InputError:
+    if name == LATEST:
+        return InputError("there is no latest run", "Make one with `goldsuite run`.")
+    cure = f"{suggest(name, store.names())} Record one with `goldsuite run --as NAME`."
+    return InputError(f"there is no version {name!r}", f"{cure}\n{aside}".strip())
+
+
+def read(suite: OpenSuite, version: Version) -> Recorded | None:
+    if not (entry := version.suites().get(suite.name)):
+        return None
+    if entry.run.task != suite.suite.task.name:
+        cause = f"{version.name} recorded {suite.name} as a {entry.run.task} suite"
+        raise suite.error("task", cause, "Restore the task, or give the suite a new name.")
+    outdated = attempts.is_outdated(Store(suite.project.root), version.name, suite.name, entry)
+    if outdated and version.name == LATEST:
+        raise InputError(
+            f"there is no latest run of {suite.name}: the last attempt failed, or is still running",
+            "Make one with `goldsuite run`.",
+        )
+    answers = answers_of(suite, version.name, version.runs(suite.name), entry.run)
+    if outdated:
+        answers.warnings.append(
+            f"`run --as {version.name} --force` did not finish, so {version.name} still has "
+            f"the outputs recorded at {entry.run.recorded}"
+        )
+    for what, verb in (("golden", "has"), ("rules", "have")):
+        if entry.run.hashes.get(what) != suite.hashes[what]:
+            answers.warnings.append(
+                f"the {what} {verb} changed since {version.name} was recorded; it is scored afresh"
+            )
+    return Recorded(answers, entry.run)

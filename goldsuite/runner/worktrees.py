@@ -1,0 +1,123 @@
+"""A project's systems as they were at a git revision, in a temporary worktree."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from goldsuite import git
+from goldsuite.files.settings import SettingsFile
+from goldsuite.files.source import Source
+from goldsuite.model.errors import InputError, suggest
+from goldsuite.model.progress import SILENT, Progress
+from goldsuite.scoring.suites import OpenSuite
+from goldsuite.suites import config
+
+SHALLOW_CURE = "This is a shallow clone: get the rest of its history with `git fetch --unshallow`."
+
+_PREFIX = "goldsuite-worktree-"
+_INHERITED = ("build", "rebuild", "start", "ready")
+"""They bring a system up from a bare checkout, a need that often shows only after the commit."""
+
+
+def commit_of(repository: git.Repository, revision: str) -> str:
+    if commit := repository.resolve(revision):
+        return commit
+    cure = SHALLOW_CURE if repository.shallow else suggest(revision, repository.names())
+    raise InputError(f"there is no git revision {revision!r}", cure)
+
+
+def as_at(
+    suites: Sequence[OpenSuite], revision: str, progress: Progress = SILENT
+) -> list[OpenSuite]:
+    """Today's suites, each with the system's settings of the revision, where that has any.
+
+    Otherwise a change of model made in the settings would be compared with itself.
+    """
+    root = suites[0].project.root
+    repository = git.Repository.around(root)
+    commit = commit_of(repository, revision)
+    path = str(PurePosixPath(repository.relative(root), config.FILE_NAME))
+    content = repository.content(commit, path) if repository.entry(commit, path) else b""
+    file = SettingsFile(Source(Path(f"{revision}:{path}"), content=content))
+    return [_with_system(suite, file, progress) for suite in suites]
+
+
+def _table(file: SettingsFile, group: str, name: str) -> dict[str, Any]:
+    tables = file.data.get(group)
+    table = tables.get(name) if isinstance(tables, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _with_system(suite: OpenSuite, then: SettingsFile, progress: Progress) -> OpenSuite:
+    if (today := suite.suite.system) is None:
+        return suite
+    name = str(_table(then, "suites", suite.name).get("system", today.name))
+    if not (table := _table(then, "systems", name)):
+        progress.note(f"{then.source.name} has no system {name}, so today's settings apply.")
+        return suite
+    spec = config.read_system(then, name, table)
+    if (name, spec.kind) == (today.name, today.kind):
+        current = _table(suite.project.file, "systems", name)
+        inherited = {key: current[key] for key in _INHERITED if key in current}
+        spec = config.read_system(then, name, inherited | table)
+    return replace(suite, suite=replace(suite.suite, system=spec))
+
+
+@contextmanager
+def checked_out(suites: Sequence[OpenSuite], revision: str) -> Iterator[Path]:
+    """The project's folder at a revision, where no suite's system would answer as today's does."""
+    today = suites[0].project.root
+    repository = git.Repository.around(today)
+    commit, folder = commit_of(repository, revision), repository.relative(today)
+    with git.outside_hooks(), _worktree(repository, commit) as top:
+        root = top / folder
+        # The project may be younger than the system that it tests.
+        root.mkdir(parents=True, exist_ok=True)
+        for suite in suites:
+            if spec := suite.suite.system:
+                with (
+                    closing(spec.create(suite.suite.task, root)) as system,
+                    suite.project.file.reading(["systems", spec.name]),
+                ):
+                    system.check_isolated(today)
+        yield root
+
+
+@contextmanager
+def _worktree(repository: git.Repository, commit: str) -> Iterator[Path]:
+    _remove_stale(repository)
+    # Outside the project, so that nothing finds today's files by looking in parent folders.
+    with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as holder:
+        top = Path(holder).resolve() / "tree"
+        with _lock(top):
+            try:
+                repository.add_worktree(top, commit)
+                yield top
+            finally:
+                _remove(repository, top)
+
+
+def _lock(top: Path) -> FileLock:
+    """Held while a worktree is in use. The system frees it if its holder is killed."""
+    return FileLock(top.with_name("lock"), timeout=0)
+
+
+def _remove(repository: git.Repository, top: Path) -> None:
+    shutil.rmtree(top, ignore_errors=True)
+    with suppress(git.GitError):
+        repository.remove_worktree(top)
+
+
+def _remove_stale(repository: git.Repository) -> None:
+    """Not `git worktree prune`, which would also forget the user's own on an unmounted disk."""
+    for top in repository.worktrees():
+        if top.name == "tree" and top.parent.name.startswith(_PREFIX):
+            with suppress(Timeout, OSError), _lock(top):
+                _remove(repository, top)
+                shutil.rmtree(top.parent, ignore_errors=True)

@@ -1,0 +1,82 @@
+"""Scoring and comparing files, with no project."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldsuite import formats, tasks
+from goldsuite.files import shown
+from goldsuite.model.diffs import Diff
+from goldsuite.model.errors import InputError
+from goldsuite.model.scores import Score, SuiteScore
+from goldsuite.scoring import answers, differ, outputs, scorer
+from goldsuite.scoring.rules import Rules
+from goldsuite.suites.cases import check_tags, read_golden
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read and price files."""
+
+    rules: str | None = None
+    tags: Sequence[str] = ()
+    input_format: str | None = None
+    encoding: str | None = None
+
+    def inputs(self) -> list[Path]:
+        return [Path(self.rules)] if self.rules else []
+
+    def check_use(self, *, has_gold: bool, has_suites: bool) -> None:
+        """A diff is of files or of a project's versions; refuse what it would not heed."""
+        if has_gold and has_suites:
+            raise InputError(
+                "--suite needs a project, and --gold does without", "Give one of them."
+            )
+        if not has_gold and (self.rules or self.input_format or self.encoding):
+            raise InputError(
+                "--rules, --input-format and --encoding go with --gold",
+                "In a project, set `rules`, `format` and `encoding` for the suite.",
+            )
+
+
+def score_files(gold: Path, test: Path, reading: Reading) -> Score:
+    return Score(scores(gold, [test], reading))
+
+
+def diff_files(gold: Path, old: Path, new: Path, reading: Reading) -> Diff:
+    before, after = scores(gold, [old, new], reading)
+    return Diff([differ.diff(before, after)])
+
+
+def _forced(paths: Sequence[Path], reading: Reading) -> dict[Path, str]:
+    """The files that --input-format is meant for: a golden and its answers may differ in format."""
+    if (format := reading.input_format) is None:
+        return {}
+    meant = [path for path in paths if not formats.plainly_other(path, format, reading.encoding)]
+    return dict.fromkeys(meant or paths, format)
+
+
+def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteScore]:
+    forced = _forced([gold, *tests], reading)
+
+    def parts_of(path: Path) -> list[formats.Part]:
+        return formats.parts(path, forced.get(path), reading.encoding)
+
+    parts = parts_of(gold)
+    task = tasks.named(parts[0].format.task)()
+    rules = Rules()
+    if reading.rules:
+        from goldsuite.scoring import rulefile  # It brings pydantic, which takes a while to load.
+
+        rules = rulefile.load(reading.rules, Path(), task)
+    with outputs.reading(lambda: parts_of(tests[0]), task, tests[0]) as first:
+        cases = read_golden(parts, task)
+        check_tags(reading.tags, cases)
+        given = [answers.from_file(shown(tests[0]), first(), cases, task)]
+    del first  # It holds the texts, which are no longer needed.
+    given += (
+        answers.from_file(shown(test), outputs.read(parts_of(test), task), cases, task)
+        for test in tests[1:]
+    )
+    name = gold.stem or gold.name
+    return [scorer.score(name, task, cases, one, rules).tagged(reading.tags) for one in given]

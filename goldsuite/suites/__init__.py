@@ -1,0 +1,1 @@
+"""A project's settings, and the cases of its suites."""

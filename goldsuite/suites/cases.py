@@ -1,0 +1,245 @@
+"""A suite's cases: read from a golden, and matched with a corpus where there is one."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from goldsuite import formats
+from goldsuite.files import shown
+from goldsuite.files.source import Source
+from goldsuite.formats import Format, Part, folders
+from goldsuite.model.cases import Case, Record
+from goldsuite.model.errors import InputError, counted, some, suggest
+from goldsuite.model.task import Task
+from goldsuite.model.text import TextIds, squeezed
+from goldsuite.pairing import pair_same
+from goldsuite.suites.spool import Spool
+
+MOST_NAMED = 20
+"""How many files or keys one warning names."""
+
+
+class Cases:
+    """Cases in order. Their goldens are spooled, and fetched one at a time."""
+
+    def __init__(self) -> None:
+        self.ids: list[str] = []
+        self.texts: list[str] = []
+        self.tags: list[tuple[str, ...]] = []
+        self.own_ids: list[str | None] = []
+        """The id that the file gives, if any, by which other files pair."""
+        self.without_golden: set[int] = set()
+        """Corpus cases that the golden lacks."""
+        self.not_in_corpus: list[str] = []
+        """The ids of golden cases that the corpus lacks, which are therefore left out."""
+        self.warnings: list[str] = []
+        """What was skipped in reading them."""
+        self.skipped: list[str] = []
+        """Every file that gave no case, of which `warnings` names the first few."""
+        self._goldens = Spool()
+        self._files: list[str] = []
+        self._lines = array("q")
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, index: int) -> Case:
+        golden = self._goldens.read(index, index + 1)
+        return Case(self.ids[index], self.texts[index], self.tags[index], golden)
+
+    def __iter__(self) -> Iterator[Case]:
+        return map(self.__getitem__, range(len(self)))
+
+    def add(self, case: Case, own_id: str | None, file: str, line: int) -> None:
+        self.ids.append(case.id)
+        self.own_ids.append(own_id)
+        self.texts.append(case.text)
+        self.tags.append(case.tags)
+        self._goldens.add(case.golden)
+        self._files.append(file)
+        self._lines.append(line)
+
+    def skip(self, paths: Sequence[Path], where: str) -> None:
+        """Note the files of the golden, or of the corpus, that gave no case."""
+        self.skipped += map(shown, paths)
+        self.warnings += skipped_warning(paths, where)
+
+    def place(self, index: int) -> tuple[str, int]:
+        """The file and line where a case starts."""
+        return self._files[index], self._lines[index]
+
+    def digests(self) -> tuple[str, str]:
+        """Hashes of the texts and of the goldens. Encodings and line ends do not change them."""
+        texts, goldens = sha256(), sha256()
+        for case in self:
+            texts.update(f"{case.id}\t{case.text}\n".encode(errors="replace"))
+            goldens.update(case.golden.encode())
+        return texts.hexdigest(), goldens.hexdigest()
+
+    def tagged(self, tags: Sequence[str]) -> list[int]:
+        """The cases that have any of the tags; all cases where no tag is given."""
+        wanted = set(tags)
+        return [i for i, own in enumerate(self.tags) if not tags or not wanted.isdisjoint(own)]
+
+    def matching(self, name: str) -> list[int]:
+        """The case with that id, or else those whose ids begin so."""
+        exact = [i for i, id in enumerate(self.ids) if id == name]
+        found = exact or [i for i, id in enumerate(self.ids) if name and id.startswith(name)]
+        # A repeated text's id is the first one's with a count, so its prefixes are not ambiguous.
+        if len({self.ids[i].partition("~")[0] for i in found}) == 1:
+            return found[:1]
+        return found
+
+    def find(self, name: str) -> int:
+        """The case that an id, or a unique prefix of one, names."""
+        found = self.matching(name)
+        if not found:
+            raise InputError(f"there is no case {name!r}", suggest(name, self.ids[:5000]))
+        if len(found) > 1:
+            listed = some(self.ids[i] for i in found)
+            raise InputError(f"{name!r} begins several cases: {listed}", "Give more of the id.")
+        return found[0]
+
+
+def skipped_warning(paths: Sequence[Path], where: str) -> list[str]:
+    """One warning for all the files that gave no case, or none."""
+    if not paths:
+        return []
+    named = some(map(shown, paths), MOST_NAMED)
+    return [f"{counted(len(paths), 'file')} of the {where} skipped or empty: {named}"]
+
+
+def check_tags(tags: Sequence[str], *suites: Cases) -> None:
+    """A filter that matches nothing must not look like a clean result."""
+    known = {tag for cases in suites for own in cases.tags for tag in own} if tags else set()
+    for tag in tags:
+        if tag not in known:
+            raise InputError(f"no case has the tag {tag!r}", suggest(tag, known))
+
+
+def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
+    """The records of a file or folder. In a folder, ids get the file's name in front."""
+    for part in parts:
+        if part.format.task != task.name:
+            raise formats.wrong_task(part, task.name)
+        for record in part.format.read(part.source):
+            if part.name and record.id is not None:
+                record.id = f"{part.name}:{record.id}"
+            yield part, record
+
+
+@runtime_checkable
+class HeedsFormat(Protocol):
+    """A task whose comparison depends on what the golden's files can hold."""
+
+    def heed(self, format: Format) -> None:
+        """Take note of a format that the golden has a file in."""
+
+
+def read_golden(parts: Sequence[Part], task: Task) -> Cases:
+    cases, naming = Cases(), TextIds()
+    for part in parts:
+        before, file = len(cases), part.source.name
+        file_tag = (Path(part.name).stem,) if part.name else ()
+        for _, record in records([part], task):
+            if record.error:
+                raise record.error if record.error.path else record.error.at(file, record.line)
+            case = Case(_name(record, naming), record.text, record.tags + file_tag, record.body)
+            cases.add(case, record.id, file, record.line)
+        if len(cases) == before:
+            raise part.source.error("the golden holds no cases", "Add some, or check the path.")
+        cases.skip(part.skipped, "golden")
+        if isinstance(task, HeedsFormat):
+            task.heed(part.format)
+    cases.warnings += _unscored(parts)
+    return cases
+
+
+def _unscored(parts: Sequence[Part]) -> list[str]:
+    """One warning for all that the golden holds and nothing scores, or none."""
+    found = [
+        (part.source.name, what) for part in parts for what in part.format.unscored(part.source)
+    ]
+    if not found:
+        return []
+    files = some(dict.fromkeys(file for file, _ in found), 3)
+    named = some(dict.fromkeys(f"the {what}" for _, what in found), MOST_NAMED)
+    return [f"nothing scores {named}, in {files}"]
+
+
+def _name(record: Record, naming: TextIds) -> str:
+    return naming.next(record.text) if record.id is None else naming.unique(record.id)
+
+
+@dataclass
+class Corpus:
+    """Inputs, each after the name of its file."""
+
+    inputs: list[tuple[str, Record]] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+    """The files that gave none."""
+
+    def __iter__(self) -> Iterator[tuple[str, Record]]:
+        return iter(self.inputs)
+
+
+def read_corpus(path: Path, task: Task, encoding: str | None) -> Corpus:
+    """One input a line, or the texts of a file in one of the task's formats."""
+    corpus = Corpus()
+    for file in folders.visible_files(path, corpus.skipped):
+        source = Source(file, encoding)
+        name = file.relative_to(path)
+        found = list(_inputs(source, name.as_posix() if name.parts else "", task))
+        if not found:
+            corpus.skipped.append(file)
+        shown_name = source.name
+        for record in found:
+            if record.error:
+                raise record.error.at(shown_name, record.line)
+            record.tags += (name.stem,) if name.parts else ()
+            corpus.inputs.append((shown_name, record))
+    return corpus
+
+
+def _inputs(source: Source, name: str, task: Task) -> Iterator[Record]:
+    format = None if source.path.suffix.lower() == ".txt" else formats.recognise(source)
+    if format and format.task == task.name:
+        return (record for _, record in records([Part(source, format, name)], task))
+    return (Record(None, line.strip(), "", n) for n, line in source.lines() if line.strip())
+
+
+def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None) -> Cases:
+    """The corpus decides what is run. Each input takes the id and golden of its text.
+
+    `golden` is None for a task that has none; a record's own body then goes with its case.
+    """
+    listed = list(inputs)
+    cases, naming = Cases(), TextIds()
+    paired: dict[int, int] = {}
+    if isinstance(inputs, Corpus):
+        cases.skip(inputs.skipped, "corpus")
+    if golden is not None:
+        cases.skipped += golden.skipped
+        cases.warnings += golden.warnings
+        ours = [record.id for _, record in listed], [squeezed(record.text) for _, record in listed]
+        paired = pair_same(*ours, golden.own_ids, [squeezed(text) for text in golden.texts])
+        used = set(paired.values())
+        cases.not_in_corpus = [id for j, id in enumerate(golden.ids) if j not in used]
+        for id in golden.ids:
+            naming.unique(id)
+    for index, (file, record) in enumerate(listed):
+        if golden is not None and (j := paired.get(index)) is not None:
+            known = golden[j]
+            tags = tuple(dict.fromkeys(known.tags + record.tags))
+            case = Case(known.id, record.text, tags, known.golden)
+            cases.add(case, golden.own_ids[j], *golden.place(j))
+            continue
+        body = record.body if golden is None else ""
+        case = Case(_name(record, naming), record.text, record.tags, body)
+        cases.add(case, record.id, file, record.line)
+        if golden is not None:
+            cases.without_golden.add(index)
+    return cases

@@ -1,0 +1,1 @@
+"""Systems that run in a child process: what starts, follows and stops them."""

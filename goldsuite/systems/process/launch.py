@@ -1,0 +1,94 @@
+"""One start of a command: its input delivered, its output followed, and its time kept."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from goldsuite.files import writing_to
+from goldsuite.systems.process.pipes import CHUNK, Pipes
+
+INPUT, OUTPUT = "{input}", "{output}"
+
+
+class Launch:
+    """`{input}` and `{output}` in the command become files in `folder`, with these suffixes."""
+
+    def __init__(
+        self,
+        start: Callable[[Sequence[str]], Pipes],
+        command: Sequence[str],
+        data: bytes,
+        folder: Path,
+        suffixes: tuple[str, str],
+    ) -> None:
+        self._files = {
+            hole: folder / f"{hole[1:-1]}{suffix}"
+            for hole, suffix in zip((INPUT, OUTPUT), suffixes, strict=True)
+            if any(hole in argument for argument in command)
+        }
+        if source := self._files.get(INPUT):
+            with writing_to(source):
+                source.write_bytes(data)
+                os.utime(source, (0, time.time()))  # So that reading it shows.
+        for hole, path in self._files.items():
+            command = [argument.replace(hole, str(path)) for argument in command]
+        self._folder, self._offset = folder, 0
+        self.began = time.monotonic()
+        self._reading: float | None = None
+        self._pipes = start(command)
+        self._pipes.send(b"" if source else data)
+
+    @property
+    def reading_since(self) -> float:
+        """When it first touched its input, which ends its start-up, if that was seen."""
+        return self.began if self._reading is None else self._reading
+
+    def output(self) -> Iterator[bytes]:
+        """Its answers as they come, and nothing now and then while none do, until it exits."""
+        target, pipes = self._files.get(OUTPUT), self._pipes
+        while True:
+            printed = pipes.read()
+            if self._reading is None and self._has_read():
+                self._reading = time.monotonic()
+                pipes.close_input()
+            if target:
+                pipes.note(printed or b"")
+                while written := self._written(target):
+                    yield written
+            if printed is None:
+                return
+            yield b"" if target else printed
+
+    def _has_read(self) -> bool:
+        if source := self._files.get(INPUT):
+            self._pipes.close_input()
+            with suppress(OSError):
+                return source.stat().st_atime > 0
+        return self._pipes.has_read()
+
+    def _written(self, target: Path) -> bytes:
+        with suppress(OSError), target.open("rb") as file:
+            file.seek(self._offset)
+            data = file.read(CHUNK)
+            self._offset += len(data)
+            return data
+        return b""
+
+    @property
+    def status(self) -> int:
+        return self._pipes.child.wait() or 0
+
+    def stderr(self, encoding: str) -> str:
+        """With the temporary paths, which differ on every run, as the settings spell them."""
+        try:
+            text = self._pipes.log.decode()
+        except UnicodeError:
+            text = self._pipes.log.decode(encoding, errors="replace")
+        for hole, path in self._files.items():
+            text = text.replace(str(path), hole)
+        return text.replace(f"{self._folder}/", "")
+
+    def close(self) -> None:
+        self._pipes.close()

@@ -1,0 +1,1 @@
+"""Editing an NLU golden in place: one plug-in a format."""

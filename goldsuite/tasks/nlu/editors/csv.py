@@ -1,0 +1,5 @@
+"""Editing CSV, as any table of text is edited."""
+
+from goldsuite.tasks.nlu.editors._table import TableEditor
+
+PLUGIN = TableEditor

@@ -1,0 +1,1 @@
+"""NLU formats, one plug-in each. All are read into the native record."""

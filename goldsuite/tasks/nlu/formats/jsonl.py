@@ -1,0 +1,114 @@
+"""The native NLU format: one JSON record a line, or else an array of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from goldsuite.files.source import Source
+from goldsuite.formats import jsonfile
+from goldsuite.formats.jsonfile import is_lines, loads
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError, some
+from goldsuite.tasks.nlu.formats import other_keys
+from goldsuite.tasks.nlu.formats.records import (
+    body,
+    broken,
+    fields_of,
+    from_dict,
+    label,
+    record,
+    slot_fields_of,
+    utterance,
+)
+from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file
+from goldsuite.tasks.nlu.utterance import Detail, Utterance
+
+__all__ = ["body", "from_dict", "is_lines", "label", "loads", "record", "utterance"]
+
+_ABSENT = msgspec.Raw()
+
+
+class _Heading(msgspec.Struct, gc=False):
+    """As much of a record as pairing needs; the rest is skipped unread."""
+
+    text: str | None = None
+    id: str | int | None = None
+    case_tags: tuple[str, ...] = ()
+    tokens: msgspec.Raw = _ABSENT
+    tags: msgspec.Raw = _ABSENT
+
+
+_heading = msgspec.json.Decoder(_Heading).decode
+_words = msgspec.json.Decoder(list[str]).decode
+
+
+class Jsonl(NluFormat[str]):
+    name = "jsonl"
+    suffixes = (".jsonl", ".ndjson", ".json")
+    precedence = 10
+    room = ~Detail.NOTHING
+
+    def recognises(self, source: Source) -> bool:
+        return jsonfile.opens(source)
+
+    def read(self, source: Source) -> Iterator[Record]:
+        if is_lines(source):
+            return (_from_line(line, number) for number, line in source.lines() if line.strip())
+        return (_from_value(value, number) for number, value in jsonfile.items(source))
+
+    def read_printed(self, text: str) -> Iterator[Record]:
+        return (_from_line(line, number) for number, line in jsonfile.printed(text))
+
+    def unread(self, source: Source) -> list[str]:
+        keys: set[str] = set()
+        for _, value in jsonfile.items(source):
+            fields = fields_of(tuple(value))
+            keys |= value.keys() - fields.values()
+            for slot in value.get(fields.get("slots")) or ():
+                if isinstance(slot, dict):
+                    keys |= slot.keys() - slot_fields_of(tuple(slot)).values()
+        return [f"the keys {some(sorted(keys))}"] if keys else []
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        if is_lines(source):
+            found = (other_keys.of_line(line) for _, line in source.lines())
+        else:
+            found = (other_keys.of_record(value) for _, value in jsonfile.items(source))
+        return other_keys.named(key for keys in found for key in keys)
+
+    def entry(self, utterance: Utterance) -> str:
+        return record(utterance).body
+
+    def assemble(self, entries: Sequence[str]) -> Contents:
+        return one_file("".join(entries))
+
+
+def _from_line(line: str, number: int) -> Record:
+    """A record whose body is its line, which `utterance` checks when it is scored."""
+    try:
+        heading = _heading(line)
+        if heading.tokens or not heading.tags:
+            text = " ".join(_words(heading.tokens)) if heading.text is None else heading.text
+            id = None if heading.id is None else str(heading.id) or None
+            return Record(id, text, line + "\n", number, heading.case_tags)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        return _from_value(loads(line), number, line)
+    except InputError as error:
+        return broken(error, number)
+
+
+def _from_value(value: Any, number: int, line: str = "") -> Record:
+    try:
+        found = record(from_dict(value), number)
+    except InputError as error:
+        given = value if isinstance(value, dict) else {}
+        return broken(error, number, given.get("text"), given.get("id"))
+    found.id = found.id or None
+    found.body = (line or jsonfile.dumps(value)).encode(errors="replace").decode() + "\n"
+    return found
+
+
+PLUGIN = Jsonl()

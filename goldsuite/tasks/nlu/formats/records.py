@@ -1,0 +1,228 @@
+"""The native NLU record, into which every NLU format is read."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from goldsuite.formats import split_tags
+from goldsuite.formats.jsonfile import loads
+from goldsuite.model import limits
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError
+from goldsuite.tasks.nlu.formats import _names
+from goldsuite.tasks.nlu.utterance import Slot, Utterance, chunks, locate
+
+TAG = re.compile(r"O|[BIESLU][-_]\S+")
+
+_SHAPE = 'A record looks like {"text": "play jazz", "intent": "play", "slots": []}.'
+_SLOT_SHAPE = 'Slots look like [{"label": "genre", "start": 5, "end": 9}].'
+_SLOT_KEYS = {
+    "label": ("label", "slot_name", "slotName", "slot", "entity", "entity_group", "type", "name"),
+    "start": ("start", "begin"),
+    "end": ("end",),
+    "value": ("value",),
+    "role": ("role",),
+    "group": ("group",),
+}
+
+_strictly = msgspec.json.Decoder(Utterance).decode
+_encode = msgspec.json.Encoder().encode
+
+
+def record(utterance: Utterance, line: int = 1) -> Record:
+    """What a format yields for an utterance that it has read."""
+    text = utterance.text or " ".join(utterance.tokens or ())
+    encoded = body(utterance)
+    if not text and encoded != "{}\n":  # An empty text is a case; a missing one is a mistake.
+        encoded = '{"text":"",' + encoded[1:]
+    return Record(utterance.id, text, encoded, line, tuple(utterance.case_tags or ()))
+
+
+def attempt(
+    read: Callable[[], Utterance], line: int, text: object = "", id: object = None
+) -> Record:
+    """A record, or one that carries its error and enough to be paired with its case."""
+    try:
+        return record(read(), line)
+    except InputError as error:
+        return broken(error, line, text, id)
+
+
+def broken(error: InputError, line: int, text: object = "", id: object = None) -> Record:
+    id = label(id)
+    return Record(_encodable(id) or None, _encodable(text), "\n", line, error=error)
+
+
+def _encodable(text: object) -> str:
+    return text.encode(errors="replace").decode() if isinstance(text, str) else ""
+
+
+def body(utterance: Utterance) -> str:
+    try:
+        return _encode(utterance).decode() + "\n"
+    except UnicodeEncodeError:
+        raise InputError("the text holds half a surrogate pair", "Remove it.") from None
+
+
+def utterance(line: str, default_text: str = "") -> Utterance:
+    """A checked record. An answer need not repeat its text, which is then `default_text`."""
+    try:
+        found = _strictly(line)
+        plain = (found.intent is not None or '"intent"' not in line) and (
+            found.tags is None or found.tokens is not None
+        )
+    except (ValueError, RecursionError):
+        plain = False
+    if not plain or ((found.slots or found.origin or found.other_keys) and _may_nest(found, line)):
+        found = from_dict(loads(line.rstrip("\n")))
+        body(found)
+    if found.tags is not None and found.slots is None:
+        _check_tags(found, default_text)
+    found.text = found.text or default_text or " ".join(found.tokens or ())
+    for slot in found.slots or ():
+        if not 0 <= slot.start < slot.end <= len(found.text):
+            raise InputError(
+                f"the slot {slot.label!r} runs from {slot.start} to {slot.end}, which is no span "
+                f"of a text of {len(found.text)} characters",
+                "Count code points from 0, with the end exclusive.",
+            )
+    return found
+
+
+def _may_nest(found: Utterance, line: str) -> bool:
+    return len(line) > 2 * limits.NESTING and (
+        bool(found.origin or found.other_keys)
+        or any(isinstance(s.value, list | dict) for s in found.slots or ())
+    )
+
+
+def _check_tags(found: Utterance, default_text: str) -> None:
+    if found.tokens is None:
+        found.tokens = (found.text or default_text).split()
+    tokens, tags = found.tokens, found.tags or []
+    check_tags(tokens, tags)
+    if found.text != (spaced := " ".join(tokens)):
+        found.text = found.text or spaced
+        locate(tokens, found.text)
+
+
+def check_tags(tokens: list[str], tags: list[str]) -> None:
+    if len(tokens) != len(tags):
+        raise InputError(
+            f"there are {len(tokens)} tokens but {len(tags)} tags", "Give each token one tag."
+        )
+    if len(tokens) > limits.SENTENCE_WORDS:
+        cause = f"the utterance is over the limit of {limits.SENTENCE_WORDS:,} words"
+        raise InputError(cause, "Split it.")
+    chunks(tuple(tags))
+
+
+def label(value: Any) -> Any:
+    """A label or id that was written as a number or a boolean, as text."""
+    return json.dumps(value) if isinstance(value, int | float) else value
+
+
+@lru_cache(maxsize=1 << 8)
+def fields_of(keys: tuple[str, ...]) -> dict[str, str]:
+    """The key that gives each field. A field's own name beats any other."""
+    own = {key: key for key in keys if key in Utterance.__struct_fields__}
+    others = [key for key in keys if key not in own and _names.meant(key) not in own]
+    found = {field: others[place] for field, place in _names.assigned(others, "key").items()} | own
+    _names.check_spelling((key for key in others if key not in found.values()), found, "key")
+    return found
+
+
+def from_dict(given: Any) -> Utterance:
+    """A record from parsed JSON. It checks types only; `utterance` checks the rest."""
+    if isinstance(given, InputError):
+        raise given
+    if not isinstance(given, dict):
+        raise InputError("the record is not a JSON object", _SHAPE)
+    fields = {field: given[key] for field, key in fields_of(tuple(given)).items()}
+    for key in fields.keys() & ("id", "text", "intent"):
+        fields[key] = label(fields[key])
+    if fields.get("intent", "") is None:
+        fields["intent"] = ""
+    if _has_case_tags(fields):
+        fields["case_tags"] = fields.pop("tags")
+    if isinstance(fields.get("case_tags"), str):
+        fields["case_tags"] = list(split_tags(fields["case_tags"]))
+    for key in fields.keys() & ("tokens", "tags", "case_tags"):
+        if isinstance(fields[key], str):
+            fields[key] = fields[key].split()
+        elif isinstance(fields[key], list):
+            fields[key] = list(map(label, fields[key]))
+    for key in fields.keys() & ("intent_probs", "tag_probs"):
+        tables = fields[key]
+        fields[key] = list(map(_known, tables)) if isinstance(tables, list) else _known(tables)
+    if fields.get("slots") is not None:
+        fields["slots"] = slots(fields["slots"])
+    elif "tokens" in fields and "tags" not in fields:
+        _refuse_stray_tags(given)
+    try:
+        return msgspec.convert(fields, Utterance, strict=False)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"the record is malformed: {error}", _SHAPE) from None
+
+
+def _known(table: Any) -> Any:
+    """A table of probabilities without those that are NaN: the answer itself still stands."""
+    return {k: p for k, p in table.items() if p is not None} if isinstance(table, dict) else table
+
+
+def _has_case_tags(fields: dict[str, Any]) -> bool:
+    """Whether `tags` names the case's topics, as in `"tags": ["smoke"]`, and not its slots."""
+    tags = fields.get("tags")
+    tags = tags.split() if isinstance(tags, str) else tags
+    if not isinstance(tags, list) or "tokens" in fields or "case_tags" in fields:
+        return False
+    one_a_word = len(tags) == len(str(fields.get("text")).split()) and "slots" not in fields
+    return not one_a_word and all(isinstance(t, str) and not TAG.fullmatch(t) for t in tags)
+
+
+def _refuse_stray_tags(given: dict[str, Any]) -> None:
+    for key, value in given.items():
+        if isinstance(value, list) and _names.meant(key) != "tokens" and are_tags(value):
+            raise InputError(f"the key {key!r} holds BIO tags", "Call it 'tags'.")
+
+
+def are_tags(words: Iterable[object]) -> bool:
+    listed = list(words)
+    return bool(listed) and all(isinstance(word, str) and TAG.fullmatch(word) for word in listed)
+
+
+def slots(given: Any) -> list[Slot]:
+    """Slots from parsed JSON, under the keys that the usual tools give them."""
+    if not isinstance(given, list):
+        raise InputError("the slots are not a list", _SLOT_SHAPE)
+    return [_slot(one) for one in given]
+
+
+def _slot(given: Any) -> Slot:
+    if isinstance(given, list) and len(given) == 3:
+        given = dict(zip(("start", "end", "label"), given, strict=True))
+    if not isinstance(given, dict):
+        raise InputError("a slot is not a JSON object", _SLOT_SHAPE)
+    fields = {field: given[key] for field, key in slot_fields_of(tuple(given)).items()}
+    for key in fields.keys() & ("label", "role", "group"):
+        fields[key] = label(fields[key])
+    try:
+        return msgspec.convert(fields, Slot, strict=False)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"a slot is malformed: {error}", _SLOT_SHAPE) from None
+
+
+@lru_cache(maxsize=1 << 8)
+def slot_fields_of(keys: tuple[str, ...]) -> dict[str, str]:
+    found = {
+        field: key for field, names in _SLOT_KEYS.items() for key in reversed(names) if key in keys
+    }
+    lacking = tuple(field for field in _SLOT_KEYS if field not in found)
+    for key in keys:
+        if key not in found.values() and (near := _names.nearest(key, lacking)):
+            raise InputError(f"unknown key {key!r} in a slot", f"Did you mean {near!r}?")
+    return found

@@ -1,0 +1,1 @@
+"""NLU servers and models as systems, one plug-in each."""

@@ -1,0 +1,1 @@
+"""Editing a treebank in place: one plug-in a format."""

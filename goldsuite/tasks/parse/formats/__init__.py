@@ -1,0 +1,1 @@
+"""Treebank formats, one plug-in each."""

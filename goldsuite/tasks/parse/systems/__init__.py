@@ -1,0 +1,1 @@
+"""Parsing libraries as systems, one plug-in each."""

@@ -1,0 +1,1 @@
+"""Search engines as systems, one plug-in each."""
