@@ -7,13 +7,14 @@ from pathlib import Path
 from goldsuite import files
 from goldsuite.cli.terminal import Bars
 from goldsuite.dialtest import Models, Plan, pivots
+from goldsuite.dialtest.training import Reader
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.tasks.nlu.neural import WEIGHTS, Architecture, Recipe, storage
 from goldsuite.tasks.nlu.neural.prediction import Predictor
 from goldsuite.workflows.generate import GenerateOptions, generate
 from goldsuite.workflows.retrain import Sources, retrain
-from goldsuite.workflows.train import Reader, train
+from goldsuite.workflows.train import train
 
 PAPER = ("synonym", "insert", "back-translate")
 BUDGET, TRAINING_BUDGET = 2100, 6000

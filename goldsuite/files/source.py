@@ -187,25 +187,11 @@ class Source:
             )
 
     def _undecodable(self, line: int | None = None) -> InputError:
-        from charset_normalizer import from_bytes
-
-        sample = self.first_bytes
         if line is None:
-            line = 1
-            decoder = codecs.getincrementaldecoder(self.codec)()
-            with self.open() as file:
-                while block := file.readline(_CHUNK):
-                    try:
-                        line += decoder.decode(block).count("\n")
-                    except UnicodeError:
-                        # The middle of UTF-16 or UTF-32 text may be the middle of a character.
-                        sample = sample if b"\0" in sample else block + file.read(_HEAD)
-                        break
-        # Detectors misread short texts, so the guess is offered and never acted on.
-        guess = from_bytes(sample).best()
-        hint = guess.encoding.replace("_", "-") if guess else self.codec
+            with io.TextIOWrapper(self.open(), self.codec, errors="replace") as file:
+                line = next((n for n, text in enumerate(file, 1) if "\ufffd" in text), 1)
         return self.error(
-            f"not valid {self.codec} text" + (f"; it may be {hint}" if hint != self.codec else ""),
+            f"not valid {self.codec} text",
             "Save it as UTF-8, or name its encoding with --encoding or the `encoding` setting.",
             line,
         )

@@ -12,7 +12,6 @@ from goldsuite.model.errors import InputError, some
 from goldsuite.model.task import Task
 from goldsuite.model.text import squeezed
 from goldsuite.scoring.rules import Rules, Tariff
-from goldsuite.tasks.parse.editors.validity import check_valid
 
 
 @dataclass(frozen=True)
@@ -133,7 +132,7 @@ class Edit:
             if was:
                 self.editor.check(was, record)
             if self._must_be_valid(proposal.change):
-                check_valid(was.body if was else "", record.body)
+                self.editor.check_valid(was.body if was else "", record.body)
             now = Case(case.id, case.text, case.tags, record.body)
             return [*proposal.revision.notes, *self._scored(now, proposal.change)]
         except InputError as error:
@@ -144,7 +143,7 @@ class Edit:
         """A snapshot takes whatever the system said, and what a person wrote is theirs."""
         promoted = change.added and change.output
         by_a_person = promoted or change.draft is not None
-        return self.file.part.format.name == "conllu" and not (self.terms.snapshot or by_a_person)
+        return not (self.terms.snapshot or by_a_person)
 
     def _scored(self, case: Case, change: Change) -> Iterator[str]:
         if warning := self.task.unanswered(case).warning:

@@ -7,8 +7,9 @@ from math import fsum, sqrt
 
 from msgspec import Struct
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.errors import counted, some
-from goldsuite.model.scores import CaseScore, Score, SuiteScore, total
+from goldsuite.model.scores import Score, SuiteScore, total
 
 
 class CaseDiff(Struct, frozen=True, gc=False):

@@ -3,19 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from msgspec import Struct
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.text import squeezed
 from goldsuite.model.views import Figure, Table
-
-if TYPE_CHECKING:
-    from goldsuite.model.scores import CaseScore
 
 
 class Unrecorded(Exception):
@@ -133,16 +131,16 @@ class Task(ABC):
         """What its metrics and kinds mean, where their names do not say."""
         return {}
 
-    def tables(self, cases: Sequence["CaseScore"]) -> list[Table]:
+    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
         """The task's own breakdowns of one version."""
         return []
 
-    def diff_tables(self, old: Sequence["CaseScore"], new: Sequence["CaseScore"]) -> list[Table]:
+    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
         """The task's own breakdowns of a change. `old` and `new` hold the same cases."""
         return []
 
     def shortfalls(
-        self, old: Sequence["CaseScore"] | None, new: Sequence["CaseScore"]
+        self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]
     ) -> Iterator[tuple[str, tuple[str, ...]]]:
         """(reason, case ids) where a version tests less than it should. Each fails the gate."""
         return iter(())

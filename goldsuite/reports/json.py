@@ -5,8 +5,9 @@ from typing import Any
 
 import msgspec
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
-from goldsuite.model.scores import CaseScore, Score, SuiteScore, total
+from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Table
 from goldsuite.reports import Style
 from goldsuite.scoring import breakdowns

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lxml import etree
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import Diff, Result, SuiteDiff, SuiteVerdict, Verdict
-from goldsuite.model.scores import CaseScore, Score, SuiteScore
+from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.model.text import printable
 from goldsuite.reports import Style
 from goldsuite.reports.document.wording import number, waiver

@@ -9,7 +9,7 @@ from typing import Any
 
 from goldsuite import git
 from goldsuite.model.cases import Outcome, Status
-from goldsuite.model.progress import Progress
+from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import inputs
 from goldsuite.runner.build import build
 from goldsuite.runner.passes import Effort, mark_unstable, run_cases
@@ -134,3 +134,9 @@ def _latency(outcomes: Sequence[Outcome]) -> Latency | None:
         return None
     figures = median(seconds), seconds[-(-95 * len(seconds) // 100) - 1], seconds[-1]
     return Latency(*(round(figure, 6) for figure in figures))
+
+
+def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Recording:
+    """Put the planned cases to the suite's system, as it is in the folder `root`."""
+    state = git.tree_state(root)
+    return answered([suite], root, state, Effort(), {}, progress)[suite.name]

@@ -13,10 +13,10 @@ from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.model.progress import Progress
 from goldsuite.model.task import Task
 from goldsuite.runner import worktrees
+from goldsuite.runner.answering import execute
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store.manifest import Provenance
 from goldsuite.store.versions import Recording, Store, Version
-from goldsuite.workflows.run import execute
 
 _KEPT = 100
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import NO_OUTPUT, Divergence
-from goldsuite.model.scores import CaseScore, SuiteScore, total
+from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.task import Task
 from goldsuite.model.views import Cell, Change, Table
 

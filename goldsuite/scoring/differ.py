@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from goldsuite.model.case_scores import why_absent
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, Significance, SuiteDiff
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import SuiteScore, total, why_absent
+from goldsuite.model.scores import SuiteScore, total
 from goldsuite.scoring import runs, statistics, welch
 
 

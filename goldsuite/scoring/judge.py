@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import Breach, CaseDiff, SuiteDiff, SuiteVerdict, blame
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import CaseScore, SuiteScore, Waived
+from goldsuite.model.scores import SuiteScore, Waived
 from goldsuite.scoring.limits import Limited, newly_answered
 from goldsuite.suites.config import GateSettings, SuiteSettings, Waiver
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import Breach, SuiteDiff, blame
 from goldsuite.model.errors import counted, some
-from goldsuite.model.scores import CaseScore, SuiteScore, total
+from goldsuite.model.scores import SuiteScore, total
 from goldsuite.scoring import differ, drops, runs, welch
 from goldsuite.suites.config import GateSettings
 

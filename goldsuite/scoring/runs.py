@@ -6,8 +6,9 @@ from math import fsum
 
 from msgspec import structs
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Status
-from goldsuite.model.scores import CaseScore, Evidence, SuiteScore
+from goldsuite.model.scores import Evidence, SuiteScore
 from goldsuite.model.views import Figure
 
 

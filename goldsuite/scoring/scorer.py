@@ -10,10 +10,11 @@ from typing import Any
 
 from msgspec import msgpack
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.divergences import Comparison, Divergence
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import CaseScore, SuiteScore, count_alike, total
+from goldsuite.model.scores import SuiteScore, count_alike, total
 from goldsuite.model.task import Task, Unrecorded
 from goldsuite.model.views import Figure, Remark
 from goldsuite.scoring import parallel

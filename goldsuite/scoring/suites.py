@@ -7,7 +7,7 @@ from functools import cached_property
 
 from goldsuite import formats
 from goldsuite.model.cases import Outcome
-from goldsuite.model.errors import InputError, counted, some
+from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.scores import SuiteScore
 from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
@@ -152,3 +152,28 @@ def _cases(project: Project, suite: Suite) -> Cases:
     if path.exists():
         golden = read_golden(formats.parts(path, settings.format, settings.encoding), task)
     return from_corpus(read_corpus(corpus, task, settings.encoding), golden) if corpus else golden
+
+
+def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:
+    """The one suite that has the case, and the case's index in it."""
+    exact = [suite for suite in suites if name in suite.cases.ids]
+    holders = exact or [suite for suite in suites if suite.cases.matching(name)]
+    if len(holders) > 1:
+        listed = some(suite.name for suite in holders)
+        raise InputError(f"several suites have a case {name!r}: {listed}", "Pick one with --suite.")
+    if not holders and len(suites) > 1:
+        raise InputError(f"no suite has a case {name!r}", "Reports give each case's id.")
+    suite = (holders or suites)[0]
+    return suite, suite.cases.find(name)
+
+
+def check_gate(suite: OpenSuite) -> None:
+    """Raise for settings and files under which no verdict could be trusted."""
+    settings = suite.suite.settings
+    if suite.cases.without_golden or (suite.cases.not_in_corpus and settings.mode != "snapshot"):
+        raise suite.mismatches()[0]
+    known = suite.metric_names()
+    for key in ("min", "max", "max_drop"):
+        for name in getattr(settings.gate, key).keys() - known:
+            cause = f"the suite {suite.name} has no metric {name!r}"
+            raise suite.error(f"gate.{key}", cause, suggest(name, known))

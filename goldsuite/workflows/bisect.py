@@ -11,11 +11,10 @@ from goldsuite.model.histories import Bisection
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
 from goldsuite.runner import revisions, worktrees
-from goldsuite.scoring.suites import OpenSuite, open_suites
+from goldsuite.scoring.suites import OpenSuite, find_case, open_suites
 from goldsuite.store.versions import Store
 from goldsuite.suites.cases import Cases
 from goldsuite.suites.config import Project
-from goldsuite.workflows.show import find_case
 
 
 def bisect(

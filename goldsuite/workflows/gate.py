@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 
+from goldsuite.model.case_scores import why_absent
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import SuiteVerdict, Verdict
-from goldsuite.model.errors import NoVerdictError, counted, some, suggest
+from goldsuite.model.errors import NoVerdictError, counted, some
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.model.scores import SuiteScore, why_absent
+from goldsuite.model.scores import SuiteScore
 from goldsuite.runner import inputs, versions
 from goldsuite.runner.passes import Effort
+from goldsuite.runner.recording import RunOptions, record
 from goldsuite.runner.versions import Recorded
 from goldsuite.scoring import differ
 from goldsuite.scoring.judge import judge
-from goldsuite.scoring.suites import OpenSuite, open_suites
+from goldsuite.scoring.suites import OpenSuite, check_gate, open_suites
 from goldsuite.suites.config import Project
-from goldsuite.workflows.run import RunOptions, record
 
 
 def gate(
@@ -39,18 +40,6 @@ def gate(
     else:
         judged = [versions.required(suite, version, progress) for suite in opened]
     return Verdict(list(map(_verdict, opened, judged, baselines)))
-
-
-def check_gate(suite: OpenSuite) -> None:
-    """Raise for settings and files under which no verdict could be trusted."""
-    settings = suite.suite.settings
-    if suite.cases.without_golden or (suite.cases.not_in_corpus and settings.mode != "snapshot"):
-        raise suite.mismatches()[0]
-    known = suite.metric_names()
-    for key in ("min", "max", "max_drop"):
-        for name in getattr(settings.gate, key).keys() - known:
-            cause = f"the suite {suite.name} has no metric {name!r}"
-            raise suite.error(f"gate.{key}", cause, suggest(name, known))
 
 
 def _baseline(suite: OpenSuite, named: str | None, progress: Progress) -> Recorded | None:

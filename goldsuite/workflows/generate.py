@@ -12,6 +12,7 @@ from goldsuite.dialtest.examiner import Examiner
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
 from goldsuite.dialtest.search import Search
+from goldsuite.dialtest.training import check_output, utterances
 from goldsuite.dialtest.variants import Trial, Variant
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, counted
@@ -22,7 +23,6 @@ from goldsuite.scoring.suites import OpenSuite
 from goldsuite.suites.config import SystemSpec
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.task import NluTask
-from goldsuite.workflows.train import check_output, utterances
 
 
 @dataclass(frozen=True, kw_only=True)

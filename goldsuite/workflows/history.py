@@ -10,11 +10,10 @@ from goldsuite.model.histories import History, Point, SuiteHistory
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.runner import versions
-from goldsuite.scoring.suites import OpenSuite, open_suite, open_suites
+from goldsuite.scoring.suites import OpenSuite, find_case, open_suite, open_suites
 from goldsuite.store.manifest import Provenance
 from goldsuite.store.versions import Store, Version
 from goldsuite.suites.config import Project
-from goldsuite.workflows.show import find_case
 
 _TREND = 20
 

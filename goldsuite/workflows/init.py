@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import goldsuite
 from goldsuite import files, formats, tasks
 from goldsuite.model.errors import InputError
 from goldsuite.scoring.scorer import check_golden
@@ -42,7 +41,7 @@ max_drop = {{ {metric} = 0.005 }}  # how far a metric may fall
 
 
 def demo(folder: Path) -> None:
-    package = Path(goldsuite.__file__).parent
+    package = Path(__file__).parents[1]
     # A wheel carries a copy of the demo; in a checkout it is the repository's root.
     home = package / "demo" / "project"
     home = home if home.is_dir() else package.parent

@@ -10,6 +10,7 @@ from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.changes import FileChange
 from goldsuite.formats.editing.text import Text
 from goldsuite.goldens.golden import Golden, commit
+from goldsuite.goldens.outputs import Outputs, refuse
 from goldsuite.goldens.patching import Change, Patch
 from goldsuite.model.cases import Record, Status
 from goldsuite.model.errors import InputError, suggest
@@ -22,7 +23,6 @@ from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.suites import open_suite
 from goldsuite.suites.cases import read_corpus
 from goldsuite.suites.config import Project, Suite
-from goldsuite.workflows.accept import Outputs, refuse
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from goldsuite import files, formats
 from goldsuite.dialtest import english
 from goldsuite.dialtest.reviewed import REJECTED, Variants
+from goldsuite.dialtest.training import Reader, check_output, train_into
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
 from goldsuite.model.progress import SILENT, Progress
@@ -16,7 +17,6 @@ from goldsuite.tasks.nlu import compare, neural
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.neural import Recipe
 from goldsuite.tasks.nlu.utterance import Utterance
-from goldsuite.workflows.train import Reader, check_output, train_into
 
 
 @dataclass(frozen=True)

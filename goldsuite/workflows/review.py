@@ -14,6 +14,7 @@ from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.changes import FileChange, Undo, content
 from goldsuite.formats.editing.text import Text
 from goldsuite.goldens.golden import commit
+from goldsuite.goldens.outputs import Outputs, recorded
 from goldsuite.goldens.patching import Change, Patch
 from goldsuite.goldens.waive import waived
 from goldsuite.model.cases import Case, Status
@@ -25,7 +26,6 @@ from goldsuite.scoring.suites import open_suites
 from goldsuite.store import transaction
 from goldsuite.store.versions import Store
 from goldsuite.suites.config import Project, Waiver
-from goldsuite.workflows.accept import Outputs, recorded
 
 SKIPPED, WAIVED, EDITED = "skipped", "waived", "edited"
 

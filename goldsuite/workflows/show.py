@@ -3,26 +3,12 @@
 from collections.abc import Sequence
 
 from goldsuite.model.diffs import Shown
-from goldsuite.model.errors import InputError, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import versions
-from goldsuite.scoring.suites import OpenSuite, open_suites
+from goldsuite.scoring.suites import OpenSuite, find_case, open_suites
 from goldsuite.store.versions import Store
 from goldsuite.suites.config import Project
-
-
-def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:
-    """The one suite that has the case, and the case's index in it."""
-    exact = [suite for suite in suites if name in suite.cases.ids]
-    holders = exact or [suite for suite in suites if suite.cases.matching(name)]
-    if len(holders) > 1:
-        listed = some(suite.name for suite in holders)
-        raise InputError(f"several suites have a case {name!r}: {listed}", "Pick one with --suite.")
-    if not holders and len(suites) > 1:
-        raise InputError(f"no suite has a case {name!r}", "Reports give each case's id.")
-    suite = (holders or suites)[0]
-    return suite, suite.cases.find(name)
 
 
 def show(

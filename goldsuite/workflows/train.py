@@ -1,57 +1,16 @@
 """Training the built-in model on a golden."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
-from goldsuite import files, formats
-from goldsuite.model.errors import InputError, counted
+from goldsuite.dialtest.training import Reader, check_output, train_into
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.suites import ownership
-from goldsuite.suites.cases import Cases, read_golden
 from goldsuite.tasks.nlu import neural
-from goldsuite.tasks.nlu.neural import Recipe, tagging
-from goldsuite.tasks.nlu.task import NluTask, golden
-from goldsuite.tasks.nlu.utterance import Utterance
+from goldsuite.tasks.nlu.neural import Recipe
 
 if TYPE_CHECKING:
-    from goldsuite.tasks.nlu.neural.network import Description, Network
-
-
-@dataclass(frozen=True)
-class Reader:
-    """Reads NLU goldens of any format."""
-
-    input_format: str | None = None
-    encoding: str | None = None
-
-    def __call__(self, path: Path) -> list[Utterance]:
-        parts = formats.parts(path, self.input_format, self.encoding)
-        return utterances(read_golden(parts, NluTask()))
-
-
-def utterances(cases: Cases, chosen: Iterable[int] | None = None) -> list[Utterance]:
-    """The goldens of NLU cases, each with its case's id and tags."""
-    found = []
-    for index in range(len(cases)) if chosen is None else chosen:
-        case = cases[index]
-        try:
-            utterance = golden(case)
-        except InputError as error:
-            raise error.at(*cases.place(index)) from None
-        utterance.id, utterance.case_tags = case.id, list(case.tags) or None
-        found.append(utterance)
-    return found
-
-
-def check_output(output: Path, inputs: Sequence[Path]) -> None:
-    """Refuse, before the work and not after, a place that cannot or must not be written."""
-    files.protect(inputs, output)
-    ownership.protect_data(output, inputs)
-    with files.writing_to(output):
-        TemporaryFile(dir=next(p for p in output.absolute().parents if p.exists())).close()
+    from goldsuite.tasks.nlu.neural.network import Description
 
 
 def train(
@@ -62,17 +21,3 @@ def train(
     check_output(output / neural.WEIGHTS, goldens)
     data = [utterance for path in goldens for utterance in read(path)]
     return len(data), train_into(output, data, recipe, progress).description
-
-
-def train_into(
-    folder: Path, data: Sequence[Utterance], recipe: Recipe, progress: Progress
-) -> "Network":
-    from goldsuite.tasks.nlu.neural import storage, training
-
-    if masked := sum(map(tagging.overlapping, data)):
-        progress.note(
-            f"Only the intent is learnt from {counted(masked, 'case')} whose slots overlap."
-        )
-    network = training.train(data, recipe, progress)
-    storage.save(network, folder)
-    return network

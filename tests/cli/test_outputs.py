@@ -7,9 +7,9 @@ import pytest
 
 from goldsuite.cli.earlier_reports import is_report
 from goldsuite.cli.reporting import Destination
+from goldsuite.dialtest.training import check_output
 from goldsuite.model.errors import InputError
 from goldsuite.workflows.convert import convert
-from goldsuite.workflows.train import check_output
 from tests.support.command import DATA, GOLDSUITE, REPOSITORY, Folder
 from tests.support.trees import toy_project, treebank
 

@@ -11,9 +11,10 @@ import pexpect
 import pyte
 import pytest
 
+from goldsuite.runner.recording import RunOptions
 from goldsuite.suites import config
 from goldsuite.workflows.review import SuiteReview
-from goldsuite.workflows.run import RunOptions, run
+from goldsuite.workflows.run import run
 from tests.support.command import GOLDSUITE, environment
 from tests.support.goldens import Bench, lines
 from tests.support.trees import TEXTS, chain, treebank

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from goldsuite.dialtest.reviewed import REJECTED
+from goldsuite.dialtest.training import Reader
 from goldsuite.model.errors import InputError
 from goldsuite.workflows.retrain import Sources, split
-from goldsuite.workflows.train import Reader
 from tests.support.dialtest import golden, project, requests
 
 

@@ -3,10 +3,11 @@
 import json
 
 from goldsuite.runner import versions
+from goldsuite.runner.recording import RunOptions
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.workflows.accept import accept
-from goldsuite.workflows.run import RunOptions, run
+from goldsuite.workflows.run import run
 
 
 def lines(*records):

@@ -1,8 +1,8 @@
 """NLU projects whose versions are recorded in this process, for tests that need hundreds."""
 
+from goldsuite.runner.recording import RunOptions, record
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
-from goldsuite.workflows.run import RunOptions, record
 from tests.support.nlu import lines
 
 

@@ -28,7 +28,7 @@ def diff(
 ) -> None:
     """Show which cases got better or worse between two versions, and why."""
     from goldsuite.cli.reporting import Report
-    from goldsuite.model.scores import check_all_ran
+    from goldsuite.model.case_scores import check_all_ran
     from goldsuite.scoring.files import Reading, diff_files
 
     reading = Reading(rules=rules, tags=tags or (), input_format=input_format, encoding=encoding)

@@ -34,9 +34,9 @@ def retrain(
     encoding: options.Encoding = None,
 ) -> None:
     """Train the built-in model on a golden and its variants, or export them for another."""
+    from goldsuite.dialtest.training import Reader
     from goldsuite.reports import Style, dialtest
     from goldsuite.workflows.retrain import Sources, export, retrain
-    from goldsuite.workflows.train import Reader
 
     sources = Sources(golden, generated, test, Reader(input_format, encoding))
     if to and model:

@@ -54,9 +54,10 @@ def run(
     from goldsuite.cli.reporting import Report
     from goldsuite.runner.attempting import attempting
     from goldsuite.runner.passes import Effort
+    from goldsuite.runner.recording import RunOptions
     from goldsuite.scoring.suites import open_suites
     from goldsuite.suites import config
-    from goldsuite.workflows.run import RunOptions, run
+    from goldsuite.workflows.run import run
 
     wanted = RunOptions(
         version=version,

@@ -28,7 +28,8 @@ def train(
     encoding: options.Encoding = None,
 ) -> None:
     """Train the built-in intent and slot model. Needs the torch extra."""
-    from goldsuite.workflows.train import Reader, train
+    from goldsuite.dialtest.training import Reader
+    from goldsuite.workflows.train import train
 
     recipe, read = Recipe(architecture, seed, epochs), Reader(input_format, encoding)
     size, model = train(goldens, output, recipe, read, terminal.Bars())

@@ -98,6 +98,9 @@ class Editor(ABC):
     def check(self, was: Record, now: Record) -> None:  # noqa: B027
         """Raise if a revised record has lost something that scoring it would not show."""
 
+    def check_valid(self, before: str, after: str) -> None:  # noqa: B027
+        """Raise if a record's body has gained a fault that other tools would refuse."""
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return line_starts(self.text)

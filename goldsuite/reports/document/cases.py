@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
-from goldsuite.model.scores import CaseScore, SuiteScore
+from goldsuite.model.scores import SuiteScore
 from goldsuite.model.views import Remark, Tree
 from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import (

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.digests import digest
 from goldsuite.model.divergences import Divergence
-from goldsuite.model.scores import CaseScore, SuiteScore
+from goldsuite.model.scores import SuiteScore
 from goldsuite.model.views import Annotated, Figure, Listings, Tree
 from goldsuite.reports.html.facets import Facets, Listed, has_label, key_of, rows_of
 from goldsuite.scoring import breakdowns

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.divergences import Divergence
-from goldsuite.model.scores import CaseScore, total
+from goldsuite.model.scores import total
 from goldsuite.model.task import Task
 
 Facet = tuple[str, ...]

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.errors import counted, some
-from goldsuite.model.scores import CaseScore, SuiteScore
+from goldsuite.model.scores import SuiteScore
 from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Phrase, tone_of
 from goldsuite.reports.document.wording import number

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from goldsuite.model.case_scores import CaseScore, distinct_facts
 from goldsuite.model.metrics import F1
-from goldsuite.model.scores import CaseScore, distinct_facts
 from goldsuite.model.views import Cell, Table
 from goldsuite.tasks.nlu.compare import Facts
 

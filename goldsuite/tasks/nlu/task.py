@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import MappingProxyType
 
 from goldsuite.formats import Format
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
-from goldsuite.model.scores import CaseScore
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, squeezed
 from goldsuite.model.views import Annotated, Figure, Span, Table

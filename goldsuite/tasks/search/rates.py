@@ -9,9 +9,9 @@ from typing import Literal, Self
 import msgspec
 from msgspec import Struct
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.errors import counted, some
 from goldsuite.model.metrics import Metric
-from goldsuite.model.scores import CaseScore
 from goldsuite.model.views import Cell, Table
 
 State = Literal["violated", "held", "skipped"]

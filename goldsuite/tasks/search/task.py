@@ -10,11 +10,11 @@ import msgspec
 from msgspec.structs import replace
 
 from goldsuite import plugins
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
-from goldsuite.model.scores import CaseScore
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Table
 from goldsuite.tasks.search import listings, rates, transcript

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from goldsuite.goldens.golden import commit
+from goldsuite.goldens.outputs import Outputs
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.tasks.nlu.task import NluTask
-from goldsuite.workflows.accept import Outputs
 from tests.support.nlu import lines, slot
 
 CITY = slot("city", 3, 5)

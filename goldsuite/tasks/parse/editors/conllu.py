@@ -10,6 +10,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
+from goldsuite.tasks.parse.editors import validity
 from goldsuite.tasks.parse.editors._retokenising import Block
 from goldsuite.tasks.parse.editors._snapshots import followed_rows, losses
 from goldsuite.tasks.parse.editors._trees import Match, TreeEditor, changed_text, check_whole
@@ -46,6 +47,9 @@ class ConlluEditor(TreeEditor):
             text = _commented(text, "text", record.text)
         lost = losses(record.body, text + "\n") if terms.snapshot else []
         return Revision([Splice(start, stop, text)], match.notes() + lost)
+
+    def check_valid(self, before: str, after: str) -> None:
+        validity.check_valid(before, after)
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
         parted = not self.text.strip() or self.text.endswith("\n\n")

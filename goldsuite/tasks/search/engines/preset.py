@@ -5,14 +5,16 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 from urllib.parse import quote
 
-from goldsuite.model.errors import InputError, suggest
-from goldsuite.tasks.search.queries import Malformed, Query, Unavailable, has_words
+from pydantic import Field
 
-if TYPE_CHECKING:
-    from goldsuite.tasks.search.systems.engine import EngineSettings
+from goldsuite.files.settings import Names
+from goldsuite.model.errors import InputError, suggest
+from goldsuite.systems.web.settings import WebSettings
+from goldsuite.tasks.search.engines import templates
+from goldsuite.tasks.search.queries import Malformed, Query, Unavailable, has_words
 
 T = TypeVar("T")
 Record = Mapping[str, Any]
@@ -55,6 +57,19 @@ class Credential:
     required: bool = False
 
 
+class IndexSettings(WebSettings):
+    """The settings of an engine that its preset words a request by."""
+
+    engine: str
+    key: str | None = None
+    params: dict[str, str] = Field(default_factory=dict)
+    index: Annotated[str, Field(min_length=1)] | None = None
+    id_field: str | None = None
+    text_fields: Names = Field(default_factory=list)
+    filter_fields: dict[str, str] = Field(default_factory=dict)
+    body: templates.Template | None = None
+
+
 class Preset(ABC):
     """One is made for each case, so it may remember what that case's earlier replies said."""
 
@@ -71,7 +86,7 @@ class Preset(ABC):
     past_the_end: ClassVar[int | None] = None
     """The status for a page beyond the last, where that is not an empty page."""
 
-    def __init__(self, settings: "EngineSettings") -> None:
+    def __init__(self, settings: IndexSettings) -> None:
         self.settings = settings
         self.index = quote(settings.index or "", safe="*,${}")
         """As a step of a path. A `${NAME}` in it is filled in later."""

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from goldsuite import plugins
-from goldsuite.files.settings import Names, refusal
+from goldsuite.files.settings import refusal
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.systems.web.errors import BadStatus, Dropped, TimedOut
-from goldsuite.systems.web.settings import Url, WebSettings
+from goldsuite.systems.web.settings import Url
 from goldsuite.systems.web.system import WebSystem
 from goldsuite.tasks.search.engines import curl, templates
 from goldsuite.tasks.search.engines.preset import (
     Allowance,
     Denied,
+    IndexSettings,
     Inexpressible,
     Preset,
     Record,
@@ -40,16 +41,8 @@ _PAUSE = 0.25
 _OWN_INDEX = ("index", "id_field", "text_fields", "filter_fields", "body")
 
 
-class EngineSettings(WebSettings):
-    engine: str
+class EngineSettings(IndexSettings):
     url: Url = ""
-    key: str | None = None
-    params: dict[str, str] = Field(default_factory=dict)
-    index: Annotated[str, Field(min_length=1)] | None = None
-    id_field: str | None = None
-    text_fields: Names = Field(default_factory=list)
-    filter_fields: dict[str, str] = Field(default_factory=dict)
-    body: templates.Template | None = None
     budget: Annotated[int, Field(ge=1)] | None = None
     """Requests a day, where that is not what the preset assumes."""
 

@@ -3,9 +3,9 @@
 import pytest
 
 from goldsuite.goldens.golden import commit
+from goldsuite.goldens.outputs import Outputs
 from goldsuite.model.errors import InputError
 from goldsuite.runner import versions
-from goldsuite.workflows.accept import Outputs
 from tests.support.goldens import Bench, rows
 
 GAPPING = """

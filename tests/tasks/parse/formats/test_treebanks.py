@@ -88,7 +88,7 @@ def test_a_word_that_looks_like_syntax_is_a_word(folder, form):
         (CONLLU[: CONLLU.index("VERB\t_\t_")], ":14: the file ends before the words"),
         (CONLLU[: CONLLU.index("5\t.")], ":14: the file ends before the words"),
         (CONLLU.encode("cp1252"), ":2: not valid utf-8"),
-        (CONLLU.encode("utf-16-le"), "it may be utf-16-le"),
+        (CONLLU.encode("utf-16-le"), "name its encoding with --encoding"),
         (XML[: XML.index('<S DATE="01 03 2026 10:00:00" ID="3">')], "malformed XML"),
         (XML.replace("лодку", "лодку & весло"), ":11: malformed XML"),
         (XML.replace('DOM="4" FEAT="A ЕД ЖЕН', 'DOM="9" FEAT="A ЕД ЖЕН'), ":10: the head DOM='9'"),

@@ -1,0 +1,138 @@
+"""A version's outputs, as candidates for a golden."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from goldsuite.formats.editing import BY_HAND, Editor, Terms
+from goldsuite.goldens.golden import Golden
+from goldsuite.goldens.patching import Change, Patch
+from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.cases import Record, Status
+from goldsuite.model.errors import InputError, counted, some
+from goldsuite.model.progress import Progress
+from goldsuite.model.scores import SuiteScore
+from goldsuite.runner import versions
+from goldsuite.scoring.answers import Answers, Block
+from goldsuite.scoring.suites import OpenSuite
+
+
+class Outputs:
+    """One version's outputs for one suite, as candidates for its golden."""
+
+    def __init__(self, suite: OpenSuite, answers: Answers) -> None:
+        self.suite = suite
+        self.answers = replace(answers, later=[])
+        """Those of the first run."""
+        self.blocks = [b for b in answers.blocks for _ in range(b.first, b.stop)]
+        """The block of each case."""
+        self._terms: dict[type[Editor], Terms] = {}
+        self._erased: dict[str, str] = {}
+
+    @cached_property
+    def score(self) -> SuiteScore:
+        return self.suite.score(self.answers)
+
+    @cached_property
+    def scores(self) -> dict[int, CaseScore]:
+        """By the case's index. A case that has no golden has no score."""
+        by_id = {case.id: case for case in self.score.cases}
+        return {i: by_id[id] for i, id in enumerate(self.suite.cases.ids) if id in by_id}
+
+    @cached_property
+    def waived(self) -> set[str]:
+        return {waiver.case for waiver in self.score.waivers if waiver.state == "applied"}
+
+    def golden(self) -> Golden:
+        suite = self.suite
+        return Golden(suite.project, suite.suite, suite.rules, self._terms_for)
+
+    def state(self, index: int) -> Block | CaseScore:
+        """Scoring may find an answer malformed, so the score's status is the better one."""
+        return self.scores.get(index) or self.blocks[index]
+
+    def unanswered(self, index: int) -> str | None:
+        """Why the case has no output, if it has none."""
+        state = self.state(index)
+        return {
+            Status.FAILED: f"the system failed on it: {state.reason}",
+            Status.NOT_RUN: f"it was not run: {state.reason}",
+            Status.ABSENT: f"{self.answers.name} was recorded without it",
+        }.get(state.status)
+
+    def is_merged(self, index: int) -> bool:
+        block = self.blocks[index]
+        return block.stop - block.first > 1 or bool(block.before or block.after)
+
+    def output(self, index: int) -> str:
+        """The answer to this case alone. Raises if there is no such thing."""
+        if reason := self.unanswered(index):
+            raise InputError(reason, "Only an answer can be accepted.")
+        if self.is_merged(index):
+            raise InputError("the system merged it with its neighbour", BY_HAND)
+        return self.answers.output(self.blocks[index])
+
+    def patch(self, indices: Sequence[int]) -> Patch:
+        """The cases' outputs in the golden, as far as that is safe."""
+        golden, changes, refused = self.golden(), [], {}
+        for index in indices:
+            try:
+                changes.append(self._change(index))
+            except InputError as error:
+                refused[self.suite.cases.ids[index]] = error
+        patch = golden.patch(changes)
+        patch.refused.update(refused)
+        patch.notes += self._erasures(indices, {change.case.id for change in patch.done})
+        return patch
+
+    def _change(self, index: int) -> Change:
+        cases, output = self.suite.cases, self.output(index)
+        case = cases[index]
+        if index not in cases.without_golden:
+            return Change(case, output)
+        record = Record(self.own_id(index), case.text, output)
+        return Change(case, added=record, file=Path(cases.place(index)[0]).stem)
+
+    def own_id(self, index: int) -> str:
+        """The case's id without the file's name, which a folder puts before it."""
+        id, file = self.suite.cases.ids[index], Path(self.suite.cases.place(index)[0])
+        return id.partition(f"{file.name}:")[2] or id
+
+    def _terms_for(self, editor: type[Editor]) -> Terms:
+        if editor not in self._terms:
+            answered = (i for i in range(len(self.blocks)) if not self.unanswered(i))
+            spared = editor.unfilled(self.answers.output(self.blocks[i]) for i in answered)
+            snapshot = self.suite.suite.settings.mode == "snapshot"
+            if snapshot:  # It must be able to pass again, so it follows a system that gives less.
+                self._erased |= {k: kind for k, kind in spared.items() if kind in self.score.kinds}
+                spared = {k: kind for k, kind in spared.items() if k not in self._erased}
+            self._terms[editor] = Terms(snapshot, spared, self.suite.rules.ignore_features)
+        return self._terms[editor]
+
+    def _erasures(self, indices: Sequence[int], done: set[str]) -> Iterator[tuple[str, str]]:
+        for case in filter(None, map(self.scores.get, indices if self._erased else ())):
+            kinds = {divergence.kind for divergence in case.divergences}
+            erased = [name for name, kind in self._erased.items() if kind in kinds]
+            if erased and case.id in done:
+                yield case.id, f"the system gives no {some(erased)}, so the snapshot has none now"
+
+
+def recorded(suites: Sequence[OpenSuite], version: str, progress: Progress) -> list[Outputs]:
+    """The outputs of those suites that the version has, which must be at least one."""
+    found = [(suite, versions.recorded(suite, version, progress)) for suite in suites]
+    had = [(suite, run) for suite, run in found if run]
+    had = had or [(suites[0], versions.required(suites[0], version, progress))]
+    if lacking := [suite.name for suite, run in found if not run]:
+        progress.note(f"{version} does not have {some(lacking)}")
+    return [Outputs(suite, run.answers) for suite, run in had]
+
+
+def refuse(patch: Patch, verb: str) -> None:
+    """Raise if the patch leaves out a case."""
+    if patch.refused:
+        lines = [f"case {id}: {error.cause}" for id, error in patch.refused.items()]
+        more = [f"and {len(lines) - 10:,} more"] * (len(lines) > 10)
+        cures = dict.fromkeys(error.cure for error in patch.refused.values())
+        head = f"{counted(len(lines), 'case')} cannot be {verb}, so nothing was written"
+        raise InputError("\n  ".join([head, *lines[:10], *more]), "\n".join(cures))
