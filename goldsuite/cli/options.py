@@ -43,7 +43,7 @@ Format = Annotated[
         help="text, json, markdown, html or junit. Default: by the suffix of --output, or text.",
     ),
 ]
-ChronicleFormat = Annotated[
+HistoryFormat = Annotated[
     str | None, Option("--format", metavar="FORMAT", help="text, json, markdown or html.")
 ]
 Output = Annotated[

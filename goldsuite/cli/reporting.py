@@ -69,7 +69,7 @@ class Report(Destination):
         self.deliver(warnings(result), self.render(result, style))
 
 
-class Chronicle(Destination):
+class HistoryReport(Destination):
     """The report of `history` or `bisect`, which judge nothing and so have no JUnit form."""
 
     def __init__(self, format: str | None, output: Path | None, inputs: Iterable[Path]) -> None:

@@ -8,14 +8,14 @@ from goldsuite.dialtest.variants import Trial, Variant
 from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.system import System
-from goldsuite.scoring.rules import Tariff
+from goldsuite.scoring.rules import Pricing
 from goldsuite.tasks.nlu.task import answer
 
 
 @dataclass
 class Examiner:
     system: System
-    tariff: Tariff
+    pricing: Pricing
     with_slots: bool
     step: Callable[[int], None]
     _has_answered: bool = False
@@ -43,5 +43,5 @@ class Examiner:
             impurity = gini(answer(case, outcome.output), self.with_slots)
         else:
             comparison, impurity = task.unanswered(case), None
-        priced = self.tariff.price(comparison, case.tags)
+        priced = self.pricing.price(comparison, case.tags)
         return Trial(variant, tuple(d for d in priced if d.penalty), impurity)

@@ -8,7 +8,7 @@ from pathlib import Path
 from goldsuite import formats
 from goldsuite.files.source import Source
 from goldsuite.formats import Format, Part, editing
-from goldsuite.formats.editing import Editor, Terms
+from goldsuite.formats.editing import Editor, EditRules
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.goldens.patching import Change, Edit, Patch
@@ -27,21 +27,21 @@ def commit(project: Project, changes: Sequence[FileChange]) -> None:
 
 
 class Golden:
-    """A suite's golden as it is on disk now. `terms` gives those for a kind of editor."""
+    """A suite's golden as it is on disk now. `edit_rules` gives those for a kind of editor."""
 
     def __init__(
         self,
         project: Project,
         suite: Suite,
         rules: Rules,
-        terms: Callable[[type[Editor]], Terms] = lambda _: Terms(),
+        edit_rules: Callable[[type[Editor]], EditRules] = lambda _: EditRules(),
     ) -> None:
         if suite.settings.golden is None:
             raise InputError(
                 f"{suite.name} is a {suite.task.name} suite, which has no golden",
                 "A known failure can be waived instead.",
             )
-        self.suite, self.rules, self.terms = suite, rules, terms
+        self.suite, self.rules, self.edit_rules = suite, rules, edit_rules
         self.path = project.path(suite.settings.golden)
         self.parts: list[Part] = []
         if _holds_something(self.path):
@@ -65,11 +65,11 @@ class Golden:
     def draft(self, case: Case, output: str) -> tuple[str, str]:
         """The case for a person to edit, as the output would leave it if it can, and a suffix."""
         file, index = self._locate(case)
-        terms = self.terms(type(file.editor))
+        edit_rules = self.edit_rules(type(file.editor))
         try:
-            return file.editor.draft(index, output, terms)
+            return file.editor.draft(index, output, edit_rules)
         except InputError:
-            return file.editor.draft(index, "", terms)
+            return file.editor.draft(index, "", edit_rules)
 
     def patch(self, changes: Sequence[Change]) -> Patch:
         """As many of the changes as are safe. Raises where a whole file cannot be edited."""
@@ -79,8 +79,8 @@ class Golden:
             by_file[file].append((change, index))
         patch = Patch()
         for file, placed in by_file.items():
-            terms = self.terms(type(file.editor))
-            Edit(file, self.suite.task, self.rules, terms, patch).make(placed)
+            edit_rules = self.edit_rules(type(file.editor))
+            Edit(file, self.suite.task, self.rules, edit_rules, patch).make(placed)
         return patch
 
     def _file(self, part: Part) -> GoldenFile:

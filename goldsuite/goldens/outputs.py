@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from goldsuite.formats.editing import BY_HAND, Editor, Terms
+from goldsuite.formats.editing import BY_HAND, Editor, EditRules
 from goldsuite.goldens.golden import Golden
 from goldsuite.goldens.patching import Change, Patch
 from goldsuite.model.case_scores import CaseScore
@@ -27,7 +27,7 @@ class Outputs:
         """Those of the first run."""
         self.blocks = [b for b in answers.blocks for _ in range(b.first, b.stop)]
         """The block of each case."""
-        self._terms: dict[type[Editor], Terms] = {}
+        self._edit_rules: dict[type[Editor], EditRules] = {}
         self._erased: dict[str, str] = {}
 
     @cached_property
@@ -46,7 +46,7 @@ class Outputs:
 
     def golden(self) -> Golden:
         suite = self.suite
-        return Golden(suite.project, suite.suite, suite.rules, self._terms_for)
+        return Golden(suite.project, suite.suite, suite.rules, self._edit_rules_for)
 
     def state(self, index: int) -> Block | CaseScore:
         """Scoring may find an answer malformed, so the score's status is the better one."""
@@ -99,16 +99,16 @@ class Outputs:
         id, file = self.suite.cases.ids[index], Path(self.suite.cases.place(index)[0])
         return id.partition(f"{file.name}:")[2] or id
 
-    def _terms_for(self, editor: type[Editor]) -> Terms:
-        if editor not in self._terms:
+    def _edit_rules_for(self, editor: type[Editor]) -> EditRules:
+        if editor not in self._edit_rules:
             answered = (i for i in range(len(self.blocks)) if not self.unanswered(i))
             spared = editor.unfilled(self.answers.output(self.blocks[i]) for i in answered)
             snapshot = self.suite.suite.settings.mode == "snapshot"
             if snapshot:  # It must be able to pass again, so it follows a system that gives less.
                 self._erased |= {k: kind for k, kind in spared.items() if kind in self.score.kinds}
                 spared = {k: kind for k, kind in spared.items() if k not in self._erased}
-            self._terms[editor] = Terms(snapshot, spared, self.suite.rules.ignore_features)
-        return self._terms[editor]
+            self._edit_rules[editor] = EditRules(snapshot, spared, self.suite.rules.ignore_features)
+        return self._edit_rules[editor]
 
     def _erasures(self, indices: Sequence[int], done: set[str]) -> Iterator[tuple[str, str]]:
         for case in filter(None, map(self.scores.get, indices if self._erased else ())):

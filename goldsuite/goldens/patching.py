@@ -4,14 +4,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from goldsuite.formats.editing import CONVERT, Revision, Splice, Terms
+from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice
 from goldsuite.formats.editing.changes import FileChange
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.task import Task
 from goldsuite.model.text import squeezed
-from goldsuite.scoring.rules import Rules, Tariff
+from goldsuite.scoring.rules import Pricing, Rules
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,11 @@ class Edit:
     """The changes to one file. Those that do not read back as they should are left out."""
 
     def __init__(
-        self, file: GoldenFile, task: Task, rules: Rules, terms: Terms, patch: Patch
+        self, file: GoldenFile, task: Task, rules: Rules, edit_rules: EditRules, patch: Patch
     ) -> None:
         self.file, self.editor, self.patch = file, file.editor, patch
-        self.task, self.rules, self.terms = task, rules, terms
-        self.tariff = Tariff(self.rules, self.task)
+        self.task, self.rules, self.edit_rules = task, rules, edit_rules
+        self.pricing = Pricing(self.rules, self.task)
 
     def make(self, placed: Sequence[tuple[Change, int | None]]) -> None:
         proposals = [p for change, index in placed if (p := self._proposed(change, index))]
@@ -84,7 +84,7 @@ class Edit:
                 self.file.check(self.editor.append([change.added]))
                 return _Proposal(change, None, Revision([]))
             if change.draft is None:
-                revision = self.editor.revise(index, change.output, self.terms)
+                revision = self.editor.revise(index, change.output, self.edit_rules)
             else:
                 revision = self.editor.rewrite(index, change.draft)
                 change = replace(change, output=self.editor.agreed(index, change.draft))
@@ -143,22 +143,22 @@ class Edit:
         """A snapshot takes whatever the system said, and what a person wrote is theirs."""
         promoted = change.added and change.output
         by_a_person = promoted or change.draft is not None
-        return not (self.terms.snapshot or by_a_person)
+        return not (self.edit_rules.snapshot or by_a_person)
 
     def _scored(self, case: Case, change: Change) -> Iterator[str]:
         if warning := self.task.unanswered(case).warning:
             yield f"the golden is {warning}"
         for output in filter(None, (change.output, change.added.body if change.added else "")):
             (comparison,) = self.task.compare([case], output, self.rules.ignore_features)
-            priced = self.tariff.price(comparison, case.tags)
+            priced = self.pricing.price(comparison, case.tags)
             # A promoted case need only be free of penalty, as it was in its own suite.
             promoted = change.added and output is change.output
             kinds = {d.kind for d in priced if (d.penalty if promoted else not d.ignored)}
-            if left := sorted(kinds - set(self.terms.spared.values())):
+            if left := sorted(kinds - set(self.edit_rules.spared.values())):
                 cause = f"as {self.file.part.format.name} it would not score 0 ({some(left)})"
                 raise InputError(cause, CONVERT)
             if kinds:
-                spared = [name for name, kind in self.terms.spared.items() if kind in kinds]
+                spared = [name for name, kind in self.edit_rules.spared.items() if kind in kinds]
                 yield f"the system gives no {some(spared)}: the golden keeps its own, at a penalty"
 
 

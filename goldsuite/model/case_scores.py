@@ -17,7 +17,7 @@ _unpack = msgpack.Decoder(list[Divergence]).decode
 class CaseScore(Struct, array_like=True, gc=False):
     """One case in one version. The bulk stays packed, since a suite may hold a million of these."""
 
-    _index: int
+    index: int
     id: str
     text: str
     tags: tuple[str, ...]
@@ -26,10 +26,10 @@ class CaseScore(Struct, array_like=True, gc=False):
     """Why there is no answer."""
     unstable: bool = False
     penalty: int | float = 0
-    _empty: bool = False
-    _divergences: bytes = b""
-    _counts: bytes = b""
-    _facts: bytes = b""
+    empty: bool = False
+    packed_divergences: bytes = b""
+    packed_counts: bytes = b""
+    packed_facts: bytes = b""
     runs: tuple["CaseScore", ...] = ()
     """Its score in each of a version's runs, where those differ. `penalty` is then their mean."""
     run: int = 0
@@ -50,7 +50,7 @@ class CaseScore(Struct, array_like=True, gc=False):
     @property
     def divergences(self) -> list[Divergence]:
         """All of them, ignored ones too."""
-        return _unpack(self._divergences) if self._divergences else []
+        return _unpack(self.packed_divergences) if self.packed_divergences else []
 
     @property
     def diverges(self) -> bool:
@@ -59,12 +59,12 @@ class CaseScore(Struct, array_like=True, gc=False):
 
     @property
     def has_answer(self) -> bool:
-        return self.status is Status.ANSWERED and not self._empty
+        return self.status is Status.ANSWERED and not self.empty
 
     @property
     def facts(self) -> Any:
         """What the task kept for its tables, with tuples turned into lists."""
-        return msgpack.decode(self._facts) if self._facts else None
+        return msgpack.decode(self.packed_facts) if self.packed_facts else None
 
     def differs_from(self, other: "CaseScore") -> bool:
         """Whether the two outputs differ in anything that is scored."""
@@ -75,12 +75,12 @@ class CaseScore(Struct, array_like=True, gc=False):
         return self._scored() != other._scored()
 
     def _scored(self) -> tuple[Status, bool, bytes, bytes]:
-        return self.status, self._empty, self._divergences, self._counts
+        return self.status, self.empty, self.packed_divergences, self.packed_counts
 
 
 def distinct_facts(cases: Iterable[CaseScore]) -> list[tuple[Any, int]]:
     """The cases' facts, each with the number of cases that have it."""
-    counts = Counter(case._facts for case in cases if case._facts)
+    counts = Counter(case.packed_facts for case in cases if case.packed_facts)
     return [(msgpack.decode(packed), number) for packed, number in counts.items()]
 
 

@@ -25,7 +25,7 @@ from goldsuite.model.task import Task
 from goldsuite.model.views import Figure
 
 
-def count_alike(divergences: Iterable[Divergence]) -> Counter[Any]:
+def count_divergences(divergences: Iterable[Divergence]) -> Counter[Any]:
     """Divergences counted by all that totals need to know of them."""
     return Counter(
         (d.kind, d.gold_label, d.test_label, d.penalty, d.rule, d.ignored) for d in divergences
@@ -86,22 +86,22 @@ class SuiteScore:
     """The name of the preset or file that priced it."""
     warnings: tuple[str, ...] = ()
     waivers: Sequence[Waived] = ()
-    alike: Counter[Any] | None = field(default=None, repr=False)
-    """From `count_alike`, where that was done while the divergences were at hand."""
+    divergence_counts: Counter[Any] | None = field(default=None, repr=False)
+    """From `count_divergences`, where that was done while the divergences were at hand."""
     run_count: int = 1
     """With several runs, the penalty, the metrics and all counts are means."""
 
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
         same = len(cases) == len(self.cases) and all(map(is_, cases, self.cases))
-        return self if same else replace(self, cases=cases, alike=None)
+        return self if same else replace(self, cases=cases, divergence_counts=None)
 
     def in_run(self, number: int) -> "SuiteScore":
         """The score of one run, counted from 0."""
         if self.run_count == 1:
             return self
         cases = [case.runs[number] if case.runs else case for case in self.cases]
-        return replace(self, cases=cases, alike=None, run_count=1)
+        return replace(self, cases=cases, divergence_counts=None, run_count=1)
 
     @cached_property
     def runs(self) -> list[float]:
@@ -138,7 +138,7 @@ class SuiteScore:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        packed = [run._counts for run in self._cases_of_all_runs() if run._counts]
+        packed = [run.packed_counts for run in self._cases_of_all_runs() if run.packed_counts]
         if not packed:
             return {}
         flat = array("I", b"".join(packed))
@@ -154,13 +154,13 @@ class SuiteScore:
 
     @cached_property
     def tally(self) -> Tally:
-        alike = self.alike
-        if alike is None:
-            alike = count_alike(
+        divergence_counts = self.divergence_counts
+        if divergence_counts is None:
+            divergence_counts = count_divergences(
                 chain.from_iterable(c.divergences for c in self._cases_of_all_runs())
             )
         tally = Tally(Counter(), Counter(), Counter(), Counter())
-        for (kind, gold, test, penalty, rule, ignored), number in alike.items():
+        for (kind, gold, test, penalty, rule, ignored), number in divergence_counts.items():
             if ignored:
                 tally.ignored[rule] += number
             else:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from goldsuite.pairing.sequences import Link, gaps, rising, unique_links
 from goldsuite.pairing.stream import Pair, alike, closing, same_characters, similar_characters
 
-__all__ = ["Pair", "pair_alike", "pair_same", "with_readings"]
+__all__ = ["Pair", "pair_same", "pair_similar", "with_readings"]
 
 Ids = Sequence[str | None]
 
@@ -23,7 +23,7 @@ def pair_same(
     return {left.start: right.start for left, right in pairing.pairs}
 
 
-def pair_alike(
+def pair_similar(
     gold_ids: Ids,
     gold: Sequence[str],
     test_ids: Ids,

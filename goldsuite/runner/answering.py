@@ -12,7 +12,7 @@ from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import inputs
 from goldsuite.runner.build import build
-from goldsuite.runner.passes import Effort, mark_unstable, run_cases
+from goldsuite.runner.passes import Workload, mark_unstable, run_cases
 from goldsuite.runner.single_pass import NothingAnswered
 from goldsuite.runner.workers import Recipe
 from goldsuite.scoring.suites import OpenSuite
@@ -33,7 +33,7 @@ def answered(
     suites: Sequence[OpenSuite],
     root: Path,
     state: git.TreeState,
-    effort: Effort,
+    workload: Workload,
     journals: Mapping[str, Journal],
     progress: Progress,
 ) -> dict[str, Recording]:
@@ -44,9 +44,9 @@ def answered(
     states = {s.name: _state(s, state, journals.get(s.name), progress) for s in suites}
     runs: dict[str, list[list[Outcome]]] = {suite.name: [] for suite in suites}
     built: set[str] = set()
-    for number in range(effort.repeat):
+    for number in range(workload.repeat):
         # The last run is always built: the manifest describes the system as that leaves it.
-        last = number == effort.repeat - 1
+        last = number == workload.repeat - 1
         waiting = [s for s in suites if last or not _is_answered(s, journals.get(s.name), number)]
         for spec in {spec.name: spec for spec in map(system_of, waiting)}.values():
             if spec.rebuild or spec.name not in built:
@@ -54,7 +54,7 @@ def answered(
                 built.add(spec.name)
         for suite in suites:
             journal = journals.get(suite.name)
-            runs[suite.name].append(_run_once(suite, root, number, effort, journal, progress))
+            runs[suite.name].append(_run_once(suite, root, number, workload, journal, progress))
     return {s.name: finished(s, runs[s.name], _settings(s, root), states[s.name]) for s in suites}
 
 
@@ -81,7 +81,7 @@ def _run_once(
     suite: OpenSuite,
     root: Path,
     number: int,
-    effort: Effort,
+    workload: Workload,
     journal: Journal | None,
     progress: Progress,
 ) -> list[Outcome]:
@@ -91,7 +91,7 @@ def _run_once(
     cases = [suite.cases[index] for index in suite.planned]
     try:
         with suite.project.file.reading(["systems", spec.name]):
-            outcomes = run_cases(recipe, cases, effort, journal, progress)
+            outcomes = run_cases(recipe, cases, workload, journal, progress)
         check_answered(suite.name + (f" in run {number}" if number else ""), outcomes)
     except NothingAnswered:
         if journal:  # Its failures would outlast the cure.
@@ -139,4 +139,4 @@ def _latency(outcomes: Sequence[Outcome]) -> Latency | None:
 def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Recording:
     """Put the planned cases to the suite's system, as it is in the folder `root`."""
     state = git.tree_state(root)
-    return answered([suite], root, state, Effort(), {}, progress)[suite.name]
+    return answered([suite], root, state, Workload(), {}, progress)[suite.name]

@@ -17,7 +17,7 @@ from goldsuite.store.journal import Journal
 
 
 @dataclass(frozen=True, kw_only=True)
-class Effort:
+class Workload:
     jobs: int = 1
     repeat: int = 1
     cluster: str | None = None
@@ -27,22 +27,22 @@ class Effort:
 def run_cases(
     recipe: Recipe,
     cases: Sequence[Case],
-    effort: Effort,
+    workload: Workload,
     journal: Journal | None = None,
     progress: Progress = SILENT,
 ) -> list[Outcome]:
     """One outcome for each case, in the cases' order."""
     name = recipe.spec.name
     number = recipe.run_number
-    warn = number == 0 and (effort.cluster or effort.jobs > 1)
+    warn = number == 0 and (workload.cluster or workload.jobs > 1)
     if warn and not recipe.spec.kind.replicable:
         progress.note(f"{name} is asked from this process, within its own limits.")
-    label = f"{name}, run {number}" if effort.repeat > 1 else name
+    label = f"{name}, run {number}" if workload.repeat > 1 else name
     # A fresh system for each pass, so that a seed or an order drawn at start-up shows.
     with (
         progress.counting(label, len(cases)) as step,
         _numbered(number),
-        closing(_workers(recipe, effort)) as workers,
+        closing(_workers(recipe, workload)) as workers,
     ):
         write = partial(journal.append, number) if journal else lambda group: None
         runner = Runner(recipe, workers, cases, write, step)
@@ -68,12 +68,12 @@ def _numbered(number: int) -> Iterator[None]:
             os.environ[RUN_VARIABLE] = before
 
 
-def _workers(recipe: Recipe, effort: Effort) -> Workers:
-    if effort.cluster and recipe.spec.kind.replicable:
+def _workers(recipe: Recipe, workload: Workload) -> Workers:
+    if workload.cluster and recipe.spec.kind.replicable:
         from goldsuite.runner.cluster import ClusterWorkers
 
-        return ClusterWorkers(recipe, effort.cluster)
-    return LocalWorkers(recipe, effort.jobs)
+        return ClusterWorkers(recipe, workload.cluster)
+    return LocalWorkers(recipe, workload.jobs)
 
 
 def mark_unstable(runs: Sequence[list[Outcome]]) -> None:

@@ -12,7 +12,7 @@ from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import inputs, resuming, worktrees
 from goldsuite.runner.answering import answered, check_answered, finished
-from goldsuite.runner.passes import Effort
+from goldsuite.runner.passes import Workload
 from goldsuite.scoring import answers, outputs
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store import attempts
@@ -26,7 +26,7 @@ class RunOptions:
     force: bool = False
     resume: bool = False
     revision: str | None = None
-    effort: Effort = field(default_factory=Effort)
+    workload: Workload = field(default_factory=Workload)
     from_file: Path | None = None
     """A file of outputs to record in place of running."""
     later_files: Sequence[Path] = ()
@@ -86,18 +86,18 @@ def _complete(recordings: Mapping[str, Recording]) -> bool:
 
 
 def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions) -> None:
-    effort = options.effort
+    workload = options.workload
     if options.from_file and len(suites) != 1:
         raise InputError("--from records one suite", "Name it: goldsuite run SUITE --from FILE")
     if options.from_file and not suites[0].suite.task.has_golden:
         cause = f"a {suites[0].suite.task.name} suite cannot be recorded from a file"
         raise InputError(cause, "Leave out --from: its follow-up queries need the system itself.")
-    if options.from_file and (options.resume or options.revision or effort != Effort()):
+    if options.from_file and (options.resume or options.revision or workload != Workload()):
         cure = "Leave out --jobs, --repeat, --resume, --cluster and --at."
         raise InputError("--from runs no system", cure)
     if options.revision and options.version == LATEST:
         raise InputError("--at needs a name for the version", "Add --as VERSION.")
-    if effort.cluster and (options.revision or effort.jobs > 1):
+    if workload.cluster and (options.revision or workload.jobs > 1):
         cure = "Leave one of them out: a cluster has its own workers, and sees only today's tree."
         raise InputError("--cluster does not go with --jobs or --at", cure)
     if options.resume and options.version == LATEST:
@@ -170,22 +170,22 @@ def _executed(
             suites = worktrees.as_at(suites, options.revision, progress)
             root = held.enter_context(worktrees.checked_out(suites, options.revision))
         state = git.tree_state(root)
-        flags = {"--repeat": options.effort.repeat, "--at": options.revision and state.commit}
+        flags = {"--repeat": options.workload.repeat, "--at": options.revision and state.commit}
         journals = [resuming.journal_of(s, options.version, flags, state.commit) for s in suites]
         for journal in journals:
             held.enter_context(journal.held())
         for suite, journal in zip(suites, journals, strict=True):
             if options.resume:
-                resuming.take_up(suite, journal, options.version, options.effort.repeat, progress)
+                resuming.take_up(suite, journal, options.version, options.workload.repeat, progress)
             else:
                 journal.discard()
         by_suite = {suite.name: journal for suite, journal in zip(suites, journals, strict=True)}
         try:
-            runs = answered(suites, root, state, options.effort, by_suite, progress)
+            runs = answered(suites, root, state, options.workload, by_suite, progress)
         except KeyboardInterrupt:
             named = "" if options.version == LATEST else f" --as {options.version}"
-            if options.effort.repeat > 1:
-                named += f" --repeat {options.effort.repeat}"
+            if options.workload.repeat > 1:
+                named += f" --repeat {options.workload.repeat}"
             progress.note(f"What was answered is kept: `goldsuite run{named} --resume` goes on.")
             raise
         yield runs

@@ -10,7 +10,7 @@ from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line, squeezed
-from goldsuite.pairing import Pair, pair_alike, pair_same
+from goldsuite.pairing import Pair, pair_same, pair_similar
 from goldsuite.scoring.outputs import OutputFile
 from goldsuite.suites.cases import Cases
 from goldsuite.suites.spool import Spool
@@ -124,7 +124,7 @@ def _pairs(
         theirs = [task.characters(text, outputs.read(j, j + 1)) for j, text in enumerate(texts)]
     # A recorded or generated file carries the ids that goldsuite gave.
     known = [own or id for own, id in zip(cases.own_ids, cases.ids, strict=True)]
-    return pair_alike(known, ours, ids, theirs, resegment=task.resegments)
+    return pair_similar(known, ours, ids, theirs, resegment=task.resegments)
 
 
 def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases) -> Answers:

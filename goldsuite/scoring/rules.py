@@ -60,7 +60,7 @@ class Rules:
     """Changes when the rules' meaning does, and not when only their comments do."""
 
 
-class Tariff:
+class Pricing:
     """Rules applied to one task's kinds."""
 
     def __init__(self, rules: Rules, task: Task) -> None:

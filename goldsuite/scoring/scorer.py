@@ -14,12 +14,12 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.divergences import Comparison, Divergence
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import SuiteScore, count_alike, total
+from goldsuite.model.scores import SuiteScore, count_divergences, total
 from goldsuite.model.task import Task, Unrecorded
 from goldsuite.model.views import Figure, Remark
 from goldsuite.scoring import parallel
 from goldsuite.scoring.answers import Answers, Block, malformed
-from goldsuite.scoring.rules import Rules, Tariff
+from goldsuite.scoring.rules import Pricing, Rules
 from goldsuite.suites.cases import Cases
 
 _BATCH = 1000
@@ -32,24 +32,31 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
     """Cases that have no golden are left out."""
     scorer = _Scorer(task, cases, answers, rules)
     scores: list[CaseScore] = []
-    odd: defaultdict[str, list[str]] = defaultdict(list)
-    alike: Counter[Any] = Counter()
+    warned: defaultdict[str, list[str]] = defaultdict(list)
+    divergence_counts: Counter[Any] = Counter()
     batches: deque[bytes] = deque()
-    for packed, oddities, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
+    for packed, said, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
         batches.append(packed)
-        alike.update(tally)
-        for index, warning in oddities:
-            odd[warning].append(cases.ids[index])
+        divergence_counts.update(tally)
+        for index, warning in said:
+            warned[warning].append(cases.ids[index])
     # Not sooner: while workers share this process's pages, each that it touches is copied.
     while batches:
         scores += _unpack(batches.popleft())
     for case in scores:
-        index = case._index
+        index = case.index
         case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
     warnings = [*cases.warnings, *answers.warnings]
-    warnings += (in_cases(warning, ids) for warning, ids in odd.items())
+    warnings += (in_cases(warning, ids) for warning, ids in warned.items())
     return SuiteScore(
-        name, answers.name, scores, task, scorer, rules.name, tuple(warnings), alike=alike
+        name,
+        answers.name,
+        scores,
+        task,
+        scorer,
+        rules.name,
+        tuple(warnings),
+        divergence_counts=divergence_counts,
     )
 
 
@@ -81,12 +88,12 @@ def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
 class _Scorer:
     def __init__(self, task: Task, cases: Cases, answers: Answers, rules: Rules) -> None:
         self.task, self.cases, self.answers = task, cases, answers
-        self.tariff, self.ignored = Tariff(rules, task), rules.ignore_features
+        self.pricing, self.ignored = Pricing(rules, task), rules.ignore_features
 
     def batch(self, number: int) -> tuple[bytes, list[tuple[int, str]], Counter[Any]]:
         """Some cases, packed to cross processes; their goldens' warnings; and their tally."""
         found: list[CaseScore] = []
-        oddities: list[tuple[int, str]] = []
+        said: list[tuple[int, str]] = []
         priced: list[Divergence] = []
         for block in self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]:
             status, reason, comparisons = self._compare(block)
@@ -101,9 +108,9 @@ class _Scorer:
                 if comparisons or status.ran:
                     priced += self._fill(scored, comparison)
                 for warning in warnings_of(comparison):
-                    oddities.append((index, warning))
+                    said.append((index, warning))
                 found.append(scored)
-        return _pack(found), oddities, count_alike(priced)
+        return _pack(found), said, count_divergences(priced)
 
     def _covered(self, block: Block) -> tuple[list[Case], int]:
         covered, first = self.answers.covered(block, self.cases, self.task)
@@ -127,32 +134,32 @@ class _Scorer:
         return block.status, block.reason, comparisons[first:] if first else comparisons
 
     def _fill(self, scored: CaseScore, comparison: Comparison) -> Sequence[Divergence]:
-        scored._empty = comparison.empty
-        scored._counts = _layout(len(comparison.counts)).pack(*comparison.counts)
+        scored.empty = comparison.empty
+        scored.packed_counts = _layout(len(comparison.counts)).pack(*comparison.counts)
         if comparison.facts is not None:
-            scored._facts = _pack(comparison.facts)
+            scored.packed_facts = _pack(comparison.facts)
         if not comparison.divergences:
             return ()
-        priced = self.tariff.price(comparison, self.cases.tags[scored._index])
+        priced = self.pricing.price(comparison, self.cases.tags[scored.index])
         scored.penalty = total([divergence.penalty for divergence in priced])
-        scored._divergences = _pack(priced)
+        scored.packed_divergences = _pack(priced)
         return priced
 
     def _block_of(self, case: CaseScore) -> Block:
         blocks = self.answers.blocks
-        return blocks[bisect_right(blocks, case._index, key=attrgetter("first")) - 1]
+        return blocks[bisect_right(blocks, case.index, key=attrgetter("first")) - 1]
 
     def case(self, case: CaseScore) -> Case:
-        return self.cases[case._index]
+        return self.cases[case.index]
 
     def bodies(self, case: CaseScore) -> tuple[str, str]:
         output = self.answers.output(self._block_of(case)) if case.status is Status.ANSWERED else ""
-        return self.cases[case._index].golden, output
+        return self.cases[case.index].golden, output
 
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         block = self._block_of(case)
         covered, first = self._covered(block)
-        index = first + case._index - block.first
+        index = first + case.index - block.first
         gold, test = self.task.figures(covered, index, self.bodies(case)[1], case.divergences)
         lacking = _LACKING.get(case.status, "no output")
         return gold, test or Remark(f"{lacking}: {case.reason}" if case.reason else lacking)

@@ -45,14 +45,14 @@ class OpenSuite:
 
     def check_golden(self) -> dict[str, list[str]]:
         """Raise if a golden is malformed. Otherwise give its warnings, with the cases' ids."""
-        odd: dict[str, list[str]] = {}
+        warned: dict[str, list[str]] = {}
         for index, id in enumerate(self.cases.ids):
             if index in self.cases.without_golden:
                 continue
             comparison = scorer.check_golden(self.suite.task, self.cases, index)
             for warning in scorer.warnings_of(comparison):
-                odd.setdefault(warning, []).append(id)
-        return odd
+                warned.setdefault(warning, []).append(id)
+        return warned
 
     def mismatches(self) -> list[InputError]:
         """Where the corpus and the golden do not hold the same cases."""
@@ -105,7 +105,7 @@ class OpenSuite:
 
         # Runs may merge a case with different neighbours.
         scores = [self.score(narrowed(run)) for run in (given, *given.later)]
-        alone = [s.only([case for case in s.cases if case._index == index]) for s in scores]
+        alone = [s.only([case for case in s.cases if case.index == index]) for s in scores]
         return runs.merged(alone)
 
     def metric_names(self) -> list[str]:

@@ -9,7 +9,7 @@ from goldsuite.model.errors import NoVerdictError, counted, some
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
 from goldsuite.runner import inputs, versions
-from goldsuite.runner.passes import Effort
+from goldsuite.runner.passes import Workload
 from goldsuite.runner.recording import RunOptions, record
 from goldsuite.runner.versions import Recorded
 from goldsuite.scoring import differ
@@ -35,7 +35,9 @@ def gate(
     # Before the run: it may be long, and it replaces `latest`, which may be the baseline.
     baselines = [_baseline(suite, baseline, progress) for suite in opened]
     if version is None:
-        recordings = record(opened, RunOptions(effort=Effort(jobs=jobs, repeat=repeat)), progress)
+        recordings = record(
+            opened, RunOptions(workload=Workload(jobs=jobs, repeat=repeat)), progress
+        )
         judged = [versions.fresh(suite, recordings[suite.name]) for suite in opened]
     else:
         judged = [versions.required(suite, version, progress) for suite in opened]

@@ -18,7 +18,7 @@ from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner.build import build
-from goldsuite.scoring.rules import Tariff
+from goldsuite.scoring.rules import Pricing
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.suites.config import SystemSpec
 from goldsuite.tasks.nlu.formats import jsonl
@@ -68,7 +68,7 @@ def generate(
         closing(spec.create(task, root)) as system,
         progress.counting("generating", options.plan.budget) as step,
     ):
-        examiner = Examiner(system, Tariff(suite.rules, task), options.slot_impurity, step)
+        examiner = Examiner(system, Pricing(suite.rules, task), options.slot_impurity, step)
         search = Search(options.plan, loaded, guard, examiner, progress)
         try:
             for _ in search.rounds(seeds):

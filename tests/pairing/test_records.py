@@ -1,13 +1,13 @@
 from random import Random
 
-from goldsuite.pairing import pair_alike, pair_same
+from goldsuite.pairing import pair_same, pair_similar
 from goldsuite.pairing.sequences import common
 
 
 def pairs(gold, test, gold_ids=None, test_ids=None, resegment=True):
     gold, test = gold.split(), test.split()
     ids = gold_ids or [None] * len(gold), test_ids or [None] * len(test)
-    found = pair_alike(ids[0], gold, ids[1], test, resegment=resegment)
+    found = pair_similar(ids[0], gold, ids[1], test, resegment=resegment)
     return [(list(ours), list(theirs)) for ours, theirs in found]
 
 

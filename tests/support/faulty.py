@@ -8,7 +8,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from goldsuite.runner.passes import Effort, run_cases
+from goldsuite.runner.passes import Workload, run_cases
 from goldsuite.runner.workers import Recipe
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
@@ -128,9 +128,9 @@ def planned(folder):
     return Recipe(suite.suite.system, suite.suite.task, Path(folder.root)), list(suite.cases)
 
 
-def outcomes(folder, **effort):
+def outcomes(folder, **workload):
     """Run the only suite in this process, and record nothing."""
-    return run_cases(*planned(folder), Effort(**effort))
+    return run_cases(*planned(folder), Workload(**workload))
 
 
 def answers(folder):

@@ -13,16 +13,16 @@ def bisect(
     bad: Annotated[str, Argument(metavar="BAD", help="A later one, at which it is worse.")],
     case: Annotated[str, Option("--case", metavar="ID", help="Its id, or a prefix of that.")],
     suites: options.Suites = None,
-    format: options.ChronicleFormat = None,
+    format: options.HistoryFormat = None,
     output: options.Output = None,
 ) -> None:
     """Find the first commit at which a case got worse."""
-    from goldsuite.cli.reporting import Chronicle
+    from goldsuite.cli.reporting import HistoryReport
     from goldsuite.suites import config
     from goldsuite.workflows.bisect import bisect
 
     project = config.find()
-    report = Chronicle(format, output, project.inputs())
+    report = HistoryReport(format, output, project.inputs())
     report.send(bisect(project, good, bad, case, suites or (), terminal.Bars()))
 
 

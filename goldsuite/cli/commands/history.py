@@ -14,16 +14,16 @@ def history(
         Option("--case", metavar="ID", help="One case, and the commits that changed its golden."),
     ] = None,
     suites: options.Suites = None,
-    format: options.ChronicleFormat = None,
+    format: options.HistoryFormat = None,
     output: options.Output = None,
 ) -> None:
     """Show the penalty and the metrics of every recorded version."""
-    from goldsuite.cli.reporting import Chronicle
+    from goldsuite.cli.reporting import HistoryReport
     from goldsuite.suites import config
     from goldsuite.workflows.history import history
 
     project = config.find()
-    report = Chronicle(format, output, project.inputs())
+    report = HistoryReport(format, output, project.inputs())
     report.send(history(project, suites or (), case, terminal.Bars()))
 
 

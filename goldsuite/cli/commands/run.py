@@ -53,7 +53,7 @@ def run(
     """Run the systems, record their outputs and print the score."""
     from goldsuite.cli.reporting import Report
     from goldsuite.runner.attempting import attempting
-    from goldsuite.runner.passes import Effort
+    from goldsuite.runner.passes import Workload
     from goldsuite.runner.recording import RunOptions
     from goldsuite.scoring.suites import open_suites
     from goldsuite.suites import config
@@ -64,7 +64,7 @@ def run(
         force=force,
         resume=resume,
         revision=revision,
-        effort=Effort(jobs=jobs, repeat=repeat, cluster=cluster),
+        workload=Workload(jobs=jobs, repeat=repeat, cluster=cluster),
         from_file=from_files[0] if from_files else None,
         later_files=from_files[1:] if from_files else (),
         input_format=input_format,

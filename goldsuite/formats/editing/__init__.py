@@ -38,7 +38,7 @@ class Revision:
 
 
 @dataclass(frozen=True)
-class Terms:
+class EditRules:
     """How far an output may change a golden."""
 
     snapshot: bool = False
@@ -70,7 +70,7 @@ class Editor(ABC):
         """The scored fields that no output fills, each with the kind of divergence it causes."""
 
     @abstractmethod
-    def revise(self, index: int, output: str, terms: Terms) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         """The least change that makes a record agree with an output."""
 
     @abstractmethod
@@ -81,7 +81,7 @@ class Editor(ABC):
         """
 
     @abstractmethod
-    def draft(self, index: int, output: str, terms: Terms) -> tuple[str, str]:
+    def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         """A record for a person to edit, as the output would leave it, and a suffix for its file.
 
         With an empty output it is the record as it stands.

@@ -13,7 +13,7 @@ from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.model.text import one_line, squeezed
-from goldsuite.pairing import Pair, pair_alike, with_readings
+from goldsuite.pairing import Pair, pair_similar, with_readings
 from goldsuite.pairing.stream import closing
 
 Match = tuple[range, list[Record]]
@@ -154,7 +154,7 @@ class Attribution:
     def _pairs(self, cases: Sequence[int], pieces: Sequence[_Piece]) -> list[Pair]:
         if not cases or not pieces:
             return []
-        return pair_alike(
+        return pair_similar(
             [self._ids[i] for i in cases],
             [self._texts[i] for i in cases],
             [piece.id for piece in pieces],

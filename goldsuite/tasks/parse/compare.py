@@ -135,8 +135,8 @@ class _Stretch:
             renumbered = {0: 0} | {p + 1: i for i, p in enumerate(places, 1) if p is not None}
             beside = self._beside(places, renumbered)
             kept = len(places) - places.count(None)
-            upset = self._upset(gold, places, renumbered)
-            aligned = Aligned(gold, beside, self.test, places, kept, upset)
+            disturbed = self._with_lost_function_words(gold, places, renumbered)
+            aligned = Aligned(gold, beside, self.test, places, kept, disturbed)
             found, _, right = compare_words(aligned, ignored)
             found = sorted([*found, *self._missing(gold, places)], key=attrgetter("place"))
             found += self._extra(number)
@@ -174,20 +174,20 @@ class _Stretch:
             lexemes=None if test.lexemes is None else pick(test.lexemes),
         )
 
-    def _upset(
+    def _with_lost_function_words(
         self, gold: Sentence, places: Sequence[int | None], renumbered: dict[int, int]
     ) -> set[int]:
         """The words that have, on either side, a function word with no counterpart here."""
-        upset = set()
+        disturbed = set()
         for i, place in enumerate(places):
             if place is None:
                 if BASE[gold.relations[i]] in FUNCTION_RELATIONS:
-                    upset.add(gold.heads[i])
+                    disturbed.add(gold.heads[i])
             elif place in self.function_words and not all(
                 child + 1 in renumbered for child in self.function_words[place]
             ):
-                upset.add(i + 1)
-        return upset
+                disturbed.add(i + 1)
+        return disturbed
 
     def _missing(self, gold: Sentence, places: Sequence[int | None]) -> Iterator[Divergence]:
         for i, place in enumerate(places):

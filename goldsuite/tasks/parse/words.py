@@ -38,7 +38,7 @@ class Aligned(Struct, gc=False):
     """Where each word of `beside` is in `test`."""
     size: int
     """How many words have a counterpart."""
-    upset: set[int]
+    disturbed: set[int]
     """Golden words, counted from 1, whose function words differ in the test. MLAS fails them."""
 
 
@@ -88,7 +88,7 @@ def compare_words(
 
     A score's time goes into this loop, so it makes no call for a word that is right.
     """
-    gold, test, places, upset = aligned.gold, aligned.beside, aligned.places, aligned.upset
+    gold, test, places, disturbed = aligned.gold, aligned.beside, aligned.places, aligned.disturbed
     xml, test_xml = gold.lexemes is not None, test.lexemes is not None
     other_lexemes = gold.lexemes != test.lexemes
     found: list[Divergence] = []
@@ -147,12 +147,12 @@ def compare_words(
         if wrong_link or wrong_form:
             fallen.append(i + 1)
             if BASE[relation] in FUNCTION_RELATIONS:
-                upset.add(head)
+                disturbed.add(head)
             if BASE[test_relation] in FUNCTION_RELATIONS:
-                upset.add(test_head)
+                disturbed.add(test_head)
 
     mlas = content
-    for word in upset.union(fallen):
+    for word in disturbed.union(fallen):
         if word > 0 and IS_CONTENT[gold.relations[word - 1]] and places[word - 1] is not None:
             mlas -= 1
     return found, content, (upos, xpos, feats, tags, lemmas, heads, labelled, clas, mlas, blex)

@@ -12,7 +12,7 @@ from unicodedata import combining, normalize
 
 from msgspec.structs import replace
 
-from goldsuite.formats.editing import CONVERT, Editor, Revision, Splice, Terms
+from goldsuite.formats.editing import CONVERT, Editor, EditRules, Revision, Splice
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed
@@ -70,15 +70,17 @@ class UtteranceEditor(Editor):
                 break
         return blank
 
-    def revise(self, index: int, output: str, terms: Terms) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         gold = jsonl.utterance(self.records[index].body)
         answer = jsonl.utterance(output, gold.text)
-        return self._revision(index, _update(gold, answer, terms, room=self._room(terms)))
+        return self._revision(index, _update(gold, answer, edit_rules, room=self._room(edit_rules)))
 
-    def _room(self, terms: Terms) -> Detail:
+    def _room(self, edit_rules: EditRules) -> Detail:
         """Only a snapshot takes on what its record did not have."""
         format = self.part.format
-        return format.room if terms.snapshot and isinstance(format, NluFormat) else Detail.NOTHING
+        return (
+            format.room if edit_rules.snapshot and isinstance(format, NluFormat) else Detail.NOTHING
+        )
 
     def _revision(self, index: int, update: Update) -> Revision:
         if update.intent is None and update.slots is None and update.other_keys is None:
@@ -93,21 +95,23 @@ class UtteranceEditor(Editor):
         ends = {name: len(text) for name, text in self.texts.items()}
         return [Splice(ends[n], ends[n], data.decode(), n) for n, data in contents.items() if data]
 
-    def draft(self, index: int, output: str, terms: Terms) -> tuple[str, str]:
+    def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         gold = jsonl.utterance(self.records[index].body)
-        shown = _update(gold, jsonl.utterance(output, gold.text), terms).result if output else gold
+        shown = (
+            _update(gold, jsonl.utterance(output, gold.text), edit_rules).result if output else gold
+        )
         return drafted(shown), ".txt"
 
     def rewrite(self, index: int, draft: str) -> Revision:
         gold = jsonl.utterance(self.records[index].body)
-        return self._revision(index, _update(gold, undrafted(draft, gold), Terms(), exact=True))
+        return self._revision(index, _update(gold, undrafted(draft, gold), EditRules(), exact=True))
 
     def agreed(self, index: int, draft: str) -> str:
         return jsonl.body(undrafted(draft, jsonl.utterance(self.records[index].body)))
 
     def check(self, was: Record, now: Record) -> None:
         old, new = (jsonl.utterance(record.body) for record in (was, now))
-        room = self._room(Terms(snapshot=True))
+        room = self._room(EditRules(snapshot=True))
         same_intent = (old.intent is None) == (new.intent is None) or (
             old.intent is None and Detail.INTENT in room
         )
@@ -169,7 +173,7 @@ def _reference(record: Record) -> Utterance:
 def _update(
     gold: Utterance,
     answer: Utterance,
-    terms: Terms,
+    edit_rules: EditRules,
     exact: bool = False,
     room: Detail = Detail.NOTHING,
 ) -> Update:
@@ -180,11 +184,11 @@ def _update(
     intent: str | None = answer.intent or ""
     takes_intent = gold.intent is not None or Detail.INTENT in room
     same = composed(intent or "") == composed(gold.intent or "")
-    if same or not takes_intent or "intent" in terms.spared:
+    if same or not takes_intent or "intent" in edit_rules.spared:
         intent = None
     has_keys = Detail.KEYS in room and (gold.other_keys or answer.other_keys)
     update = Update(gold, intent, None, other_keys=answer.other_keys or {} if has_keys else None)
-    if not (gold.has_slots or Detail.SLOTS in room) or "slots" in terms.spared:
+    if not (gold.has_slots or Detail.SLOTS in room) or "slots" in edit_rules.spared:
         return update
     ours, theirs = gold.spans(), _carried(answer, gold.text)
     places = places_of(gold.text, [*ours, *theirs])
@@ -195,7 +199,7 @@ def _update(
     for old, slot, place in zip(origins, theirs, new_places, strict=True):
         moved = old is None or old_places[old] != place
         slots.append(_taken(gold.text, None if old is None else ours[old], slot, moved, exact))
-    if terms.snapshot:
+    if edit_rules.snapshot:
         slots = [_as_said(gold.text, *pair, room) for pair in zip(slots, theirs, strict=True)]
     if len(slots) == len(ours) and all(
         o is not None and ours[o] == s for o, s in zip(origins, slots, strict=True)

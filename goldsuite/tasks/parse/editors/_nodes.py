@@ -31,7 +31,7 @@ class Nodes:
     def __init__(self, text: str, match: Match, output: str) -> None:
         self.gold, self.match = Spelled(text), match
         self.answer = Spelled(output) if output else None
-        self.follows = match.terms.snapshot and bool(output)
+        self.follows = match.edit_rules.snapshot and bool(output)
         """Whether the golden is to take all from the output, so that nothing of it is at stake."""
         if len(self.gold.words) != len(match.gold.forms):
             raise InputError("some of its words are written as entities", BY_HAND)

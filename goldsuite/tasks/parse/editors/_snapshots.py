@@ -60,7 +60,7 @@ def followed_rows(text: str, match: Match, output: str) -> str:
 
 
 def _followed_cells(was: Cells, given: Cells, match: Match) -> Cells:
-    ignored = match.terms.ignore_features
+    ignored = match.edit_rules.ignore_features
     ours, theirs = (row_values([composed(cell) for cell in cells]) for cells in (was, given))
     differing = {"ID", *(column[0] for column in changed(ours, theirs, frozenset()))}
     # The tree's own columns are compared whatever `ignore_features` says.
@@ -77,7 +77,7 @@ def _followed_cells(was: Cells, given: Cells, match: Match) -> Cells:
 
 def _spared(match: Match, old: int) -> set[str]:
     """A golden word's columns that the system never fills, and whose loss a rule ignores."""
-    names = set(match.terms.spared)
+    names = set(match.edit_rules.spared)
     if match.gold.pos[old] == UNSET:
         names -= {"pos", "features"}
     if not (match.gold.heads[old] and match.test.heads[match.moved[old]]):
@@ -102,7 +102,7 @@ def followed_markup(text: str, match: Match, output: str) -> str:
     answer = Spelled(output)
     ours = statements(text)
     theirs = statements(output)
-    ignored = match.terms.ignore_features
+    ignored = match.edit_rules.ignore_features
     splices = []
     for place, (word, given) in enumerate(zip(gold.words, answer.words, strict=True)):
         names = _names(ours.words[place], theirs.words[place], ignored)

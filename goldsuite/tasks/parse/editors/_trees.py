@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from goldsuite.formats.editing import BY_HAND, Editor, Revision, Splice, Terms, spliced
+from goldsuite.formats.editing import BY_HAND, Editor, EditRules, Revision, Splice, spliced
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import sentences
@@ -38,9 +38,9 @@ class TreeEditor(Editor):
                 break
         return blank
 
-    def draft(self, index: int, output: str, terms: Terms) -> tuple[str, str]:
+    def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         start, stop = self.span(index)
-        splices = self.revise(index, output, terms).splices if output else ()
+        splices = self.revise(index, output, edit_rules).splices if output else ()
         return spliced(self.text[start:stop], splices, start).rstrip("\n") + "\n", self.suffix
 
     def rewrite(self, index: int, draft: str) -> Revision:
@@ -49,8 +49,8 @@ class TreeEditor(Editor):
         return Revision([Splice(start, stop, draft.strip("\n") + end)])
 
 
-def check_whole(output: str, terms: Terms) -> None:
-    if not terms.snapshot and (count := len(sentences(output))) > 1:
+def check_whole(output: str, edit_rules: EditRules) -> None:
+    if not edit_rules.snapshot and (count := len(sentences(output))) > 1:
         raise InputError(f"the system split it into {count} sentences", BY_HAND)
 
 
@@ -60,7 +60,7 @@ class Match:
 
     gold: Sentence
     test: Sentence
-    terms: Terms
+    edit_rules: EditRules
 
     @cached_property
     def _layouts(self) -> tuple[Layout, Layout]:
@@ -109,8 +109,8 @@ class Match:
     def _features(self, old: int) -> str:
         """The output's features, and those of the golden's that are never compared."""
         ours, theirs = self.gold.features[old], self.test.features[self.moved[old]]
-        compared = feature_set(theirs, self.terms.ignore_features)
-        ignored = feature_set(ours) - feature_set(ours, self.terms.ignore_features)
+        compared = feature_set(theirs, self.edit_rules.ignore_features)
+        ignored = feature_set(ours) - feature_set(ours, self.edit_rules.ignore_features)
         features = [feature for feature in theirs.split("|") if feature in compared]
         features += [feature for feature in ours.split("|") if feature in ignored]
         if ignored and self.gold.lexemes is None:
@@ -120,7 +120,7 @@ class Match:
     def _scored(self, old: int, unknown: bool) -> Iterator[str]:
         """A value that the golden leaves open stays open."""
         gold, test, new = self.gold, self.test, self.moved[old]
-        tagged, ignored = gold.pos[old] != UNSET, self.terms.ignore_features
+        tagged, ignored = gold.pos[old] != UNSET, self.edit_rules.ignore_features
         features = (
             feature_set(gold.features[old], ignored),
             feature_set(test.features[new], ignored),
@@ -132,7 +132,7 @@ class Match:
             "features": tagged and features[0] != features[1],
             "relations": bool(gold.heads[old] or test.heads[new]),
         }
-        spared = set(self.terms.spared)
+        spared = set(self.edit_rules.spared)
         if not (gold.heads[old] and test.heads[new]):  # A root's relation goes with its being one.
             spared.discard("relations")
         return (name for name, scored in wanted.items() if scored and name not in spared)

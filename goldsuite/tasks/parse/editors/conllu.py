@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from goldsuite.formats import joined_tags, split_tags
-from goldsuite.formats.editing import CONVERT, Revision, Splice, Terms
+from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
@@ -25,27 +25,27 @@ class ConlluEditor(TreeEditor):
         record = self.records[index]
         return self.lines(record.line, record.body.count("\n") - 1)
 
-    def revise(self, index: int, output: str, terms: Terms) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         record, (start, stop) = self.records[index], self.span(index)
         notes = shapes.shape(output, record.text)
         output, _ = readings(output, record.text)
-        check_whole(output, terms)
+        check_whole(output, edit_rules)
         output = output if is_xml(output) else as_one(output)
         tests = sentences(output.rstrip("\n"))
-        match = Match(sentences(record.body)[0], tests[0], terms)
+        match = Match(sentences(record.body)[0], tests[0], edit_rules)
         if is_xml(output) and (len(tests) > 1 or not match.same_words):
             raise InputError("the output is XML, and has other words than the golden", CONVERT)
-        if not (match.same_text or terms.snapshot):
+        if not (match.same_text or edit_rules.snapshot):
             raise changed_text()
-        if terms.snapshot and not is_xml(output):
+        if edit_rules.snapshot and not is_xml(output):
             text = _noted(followed_rows(self.text[start:stop], match, output), notes)
         else:
             block = Block(self.text[start:stop], match, "" if is_xml(output) else output)
             text = block.revised() if match.same_words else block.retokenised()
-        respelled = terms.snapshot and one_line(surface(text)) != one_line(record.text)
+        respelled = edit_rules.snapshot and one_line(surface(text)) != one_line(record.text)
         if (respelled or not match.same_text) and _comment(text, "text") is None:
             text = _commented(text, "text", record.text)
-        lost = losses(record.body, text + "\n") if terms.snapshot else []
+        lost = losses(record.body, text + "\n") if edit_rules.snapshot else []
         return Revision([Splice(start, stop, text)], match.notes() + lost)
 
     def check_valid(self, before: str, after: str) -> None:

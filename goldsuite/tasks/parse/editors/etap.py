@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from goldsuite.formats import joined_tags, split_tags
-from goldsuite.formats.editing import BY_HAND, CONVERT, Revision, Splice, Terms
+from goldsuite.formats.editing import BY_HAND, CONVERT, EditRules, Revision, Splice
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line, squeezed
@@ -35,13 +35,13 @@ class EtapEditor(TreeEditor):
     def span(self, index: int) -> tuple[int, int]:
         return self._sentences[index].start, self._sentences[index].stop
 
-    def revise(self, index: int, output: str, terms: Terms) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         record = self.records[index]
         notes = shapes.shape(output, record.text)
         output, _ = readings(output, record.text)
-        check_whole(output, terms)
+        check_whole(output, edit_rules)
         output = as_one(output) + "\n"
-        match = Match(sentences(record.body)[0], sentences(output)[0], terms)
+        match = Match(sentences(record.body)[0], sentences(output)[0], edit_rules)
         start, stop = self.span(index)
         nodes = Nodes(self.text[start:stop], match, output if is_xml(output) else "")
         text = nodes.revised() if match.same_words else self._retokenised(index, nodes)

@@ -53,21 +53,21 @@ class OpenSearch(Preset):
             anywhere = {"fields": self.settings.text_fields or ["*"], "type": "cross_fields"}
             all_words = {"query": query.text, "operator": "and", "lenient": True}
             must.insert(0, {"multi_match": all_words | anywhere})
-        matching = {"bool": {"must": must, "filter": self._terms(query)}}
+        matching = {"bool": {"must": must, "filter": self._edit_rules(query)}}
         return self._search({"query": matching}, offset, size)
 
     def own_request(self, body: dict[str, Any], query: Query, offset: int, size: int) -> Request:
         body = templates.filled(body, query, _escaped)
         if query.filters:
             # Not round the user's query, as a hybrid one may not stand inside another.
-            filters = [*templates.items(body.get("post_filter")), *self._terms(query)]
+            filters = [*templates.items(body.get("post_filter")), *self._edit_rules(query)]
             body["post_filter"] = {"bool": {"filter": filters}}
         return self._search(body, offset, size)
 
     def _search(self, body: dict[str, Any], offset: int, size: int) -> Request:
         return Request(f"/{self.index}/_search", body=body | {"from": offset, "size": size})
 
-    def _terms(self, query: Query) -> list[Any]:
+    def _edit_rules(self, query: Query) -> list[Any]:
         return [{"term": {self._exact(key, value): value}} for key, value in query.filters.items()]
 
     def _exact(self, key: str, value: Value) -> str:
