@@ -37,9 +37,12 @@ def score(
 ) -> Score:
     """Score an output file against a golden, as `goldsuite score` does."""
     from goldsuite.scoring.files import Reading, score_files
+    from goldsuite.suites.selection import Selection
 
     name = None if rules is None else str(rules)
-    reading = Reading(rules=name, tags=_listed(tags), input_format=input_format, encoding=encoding)
+    reading = Reading(
+        rules=name, selection=Selection(_listed(tags)), input_format=input_format, encoding=encoding
+    )
     return score_files(Path(gold), Path(test), reading)
 
 
@@ -58,14 +61,17 @@ def diff(
     """Compare two versions of a project or, given `gold`, two output files."""
     from goldsuite.scoring.files import Reading, diff_files
     from goldsuite.suites import config
+    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.diff import diff
 
     name = None if rules is None else str(rules)
-    reading = Reading(rules=name, tags=_listed(tags), input_format=input_format, encoding=encoding)
+    reading = Reading(
+        rules=name, selection=Selection(_listed(tags)), input_format=input_format, encoding=encoding
+    )
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
     if gold is not None:
         return diff_files(Path(gold), Path(old), Path(new), reading)
-    return diff(config.find(Path(project)), str(old), str(new), _listed(suites), reading.tags)
+    return diff(config.find(Path(project)), str(old), str(new), _listed(suites), reading.selection)
 
 
 def gate(
@@ -80,10 +86,13 @@ def gate(
     from goldsuite.model.names import LATEST
     from goldsuite.runner.attempting import attempting
     from goldsuite.suites import config
+    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.gate import gate
 
     with attempting(Path(project), _listed(suites), [LATEST] if version is None else []):
-        return gate(config.find(Path(project)), version, baseline, _listed(suites), _listed(tags))
+        return gate(
+            config.find(Path(project)), version, baseline, _listed(suites), Selection(_listed(tags))
+        )
 
 
 def _listed(names: Sequence[str]) -> Sequence[str]:

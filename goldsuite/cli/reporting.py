@@ -1,7 +1,7 @@
 """Sending a result where, and in the format that, the flags ask."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from goldsuite.cli.earlier_reports import is_report
 from goldsuite.model.diffs import Result, warnings
 from goldsuite.model.histories import Bisection, History
 from goldsuite.suites import ownership
+from goldsuite.suites.selection import ALL, Selection
 
 if TYPE_CHECKING:
     from goldsuite.suites.config import Project
@@ -59,13 +60,13 @@ class Report(Destination):
         self.style = replace(self.style, everything=everything, ignored=ignored)
 
     def send(
-        self, result: Result, project: "Project | None" = None, tags: Sequence[str] = ()
+        self, result: Result, project: "Project | None" = None, selection: Selection = ALL
     ) -> None:
         style = self.style
         if project and self.format == "html":  # A trend costs the scoring of other versions.
             from goldsuite.workflows.history import trend
 
-            style = replace(style, trend=trend(project, result, tags))
+            style = replace(style, trend=trend(project, result, selection))
         self.deliver(warnings(result), self.render(result, style))
 
 

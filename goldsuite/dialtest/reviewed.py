@@ -23,7 +23,7 @@ ACCEPTED, REJECTED = "accepted", "rejected"
 class Variants:
     def __init__(self, project: Project, path: Path) -> None:
         self.project, self.task = project, tasks.named("nlu")()
-        (self._part,) = formats.parts(path, "jsonl")
+        (self._part,) = formats.parts(path, "jsonl", task="nlu")
         self.cases = read_golden([self._part], self.task)
         self.utterances: list[Utterance] = []
         for index, case in enumerate(self.cases):

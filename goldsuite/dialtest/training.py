@@ -27,7 +27,7 @@ class Reader:
     encoding: str | None = None
 
     def __call__(self, path: Path) -> list[Utterance]:
-        parts = formats.parts(path, self.input_format, self.encoding)
+        parts = formats.parts(path, self.input_format, self.encoding, "nlu")
         return utterances(read_golden(parts, NluTask()))
 
 

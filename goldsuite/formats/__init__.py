@@ -1,11 +1,12 @@
 """File formats, one plug-in each, and how a file's content picks one."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from goldsuite import files, plugins
 from goldsuite.files.source import Source
@@ -48,14 +49,20 @@ class Written:
 
 
 class Format(ABC):
-    """A way to store goldens and answers."""
+    """A way to store goldens and answers. Formats of different tasks may share a name.
+
+    It keeps no state between files. Each record that it reads has a body that its task can compare,
+    or else an error, and no record of a file is passed over without one.
+    """
 
     name: ClassVar[str]
-    task: ClassVar[str]
+    task: str
     suffixes: ClassVar[tuple[str, ...]]
     """They break ties, and pick the files of a folder that must be readable."""
     precedence: ClassVar[int] = 0
     """Where several formats recognise a file, the highest reads it."""
+    editor: ClassVar[Any] = None
+    """Its `Editor`, unless that is a plug-in of the same name."""
 
     @abstractmethod
     def recognises(self, source: Source) -> bool:
@@ -68,6 +75,11 @@ class Format(ABC):
     def read_printed(self, text: str) -> Iterator[Record]:
         """The records in what a system printed, which may hold banners and may break off."""
         return self.read(Source(Path("output"), content=text.encode(errors="replace")))
+
+    def read_answer(self, answer: object) -> list[Record]:
+        """The records in what a function returned or a reply held: text, or a JSON value."""
+        printed = answer if isinstance(answer, str) else json.dumps(answer)
+        return list(self.read_printed(printed.encode(errors="replace").decode()))
 
     def unread(self, source: Source) -> list[str]:
         """What the file holds besides its records, in a few words each."""
@@ -100,31 +112,46 @@ class Part:
     """On the first part of a folder: what was not read there."""
 
 
-def named(name: str) -> Format:
-    plugin: Format = plugins.load("formats", name)
+def named(name: str, task: str | None = None) -> Format:
+    """The format of that name: the task's own, where several have it."""
+    found = [format for format in every(task) if format.name == name]
+    plugin: Format = found[0] if found else plugins.load("formats", name)
     return plugin
 
 
 @cache
-def every() -> list[Format]:
-    return [named(name) for name in plugins.names("formats")]
+def every(task: str | None = None) -> list[Format]:
+    """All formats by name, with those of the task first."""
+    from goldsuite.formats.json_lines import JsonLines
+
+    found: list[Format] = list(plugins.every("formats"))
+    if task and all(format.task != task for format in found):
+        found.append(JsonLines(task))
+    return sorted(found, key=lambda format: (format.task != task, format.name))
 
 
-def recognise(source: Source) -> Format | None:
-    """The format that the content shows, or None."""
+def recognise(source: Source, task: str | None = None, name: str | None = None) -> Format | None:
+    """The format that the content shows, or None. `task` says which to prefer."""
     suffix = source.path.suffix.lower()
-    ranked = sorted(every(), key=lambda f: (-f.precedence, suffix not in f.suffixes))
+    fitting = (format for format in every(task) if name in (None, format.name))
+    ranked = sorted(
+        fitting, key=lambda f: (f.task != task, -f.precedence, suffix not in f.suffixes)
+    )
     return next((format for format in ranked if format.recognises(source)), None)
 
 
-def parts(path: Path, format: str | None = None, encoding: str | None = None) -> list[Part]:
+def parts(
+    path: Path, format: str | None = None, encoding: str | None = None, task: str | None = None
+) -> list[Part]:
     """The files behind a path, each with its format, in a stable order."""
     source = Source(path, encoding)
-    forced = named(format) if format else None
+    forced = named(format, task) if format else None
+    if forced and not task:
+        forced = recognise(source, name=format) or forced
     if not path.is_dir():
-        return [Part(source, forced or _format_of(source))]
+        return [Part(source, forced or _format_of(source, task))]
     skipped: list[Path] = []
-    claimed = list(_folder(path, path, forced, encoding, skipped))
+    claimed = list(_folder(source, path, forced, task, skipped))
     found = _without_strays(claimed)
     kept = {part.source.path for part in found}
     skipped += (part.source.path for part in claimed if part.source.path not in kept)
@@ -148,24 +175,24 @@ def plainly_other(path: Path, format: str, encoding: str | None) -> bool:
 
 
 def _folder(
-    path: Path, top: Path, forced: Format | None, encoding: str | None, skipped: list[Path]
+    source: Source, top: Path, forced: Format | None, task: str | None, skipped: list[Path]
 ) -> Iterator[Part]:
-    source = Source(path, encoding)
+    path, encoding = source.path, source.encoding
     name = "" if path == top else path.relative_to(top).as_posix()
-    own = recognise(source)
+    own = recognise(source, task)
     if not path.is_dir():
         if not own:
             source.check_unpacked()
         # A damaged file must stop the run, or its cases would vanish from the suite.
         if own or any(path.suffix.lower() in format.suffixes for format in every()):
-            yield Part(source, forced or own or _format_of(source), name)
+            yield Part(source, forced or own or _format_of(source, task), name)
         else:
             skipped.append(path)
         return
     children = folders.children(path, folders.is_not_data, skipped)
     if not own:
         for child in children:
-            yield from _folder(child, top, forced, encoding, skipped)
+            yield from _folder(Source(child, encoding), top, forced, task, skipped)
         return
     for child in sorted(set(children).difference(own.members(source))):
         other = Source(child, encoding)
@@ -184,24 +211,23 @@ def _without_strays(found: list[Part]) -> list[Part]:
     return [p for p in found if p.format.task in tasks or p.source.path.suffix.lower() in suffixes]
 
 
-def _format_of(source: Source) -> Format:
-    if format := recognise(source):
+def _format_of(source: Source, task: str | None) -> Format:
+    if format := recognise(source, task):
         return format
     # Reading it as text finds a wrong encoding or a merge conflict, which are the better message.
     if not any(line.strip() for _, line in source.lines()):
         raise source.error("the file is empty", "Check that it was saved, or written, in full.")
     for _ in source.chunks():
         pass
-    claims = [format for format in every() if source.path.suffix.lower() in format.suffixes]
+    claims = [format for format in every(task) if source.path.suffix.lower() in format.suffixes]
     if claims:  # Its reader can name the line that is wrong. A first suffix is the format's own.
-        return min(
-            claims, key=lambda f: (f.suffixes[0] != source.path.suffix.lower(), f.precedence)
-        )
+        suffix = source.path.suffix.lower()
+        return min(claims, key=lambda f: (f.task != task, f.suffixes[0] != suffix, f.precedence))
     raise source.error("the format is not recognised", _known(), 1)
 
 
 def _known() -> str:
-    names = ", ".join(format.name for format in every())
+    names = ", ".join(dict.fromkeys(format.name for format in every()))
     return f"Use one of {names}, or name it with --input-format."
 
 

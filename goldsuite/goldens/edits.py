@@ -43,7 +43,9 @@ def case_history(suite: OpenSuite, index: int) -> tuple[CaseHistory, list[str]]:
     if setting is None:
         return unknown, []
     settings = suite.suite.settings
-    parts = formats.parts(suite.project.path(setting), settings.format, settings.encoding)
+    parts = formats.parts(
+        suite.project.path(setting), settings.format, settings.encoding, settings.task
+    )
     file, _ = suite.cases.place(index)
     part = next(part for part in parts if part.source.name == file)
     try:

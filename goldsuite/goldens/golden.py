@@ -45,7 +45,8 @@ class Golden:
         self.path = project.path(suite.settings.golden)
         self.parts: list[Part] = []
         if _holds_something(self.path):
-            self.parts = formats.parts(self.path, suite.settings.format, suite.settings.encoding)
+            settings = suite.settings
+            self.parts = formats.parts(self.path, settings.format, settings.encoding, settings.task)
         self._files: dict[Path, GoldenFile] = {}
 
     @cached_property
@@ -117,10 +118,12 @@ class Golden:
         """The one that the settings name, or else that the suffix does, or else the task's own."""
         task = self.suite.task
         if self.suite.settings.format:
-            return formats.named(self.suite.settings.format)
+            return formats.named(self.suite.settings.format, task.name)
         own = task.container(body).suffix
         for suffix in (self.path.suffix.lower(), own):
-            claims = [f for f in formats.every() if f.task == task.name and suffix in f.suffixes]
+            claims = [
+                f for f in formats.every(task.name) if f.task == task.name and suffix in f.suffixes
+            ]
             if claims:
                 return min(claims, key=lambda f: (own not in f.suffixes, f.suffixes.index(suffix)))
         raise InputError(f"no format is known for {self.path.name}", "Set the suite's `format`.")

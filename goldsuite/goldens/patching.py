@@ -133,7 +133,7 @@ class Edit:
                 self.editor.check(was, record)
             if self._must_be_valid(proposal.change):
                 self.editor.check_valid(was.body if was else "", record.body)
-            now = Case(case.id, case.text, case.tags, record.body)
+            now = Case(case.id, case.text, case.tags, record.body, case.context)
             return [*proposal.revision.notes, *self._scored(now, proposal.change)]
         except InputError as error:
             self.patch.refused[case.id] = error

@@ -22,6 +22,8 @@ class Record(Struct, gc=False):
     line: int = 1
     tags: tuple[str, ...] = ()
     error: InputError | None = None
+    context: str = ""
+    """A JSON object of what a system is given besides the text, such as earlier turns."""
 
 
 class Case(Struct, frozen=True, gc=False):
@@ -31,6 +33,8 @@ class Case(Struct, frozen=True, gc=False):
     text: str
     tags: tuple[str, ...] = ()
     golden: str = ""
+    context: str = ""
+    """As in its record. Cases with the same text and another context are other cases."""
 
 
 class Status(StrEnum):

@@ -51,8 +51,8 @@ class Comparison(Struct):
     """All that a task finds in one case, before any rule."""
 
     divergences: list[Divergence]
-    counts: tuple[int, ...]
-    """Additive: a suite's metrics are a function of their sum over its cases."""
+    counts: Mapping[str, float]
+    """By the names in `Task.counts`; one that is left out is 0. Metrics follow from their sums."""
     sides: Callable[[Divergence], tuple[Side, Side]] = _no_sides
     """Called only when a rule needs to look at the golden and test sides."""
     facts: object = None

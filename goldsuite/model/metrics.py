@@ -1,18 +1,21 @@
 """Figures that rules never touch."""
 
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec import Struct
 
 
 class Metric(Struct, frozen=True):
-    """Its fields are what JSON reports; `value`, from 0 to 1, is what a gate limits."""
+    """Its fields are what JSON reports; `value` is what a gate limits."""
 
+    is_share: ClassVar[bool] = True
+    """Whether `value` lies between 0 and 1, and is shown in per cent."""
     lower_is_better: ClassVar[bool] = False
 
-    @property
-    def value(self) -> float:
-        raise NotImplementedError
+    if TYPE_CHECKING:  # A subclass has it as a property or as a field.
+
+        @property
+        def value(self) -> float: ...
 
     @property
     def detail(self) -> str:
@@ -28,13 +31,13 @@ class Metric(Struct, frozen=True):
 class F1(Metric, frozen=True):
     """F1 = 2 * correct / (gold + system), which is accuracy where gold equals system."""
 
-    correct: int
-    gold: int
-    system: int
+    correct: float
+    gold: float
+    system: float
     f1: float
 
     @classmethod
-    def of(cls, correct: int, gold: int, system: int) -> Self:
+    def of(cls, correct: float, gold: float, system: float) -> Self:
         return cls(correct, gold, system, 2 * correct / (gold + system) if gold + system else 0.0)
 
     @property
@@ -49,3 +52,22 @@ class F1(Metric, frozen=True):
     @property
     def applies(self) -> bool:
         return self.gold + self.system > 0
+
+
+class Mean(Metric, frozen=True):
+    """The mean of a figure that each case has."""
+
+    value: float
+    cases: float
+
+    @classmethod
+    def of(cls, summed: float, cases: float) -> Self:
+        return cls(summed / cases if cases else 0.0, cases)
+
+    @property
+    def detail(self) -> str:
+        return f"the mean of {round(self.cases, 1):,}"
+
+    @property
+    def applies(self) -> bool:
+        return self.cases > 0

@@ -88,6 +88,7 @@ class SuiteScore:
     waivers: Sequence[Waived] = ()
     divergence_counts: Counter[Any] | None = field(default=None, repr=False)
     """From `count_divergences`, where that was done while the divergences were at hand."""
+    has_golden: bool = True
     run_count: int = 1
     """With several runs, the penalty, the metrics and all counts are means."""
 
@@ -114,10 +115,10 @@ class SuiteScore:
         """Whether the runs differ in the penalty of any case."""
         return any(run.penalty != case.runs[0].penalty for case in self.cases for run in case.runs)
 
-    def tagged(self, tags: Sequence[str]) -> "SuiteScore":
-        """The score of the cases that have any of the tags; of all, where none is given."""
-        wanted = set(tags)
-        return self.only([c for c in self.cases if wanted.intersection(c.tags)]) if tags else self
+    def only_at(self, indices: Iterable[int]) -> "SuiteScore":
+        """The score of the cases at those places in the suite."""
+        wanted = set(indices)
+        return self.only([case for case in self.cases if case.index in wanted])
 
     def check_complete(self) -> None:
         check_all_ran(self.name, self.version, self.cases)
@@ -141,9 +142,10 @@ class SuiteScore:
         packed = [run.packed_counts for run in self._cases_of_all_runs() if run.packed_counts]
         if not packed:
             return {}
-        flat = array("I", b"".join(packed))
-        width = len(flat) // len(packed)
-        return self.task.metrics([self._mean(sum(flat[i::width])) for i in range(width)])
+        names = self.task.counts
+        flat = array("d", b"".join(packed))
+        sums = (fsum(flat[column :: len(names)]) for column in range(len(names)))
+        return self.task.metrics(dict(zip(names, map(self._mean, sums), strict=True)))
 
     def _cases_of_all_runs(self) -> Iterable[CaseScore]:
         return chain.from_iterable(self.in_run(number).cases for number in range(self.run_count))

@@ -30,8 +30,6 @@ class System(ABC):
     """
 
     Settings: ClassVar[type["BaseModel"]]
-    tasks: ClassVar[tuple[str, ...] | None] = None
-    """The tasks that it can serve; None for any."""
     replicable: ClassVar[bool] = True
     """Whether `--jobs` may make several. A server's client keeps to its own limits instead."""
     run_number = 0

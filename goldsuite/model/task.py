@@ -1,19 +1,20 @@
 """What a task supplies, so that scoring, diff, gate and reports need no branch for it."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from msgspec import Struct
 
 from goldsuite.model.case_scores import CaseScore
-from goldsuite.model.cases import Case, Outcome, Record
+from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.text import squeezed
-from goldsuite.model.views import Figure, Table
+from goldsuite.model.views import Figure, Plain, Table
 
 
 class Unrecorded(Exception):
@@ -31,11 +32,17 @@ class Container(Struct, frozen=True):
 class Task(ABC):
     """One kind of system under test. Outputs and goldens reach it as record bodies.
 
-    Where a method takes several cases, the system merged them and `output` answers them all.
+    A task needs `name`, `kinds`, `counts`, `compare`, `unanswered` and `metrics`; the rest has
+    defaults. Its methods do no I/O, give the same result for the same arguments, and may be
+    called in forked processes. Where a method takes several cases, the system merged them and
+    `output` answers them all, which happens only if the task `resegments`.
     """
 
     name: ClassVar[str]
     kinds: ClassVar[Mapping[str, Kind]]
+    """Every kind of divergence that it finds, `no-output` included, in the order of reports."""
+    counts: Sequence[str]
+    """The names of what it counts in each case. Counts may be fractions."""
     traits: ClassVar[tuple[str, ...]] = ()
     """The keys that a rule's `gold` and `test` can match."""
     label_name: ClassVar[str] = "label"
@@ -44,11 +51,12 @@ class Task(ABC):
     """The groups of kinds that reports break down by label."""
     default_output: ClassVar[str] = "jsonl"
     """The format that a command answers in unless its settings say."""
-    has_golden: ClassVar[bool] = True
+    needs_golden: ClassVar[bool] = True
+    """If not, a suite that has none takes its cases from `corpus`."""
+    exact_text: ClassVar[bool] = False
+    """Whether texts that differ only in white space are different cases."""
     resegments: ClassVar[bool] = False
     """Whether a system may split and merge cases."""
-    converses: ClassVar[bool] = False
-    """Whether a case takes several calls to the system, each depending on the one before."""
     option_names: ClassVar[tuple[str, ...]] = ()
     """The keys of a suite's settings that belong to the task."""
     snapshot: bool = False
@@ -64,12 +72,19 @@ class Task(ABC):
         return []
 
     def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
-        """The cases of a task that has no golden."""
+        """The cases of a suite that has no golden."""
         raise NotImplementedError
 
-    def converse(self, case: Case, function: Callable[..., Any]) -> Outcome:
-        """Put a case to a Python system's function, which may raise `CallFailed`."""
-        raise NotImplementedError
+    def identity(self, text: str, context: str = "") -> str:
+        """What two records must share to be the same case, and what a missing id is made from."""
+        return (text if self.exact_text else squeezed(text)) + context
+
+    def context(self, case: Case) -> dict[str, Any]:
+        """What a system is given besides the case's text, by name."""
+        return json.loads(case.context) if case.context else {}
+
+    def heed(self, format: Any) -> None:  # noqa: B027
+        """Take note of a format that the golden has a file in, before any case is compared."""
 
     @abstractmethod
     def compare(
@@ -85,10 +100,9 @@ class Task(ABC):
         """The `no-output` of a case. Raises `InputError` if its golden is malformed."""
 
     @abstractmethod
-    def metrics(self, counts: Sequence[int], /) -> dict[str, Metric]:
-        """The metrics, from the sum of the cases' counts."""
+    def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
+        """The metrics, from the sums of any cases' counts. Every name in `counts` is there."""
 
-    @abstractmethod
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
     ) -> tuple[Figure | None, Figure | None]:
@@ -96,13 +110,16 @@ class Task(ABC):
 
         Either is None where there is none: `output` is empty for a case with no answer.
         """
+        return Plain(cases[index].golden.strip()), Plain(output.strip()) if output else None
 
-    @abstractmethod
     def keep(self, case: Case, output: str) -> str:
-        """An output as it is recorded: under the case's id, ending in a line feed.
+        """An output as it is recorded, ending in a line feed. It may be put under the case's id.
 
         Raises `InputError` if the output is malformed.
         """
+        if case.golden:
+            self.compare([case], output, frozenset())
+        return output
 
     def container(self, output: str) -> Container:
         """The kind of file that holds outputs like this one."""

@@ -34,8 +34,9 @@ class TextIds:
     def __init__(self) -> None:
         self._seen: dict[str, int] = {}
 
-    def next(self, text: str) -> str:
-        characters = squeezed(text).encode(errors="replace")
+    def next(self, identity: str) -> str:
+        """The id of a case, from what `Task.identity` makes of it."""
+        characters = identity.encode(errors="replace")
         return self.unique(blake2b(characters, digest_size=5).hexdigest())
 
     def unique(self, name: str) -> str:

@@ -91,7 +91,15 @@ class Remark(Struct, frozen=True, tag="remark"):
     text: str
 
 
-Figure = Tree | Annotated | Listings | Remark
+class Plain(Struct, frozen=True, tag="plain"):
+    """Text in a fixed-width font, which any task can use to show anything."""
+
+    text: str
+    marks: tuple[tuple[int, int], ...] = ()
+    """Where each stretch that diverges starts and stops, in order."""
+
+
+Figure = Tree | Annotated | Listings | Remark | Plain
 
 
 class Change(Struct, frozen=True):

@@ -187,7 +187,7 @@ def _shown(shown: Shown) -> Fields:
         for score in shown.scores
         if score.version
     ]
-    golden = first.evidence.bodies(case)[0] if first.task.has_golden else None
+    golden = first.evidence.bodies(case)[0] if first.has_golden else None
     return {
         "suite": first.name,
         "id": case.id,

@@ -97,7 +97,7 @@ def _run_once(
         if journal:  # Its failures would outlast the cure.
             journal.forget(number)
         raise
-    return inputs.stamped(suite, outcomes) if inputs.takes_tokens(suite) else outcomes
+    return inputs.stamped(suite, outcomes)
 
 
 def check_answered(what: str, outcomes: Sequence[Outcome]) -> None:

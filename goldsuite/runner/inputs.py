@@ -1,4 +1,4 @@
-"""What a system is given beyond a case's text: the golden's tokens, with `input = "conllu"`."""
+"""What a system is given beyond a case's text: its context, or the golden's tokens."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,10 +29,11 @@ def took_tokens(provenance: Provenance) -> bool | None:
 
 
 def stamped(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """The outcomes of the planned cases, each with a digest of the tokens that it was given."""
-    task = suite.suite.task
+    """The outcomes of the planned cases, each with a digest of what it was given."""
+    if not (takes_tokens(suite) or suite.cases.contexts):
+        return list(outcomes)
     return [
-        replace(outcome, input=_digest(task, suite.cases[index]))
+        replace(outcome, input=_digest(suite.suite.task, suite.cases[index], takes_tokens(suite)))
         for index, outcome in zip(suite.planned, outcomes, strict=True)
     ]
 
@@ -43,28 +44,31 @@ def stamped_from_file(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Out
     found = list(outcomes)
     for index, case in enumerate(suite.cases):
         output = outcomes[index].output
-        if case.golden and output and _shows_tokens(task, case, output):
-            found[index] = replace(outcomes[index], input=_digest(task, case))
+        tokens = takes_tokens(suite) and case.golden and output
+        digest = _digest(task, case, bool(tokens) and _shows_tokens(task, case, output))
+        found[index] = replace(outcomes[index], input=digest)
     return found
 
 
-def drop_retokenised(suite: OpenSuite, run: Answers, provenance: Provenance) -> None:
-    """Make absent the cases for which a run was given other tokens than today's."""
-    if provenance.hashes.get("golden") == suite.hashes["golden"]:
+def drop_other_inputs(suite: OpenSuite, run: Answers, provenance: Provenance) -> None:
+    """Make absent the cases for which a run was given other tokens or context than today's."""
+    if all(provenance.hashes.get(what) == suite.hashes[what] for what in ("corpus", "golden")):
         return
     for block in run.blocks:
-        if block.status.ran and (block.input or took_tokens(provenance)):
+        had_more = block.input or took_tokens(provenance)
+        if block.status.ran and (had_more or block.first in suite.cases.contexts):
             with suppress(InputError):  # Scoring reports a golden that is missing or malformed.
                 if not _same_input(suite, run, block):
+                    what = "tokens" if suite.suite.task.resegments else "context"
                     block.status = Status.ABSENT
-                    block.reason = f"{run.name} was given other tokens than the golden has now"
+                    block.reason = f"{run.name} was given other {what} than the golden has now"
 
 
 def _same_input(suite: OpenSuite, run: Answers, block: Block) -> bool:
     task = suite.suite.task
     case = suite.cases[block.first]
-    if block.input:
-        return block.input == _digest(task, case)
+    if block.input or case.context:
+        return block.input == _digest(task, case, with_tokens=task.resegments)
     # Format 1 has no digests, but a parser repeats the tokens that it is given.
     return block.status is Status.FAILED or _shows_tokens(task, case, run.output(block))
 
@@ -75,8 +79,9 @@ def _rows(task: Task, case: Case) -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def _digest(task: Task, case: Case) -> str:
-    return sha256("\n".join(_rows(task, case)).encode(errors="replace")).hexdigest()[:12]
+def _digest(task: Task, case: Case, with_tokens: bool) -> str:
+    given = "\n".join(_rows(task, case)) if with_tokens else case.context
+    return sha256(given.encode(errors="replace")).hexdigest()[:12] if given else ""
 
 
 def _words(task: Task, case: Case) -> list[str]:

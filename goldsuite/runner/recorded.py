@@ -16,7 +16,7 @@ def answers_of(
     answers = suite.answers(name, *runs)
     all_runs = [answers, *answers.later]
     for run in all_runs:
-        inputs.drop_retokenised(suite, run, provenance)
+        inputs.drop_other_inputs(suite, run, provenance)
     took_tokens = inputs.took_tokens(provenance)
     if suite.suite.system and took_tokens not in (None, inputs.takes_tokens(suite)):
         given = "the golden's tokens" if took_tokens else "raw text"

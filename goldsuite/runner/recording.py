@@ -89,7 +89,7 @@ def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions)
     workload = options.workload
     if options.from_file and len(suites) != 1:
         raise InputError("--from records one suite", "Name it: goldsuite run SUITE --from FILE")
-    if options.from_file and not suites[0].suite.task.has_golden:
+    if options.from_file and not suites[0].cases.has_golden:
         cause = f"a {suites[0].suite.task.name} suite cannot be recorded from a file"
         raise InputError(cause, "Leave out --from: its follow-up queries need the system itself.")
     if options.from_file and (options.resume or options.revision or workload != Workload()):
@@ -198,14 +198,12 @@ def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | Non
     paths = [*filter(None, [options.from_file]), *options.later_files]
     runs = []
     for path in paths:
-        parts = formats.parts(path, options.input_format, options.encoding)
+        parts = formats.parts(path, options.input_format, options.encoding, task.name)
         given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
         if warnings is not None:
             warnings += given.warnings
         outcomes = list(given.outcomes(suite.cases, task))
         check_answered(f"{suite.name} in {shown(path)}", outcomes)
-        if inputs.takes_tokens(suite):
-            outcomes = inputs.stamped_from_file(suite, outcomes)
-        runs.append(outcomes)
+        runs.append(inputs.stamped_from_file(suite, outcomes))
     names = ", ".join(path.name for path in paths)
     return finished(suite, runs, {"from": names}, git.tree_state(suite.project.root))

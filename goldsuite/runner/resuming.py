@@ -37,7 +37,7 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     seen: list[object] = [suite.hashes["corpus"]]
     if inputs.takes_tokens(suite):
         seen += (task.tokens(suite.cases[index]) for index in suite.planned)
-    elif not task.has_golden:
+    elif not suite.cases.has_golden:
         seen.append(suite.hashes["golden"])
     settings = [spec.settings.model_dump(mode="json"), spec.build]
     if spec.rebuild:
@@ -46,7 +46,10 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
         _CORPUS: seen,
         _SETTINGS: settings,
         "the suite's settings have": [table.get(key) for key in ("task", *task.option_names)],
-        **{f"{flag} has": value for flag, value in {"--tag": sorted(suite.tags), **flags}.items()},
+        **{
+            f"{flag} has": value
+            for flag, value in {"--tag": sorted(suite.selection.tags), **flags}.items()
+        },
     }
     return {
         what: sha256(json.dumps(part, sort_keys=True, default=str).encode()).hexdigest()

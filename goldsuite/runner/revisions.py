@@ -11,7 +11,6 @@ from pathlib import Path
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.model.progress import Progress
-from goldsuite.model.task import Task
 from goldsuite.runner import worktrees
 from goldsuite.runner.answering import execute
 from goldsuite.scoring.suites import OpenSuite
@@ -69,7 +68,7 @@ def _key(suite: OpenSuite, commit: str) -> str:
     digest = sha256(_encoded([*settings, data["systems"][own["system"]]]))
     for index in suite.planned:
         case = suite.cases[index]
-        digest.update(_encoded([case.id, case.text, _shown_to_system(task, case)]))
+        digest.update(_encoded([case.id, case.text, _shown_to_system(suite, case)]))
     return digest.hexdigest()[:24]
 
 
@@ -77,13 +76,14 @@ def _encoded(value: object) -> bytes:
     return json.dumps(value, sort_keys=True, default=str).encode()
 
 
-def _shown_to_system(task: Task, case: Case) -> str:
+def _shown_to_system(suite: OpenSuite, case: Case) -> object:
     """As much of a case's record as a system can see, so that a corrected label costs no run."""
-    if not task.has_golden:
+    task = suite.suite.task
+    if not suite.cases.has_golden:
         return case.golden
     with suppress(InputError):
         return task.tokens(case)
-    return ""
+    return task.context(case)
 
 
 def _trim(cache: Path) -> None:

@@ -61,11 +61,11 @@ def _with_system(suite: OpenSuite, then: SettingsFile, progress: Progress) -> Op
     if not (table := _table(then, "systems", name)):
         progress.note(f"{then.source.name} has no system {name}, so today's settings apply.")
         return suite
-    spec = config.read_system(then, name, table)
+    spec = config.read_system(then, name, table, suite.suite.task.name)
     if (name, spec.kind) == (today.name, today.kind):
         current = _table(suite.project.file, "systems", name)
         inherited = {key: current[key] for key in _INHERITED if key in current}
-        spec = config.read_system(then, name, inherited | table)
+        spec = config.read_system(then, name, inherited | table, suite.suite.task.name)
     return replace(suite, suite=replace(suite.suite, system=spec))
 
 

@@ -127,7 +127,7 @@ def _pairs(
     return pair_similar(known, ours, ids, theirs, resegment=task.resegments)
 
 
-def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases) -> Answers:
+def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Task) -> Answers:
     """A recorded run, which answers only the cases that it ran on today's very text."""
     answers = Answers(name)
     recorded: list[Outcome] = []
@@ -142,6 +142,8 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases) -> Answe
     ids, texts = [o.id for o in recorded], [o.text for o in recorded]
     if ids == cases.ids and texts == cases.texts:
         paired = dict(enumerate(range(len(ids))))
+    elif task.exact_text:
+        paired = pair_same(cases.ids, cases.texts, ids, texts)
     else:
         ours, theirs = ([composed(one_line(t)) for t in side] for side in (cases.texts, texts))
         paired = pair_same(cases.ids, ours, ids, theirs)

@@ -11,7 +11,8 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.scoring import answers, differ, outputs, scorer
 from goldsuite.scoring.rules import Rules
-from goldsuite.suites.cases import check_tags, read_golden
+from goldsuite.suites.cases import read_golden
+from goldsuite.suites.selection import ALL, Selection
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +20,7 @@ class Reading:
     """How to read and price files."""
 
     rules: str | None = None
-    tags: Sequence[str] = ()
+    selection: Selection = ALL
     input_format: str | None = None
     encoding: str | None = None
 
@@ -59,8 +60,8 @@ def _forced(paths: Sequence[Path], reading: Reading) -> dict[Path, str]:
 def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteScore]:
     forced = _forced([gold, *tests], reading)
 
-    def parts_of(path: Path) -> list[formats.Part]:
-        return formats.parts(path, forced.get(path), reading.encoding)
+    def parts_of(path: Path, task: str | None = None) -> list[formats.Part]:
+        return formats.parts(path, forced.get(path), reading.encoding, task)
 
     parts = parts_of(gold)
     task = tasks.named(parts[0].format.task)()
@@ -69,14 +70,17 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
         from goldsuite.scoring import rulefile  # It brings pydantic, which takes a while to load.
 
         rules = rulefile.load(reading.rules, Path(), task)
-    with outputs.reading(lambda: parts_of(tests[0]), task, tests[0]) as first:
+    with outputs.reading(lambda: parts_of(tests[0], task.name), task, tests[0]) as first:
         cases = read_golden(parts, task)
-        check_tags(reading.tags, cases)
+        reading.selection.check(cases)
         given = [answers.from_file(shown(tests[0]), first(), cases, task)]
     del first  # It holds the texts, which are no longer needed.
     given += (
-        answers.from_file(shown(test), outputs.read(parts_of(test), task), cases, task)
+        answers.from_file(shown(test), outputs.read(parts_of(test, task.name), task), cases, task)
         for test in tests[1:]
     )
     name = gold.stem or gold.name
-    return [scorer.score(name, task, cases, one, rules).tagged(reading.tags) for one in given]
+    found = [scorer.score(name, task, cases, one, rules) for one in given]
+    if reading.selection:
+        return [score.only_at(reading.selection.indices(cases)) for score in found]
+    return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from math import inf
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
@@ -136,9 +137,9 @@ def _bounds(gate: GateSettings, score: SuiteScore, latency: float | None) -> Ite
         metric = score.metrics[name]
         if not metric.applies:
             yield Breach(f"{name} has a limit, but there was nothing to measure it on")
-        elif metric.value < gate.min.get(name, 0):
+        elif metric.value < gate.min.get(name, -inf):
             yield Breach(f"{name} is {metric.value:.4f}, under the floor of {gate.min[name]:g}")
-        elif metric.value > gate.max.get(name, 1):
+        elif metric.value > gate.max.get(name, inf):
             yield Breach(f"{name} is {metric.value:.4f}, over the ceiling of {gate.max[name]:g}")
     if gate.max_latency is not None and latency is not None and latency > gate.max_latency:
         yield Breach(f"95% latency is {latency:.3g} s, over max_latency = {gate.max_latency:g}")

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from functools import cache
+from itertools import repeat
 from operator import attrgetter
 from struct import Struct
 from typing import Any
@@ -57,12 +57,8 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
         rules.name,
         tuple(warnings),
         divergence_counts=divergence_counts,
+        has_golden=cases.has_golden,
     )
-
-
-@cache
-def _layout(counts: int) -> Struct:
-    return Struct(f"{counts}I")
 
 
 def warnings_of(comparison: Comparison) -> Sequence[str]:
@@ -89,6 +85,7 @@ class _Scorer:
     def __init__(self, task: Task, cases: Cases, answers: Answers, rules: Rules) -> None:
         self.task, self.cases, self.answers = task, cases, answers
         self.pricing, self.ignored = Pricing(rules, task), rules.ignore_features
+        self._pack_counts = Struct(f"{len(task.counts)}d").pack
 
     def batch(self, number: int) -> tuple[bytes, list[tuple[int, str]], Counter[Any]]:
         """Some cases, packed to cross processes; their goldens' warnings; and their tally."""
@@ -134,8 +131,9 @@ class _Scorer:
         return block.status, block.reason, comparisons[first:] if first else comparisons
 
     def _fill(self, scored: CaseScore, comparison: Comparison) -> Sequence[Divergence]:
+        names = self.task.counts
         scored.empty = comparison.empty
-        scored.packed_counts = _layout(len(comparison.counts)).pack(*comparison.counts)
+        scored.packed_counts = self._pack_counts(*map(comparison.counts.get, names, repeat(0)))
         if comparison.facts is not None:
             scored.packed_facts = _pack(comparison.facts)
         if not comparison.divergences:

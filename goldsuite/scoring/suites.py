@@ -8,13 +8,15 @@ from functools import cached_property
 from goldsuite import formats
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError, counted, some, suggest
+from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore
 from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.judge import standing
 from goldsuite.scoring.rules import Rules
-from goldsuite.suites.cases import Cases, check_tags, from_corpus, read_corpus, read_golden
+from goldsuite.suites.cases import Cases, from_corpus, read_corpus, read_golden
 from goldsuite.suites.config import Project, Suite
+from goldsuite.suites.selection import ALL, Selection
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class OpenSuite:
     suite: Suite
     cases: Cases
     rules: Rules
-    tags: Sequence[str] = ()
+    selection: Selection = ALL
 
     @property
     def name(self) -> str:
@@ -31,8 +33,8 @@ class OpenSuite:
 
     @cached_property
     def planned(self) -> list[int]:
-        """The cases that the tags select."""
-        return self.cases.tagged(self.tags)
+        """The cases that are selected."""
+        return self.selection.indices(self.cases)
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -71,7 +73,9 @@ class OpenSuite:
 
     def answers(self, version: str, *outcomes: Iterable[Outcome]) -> Answers:
         """A version's runs, laid against today's cases."""
-        first, *later = (answers.from_outcomes(version, run, self.cases) for run in outcomes)
+        first, *later = (
+            answers.from_outcomes(version, run, self.cases, self.suite.task) for run in outcomes
+        )
         first.later = later
         return first
 
@@ -83,7 +87,8 @@ class OpenSuite:
             [scorer.score(self.name, task, self.cases, a, self.rules) for a in each]
         )
         warnings = (*score.warnings, *(error.summary for error in self.mismatches()))
-        return self._with_waivers(replace(score, warnings=warnings).tagged(self.tags))
+        score = replace(score, warnings=warnings)
+        return self._with_waivers(score.only_at(self.planned) if self.selection else score)
 
     def _with_waivers(self, score: SuiteScore) -> SuiteScore:
         if not self.suite.settings.waive:
@@ -108,21 +113,23 @@ class OpenSuite:
         alone = [s.only([case for case in s.cases if case.index == index]) for s in scores]
         return runs.merged(alone)
 
-    def metric_names(self) -> list[str]:
+    def blank_metrics(self) -> dict[str, Metric]:
+        """The metrics that the suite has, as they are for its first case without an answer."""
         task = self.suite.task
-        return list(task.metrics(scorer.check_golden(task, self.cases, 0).counts))
+        counts = scorer.check_golden(task, self.cases, 0).counts
+        return task.metrics({name: counts.get(name, 0) for name in task.counts})
 
 
 def open_suites(
-    project: Project, names: Sequence[str], tags: Sequence[str] = ()
+    project: Project, names: Sequence[str], selection: Selection = ALL
 ) -> list[OpenSuite]:
-    """The named suites, or all, less those in which no case has one of the tags."""
-    suites = [open_suite(project, suite, tags) for suite in project.select(names)]
-    check_tags(tags, *(suite.cases for suite in suites))
+    """The named suites, or all, less those in which no case is selected."""
+    suites = [open_suite(project, suite, selection) for suite in project.select(names)]
+    selection.check(*(suite.cases for suite in suites))
     return [suite for suite in suites if suite.planned]
 
 
-def open_suite(project: Project, suite: Suite, tags: Sequence[str] = ()) -> OpenSuite:
+def open_suite(project: Project, suite: Suite, selection: Selection = ALL) -> OpenSuite:
     rules = Rules()
     if suite.settings.rules:
         with project.file.reading(["suites", suite.name, "rules"]):
@@ -132,7 +139,7 @@ def open_suite(project: Project, suite: Suite, tags: Sequence[str] = ()) -> Open
     if not cases:
         where = ["suites", suite.name, "corpus"]
         raise project.file.error(where, f"{suite.name} has no cases", "Add some to its corpus.")
-    return OpenSuite(project, suite, cases, rules, tags)
+    return OpenSuite(project, suite, cases, rules, selection)
 
 
 def _cases(project: Project, suite: Suite) -> Cases:
@@ -147,11 +154,15 @@ def _cases(project: Project, suite: Suite) -> Cases:
     corpus = project.path(settings.corpus) if settings.corpus else None
     if settings.golden is None:
         listed = task.corpus(corpus, settings.encoding)
-        return from_corpus(((settings.corpus or "", record) for record in listed), None)
+        return from_corpus(((settings.corpus or "", record) for record in listed), None, task)
     path, golden = project.path(settings.golden), Cases()
     if path.exists():
-        golden = read_golden(formats.parts(path, settings.format, settings.encoding), task)
-    return from_corpus(read_corpus(corpus, task, settings.encoding), golden) if corpus else golden
+        golden = read_golden(
+            formats.parts(path, settings.format, settings.encoding, task.name), task
+        )
+    if corpus is None:
+        return golden
+    return from_corpus(read_corpus(corpus, task, settings.encoding), golden, task)
 
 
 def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:
@@ -172,8 +183,12 @@ def check_gate(suite: OpenSuite) -> None:
     settings = suite.suite.settings
     if suite.cases.without_golden or (suite.cases.not_in_corpus and settings.mode != "snapshot"):
         raise suite.mismatches()[0]
-    known = suite.metric_names()
+    known = suite.blank_metrics()
     for key in ("min", "max", "max_drop"):
-        for name in getattr(settings.gate, key).keys() - known:
-            cause = f"the suite {suite.name} has no metric {name!r}"
-            raise suite.error(f"gate.{key}", cause, suggest(name, known))
+        for name, limit in getattr(settings.gate, key).items():
+            if name not in known:
+                cause = f"the suite {suite.name} has no metric {name!r}"
+                raise suite.error(f"gate.{key}", cause, suggest(name, known))
+            if known[name].is_share and not 0 <= limit <= 1:
+                cause = f"the setting suites.{suite.name}.gate.{key}.{name} has a wrong value"
+                raise suite.error(f"gate.{key}", cause, "It should be from 0 to 1, as in 0.8.")

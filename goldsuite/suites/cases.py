@@ -5,16 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Protocol, runtime_checkable
 
 from goldsuite import formats
 from goldsuite.files import shown
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Part, folders
+from goldsuite.formats import Part, folders
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.task import Task
-from goldsuite.model.text import TextIds, squeezed
+from goldsuite.model.text import TextIds
 from goldsuite.pairing import pair_same
 from goldsuite.suites.spool import Spool
 
@@ -39,6 +38,9 @@ class Cases:
         """What was skipped in reading them."""
         self.skipped: list[str] = []
         """Every file that gave no case, of which `warnings` names the first few."""
+        self.has_golden = True
+        self.contexts: dict[int, str] = {}
+        """Of the cases that have one."""
         self._goldens = Spool()
         self._files: list[str] = []
         self._lines = array("q")
@@ -48,12 +50,15 @@ class Cases:
 
     def __getitem__(self, index: int) -> Case:
         golden = self._goldens.read(index, index + 1)
-        return Case(self.ids[index], self.texts[index], self.tags[index], golden)
+        context = self.contexts.get(index, "")
+        return Case(self.ids[index], self.texts[index], self.tags[index], golden, context)
 
     def __iter__(self) -> Iterator[Case]:
         return map(self.__getitem__, range(len(self)))
 
     def add(self, case: Case, own_id: str | None, file: str, line: int) -> None:
+        if case.context:
+            self.contexts[len(self.ids)] = case.context
         self.ids.append(case.id)
         self.own_ids.append(own_id)
         self.texts.append(case.text)
@@ -75,14 +80,9 @@ class Cases:
         """Hashes of the texts and of the goldens. Encodings and line ends do not change them."""
         texts, goldens = sha256(), sha256()
         for case in self:
-            texts.update(f"{case.id}\t{case.text}\n".encode(errors="replace"))
+            texts.update(f"{case.id}\t{case.text}{case.context}\n".encode(errors="replace"))
             goldens.update(case.golden.encode())
         return texts.hexdigest(), goldens.hexdigest()
-
-    def tagged(self, tags: Sequence[str]) -> list[int]:
-        """The cases that have any of the tags; all cases where no tag is given."""
-        wanted = set(tags)
-        return [i for i, own in enumerate(self.tags) if not tags or not wanted.isdisjoint(own)]
 
     def matching(self, name: str) -> list[int]:
         """The case with that id, or else those whose ids begin so."""
@@ -112,14 +112,6 @@ def skipped_warning(paths: Sequence[Path], where: str) -> list[str]:
     return [f"{counted(len(paths), 'file')} of the {where} skipped or empty: {named}"]
 
 
-def check_tags(tags: Sequence[str], *suites: Cases) -> None:
-    """A filter that matches nothing must not look like a clean result."""
-    known = {tag for cases in suites for own in cases.tags for tag in own} if tags else set()
-    for tag in tags:
-        if tag not in known:
-            raise InputError(f"no case has the tag {tag!r}", suggest(tag, known))
-
-
 def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
     """The records of a file or folder. In a folder, ids get the file's name in front."""
     for part in parts:
@@ -131,14 +123,6 @@ def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
             yield part, record
 
 
-@runtime_checkable
-class HeedsFormat(Protocol):
-    """A task whose comparison depends on what the golden's files can hold."""
-
-    def heed(self, format: Format) -> None:
-        """Take note of a format that the golden has a file in."""
-
-
 def read_golden(parts: Sequence[Part], task: Task) -> Cases:
     cases, naming = Cases(), TextIds()
     for part in parts:
@@ -147,13 +131,13 @@ def read_golden(parts: Sequence[Part], task: Task) -> Cases:
         for _, record in records([part], task):
             if record.error:
                 raise record.error if record.error.path else record.error.at(file, record.line)
-            case = Case(_name(record, naming), record.text, record.tags + file_tag, record.body)
+            id = _name(record, naming, task)
+            case = Case(id, record.text, record.tags + file_tag, record.body, record.context)
             cases.add(case, record.id, file, record.line)
         if len(cases) == before:
             raise part.source.error("the golden holds no cases", "Add some, or check the path.")
         cases.skip(part.skipped, "golden")
-        if isinstance(task, HeedsFormat):
-            task.heed(part.format)
+        task.heed(part.format)
     cases.warnings += _unscored(parts)
     return cases
 
@@ -170,8 +154,10 @@ def _unscored(parts: Sequence[Part]) -> list[str]:
     return [f"nothing scores {named}, in {files}"]
 
 
-def _name(record: Record, naming: TextIds) -> str:
-    return naming.next(record.text) if record.id is None else naming.unique(record.id)
+def _name(record: Record, naming: TextIds, task: Task) -> str:
+    if record.id is None:
+        return naming.next(task.identity(record.text, record.context))
+    return naming.unique(record.id)
 
 
 @dataclass
@@ -205,27 +191,31 @@ def read_corpus(path: Path, task: Task, encoding: str | None) -> Corpus:
 
 
 def _inputs(source: Source, name: str, task: Task) -> Iterator[Record]:
-    format = None if source.path.suffix.lower() == ".txt" else formats.recognise(source)
+    format = None if source.path.suffix.lower() == ".txt" else formats.recognise(source, task.name)
     if format and format.task == task.name:
         return (record for _, record in records([Part(source, format, name)], task))
-    return (Record(None, line.strip(), "", n) for n, line in source.lines() if line.strip())
+    lines = ((number, line) for number, line in source.lines() if line.strip())
+    return (Record(None, line if task.exact_text else line.strip(), "", n) for n, line in lines)
 
 
-def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None) -> Cases:
+def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None, task: Task) -> Cases:
     """The corpus decides what is run. Each input takes the id and golden of its text.
 
-    `golden` is None for a task that has none; a record's own body then goes with its case.
+    `golden` is None for a suite that has none; a record's own body then goes with its case.
     """
     listed = list(inputs)
     cases, naming = Cases(), TextIds()
+    cases.has_golden = golden is not None
     paired: dict[int, int] = {}
     if isinstance(inputs, Corpus):
         cases.skip(inputs.skipped, "corpus")
     if golden is not None:
         cases.skipped += golden.skipped
         cases.warnings += golden.warnings
-        ours = [record.id for _, record in listed], [squeezed(record.text) for _, record in listed]
-        paired = pair_same(*ours, golden.own_ids, [squeezed(text) for text in golden.texts])
+        ids = [record.id for _, record in listed]
+        ours = [task.identity(record.text, record.context) for _, record in listed]
+        theirs = [task.identity(case.text, case.context) for case in golden]
+        paired = pair_same(ids, ours, golden.own_ids, theirs)
         used = set(paired.values())
         cases.not_in_corpus = [id for j, id in enumerate(golden.ids) if j not in used]
         for id in golden.ids:
@@ -234,11 +224,11 @@ def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None) -> C
         if golden is not None and (j := paired.get(index)) is not None:
             known = golden[j]
             tags = tuple(dict.fromkeys(known.tags + record.tags))
-            case = Case(known.id, record.text, tags, known.golden)
+            case = Case(known.id, record.text, tags, known.golden, known.context)
             cases.add(case, golden.own_ids[j], *golden.place(j))
             continue
         body = record.body if golden is None else ""
-        case = Case(_name(record, naming), record.text, record.tags, body)
+        case = Case(_name(record, naming, task), record.text, record.tags, body, record.context)
         cases.add(case, record.id, file, record.line)
         if golden is not None:
             cases.without_golden.add(index)

@@ -33,10 +33,10 @@ class GateSettings(Settings):
     max_new_penalty: Points | None = None
     min_compared: Share = 0.5
     max_label_drop: Share | None = None
-    max_drop: dict[str, Share] = Field(default_factory=dict)
+    max_drop: dict[str, Points] = Field(default_factory=dict)
     max_latency: Annotated[float, Field(gt=0)] | None = None
-    min: dict[str, Share] = Field(default_factory=dict)
-    max: dict[str, Share] = Field(default_factory=dict)
+    min: dict[str, float] = Field(default_factory=dict)
+    max: dict[str, float] = Field(default_factory=dict)
 
     @property
     def needs_baseline(self) -> bool:
@@ -150,27 +150,33 @@ def load(root: Path) -> Project:
     transaction.recover(root)
     file = SettingsFile(Source(root / FILE_NAME))
     top = file.validated(_TopLevel, file.data)
-    specs = {name: read_system(file, name, table) for name, table in top.systems.items()}
+    used = [table.get("system") for table in top.suites.values()]
+    for name, table in top.systems.items():
+        if name not in used:
+            read_system(file, name, table)
     if not top.suites:
         raise InputError(
             "there are no suites", "Add a [suites.NAME] table.", shown(root / FILE_NAME), 1
         )
-    suites = {name: _suite(file, root, name, table, specs) for name, table in top.suites.items()}
+    suites = {name: _suite(file, root, name, table, top) for name, table in top.suites.items()}
     return Project(root, file, suites)
 
 
-def read_system(file: SettingsFile, name: str, table: dict[str, Any]) -> SystemSpec:
+def read_system(
+    file: SettingsFile, name: str, table: dict[str, Any], task: str | None = None
+) -> SystemSpec:
+    """A `[systems.NAME]` table, as it serves a task."""
     where, shared = ["systems", name], _AnySystem.model_fields
     common = file.validated(_AnySystem, {k: v for k, v in table.items() if k in shared}, where)
     own = {key: value for key, value in table.items() if key not in shared}
     with file.reading(where):
-        kind = systems.chosen_by(own)
+        kind = systems.chosen_by(own, task)
     settings = file.validated(kind.Settings, own, where)
     return SystemSpec(name, kind, settings, common.build, common.rebuild)
 
 
 def _suite(
-    file: SettingsFile, root: Path, name: str, table: dict[str, Any], specs: dict[str, SystemSpec]
+    file: SettingsFile, root: Path, name: str, table: dict[str, Any], top: _TopLevel
 ) -> Suite:
     where = ["suites", name]
     with file.reading(where):
@@ -189,19 +195,16 @@ def _suite(
     with file.reading(where):
         task = kind.configured({key: table[key] for key in own if key in table}, root)
     task.snapshot = settings.mode == "snapshot"
-    if task.has_golden and settings.golden is None:
+    if task.needs_golden and settings.golden is None:
         raise file.error(where, f"suites.{name} has no golden", 'Add `golden = "golden/FILE"`.')
-    if not task.has_golden and settings.golden is not None:
+    if not task.needs_golden and settings.golden is not None:
         raise file.error(
             [*where, "golden"], f"a {task.name} suite has no golden", "Remove the key."
         )
     if settings.system is None:
         return Suite(name, settings, task, None)
-    if settings.system not in specs:
+    if settings.system not in top.systems:
         cause = f"there is no system {settings.system!r}"
-        raise file.error([*where, "system"], cause, suggest(settings.system, specs))
-    spec = specs[settings.system]
-    if spec.kind.tasks is not None and task.name not in spec.kind.tasks:
-        cause = f"the system {spec.name!r} cannot serve the {task.name} task"
-        raise file.error([*where, "system"], cause, f"It serves: {', '.join(spec.kind.tasks)}.")
+        raise file.error([*where, "system"], cause, suggest(settings.system, top.systems))
+    spec = read_system(file, settings.system, top.systems[settings.system], task.name)
     return Suite(name, settings, task, spec)

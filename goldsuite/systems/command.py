@@ -15,10 +15,11 @@ from goldsuite.files.settings import Encoding
 from goldsuite.model import limits
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
+from goldsuite.systems.answers import FormatName, kept
 from goldsuite.systems.process.attribution import Attribution, Match
 from goldsuite.systems.process.children import ending
 from goldsuite.systems.process.isolation import check_command
-from goldsuite.systems.process.local import FormatName, LocalSettings, LocalSystem
+from goldsuite.systems.process.local import LocalSettings, LocalSystem
 from goldsuite.systems.process.printed import Printed
 from goldsuite.systems.process.recovery import Failure, recovering
 
@@ -41,7 +42,6 @@ class CommandSettings(LocalSettings):
 class CommandSystem(LocalSystem):
     Settings = CommandSettings
     settings: CommandSettings
-    tasks = ("parse", "nlu")
 
     @property
     def merges(self) -> bool:
@@ -66,7 +66,8 @@ class CommandSystem(LocalSystem):
         if self.settings.input == "conllu":
             return self.task.tokens(case)
         if self.settings.input == "jsonl":
-            line = json.dumps({"id": case.id, "text": case.text}, ensure_ascii=False)
+            record = {"id": case.id, "text": case.text, **self.task.context(case)}
+            line = json.dumps(record, ensure_ascii=False)
             return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
         # One space for each, so that a slot's offsets hold.
         return _LINE_BREAK.sub(" ", case.text) + "\n"
@@ -136,7 +137,7 @@ class CommandSystem(LocalSystem):
             if self._places[group[-1].id] - self._places[first.id] != len(rest):
                 continue  # They were neighbours only for want of a case that could not be sent.
             try:
-                output = self._kept(first, records)
+                output = kept(self.task, first, records)
                 if "\ufffd" in output and not any("\ufffd" in case.text for case in group):
                     raise InputError(f"it is not valid {self.settings.encoding}; see `encoding`")
             except InputError as error:

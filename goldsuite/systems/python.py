@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator
 
 from goldsuite.files.settings import refusal
+from goldsuite.systems.answers import FormatName
 from goldsuite.systems.process.function import FunctionSettings, FunctionSystem
-from goldsuite.systems.process.local import FormatName
 
 
 def _reference(name: str) -> str:

@@ -75,7 +75,7 @@ def _holders(
 
 def _snapshots(project: Project, name: str | None) -> list[OpenSuite]:
     suites = project.select([name] if name else [])
-    names = [s.name for s in suites if s.settings.mode == "snapshot" and s.task.has_golden]
+    names = [s.name for s in suites if s.settings.mode == "snapshot" and s.settings.golden]
     if not names:
         raise InputError(
             f"{name} is not a snapshot suite" if name else "there is no snapshot suite",

@@ -65,7 +65,7 @@ def _target(name: str | None, output: Path, task: Task) -> Format:
         if not own or output.suffix.lower() in (".json", ".in"):
             raise InputError(f"the name {output.name!r} does not say which format to write", cure)
         return min(own, key=lambda format: format.precedence)
-    if (target := formats.named(name)) not in fitting:
+    if (target := formats.named(name, task.name)) not in fitting:
         raise InputError(f"{name} is a format of the {target.task} task, not of {task.name}", cure)
     return target
 

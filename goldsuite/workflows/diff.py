@@ -10,6 +10,7 @@ from goldsuite.runner import versions
 from goldsuite.scoring import differ
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites.config import Project
+from goldsuite.suites.selection import ALL, Selection
 
 
 def diff(
@@ -17,17 +18,17 @@ def diff(
     old: str,
     new: str,
     suites: Sequence[str] = (),
-    tags: Sequence[str] = (),
+    selection: Selection = ALL,
     progress: Progress = SILENT,
 ) -> Diff:
     """Where no suite is named, those that only one version has are left out, with a warning."""
     find = versions.required if suites else versions.recorded
     diffs, left_out = [], []
-    for suite in open_suites(project, suites, tags):
+    for suite in open_suites(project, suites, selection):
         before, after = find(suite, old, progress), find(suite, new, progress)
         if before and after:
             scores = suite.score(before.answers), suite.score(after.answers)
-            diffs.append(differ.diff(*scores, () if tags else before.answers.retired))
+            diffs.append(differ.diff(*scores, () if selection else before.answers.retired))
         elif before or after:
             left_out.append(
                 f"the suite {suite.name} is left out: {new if before else old} lacks it"

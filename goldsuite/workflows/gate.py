@@ -16,6 +16,7 @@ from goldsuite.scoring import differ
 from goldsuite.scoring.judge import judge
 from goldsuite.scoring.suites import OpenSuite, check_gate, open_suites
 from goldsuite.suites.config import Project
+from goldsuite.suites.selection import ALL, Selection
 
 
 def gate(
@@ -23,13 +24,13 @@ def gate(
     version: str | None = None,
     baseline: str | None = None,
     suites: Sequence[str] = (),
-    tags: Sequence[str] = (),
+    selection: Selection = ALL,
     progress: Progress = SILENT,
     jobs: int = 1,
     repeat: int = 1,
 ) -> Verdict:
     """Judge a recorded version, or else run the systems and judge that."""
-    opened = open_suites(project, suites, tags)
+    opened = open_suites(project, suites, selection)
     for suite in opened:
         check_gate(suite)
     # Before the run: it may be long, and it replaces `latest`, which may be the baseline.
@@ -72,7 +73,7 @@ def _verdict(suite: OpenSuite, judged: Recorded, baseline: Recorded | None) -> S
     diff = None
     if baseline:
         _check_same_input(suite, judged, baseline)
-        retired = () if suite.tags else baseline.answers.retired
+        retired = () if suite.selection else baseline.answers.retired
         diff = differ.diff(suite.score(baseline.answers), score, retired)
     latency = judged.provenance.latency
     if settings.gate.max_latency is not None and latency is None:

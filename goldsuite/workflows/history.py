@@ -14,6 +14,7 @@ from goldsuite.scoring.suites import OpenSuite, find_case, open_suite, open_suit
 from goldsuite.store.manifest import Provenance
 from goldsuite.store.versions import Store, Version
 from goldsuite.suites.config import Project
+from goldsuite.suites.selection import ALL, Selection
 
 _TREND = 20
 
@@ -35,7 +36,7 @@ def history(
     return History([replace(found, case=own, warnings=(*found.warnings, *warnings))])
 
 
-def trend(project: Project, result: Result, tags: Sequence[str] = ()) -> History:
+def trend(project: Project, result: Result, selection: Selection = ALL) -> History:
     """For each suite of a result: the last few versions, then the result's unrecorded ones."""
     sides: list[list[SuiteScore]] = []
     if isinstance(result, Score):
@@ -44,13 +45,13 @@ def trend(project: Project, result: Result, tags: Sequence[str] = ()) -> History
         sides = [[suite.old, suite.new] for suite in result.suites]
     elif isinstance(result, Verdict):
         sides = [[s.diff.old, s.score] if s.diff else [s.score] for s in result.suites]
-    return History([_trend(project, scores, tags) for scores in sides])
+    return History([_trend(project, scores, selection) for scores in sides])
 
 
-def _trend(project: Project, scores: Sequence[SuiteScore], tags: Sequence[str]) -> SuiteHistory:
+def _trend(project: Project, scores: Sequence[SuiteScore], selection: Selection) -> SuiteHistory:
     name = scores[0].name
     try:
-        suite = open_suite(project, project.suites[name], tags)
+        suite = open_suite(project, project.suites[name], selection)
         recent = _history(suite, None, SILENT, _TREND)
     except InputError as error:  # Damage to some old version must not cost this report.
         return SuiteHistory(name, 0, (), warnings=(f"there is no trend: {error.summary}",))

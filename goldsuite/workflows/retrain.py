@@ -127,7 +127,7 @@ def accuracy(
     predict: Callable[[Sequence[str]], list[Utterance]], cases: Sequence[Utterance]
 ) -> Accuracy:
     comparisons = list(map(compare.compare, cases, predict([case.text for case in cases])))
-    counts = [sum(column) for column in zip(*(c.counts for c in comparisons), strict=True)]
+    counts = {name: sum(c.counts[name] for c in comparisons) for name in compare.Counts._fields}
     errors = sum(bool(comparison.divergences) for comparison in comparisons)
     return Accuracy(len(cases), errors, compare.metrics(counts))
 
@@ -157,7 +157,7 @@ def retrain(
 
 def export(sources: Sources, format_name: str, output: Path, progress: Progress = SILENT) -> int:
     """How many utterances were written."""
-    format = formats.named(format_name)
+    format = formats.named(format_name, "nlu")
     if format.task != "nlu":
         raise InputError(f"{format.name} is not a format for utterances", "Use one such as jsonl.")
     check_output(output, sources.paths)

@@ -61,9 +61,9 @@ def commands():
 def settings():
     tables = {"suite": config.SuiteSettings, "gate": config.GateSettings, "waive": config.Waiver}
     tables |= {"rules": rulefile._RuleFile, "rule": rulefile._RuleTable}
-    tables |= {f"system.{n}": plugins.find("systems", n).Settings for n in plugins.names("systems")}
     tables |= {"system": config._AnySystem, "suite.search": SearchOptions}
-    for table, model in tables.items():
+    kinds = [(n, kind) for n in plugins.names("systems") for kind in plugins.every("systems", n)]
+    for table, model in [*tables.items(), *((f"system.{n}", kind.Settings) for n, kind in kinds)]:
         for key, field in model.model_fields.items():
             setting = f"setting {table} {field.alias or key}"
             yield setting

@@ -30,20 +30,26 @@ def diff(
     from goldsuite.cli.reporting import Report
     from goldsuite.model.case_scores import check_all_ran
     from goldsuite.scoring.files import Reading, diff_files
+    from goldsuite.suites.selection import Selection
 
-    reading = Reading(rules=rules, tags=tags or (), input_format=input_format, encoding=encoding)
+    selection = Selection(tags or ())
+    reading = Reading(
+        rules=rules, selection=selection, input_format=input_format, encoding=encoding
+    )
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
     if gold:
         report = Report(format, output, [gold, Path(old), Path(new), *reading.inputs()], everything)
         report.send(diff_files(gold, Path(old), Path(new), reading))
         return
     from goldsuite.suites import config
+    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.diff import diff
 
+    selection = Selection(tags or ())
     project = config.find()
     report = Report(format, output, project.inputs(), everything)
-    result = diff(project, old, new, suites or (), tags or (), terminal.Bars())
-    report.send(result, project, tags or ())
+    result = diff(project, old, new, suites or (), selection, terminal.Bars())
+    report.send(result, project, selection)
     for suite in result.suites:
         check_all_ran(suite.name, new, suite.not_run)
 

@@ -44,6 +44,7 @@ def gate(
     from goldsuite.cli.reporting import Report
     from goldsuite.runner.attempting import attempting
     from goldsuite.suites import config
+    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.gate import gate
 
     if version is not None and repeat > 1:
@@ -53,10 +54,17 @@ def gate(
         project = config.find()
         report = Report(format, output, project.inputs(), everything)
         verdict = gate(
-            project, version, baseline, suites or (), tags or (), terminal.Bars(), jobs, repeat
+            project,
+            version,
+            baseline,
+            suites or (),
+            Selection(tags or ()),
+            terminal.Bars(),
+            jobs,
+            repeat,
         )
     try:
-        report.send(verdict, project, tags or ())
+        report.send(verdict, project, Selection(tags or ()))
     except GoldsuiteError as error:
         if verdict.passed:
             raise

@@ -70,6 +70,7 @@ def generate(
     from goldsuite.reports import Style, dialtest
     from goldsuite.scoring.suites import open_suites
     from goldsuite.suites import config
+    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.generate import GenerateOptions, generate
 
     if not (names := operators.replace(",", " ").split()):
@@ -88,7 +89,7 @@ def generate(
             pivot_commands=pivot_commands or (),
         ),
     )
-    (opened,) = open_suites(config.find(), [suite], tags or ())
+    (opened,) = open_suites(config.find(), [suite], Selection(tags or ()))
     result = generate(opened, wanted, output, terminal.Bars())
     used = {name for trial in result.trials for name in trial.variant.operators}
     for idle in (name for name in result.operators if name not in used):

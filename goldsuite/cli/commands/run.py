@@ -57,6 +57,7 @@ def run(
     from goldsuite.runner.recording import RunOptions
     from goldsuite.scoring.suites import open_suites
     from goldsuite.suites import config
+    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.run import run
 
     wanted = RunOptions(
@@ -74,8 +75,10 @@ def run(
         project = config.find()
         inputs = [*project.inputs(), *(from_files or ())]
         report = Report(format, output, inputs, everything, ignored)
-        score = run(open_suites(project, suites or (), tags or ()), wanted, terminal.Bars())
-    report.send(score, project, tags or ())
+        score = run(
+            open_suites(project, suites or (), Selection(tags or ())), wanted, terminal.Bars()
+        )
+    report.send(score, project, Selection(tags or ()))
     for suite in score.suites:
         suite.check_complete()
 

@@ -24,8 +24,12 @@ def score(
     """Score an output file against a golden. Needs no project."""
     from goldsuite.cli.reporting import Report
     from goldsuite.scoring.files import Reading, score_files
+    from goldsuite.suites.selection import Selection
 
-    reading = Reading(rules=rules, tags=tags or (), input_format=input_format, encoding=encoding)
+    selection = Selection(tags or ())
+    reading = Reading(
+        rules=rules, selection=selection, input_format=input_format, encoding=encoding
+    )
     report = Report(format, output, [gold, test, *reading.inputs()], everything, ignored)
     report.send(score_files(gold, test, reading))
 

@@ -33,7 +33,7 @@ class SuiteDesk(Desk):
             "e": ("edit", self._edit),
             "p": ("patch", self._toggle_patch),
         }
-        has_golden = self.review.cases[place].outputs.suite.suite.task.has_golden
+        has_golden = self.review.cases[place].outputs.suite.cases.has_golden
         return actions if has_golden else {key: actions[key] for key in "rsw"}
 
     def title(self, place: int) -> str:

@@ -50,7 +50,11 @@ class EditRules:
 
 
 class Editor(ABC):
-    """One file of a golden. Its methods raise `InputError` for what cannot be written safely."""
+    """One file of a golden. Its methods raise `InputError` for what cannot be written safely.
+
+    It writes nothing, and its splices for different records never overlap. An editor that replaces
+    whole records is a `RecordEditor`, which needs one method.
+    """
 
     unencodable: ClassVar[str] = "strict"
     """The codec error handler for characters that the file's encoding lacks."""
@@ -65,9 +69,9 @@ class Editor(ABC):
         return {"": part.source.path}
 
     @classmethod
-    @abstractmethod
     def unfilled(cls, outputs: Iterable[str]) -> dict[str, str]:
         """The scored fields that no output fills, each with the kind of divergence it causes."""
+        return {}
 
     @abstractmethod
     def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
@@ -131,16 +135,15 @@ BY_HAND = "Change the golden by hand, or with the edit key of `goldsuite review`
 CONVERT = "Move the golden to a format that can hold this, with `goldsuite convert`."
 
 
-def find(format: str) -> type[Editor] | None:
-    editor: type[Editor] | None = plugins.find("editors", format)
-    return editor
-
-
 def for_part(part: Part) -> type[Editor]:
-    if editor := find(part.format.name):
+    """The editor of a part's format. Raises `InputError` if there is none."""
+    format = part.format
+    editor: type[Editor] | None = format.editor or plugins.find("editors", format.name, format.task)
+    if editor:
         return editor
+    editable = ", ".join(plugins.names("editors", format.task))
     raise InputError(
         f"a golden in the format {part.format.name} cannot be edited in place safely",
-        f"Move it to one of {', '.join(plugins.names('editors'))} with `goldsuite convert`.",
+        f"Move it to one of {editable} with `goldsuite convert`.",
         part.source.name,
     )

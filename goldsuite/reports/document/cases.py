@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.views import Remark, Tree
+from goldsuite.model.views import Plain, Remark, Tree
 from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import (
     Block,
@@ -60,7 +60,7 @@ def _case(style: Style, scores: Sequence[SuiteScore], versions: Sequence[CaseSco
         if figure and not isinstance(figure, Tree) and (named[0][1] or name not in quiet)
     ]
     body: list[Block] = [Drawings(panels)] if panels else []
-    if not named[0][1] or isinstance(named[0][1], Tree | Remark):
+    if not named[0][1] or isinstance(named[0][1], Tree | Remark | Plain):
         long = len(last.text) > _CHARACTERS and not style.everything
         body.insert(0, say(last.text[:_CHARACTERS] + "…" if long else last.text))
     return Item(title, [*body, *spots(style, scores, versions, len(versions) == 2, names)])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from goldsuite.model.text import printable
-from goldsuite.model.views import Annotated, Figure, Listings, Node, Remark, Tree
+from goldsuite.model.views import Annotated, Figure, Listings, Node, Plain, Remark, Tree
 
 Drawn = tuple[str, bool]
 """A line, and whether it holds a divergence."""
@@ -31,6 +31,8 @@ def draw(figure: Figure) -> list[Drawn]:
         return [(inline(figure), bool(figure.marks or any(span.marks for span in figure.spans)))]
     if isinstance(figure, Listings):
         return _listings(figure)
+    if isinstance(figure, Plain):
+        return _plain(figure)
     assert isinstance(figure, Remark)
     return [(printable(line), True) for line in figure.text.split("\n")]
 
@@ -48,6 +50,17 @@ def inline(figure: Annotated) -> str:
     label = f" → {figure.label}" if figure.label else ""
     confidence = "" if figure.confidence is None else f" ({figure.confidence:.2f})"
     return printable("".join([*pieces, figure.text[done:], label, confidence]))
+
+
+def _plain(figure: Plain) -> list[Drawn]:
+    lines = []
+    start = 0
+    for line in figure.text.split("\n"):
+        stop = start + len(line)
+        marked = any(first <= stop and start < last for first, last in figure.marks)
+        lines.append((printable(line.expandtabs()), marked))
+        start = stop + 1
+    return lines
 
 
 def _listings(figure: Listings) -> list[Drawn]:

@@ -8,7 +8,7 @@ from goldsuite.model.errors import counted
 from goldsuite.model.histories import Bisection, GoldenEdit, History, Point, SuiteHistory
 from goldsuite.model.scores import total
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, Phrase, tone_of
-from goldsuite.reports.document.wording import number, percent
+from goldsuite.reports.document.wording import figure, number
 from goldsuite.scoring import breakdowns
 
 _METRICS_IN_A_ROW = 5
@@ -68,7 +68,7 @@ def metric_names(points: Sequence[Point]) -> list[str]:
 def _metrics(points: Sequence[Point]) -> Iterator[Grid]:
     def value(point: Point, name: str) -> Phrase:
         metric = point.metrics.get(name)
-        return (percent(metric.value), "") if metric and metric.applies else ("–", "faint")
+        return (figure(metric, metric.value), "") if metric and metric.applies else ("–", "faint")
 
     names = metric_names(points)
     rows: list[list[Phrase]]

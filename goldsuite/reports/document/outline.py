@@ -183,12 +183,15 @@ def _metrics(scores: Sequence[SuiteScore]) -> Iterator[Block]:
         values = [score.metrics[name].value for score in scores]
         if not any(score.metrics[name].applies for score in scores):
             continue
-        row: list[Phrase] = [(name, ""), *((wording.percent(value), "") for value in values)]
+        row: list[Phrase] = [
+            (wording.title(name, metric), ""),
+            *((wording.figure(metric, value), "") for value in values),
+        ]
         if len(scores) == 1:
             rows.append([*row, (metric.detail, "faint")])
         elif change := values[1] - values[0]:
             tone = tone_of(change if metric.lower_is_better else -change)
-            rows.append([*row, (wording.percent(change, signed=True), tone)])
+            rows.append([*row, (wording.figure(metric, change, signed=True), tone)])
     columns = ("metric", "%", "") if len(scores) == 1 else ("metric", "old %", "new %", "change")
     if rows:
         yield Grid(columns, rows, [bool(i and name) for i, name in enumerate(columns)], "Metrics")

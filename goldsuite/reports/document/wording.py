@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import stdev
 
 from goldsuite.model.diffs import SuiteDiff
+from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore, Waived
 from goldsuite.model.views import Cell
 
@@ -21,8 +22,15 @@ def cell(value: Cell, signed: bool = False) -> str:
     return number(value, signed) if isinstance(value, int) else value or ""
 
 
-def percent(share: float, signed: bool = False) -> str:
-    return f"{100 * share:{'+' if signed and share else ''}.2f}"
+def title(name: str, metric: Metric) -> str:
+    """A metric's name in a table of percentages."""
+    return name if metric.is_share else f"{name} (not %)"
+
+
+def figure(metric: Metric, value: float, signed: bool = False, unit: str = "") -> str:
+    """A metric's value, or a change in it: a share in per cent, with `unit` after it."""
+    sign = "+" if signed and value else ""
+    return f"{100 * value:{sign}.2f}{unit}" if metric.is_share else f"{value:{sign},.4f}"
 
 
 def significance(diff: SuiteDiff) -> str:

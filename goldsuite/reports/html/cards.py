@@ -212,9 +212,10 @@ def trend(history: SuiteHistory, shown: Sequence[str]) -> dict[str, Any] | None:
         return None
     series: list[tuple[str, list[float | None]]] = [("Penalty", [p.penalty for p in points])]
     for name in metric_names(points):
-        found = (point.metrics.get(name) for point in points)
-        values = [round(100 * m.value, 2) if m and m.applies else None for m in found]
-        series.append((f"{name}, %", values))
+        found = [point.metrics.get(name) for point in points]
+        scale, unit = (100, ", %") if all(m.is_share for m in found if m) else (1, "")
+        values = [round(scale * m.value, 2) if m and m.applies else None for m in found]
+        series.append((name + unit, values))
     versions = [
         {"name": p.version, "shown": p.version in shown, "cases": p.cases, "of": history.cases}
         for p in points

@@ -8,7 +8,7 @@ from goldsuite.model.cases import Status
 from goldsuite.model.digests import digest
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.views import Annotated, Figure, Listings, Tree
+from goldsuite.model.views import Annotated, Figure, Listings, Plain, Tree
 from goldsuite.reports.html.facets import Facets, Listed, has_label, key_of, rows_of
 from goldsuite.scoring import breakdowns
 
@@ -111,6 +111,8 @@ class Packer:
                     for listing in figure.listings
                 ]
             }
+        if isinstance(figure, Plain):
+            return {"plain": figure.text, "marks": figure.marks}
         return {"remark": figure.text}
 
     def _tree(self, tree: Tree) -> list[int]:

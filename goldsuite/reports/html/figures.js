@@ -52,7 +52,18 @@ function drawListings(figure, words) {
       words[note] && el("code", {}, words[note]))));
 }
 
+function drawPlain(figure, isGolden) {
+  const characters = Array.from(figure.plain);
+  const cut = (start, end) => characters.slice(start, end).join("");
+  const pieces = figure.marks.map(([start, end], index) => [
+    cut(index ? figure.marks[index - 1][1] : 0, start),
+    el("mark", { class: isGolden ? "wanted" : "wrong" }, cut(start, end)),
+  ]);
+  return el("pre", { class: "plain" }, pieces, cut(figure.marks.at(-1)?.[1] ?? 0));
+}
+
 function drawFigure(figure, words, isGolden) {
+  if ("plain" in figure) return drawPlain(figure, isGolden);
   if (figure.listings) return drawListings(figure, words);
   if ("remark" in figure) return el("p", { class: "remark" }, figure.remark);
   return drawAnnotated(figure, words, isGolden);

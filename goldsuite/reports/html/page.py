@@ -166,7 +166,7 @@ class _Builder:
         section.lines += ([(wording.waiver(waiver), "")] for waiver in last.waivers)
         kept = listed if self.style.everything else _weightiest(listed)
         section.left_out = len(listed) - len(kept)
-        can_accept = self.style.trend is not None and last.task.has_golden and last.version
+        can_accept = self.style.trend is not None and last.has_golden and last.version
         accept = ["goldsuite", "accept", last.name, "--version", last.version]
         section.data |= {
             "name": section.name,

@@ -81,7 +81,10 @@ def metric_tiles(scores: Sequence[SuiteScore]) -> Iterator[Tile]:
         old = scores[0].metrics[name]
         if not (old.applies or metric.applies):
             continue
-        value: Phrase = (f"{wording.percent(metric.value)}%" if metric.applies else "–", "")
+        value: Phrase = (
+            wording.figure(metric, metric.value, unit="%") if metric.applies else "–",
+            "",
+        )
         if len(scores) == 1 or not (old.applies and metric.applies):
             yield Tile(name, [value], metric.detail)
             continue
@@ -89,8 +92,8 @@ def metric_tiles(scores: Sequence[SuiteScore]) -> Iterator[Tile]:
             yield Tile(name, [value], "unchanged")
             continue
         tone = tone_of(change if metric.lower_is_better else -change)
-        moved = wording.percent(change, signed=True), tone
-        yield Tile(name, [value, moved], f"from {wording.percent(old.value)}%")
+        moved = wording.figure(metric, change, signed=True), tone
+        yield Tile(name, [value, moved], f"from {wording.figure(old, old.value, unit='%')}")
 
 
 def _count(cases: int, word: str, sign: int) -> Phrase:

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from abc import abstractmethod
+from collections import ChainMap
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -15,6 +16,7 @@ from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.model.system import CallFailed
 from goldsuite.model.task import Task
+from goldsuite.systems.answers import kept
 from goldsuite.systems.process import worker_script
 from goldsuite.systems.process.children import ending
 from goldsuite.systems.process.local import LocalSettings, LocalSystem, tail
@@ -59,8 +61,6 @@ class FunctionSystem(LocalSystem):
         self._today = today.resolve()
 
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
-        if self.task.converses:
-            return (self.task.converse(case, self._converse) for case in cases)
         self._lone = len(cases) == 1
         return recovering(self._attempt, cases, lambda: self._size)
 
@@ -70,17 +70,16 @@ class FunctionSystem(LocalSystem):
             worker.child.wait(2)
         super().close()
 
-    def _converse(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._call(arguments, keywords, suspected=False)
-
     def _attempt(
         self, cases: Sequence[Case], suspected: bool
     ) -> Generator[Outcome | Failure, None, None]:
         tokens = self.settings.input == "conllu"
         texts = [self.task.tokens(case) if tokens else case.text for case in cases]
+        contexts = [self.task.context(case) for case in cases]
+        offered = {name: [own.get(name) for own in contexts] for name in ChainMap(*contexts)}
         warm = self._worker is not None and self._launched is None
         try:
-            answers = self._call([texts], {}, suspected)
+            answers = self._call({"arguments": [texts], "offered": offered}, suspected)
         except CallFailed as failed:
             if warm and len(cases) == 1 and not failed.raised:
                 # Alone means in a fresh process: earlier cases may have worn this one out.
@@ -101,22 +100,20 @@ class FunctionSystem(LocalSystem):
             yield self._outcome(case, answer, seconds)
 
     def _outcome(self, case: Case, answer: Any, seconds: float | None) -> Outcome:
-        printed = answer if isinstance(answer, str) else json.dumps(answer)
         try:
-            records = list(self.format.read_printed(printed.encode(errors="replace").decode()))
+            records = self.format.read_answer(answer)
             if not records:
                 return Outcome.failed(case, f"the function returned no {self.format.name} for it")
-            return Outcome.answered(case, self._kept(case, records), seconds)
+            return Outcome.answered(case, kept(self.task, case, records), seconds)
         except InputError as error:
             return Outcome.failed(case, self._malformed(error))
 
-    def _call(self, arguments: Sequence[Any], keywords: Mapping[str, Any], suspected: bool) -> Any:
+    def _call(self, request: Mapping[str, Any], suspected: bool) -> Any:
         worker = self._worker or self._load()
         launched, self._launched = self._launched, None
         start = time.monotonic()
         if launched is not None:
             start = max(start, launched + self._allowance(suspected))
-        request = {"arguments": arguments, "keywords": keywords}
         reply = self._exchange(worker, request, start + self.settings.timeout)
         if "error" in reply:
             raise CallFailed(tail(reply["error"][:4000], self.root, self._secrets), raised=True)

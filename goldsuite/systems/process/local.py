@@ -8,15 +8,14 @@ from os import environ
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from goldsuite import formats
-from goldsuite.files.settings import Settings, refusal
+from goldsuite.files.settings import Settings
 from goldsuite.model import limits
-from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.model.system import RUN_VARIABLE, System
 from goldsuite.model.task import Task
+from goldsuite.systems.answers import output_format
 from goldsuite.systems.web.secrets import Secrets
 
 if TYPE_CHECKING:
@@ -29,16 +28,6 @@ _VARYING = (
     (re.compile(r"\b\d+\.\d+ ?(?:m?s|sec|seconds)\b"), "[time]"),
     (re.compile(r"\b0x[0-9a-f]{8,}\b"), "[address]"),
 )
-
-
-def _format_name(name: str) -> str:
-    try:
-        return formats.named(name).name
-    except InputError as error:
-        raise refusal(error.cause, error.cure) from None
-
-
-FormatName = Annotated[str, AfterValidator(_format_name)]
 
 
 class LocalSettings(Settings):
@@ -72,13 +61,7 @@ class LocalSystem(System):
 
     def __init__(self, settings: LocalSettings, task: Task, root: Path) -> None:
         super().__init__(settings, task, root)
-        name = getattr(settings, "output", None) or task.default_output
-        self.format = formats.named(name)
-        if task.has_golden and self.format.task != task.name:
-            raise InputError(
-                f'output = "{name}" is a format of the {self.format.task} task, not of {task.name}',
-                f'Use output = "{task.default_output}".',
-            )
+        self.format = output_format(getattr(settings, "output", None), task)
         self._pipes: Pipes | None = None
         self._closed, self._starting = False, threading.Lock()
         self._slowest_start: float | None = None
@@ -133,13 +116,6 @@ class LocalSystem(System):
     def _reason(self, what: str, stderr: str) -> str:
         said = tail(stderr, self.root, self._secrets)
         return f"{what}; stderr: {said}" if said else what
-
-    def _kept(self, case: Case, records: Sequence[Record]) -> str:
-        """The output that the records make. Raises `InputError` if it is malformed."""
-        for record in records:
-            if record.error:
-                raise record.error
-        return self.task.keep(case, "".join(record.body for record in records))
 
     def _malformed(self, error: InputError) -> str:
         return f"malformed output: {self._secrets.redact(error.cause)}"

@@ -4,6 +4,7 @@ Each request on stdin and each reply on stdout is a line of JSON. The first requ
 function. Whatever the function prints goes to stderr.
 """
 
+import inspect
 import json
 import os
 import sys
@@ -47,6 +48,14 @@ def _load(request: Mapping[str, Any]) -> Callable[..., Any]:
         raise TypeError(f"{name} is not a function")
     made: Callable[..., Any] = function(**request["make"]) if request["make"] else function
     return made
+
+
+def _keywords(function: Callable[..., Any], request: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that the function must take, and of those on offer the ones that it names."""
+    offered = request.get("offered", {})
+    named = inspect.signature(function).parameters if offered else ()
+    taken = {name: offered[name] for name in named if name in offered}
+    return {**taken, **request.get("keywords", {})}
 
 
 def _plain(value: Any) -> Any:
@@ -97,7 +106,7 @@ def _serve() -> None:
             if function is None:
                 function, value = _load(request), None
             else:
-                value = function(*request["arguments"], **request["keywords"])
+                value = function(*request["arguments"], **_keywords(function, request))
             reply = f'"value": {json.dumps(value, default=_plain)}'
         except Exception as error:
             reply = f'"error": {json.dumps(_described(error, root))}'

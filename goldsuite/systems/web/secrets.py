@@ -49,23 +49,27 @@ class Secrets:
     def fill(
         self,
         template: Any,
-        fields: Mapping[str, str] | None = None,
+        fields: Mapping[str, Any] | None = None,
         escape: Callable[[str], str] = str,
     ) -> Any:
         """A string, list or table with each `${NAME}` and `{field}` replaced.
 
         It takes one pass, so a case whose text is `${HOME}` is sent as that text. `escape`
-        applies to the fields alone.
+        applies to the fields alone. A string that is nothing but a field may become any value.
         """
         if isinstance(template, dict):
             return {key: self.fill(value, fields, escape) for key, value in template.items()}
         if isinstance(template, list):
             return [self.fill(value, fields, escape) for value in template]
 
+        whole = _HOLE.fullmatch(template) if isinstance(template, str) else None
+        if whole and fields and not isinstance(fields.get(whole[2], ""), str):
+            return fields[whole[2]]
+
         def filled(hole: re.Match[str]) -> str:
             if hole[1]:
                 return self._variable(hole[1])
-            return escape(fields[hole[2]]) if fields and hole[2] in fields else hole[0]
+            return escape(str(fields[hole[2]])) if fields and hole[2] in fields else hole[0]
 
         return _HOLE.sub(filled, template) if isinstance(template, str) else template
 

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from goldsuite.files.settings import Settings, refusal
+from goldsuite.model.errors import InputError
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
@@ -52,3 +53,16 @@ class WebSettings(Settings):
     def ready_url(self) -> str | None:
         """Where the server shows that it is up. A subclass may know a default."""
         return self.ready
+
+
+def _compiles(path: str) -> str:
+    from goldsuite.systems.web import paths
+
+    try:
+        paths.check(path)
+    except InputError as error:
+        raise refusal(error.cause, error.cure) from None
+    return path
+
+
+JmesPath = Annotated[str, AfterValidator(_compiles)]

@@ -1,6 +1,6 @@
 """Comparing an answer's intent and slots with the golden's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -56,8 +56,8 @@ class Facts(NamedTuple):
     """The places of those that the answer found, but gave no value."""
 
 
-def metrics(summed: Sequence[int]) -> dict[str, Metric]:
-    n = Counts(*summed)
+def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
+    n = Counts(**summed)
     return {
         "Intent": Accuracy.of(n.intents, n.gold_intents, n.test_intents),
         "Slots": F1.of(n.slots, n.gold_slots, n.test_slots),
@@ -77,7 +77,7 @@ def unanswered(gold: Utterance) -> Comparison:
         gold_slots=len(slots),
         gold_strict=sum(slot.proper for slot in slots),
         gold_frames=1,
-    )
+    )._asdict()
     intent = gold.intent and composed(gold.intent)
     return Comparison(
         [Divergence(NO_OUTPUT, "")],
@@ -113,13 +113,21 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
     if gold.slots and any(slot.value is not None for slot in gold.slots):
         given = values.given(ours, theirs)
         withheld = values.withheld(ours, theirs)
-    # fmt: off
-    counts = (
-        scored, scored, scored and not wrong,
-        len(ours), len(theirs), len(right), strict, test_strict, right_strict,
-        1, 1, not found, len(given),
-    )
-    # fmt: on
+    counts = {
+        "gold_intents": scored,
+        "test_intents": scored,
+        "intents": scored and not wrong,
+        "gold_slots": len(ours),
+        "test_slots": len(theirs),
+        "slots": len(right),
+        "gold_strict": strict,
+        "test_strict": test_strict,
+        "strict": right_strict,
+        "gold_frames": 1,
+        "test_frames": 1,
+        "frames": not found,
+        "given_values": len(given),
+    }
 
     def sides(divergence: Divergence) -> tuple[Side, Side]:
         key = {"key": divergence.gold_label} if divergence.kind == OTHER else {}

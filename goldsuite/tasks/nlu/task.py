@@ -1,6 +1,6 @@
 """The NLU task's side of the task protocol."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from goldsuite.formats import Format
@@ -51,6 +51,7 @@ class NluTask(Task):
             NO_OUTPUT: Kind("utterance"),
         }
     )
+    counts = compare.Counts._fields
     traits = ("intent", "label", "key")
     label_groups = ("intent", "slot")
     _room: Detail | None = None
@@ -80,7 +81,7 @@ class NluTask(Task):
     def unanswered(self, case: Case) -> Comparison:
         return compare.unanswered(golden(case))
 
-    def metrics(self, counts: Sequence[int], /) -> dict[str, Metric]:
+    def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
         return compare.metrics(counts)
 
     def figures(

@@ -50,7 +50,7 @@ def unanswered(gold: Sentence) -> Comparison:
     )
     return Comparison(
         [Divergence(NO_OUTPUT, "")],
-        counts,
+        counts._asdict(),
         stands_for={"missing-word": len(gold.forms)},
         warning="" if gold.is_tree() else NOT_A_TREE,
     )
@@ -78,7 +78,9 @@ def _word_for_word(gold: Sentence, test: Sentence, ignored: frozenset[str]) -> C
     )
     # fmt: on
     sides = partial(_sides, gold, test)
-    return Comparison(found, counts, sides, warning="" if is_tree else NOT_A_TREE)
+    return Comparison(
+        found, Counts(*counts)._asdict(), sides, warning="" if is_tree else NOT_A_TREE
+    )
 
 
 def joined(sentences: Sequence[Sentence]) -> Sentence:
@@ -150,7 +152,9 @@ class _Stretch:
                 gold.lexemes is not None,
             )
             sides = partial(_sides, gold, self.test)
-            yield Comparison(found, counts, sides, warning="" if is_tree else NOT_A_TREE)
+            yield Comparison(
+                found, Counts(*counts)._asdict(), sides, warning="" if is_tree else NOT_A_TREE
+            )
 
     def _beside(self, places: Sequence[int | None], renumbered: dict[int, int]) -> Sentence:
         test = self.test

@@ -1,9 +1,9 @@
 """The official UD metrics, as counts that add up over sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.tasks.parse.sentence import UNSET
@@ -119,8 +119,8 @@ def universal_path(relation: str) -> list[str]:
     return [BASE[step] for step in relation.split(">")]
 
 
-def metrics(summed: Sequence[int]) -> dict[str, Metric]:
-    n = Counts(*summed)
+def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
+    n = Counts(**summed)
     words, content = (n.gold_words, n.test_words), (n.gold_content, n.test_content)
     found: dict[str, Metric] = {
         "Tokens": F1.of(n.tokens, n.gold_tokens, n.test_tokens),

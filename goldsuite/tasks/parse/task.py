@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from types import MappingProxyType
 
@@ -49,6 +49,7 @@ class ParseTask(Task):
             OTHER: Kind("other"),
         }
     )
+    counts = counts.Counts._fields
     traits = ("form", "lexeme", "pos", "features", "relation", "head_pos", "head_lexeme", "column")
     label_name = RELATION
     label_groups = ("syntactic",)
@@ -80,7 +81,7 @@ class ParseTask(Task):
         """The relation of each golden word."""
         return zip(repeat(RELATION), sentences(case.golden)[0].relations)
 
-    def metrics(self, summed: Sequence[int], /) -> dict[str, Metric]:
+    def metrics(self, summed: Mapping[str, float], /) -> dict[str, Metric]:
         return counts.metrics(summed)
 
     def figures(

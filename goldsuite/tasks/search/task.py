@@ -38,8 +38,7 @@ class SearchTask(Task):
     traits = ("relation",)
     label_name = "relation"
     label_groups = ("relation",)
-    has_golden = False
-    converses = True
+    needs_golden = False
     option_names = tuple(SearchOptions.model_fields)
 
     def __init__(self, options: SearchOptions | None = None, root: Path = Path()) -> None:
@@ -48,6 +47,7 @@ class SearchTask(Task):
             name: plugins.load("relations", name) for name in options.relations
         }
         about = {n: options.keys.get(n, options.key(r.about)) for n, r in self.relations.items()}
+        self.counts = [*(f"{name} {state}" for name in self.relations for state in _STATES), "hits"]
         self.plan = Plan(about, options.follow_up, options.window)
         self.keys = list(
             dict.fromkeys((options.key("title"), options.key("venue"), *about.values()))
@@ -93,6 +93,7 @@ class SearchTask(Task):
         return queries
 
     def converse(self, case: Case, function: Callable[..., Any]) -> Outcome:
+        """Put a case to a Python function, which may raise `CallFailed`."""
         return self.put(case, as_engine(function))
 
     def put(self, case: Case, engine: Engine) -> Outcome:
@@ -163,8 +164,11 @@ class SearchTask(Task):
         facts = Facts(dict.fromkeys(self.relations, "skipped"))
         return Comparison([Divergence(NO_OUTPUT, "")], _counts(facts), facts=facts)
 
-    def metrics(self, counts: Sequence[int], /) -> dict[str, Metric]:
-        return {n: Rocof.of(*counts[3 * i : 3 * i + 3]) for i, n in enumerate(self.relations)}
+    def metrics(self, counts: Mapping[str, Any], /) -> dict[str, Metric]:
+        return {
+            name: Rocof.of(*(counts[f"{name} {state}"] for state in _STATES))
+            for name in self.relations
+        }
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
@@ -201,11 +205,10 @@ class SearchTask(Task):
         return ((reason, ()) for reason in rates.untested(new, list(self.relations)))
 
 
-def _counts(facts: Facts) -> tuple[int, ...]:
-    """Three for each relation, and then the hits, so that a shorter answer shows as a change."""
-    return *(int(own == state) for own in facts.states.values() for state in _STATES), len(
-        facts.hits
-    )
+def _counts(facts: Facts) -> dict[str, int]:
+    """The hits are counted so that a shorter answer shows as a change."""
+    states = {f"{name} {state}": 1 for name, state in facts.states.items()}
+    return {**states, "hits": len(facts.hits)}
 
 
 def _sides(divergence: Divergence) -> tuple[dict[str, str], dict[str, str]]:

@@ -1,32 +1,20 @@
 """Finding an NLU answer in a server's reply."""
 
 from itertools import accumulate
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from msgspec.structs import replace
-from pydantic import AfterValidator, model_validator
+from pydantic import model_validator
 
 from goldsuite.files.settings import Settings, refusal
 from goldsuite.model.errors import InputError
+from goldsuite.systems.web.settings import JmesPath
 from goldsuite.tasks.nlu.formats.jsonl import label
 from goldsuite.tasks.nlu.utterance import Utterance
 
 Offsets = Literal["characters", "utf-16", "bytes"]
 
 _SINGLE_VALUES = ("intent", "confidence", "text")
-
-
-def _compiles(path: str) -> str:
-    from goldsuite.systems.web import paths
-
-    try:
-        paths.check(path)
-    except InputError as error:
-        raise refusal(error.cause, error.cure) from None
-    return path
-
-
-JmesPath = Annotated[str, AfterValidator(_compiles)]
 
 
 class ReplyPaths(Settings):

@@ -25,7 +25,6 @@ class HuggingFaceSettings(Settings):
 class HuggingFaceSystem(System):
     Settings = HuggingFaceSettings
     settings: HuggingFaceSettings
-    tasks = ("nlu",)
     replicable = False  # Torch spreads its work over the cores by itself.
 
     def _folder(self, name: str) -> Path:

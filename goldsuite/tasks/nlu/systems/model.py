@@ -28,7 +28,6 @@ class ModelSettings(Settings):
 class ModelSystem(System):
     Settings = ModelSettings
     settings: ModelSettings
-    tasks = ("nlu",)
     replicable = False  # Torch spreads its work over the cores by itself.
 
     @property

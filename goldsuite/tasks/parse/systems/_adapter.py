@@ -15,7 +15,6 @@ from goldsuite.tasks.parse.formats.conllu import numbered_rows, surface
 class Adapter(FunctionSystem):
     """Its module has `pipeline(**settings)`, which the worker calls to make the function."""
 
-    tasks = ("parse",)
     key: ClassVar[str]
     """The setting that picks it and names the model."""
     package: ClassVar[str]

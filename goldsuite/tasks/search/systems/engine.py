@@ -81,7 +81,6 @@ class EngineSystem(WebSystem):
     Settings = EngineSettings
     settings: EngineSettings
     task: SearchTask
-    tasks = ("search",)
     retried = frozenset({408, *range(500, 600)})
 
     def __init__(self, settings: EngineSettings, task: Task, root: Path) -> None:

@@ -99,7 +99,6 @@ class SqliteSystem(System):
     Settings = SqliteSettings
     settings: SqliteSettings
     task: SearchTask
-    tasks = ("search",)
     replicable = False
 
     def __init__(self, settings: SqliteSettings, task: Task, root: Path) -> None:

@@ -1,0 +1,43 @@
+"""From what a system gave for a case to the output that is recorded."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from goldsuite import formats
+from goldsuite.files.settings import refusal
+from goldsuite.model.cases import Case, Record
+from goldsuite.model.errors import InputError
+from goldsuite.model.task import Task
+
+
+def _format_name(name: str) -> str:
+    try:
+        return formats.named(name).name
+    except InputError as error:
+        raise refusal(error.cause, error.cure) from None
+
+
+FormatName = Annotated[str, AfterValidator(_format_name)]
+
+
+def output_format(name: str | None, task: Task) -> formats.Format:
+    """The format that a system's `output` setting names, or else the task's usual one."""
+    format = formats.named(name or task.default_output, task.name)
+    if format.task != task.name:
+        raise InputError(
+            f'output = "{name}" is a format of the {format.task} task, not of {task.name}',
+            f'Use output = "{task.default_output}".',
+        )
+    return format
+
+
+def kept(task: Task, case: Case, records: Sequence[Record]) -> str:
+    """The output that the records make. Raises `InputError` if it is malformed."""
+    if not records:
+        raise InputError("it holds no answer")
+    for record in records:
+        if record.error:
+            raise record.error
+    return task.keep(case, "".join(record.body for record in records))
