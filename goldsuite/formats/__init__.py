@@ -48,6 +48,16 @@ class Written:
         return [f"{format} cannot hold {what} ({counted(n, 'case')})" for what, n in losses]
 
 
+@dataclass(frozen=True)
+class Layout:
+    """What a suite's settings state about a golden whose dialect its content does not show."""
+
+    columns: Sequence[str] = ()
+    """What each column of a token's line holds."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Where each part of a record is."""
+
+
 class Format(ABC):
     """A way to store goldens and answers. Formats of different tasks may share a name.
 
@@ -71,6 +81,10 @@ class Format(ABC):
     @abstractmethod
     def read(self, source: Source) -> Iterator[Record]:
         """The records in order. Raises `InputError` only where the rest cannot be read."""
+
+    def with_layout(self, layout: Layout) -> "Format | None":
+        """This format, reading as the layout states. None if it takes no such layout."""
+        return None
 
     def read_printed(self, text: str) -> Iterator[Record]:
         """The records in what a system printed, which may hold banners and may break off."""
@@ -141,13 +155,19 @@ def recognise(source: Source, task: str | None = None, name: str | None = None) 
 
 
 def parts(
-    path: Path, format: str | None = None, encoding: str | None = None, task: str | None = None
+    path: Path,
+    format: str | None = None,
+    encoding: str | None = None,
+    task: str | None = None,
+    layout: Layout | None = None,
 ) -> list[Part]:
     """The files behind a path, each with its format, in a stable order."""
     source = Source(path, encoding)
     forced = named(format, task) if format else None
     if forced and not task:
         forced = recognise(source, name=format) or forced
+    if layout:
+        forced = _stated(layout, [forced] if forced else [f for f in every() if f.task == task])
     if not path.is_dir():
         return [Part(source, forced or _format_of(source, task))]
     skipped: list[Path] = []
@@ -163,6 +183,14 @@ def parts(
             "Give each task a folder of its own.",
         )
     return [replace(found[0], skipped=skipped), *found[1:]]
+
+
+def _stated(layout: Layout, candidates: Sequence[Format]) -> Format:
+    for candidate in candidates:
+        if format := candidate.with_layout(layout):
+            return format
+    setting = "columns" if layout.columns else "fields"
+    raise InputError(f"the golden's format takes no `{setting}`", "Remove it, or `format`.")
 
 
 def plainly_other(path: Path, format: str, encoding: str | None) -> bool:

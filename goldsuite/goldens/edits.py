@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from goldsuite import files, formats, git
+from goldsuite import files, git
 from goldsuite.files.source import Source
 from goldsuite.formats import Part
 from goldsuite.model.cases import Case
@@ -42,10 +42,7 @@ def case_history(suite: OpenSuite, index: int) -> tuple[CaseHistory, list[str]]:
     unknown = CaseHistory(case.id, case.text, None)
     if setting is None:
         return unknown, []
-    settings = suite.suite.settings
-    parts = formats.parts(
-        suite.project.path(setting), settings.format, settings.encoding, settings.task
-    )
+    parts = suite.suite.golden_parts(suite.project.path(setting))
     file, _ = suite.cases.place(index)
     part = next(part for part in parts if part.source.name == file)
     try:

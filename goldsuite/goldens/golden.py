@@ -45,8 +45,7 @@ class Golden:
         self.path = project.path(suite.settings.golden)
         self.parts: list[Part] = []
         if _holds_something(self.path):
-            settings = suite.settings
-            self.parts = formats.parts(self.path, settings.format, settings.encoding, settings.task)
+            self.parts = suite.golden_parts(self.path)
         self._files: dict[Path, GoldenFile] = {}
 
     @cached_property

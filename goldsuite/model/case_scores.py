@@ -27,6 +27,7 @@ class CaseScore(Struct, array_like=True, gc=False):
     unstable: bool = False
     penalty: int | float = 0
     empty: bool = False
+    untested: bool = False
     packed_divergences: bytes = b""
     packed_counts: bytes = b""
     packed_facts: bytes = b""

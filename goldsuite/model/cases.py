@@ -22,6 +22,8 @@ class Record(Struct, gc=False):
     line: int = 1
     tags: tuple[str, ...] = ()
     error: InputError | None = None
+    metadata: dict[str, str] | None = None
+    """What the file says about the case besides, such as its genre, to slice by."""
     context: str = ""
     """A JSON object of what a system is given besides the text, such as earlier turns."""
 
@@ -35,6 +37,7 @@ class Case(Struct, frozen=True, gc=False):
     golden: str = ""
     context: str = ""
     """As in its record. Cases with the same text and another context are other cases."""
+    metadata: dict[str, str] | None = None
 
 
 class Status(StrEnum):
@@ -67,6 +70,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):
     """A digest of what the system was given, where that is more than the text."""
     seconds: float | None = None
     """Latency, where the system can tell it. It is never stored with the outputs."""
+    usage: dict[str, int] | None = None
+    """What answering took, by a plural such as "input tokens". A manifest has the sums."""
 
     @classmethod
     def answered(cls, case: Case, output: str, seconds: float | None = None) -> Self:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import Score, SuiteScore, total
+from goldsuite.model.views import Note
 
 
 class CaseDiff(Struct, frozen=True, gc=False):
@@ -66,6 +67,11 @@ class SuiteDiff:
     @property
     def name(self) -> str:
         return self.new.name
+
+    @cached_property
+    def remarks(self) -> list[Note]:
+        """The task's own, on each side's first run."""
+        return self.new.task.remarks(self.old.in_run(0).cases, self.new.in_run(0).cases)
 
     @property
     def p_value(self) -> float:

@@ -61,6 +61,8 @@ class Comparison(Struct):
     """For a `no-output`: the kinds, and how many of each, whose price it takes."""
     empty: bool = False
     """An answer with nothing in it, such as a search with no hits."""
+    untested: bool = False
+    """Nothing in the answer could be checked, so the case is not called right."""
     warning: str = ""
     """Something odd about the golden, worded to follow "the golden is": "not a tree"."""
     notes: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -22,7 +22,7 @@ from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
-from goldsuite.model.views import Figure
+from goldsuite.model.views import Figure, Note
 
 
 def count_divergences(divergences: Iterable[Divergence]) -> Counter[Any]:
@@ -89,6 +89,8 @@ class SuiteScore:
     divergence_counts: Counter[Any] | None = field(default=None, repr=False)
     """From `count_divergences`, where that was done while the divergences were at hand."""
     has_golden: bool = True
+    usage: Mapping[str, int] = field(default_factory=dict)
+    """What recording the version took, such as tokens, over all its runs."""
     run_count: int = 1
     """With several runs, the penalty, the metrics and all counts are means."""
 
@@ -119,6 +121,11 @@ class SuiteScore:
         """The score of the cases at those places in the suite."""
         wanted = set(indices)
         return self.only([case for case in self.cases if case.index in wanted])
+
+    @cached_property
+    def remarks(self) -> list[Note]:
+        """The task's own, on the first run."""
+        return self.task.remarks(None, self.in_run(0).cases)
 
     def check_complete(self) -> None:
         check_all_ran(self.name, self.version, self.cases)

@@ -14,7 +14,7 @@ from goldsuite.model.divergences import Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.text import squeezed
-from goldsuite.model.views import Figure, Plain, Table
+from goldsuite.model.views import Figure, Note, Plain, Table
 
 
 class Unrecorded(Exception):
@@ -59,6 +59,8 @@ class Task(ABC):
     """Whether a system may split and merge cases."""
     option_names: ClassVar[tuple[str, ...]] = ()
     """The keys of a suite's settings that belong to the task."""
+    limit_names: ClassVar[tuple[str, ...]] = ()
+    """Those of them that may also stand in the gate's table."""
     snapshot: bool = False
     """Whether its suite is a snapshot, in which every change of an output must diverge."""
 
@@ -154,6 +156,10 @@ class Task(ABC):
 
     def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
         """The task's own breakdowns of a change. `old` and `new` hold the same cases."""
+        return []
+
+    def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
+        """What a report says first about a version or, with `old`, a change of the same cases."""
         return []
 
     def shortfalls(

@@ -22,6 +22,16 @@ class Table(Struct, frozen=True):
     """`matrix`: rows of (golden, test, count). `samples`: rows of (group, value), for box plots."""
 
 
+class Note(Struct, frozen=True):
+    """A task's remark on a score or a diff."""
+
+    text: str
+    """A line for people; empty for none."""
+    is_warning: bool = False
+    fields: dict[str, object] = {}
+    """What the suite gains in JSON."""
+
+
 class Node(Struct, frozen=True):
     """A word of a drawn tree. `head` counts from 1; 0 is the root, None is outside the tree."""
 

@@ -8,7 +8,7 @@ import msgspec
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.scores import Score, SuiteScore, total
-from goldsuite.model.views import Table
+from goldsuite.model.views import Note, Table
 from goldsuite.reports import Style
 from goldsuite.scoring import breakdowns
 
@@ -63,7 +63,12 @@ def _totals(score: SuiteScore) -> Fields:
         "kinds": score.kinds,
         "ignored": score.ignored,
         "metrics": score.metrics,
+        "usage": score.usage,
     }
+
+
+def _remarks(remarks: list[Note]) -> Fields:
+    return {key: value for note in remarks for key, value in note.fields.items()}
 
 
 def _tables(tables: list[Table]) -> Fields:
@@ -78,6 +83,7 @@ def _score(score: SuiteScore) -> Fields:
         "name": score.name,
         "task": score.task.name,
         **_totals(score),
+        **_remarks(score.remarks),
         "tables": _tables(breakdowns.of_score(score)),
         "waivers": score.waivers,
         "warnings": score.warnings,
@@ -130,6 +136,7 @@ def _diff(diff: SuiteDiff) -> Fields:
         "p_value": diff.p_value,
         "interval": diff.interval,
         "detectable": diff.significance.detectable,
+        **_remarks(diff.remarks),
         "added": [case.id for case in diff.added],
         "removed": diff.removed,
         "not_run": [case.id for case in diff.not_run],

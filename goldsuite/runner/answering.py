@@ -1,8 +1,10 @@
 """From suites and their systems to runs that are ready to record."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version as installed_version
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -115,6 +117,9 @@ def finished(
     """The runs with their provenance, and with the cases on which they differ marked."""
     if len(runs) > 1:
         mark_unstable(runs)
+    usage: Counter[str] = Counter()
+    for outcome in chain.from_iterable(runs):
+        usage.update(outcome.usage)
     provenance = Provenance(
         task=suite.suite.task.name,
         recorded=datetime.now(UTC).isoformat(timespec="milliseconds"),
@@ -124,6 +129,7 @@ def finished(
         system=dict(system),
         hashes=suite.hashes,
         latency=_latency([outcome for run in runs for outcome in run]),
+        usage=dict(sorted(usage.items())),
     )
     return Recording(suite.suite.task, runs, provenance)
 

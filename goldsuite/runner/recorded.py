@@ -14,6 +14,7 @@ def answers_of(
 ) -> Answers:
     """A version's runs, laid against today's cases. They all cover the same cases."""
     answers = suite.answers(name, *runs)
+    answers.usage = provenance.usage
     all_runs = [answers, *answers.later]
     for run in all_runs:
         inputs.drop_other_inputs(suite, run, provenance)

@@ -43,6 +43,7 @@ class Answers:
     retired: list[str] = field(default_factory=list)
     """The ids of cases that it ran, whose text is not among today's."""
     warnings: list[str] = field(default_factory=list)
+    usage: dict[str, int] = field(default_factory=dict)
     later: list["Answers"] = field(default_factory=list)
     """The version's further runs, in order."""
 

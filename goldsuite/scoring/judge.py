@@ -9,6 +9,7 @@ from goldsuite.model.cases import Status
 from goldsuite.model.diffs import Breach, CaseDiff, SuiteDiff, SuiteVerdict, blame
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.scores import SuiteScore, Waived
+from goldsuite.model.views import Note
 from goldsuite.scoring.limits import Limited, newly_answered
 from goldsuite.suites.config import GateSettings, SuiteSettings, Waiver
 
@@ -32,7 +33,13 @@ def judge(
         cases = len(score.cases)
         note = f"Compared {counted(cases, 'case')} with the golden, and none with a baseline"
         return SuiteVerdict(
-            settings.mode, score, None, breaches + bounds, cases, [note], score.warnings
+            settings.mode,
+            score,
+            None,
+            breaches + bounds,
+            cases,
+            [note],
+            [*score.warnings, *_warnings(score.remarks)],
         )
     limited = Limited.of(settings.gate, diff, waived)
     compared = len(diff.new.cases) - len(newly_answered(diff))
@@ -40,7 +47,7 @@ def judge(
         breaches += limited.penalty_breaches()
         breaches += _uncompared(settings.gate, score, diff, compared, waived)
     breaches += limited.drop_breaches()
-    warnings = [*diff.warnings, *limited.warnings()]
+    warnings = [*diff.warnings, *_warnings(diff.remarks), *limited.warnings()]
     if diff.removed:
         warnings.append(
             f"{diff.old.version} has {counted(len(diff.removed), 'case')} that today's suite "
@@ -48,6 +55,10 @@ def judge(
         )
     notes = list(_notes(score, diff, limited, compared))
     return SuiteVerdict(settings.mode, score, diff, breaches + bounds, compared, notes, warnings)
+
+
+def _warnings(remarks: Sequence[Note]) -> list[str]:
+    return [note.text for note in remarks if note.is_warning]
 
 
 def standing(waiver: Waiver, case: CaseScore | None, today: date) -> Waived:

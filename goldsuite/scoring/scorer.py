@@ -58,6 +58,7 @@ def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -
         tuple(warnings),
         divergence_counts=divergence_counts,
         has_golden=cases.has_golden,
+        usage=answers.usage,
     )
 
 
@@ -133,6 +134,7 @@ class _Scorer:
     def _fill(self, scored: CaseScore, comparison: Comparison) -> Sequence[Divergence]:
         names = self.task.counts
         scored.empty = comparison.empty
+        scored.untested = comparison.untested
         scored.packed_counts = self._pack_counts(*map(comparison.counts.get, names, repeat(0)))
         if comparison.facts is not None:
             scored.packed_facts = _pack(comparison.facts)

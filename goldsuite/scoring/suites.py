@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
-from goldsuite import formats
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.metrics import Metric
@@ -157,9 +156,7 @@ def _cases(project: Project, suite: Suite) -> Cases:
         return from_corpus(((settings.corpus or "", record) for record in listed), None, task)
     path, golden = project.path(settings.golden), Cases()
     if path.exists():
-        golden = read_golden(
-            formats.parts(path, settings.format, settings.encoding, task.name), task
-        )
+        golden = read_golden(suite.golden_parts(path), task)
     if corpus is None:
         return golden
     return from_corpus(read_corpus(corpus, task, settings.encoding), golden, task)

@@ -35,6 +35,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     hashes: dict[str, str]
     """Of the `corpus`, the `golden` and the `rules`."""
     latency: Latency | None = None
+    usage: dict[str, int] = {}
 
 
 class StoredRun(Struct, frozen=True):

@@ -41,6 +41,7 @@ class Cases:
         self.has_golden = True
         self.contexts: dict[int, str] = {}
         """Of the cases that have one."""
+        self.metadata: dict[int, dict[str, str]] = {}
         self._goldens = Spool()
         self._files: list[str] = []
         self._lines = array("q")
@@ -51,7 +52,8 @@ class Cases:
     def __getitem__(self, index: int) -> Case:
         golden = self._goldens.read(index, index + 1)
         context = self.contexts.get(index, "")
-        return Case(self.ids[index], self.texts[index], self.tags[index], golden, context)
+        metadata = self.metadata.get(index)
+        return Case(self.ids[index], self.texts[index], self.tags[index], golden, context, metadata)
 
     def __iter__(self) -> Iterator[Case]:
         return map(self.__getitem__, range(len(self)))
@@ -59,6 +61,8 @@ class Cases:
     def add(self, case: Case, own_id: str | None, file: str, line: int) -> None:
         if case.context:
             self.contexts[len(self.ids)] = case.context
+        if case.metadata:
+            self.metadata[len(self.ids)] = case.metadata
         self.ids.append(case.id)
         self.own_ids.append(own_id)
         self.texts.append(case.text)
@@ -123,16 +127,23 @@ def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
             yield part, record
 
 
+def tags_of_file(name: str) -> tuple[str, ...]:
+    """The tags that a file in a folder gives its cases: its own name, and its sub-folders'."""
+    path = Path(name)
+    return tuple(dict.fromkeys([path.stem, *path.parent.parts])) if name else ()
+
+
 def read_golden(parts: Sequence[Part], task: Task) -> Cases:
     cases, naming = Cases(), TextIds()
     for part in parts:
         before, file = len(cases), part.source.name
-        file_tag = (Path(part.name).stem,) if part.name else ()
+        file_tags = tags_of_file(part.name)
         for _, record in records([part], task):
             if record.error:
                 raise record.error if record.error.path else record.error.at(file, record.line)
             id = _name(record, naming, task)
-            case = Case(id, record.text, record.tags + file_tag, record.body, record.context)
+            tags = record.tags + file_tags
+            case = Case(id, record.text, tags, record.body, record.context, record.metadata)
             cases.add(case, record.id, file, record.line)
         if len(cases) == before:
             raise part.source.error("the golden holds no cases", "Add some, or check the path.")
@@ -224,7 +235,7 @@ def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None, task
         if golden is not None and (j := paired.get(index)) is not None:
             known = golden[j]
             tags = tuple(dict.fromkeys(known.tags + record.tags))
-            case = Case(known.id, record.text, tags, known.golden, known.context)
+            case = Case(known.id, record.text, tags, known.golden, known.context, known.metadata)
             cases.add(case, golden.own_ids[j], *golden.place(j))
             continue
         body = record.body if golden is None else ""

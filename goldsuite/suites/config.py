@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from goldsuite import systems, tasks
+from goldsuite import formats, systems, tasks
 from goldsuite.files import shown
-from goldsuite.files.settings import Encoding, Settings, SettingsFile
+from goldsuite.files.settings import Encoding, Names, Settings, SettingsFile
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import check_name
@@ -66,6 +66,8 @@ class SuiteSettings(Settings):
     rules: str | None = None
     format: str | None = None
     encoding: Encoding | None = None
+    columns: Names = Field(default_factory=list)
+    fields: dict[str, Any] = Field(default_factory=dict)
     language: Filled = "en"
     gate: GateSettings = GateSettings()
     waive: list[Waiver] = Field(default_factory=list)
@@ -104,6 +106,13 @@ class Suite:
     task: Task
     system: SystemSpec | None
     """None for a suite whose outputs only ever come from files."""
+
+    def golden_parts(self, path: Path) -> list[formats.Part]:
+        """The files of its golden, which lies at `path`, read as the settings say."""
+        settings = self.settings
+        stated = settings.columns or settings.fields
+        layout = formats.Layout(settings.columns, settings.fields) if stated else None
+        return formats.parts(path, settings.format, settings.encoding, self.task.name, layout)
 
 
 @dataclass(frozen=True)
@@ -188,6 +197,9 @@ def _suite(
         if key not in (known := [*SuiteSettings.model_fields, *own]):
             cause = f"unknown setting {key!r} in suites.{name}"
             raise file.error([*where, key], cause, suggest(key, known))
+    if kind and isinstance(gate := table.get("gate"), dict):
+        limits = {key: gate[key] for key in kind.limit_names if key in gate}
+        table = {**table, **limits, "gate": {k: v for k, v in gate.items() if k not in limits}}
     settings = file.validated(
         SuiteSettings, {k: v for k, v in table.items() if k not in own}, where
     )

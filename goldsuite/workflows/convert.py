@@ -10,7 +10,7 @@ from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.suites import ownership
-from goldsuite.suites.cases import records
+from goldsuite.suites.cases import records, tags_of_file
 from goldsuite.tasks.parse.formats import conversion
 
 _TREE_WRITERS = {"conllu": conversion.to_conllu, "etap": conversion.to_etap}
@@ -96,7 +96,7 @@ def _checked(part: Part, record: Record, task: Task) -> Record:
     except InputError as error:
         raise (error if error.path else error.at(part.source.name, record.line)) from None
     if part.name:  # The file's name is a tag in a folder, and must stay one without it.
-        record.tags += (Path(part.name).stem,)
+        record.tags += tags_of_file(part.name)
     return record
 
 

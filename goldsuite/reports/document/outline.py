@@ -57,7 +57,10 @@ def _score(style: Style, score: Score) -> Iterator[Block]:
 def _summary(suite: SuiteScore) -> Paragraph:
     ran = [case for case in suite.cases if case.status.ran]
     wrong = sum(case.penalty > 0 for case in ran)
-    parts = [f"{len(ran) - wrong:,} right", f"{wrong:,} with a penalty"]
+    untested = sum(case.untested and not case.penalty for case in ran)
+    parts = [f"{len(ran) - wrong - untested:,} right", f"{wrong:,} with a penalty"]
+    if untested:
+        parts.append(f"{untested:,} not tested")
     if failed := sum(case.status is Status.FAILED for case in ran):
         parts.append(f"{failed:,} with no output")
     if not_run := len(suite.cases) - len(ran):
@@ -65,7 +68,8 @@ def _summary(suite: SuiteScore) -> Paragraph:
     if unstable := sum(case.unstable for case in ran):
         parts.append(f"{unstable:,} unstable")
     rules = f" under the rules {suite.rules}" if suite.rules else ""
-    lines: list[list[Phrase]] = [
+    lines: list[list[Phrase]] = [[(line, "")] for line in wording.remarks(suite)]
+    lines += [
         [(f"Penalty {number(suite.penalty)}", "strong"), (rules, "")],
         [(f"{counted(len(suite.cases), 'case')}: {', '.join(parts)}", "")],
     ]
@@ -113,6 +117,7 @@ def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
     if not diff.cases:
         same = f"; no change in {counted(diff.same, 'case')}"
         lines = [[("Penalty ", "strong"), *penalties, (same, "")]]
+    lines += ([(line, "")] for line in wording.remarks(diff))
     lines += ([(line, "faint")] for line in wording.reach(diff))
     for what, ids in (
         ("added, and not compared", [case.id for case in diff.added]),

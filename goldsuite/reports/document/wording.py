@@ -48,6 +48,15 @@ def spread(score: SuiteScore) -> str:
     return f"{score.version}: the mean of {score.run_count} runs ({totals}), {deviation}"
 
 
+def remarks(subject: SuiteScore | SuiteDiff) -> Iterator[str]:
+    """What the task has to say first, and what recording each version took."""
+    yield from (note.text[0].upper() + note.text[1:] for note in subject.remarks if note.text)
+    sides = [subject.old, subject.new] if isinstance(subject, SuiteDiff) else [subject]
+    for name in sorted({name for side in sides for name in side.usage}):
+        amounts = " → ".join(number(side.usage.get(name, 0)) for side in sides)
+        yield f"{name.capitalize()}: {amounts}"
+
+
 def reach(diff: SuiteDiff) -> Iterator[str]:
     """The spread of each side's runs, and what the test of significance can tell."""
     sides = diff.old, diff.new

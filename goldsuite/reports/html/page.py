@@ -97,6 +97,7 @@ class _Builder:
         histogram = Histogram([case.penalty for case in score.cases if case.status.ran])
         section = Section(score.name, (wording.number(score.penalty), ""))
         section.tiles = summary.score_tiles(score)
+        section.lines += ([(line, "")] for line in wording.remarks(score))
         if score.run_count > 1:
             section.lines.append([(wording.spread(score), "")])
         listed = summary.scored(score, blamed, histogram)
@@ -107,6 +108,7 @@ class _Builder:
         histogram = Histogram(diff.changes)
         section = Section(diff.name, (wording.number(diff.delta, True), tone_of(diff.delta)))
         section.tiles = summary.diff_tiles(diff)
+        section.lines += ([(line, "")] for line in wording.remarks(diff))
         section.lines += ([(line, "faint")] for line in wording.reach(diff))
         section.lines += ([(line, "")] for line in summary.uncompared(diff))
         listed = summary.compared(diff, blamed, histogram)

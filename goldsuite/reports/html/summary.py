@@ -18,7 +18,7 @@ BLAMED = "fails the gate"
 UNCHANGED = "unchanged"
 STATES = (
     *(BLAMED, "worse", "better", "same penalty", "broken", "fixed", "added", UNCHANGED),
-    *("wrong", "right", "no output", "not run", "unstable", "waived"),
+    *("wrong", "right", "not tested", "no output", "not run", "unstable", "waived"),
 )
 
 
@@ -38,7 +38,7 @@ def score_tiles(score: SuiteScore) -> list[Tile]:
         of_all += f"; {len(score.cases) - len(ran):,} not run"
     return [
         Tile("Penalty", [(number(score.penalty), "")], _rules(score)),
-        Tile("Right", [(number(len(ran) - wrong), "")], of_all),
+        Tile("Right", [(number(sum(not (c.penalty or c.untested) for c in ran)), "")], of_all),
         Tile("With a penalty", [(number(wrong), tone_of(wrong))], f"{failed:,} with no output"),
         Tile(
             "Divergences",
@@ -132,7 +132,8 @@ def scored(score: SuiteScore, blamed: frozenset[str], histogram: Histogram) -> l
     def listed(case: CaseScore) -> Listed:
         if not case.status.ran:
             return Listed([case], _states(case, blamed, waived))
-        states = _states(case, blamed, waived, "wrong" if case.penalty else "right")
+        state = "wrong" if case.penalty else "not tested" if case.untested else "right"
+        states = _states(case, blamed, waived, state)
         return Listed([case], states, histogram.bar(case.penalty))
 
     ordered = sorted(score.cases, key=lambda case: (case.id not in blamed, -case.penalty))
