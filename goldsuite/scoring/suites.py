@@ -188,4 +188,5 @@ def check_gate(suite: OpenSuite) -> None:
                 raise suite.error(f"gate.{key}", cause, suggest(name, known))
             if known[name].is_share and not 0 <= limit <= 1:
                 cause = f"the setting suites.{suite.name}.gate.{key}.{name} has a wrong value"
-                raise suite.error(f"gate.{key}", cause, "It should be from 0 to 1, as in 0.8.")
+                cure = "It should be a share such as 0.8: at least 0, and less than or equal to 1."
+                raise suite.error(f"gate.{key}", cause, cure)

@@ -7,6 +7,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
+from threading import current_thread, main_thread
+
+from tests.support import forking
 
 GOLDSUITE = [sys.executable, "-m", "goldsuite"]
 # The superuser may write anywhere, unless the command gives that right up.
@@ -59,15 +62,21 @@ class Folder:
 
     def run(self, *arguments, code=0, env=None, timeout=300, under=(), **options):
         """Run goldsuite, and assert its exit code and that there is no traceback."""
-        done = subprocess.run(
-            [*under, *GOLDSUITE, *map(str, arguments)],
-            cwd=self.root,
-            env=environment(**(env or {})),
-            capture_output=True,
-            encoding="utf-8",
-            timeout=timeout,
-            **options,
-        )
+        arguments = list(map(str, arguments))
+        variables = environment(**(env or {}))
+        starts_otherwise = any(name.startswith(("PYTHON", "L")) for name in env or ())
+        if under or options or starts_otherwise or current_thread() is not main_thread():
+            done = subprocess.run(
+                [*under, *GOLDSUITE, *arguments],
+                cwd=self.root,
+                env=variables,
+                capture_output=True,
+                encoding="utf-8",
+                timeout=timeout,
+                **options,
+            )
+        else:
+            done = forking.run(arguments, self.root, variables, timeout)
         assert done.returncode == code, done.stdout + done.stderr
         assert "internal error" not in done.stderr, done.stderr
         return Ran(done.returncode, done.stdout, done.stderr)
