@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
+from pathlib import Path
 
 import pytest
 
@@ -74,7 +74,7 @@ def test_a_wheel_carries_the_demo(folder):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
     subprocess.run([*pip, "--target", folder / "site", source], check=True)
     shutil.rmtree(source)
-    paths = [str(folder / "site"), sysconfig.get_path("purelib")]
+    paths = [str(folder / "site"), str(Path(pytest.__file__).parents[1])]
     for arguments in ("init demo --demo", "run", "diff v54_1 v54_2 --format html", "gate"):
         subprocess.run(
             [sys.executable, "-S", "-m", "goldsuite", *arguments.split()],

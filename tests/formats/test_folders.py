@@ -34,7 +34,7 @@ def golden(folder):
 
 
 def corpus(folder):
-    return from_corpus(read_corpus(folder / "gold", NluTask(), None), None)
+    return from_corpus(read_corpus(folder / "gold", NluTask(), None), None, NluTask())
 
 
 @pytest.fixture(autouse=True)

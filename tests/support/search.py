@@ -46,7 +46,8 @@ def scored(suite, outcome):
     """The outcome's divergences as (relation, kind), and its metrics."""
     assert outcome.output, outcome.reason
     (found,) = suite.compare([Case(outcome.id, outcome.text)], outcome.output, frozenset())
-    return [(d.at, d.kind) for d in found.divergences], suite.metrics(found.counts)
+    metrics = suite.metrics(dict.fromkeys(suite.counts, 0) | found.counts)
+    return [(d.at, d.kind) for d in found.divergences], metrics
 
 
 def ask_service(settings, *texts, **options):

@@ -22,7 +22,7 @@ def metrics(gold, test, retokenised):
         # Other tokens make the comparison go by characters, which must give the same counts.
         answer = {"tokens": [t.upper() for t in tokens] if retokenised else tokens, "tags": theirs}
         counts.append(task.compare([case], lines(answer), frozenset())[0].counts)
-    return task.metrics(list(map(sum, zip(*counts, strict=True))))
+    return task.metrics({name: sum(own[name] for own in counts) for name in task.counts})
 
 
 def strict_entities(tags):

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.systems.url import UrlSettings, UrlSystem
+from goldsuite.tasks.nlu.systems.url import NluUrlSettings, NluUrlSystem
 from goldsuite.tasks.nlu.task import NluTask
 from tests.support.http import Answer, refusing, serving
 from tests.support.nlu import gist, lines, slot
@@ -37,7 +37,7 @@ http.server.HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 
 def outcomes(texts, root=None, **settings):
     cases = [Case(str(number), text) for number, text in enumerate(texts)]
-    with closing(UrlSystem(UrlSettings.model_validate(settings), NluTask(), root)) as system:
+    with closing(NluUrlSystem(NluUrlSettings.model_validate(settings), NluTask(), root)) as system:
         return sorted(system.answer(cases), key=lambda outcome: int(outcome.id))
 
 
@@ -295,7 +295,7 @@ def test_the_rasa_preset_reads_a_real_servers_replies(shared):
 )
 def test_settings_that_cannot_work_are_refused(settings, says):
     with pytest.raises(ValidationError, match=says):
-        UrlSettings.model_validate({"url": "http://localhost", **settings})
+        NluUrlSettings.model_validate({"url": "http://localhost", **settings})
 
 
 def test_start_launches_the_server_and_stops_it(folder):
@@ -338,6 +338,6 @@ def test_ready_alone_waits_for_a_server_that_is_still_loading():
 
 
 def test_a_revision_cannot_be_tested_on_a_running_server(tmp_path):
-    system = UrlSystem(UrlSettings(url="http://localhost"), NluTask(), tmp_path)
+    system = NluUrlSystem(NluUrlSettings(url="http://localhost"), NluTask(), tmp_path)
     with pytest.raises(InputError, match="`start`"):
         system.check_isolated(tmp_path)

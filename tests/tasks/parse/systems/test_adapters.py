@@ -67,7 +67,7 @@ def test_a_missing_model_gives_no_verdict(folder):
 
 def test_reading_the_settings_imports_no_library():
     check = (
-        "import sys; from goldsuite.systems import spacy, stanza, udpipe\n"
+        "import sys; from goldsuite.tasks.parse.systems import spacy, stanza, udpipe\n"
         "assert not {'spacy', 'stanza', 'ufal', 'torch', 'numpy', 'httpx'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", check], check=True)
