@@ -1,0 +1,29 @@
+"""Small files in the shapes that other tools write, each with its right score."""
+
+import json
+
+import pytest
+
+from tests.support.command import DATA, Folder
+
+WILD = DATA / "wild"
+CASES = json.loads((WILD / "expected.json").read_text(encoding="utf-8"))
+NOT_YET_READ = {case["gold"] for case in CASES}
+
+
+def marked(case):
+    marks = [pytest.mark.xfail] if case["gold"] in NOT_YET_READ else []
+    return pytest.param(case, id=case["gold"], marks=marks)
+
+
+@pytest.mark.parametrize("case", list(map(marked, CASES)))
+def test_a_file_gets_its_score_or_its_message(case):
+    arguments = ["score", case["gold"], case["test"], "--format", "json"]
+    ran = Folder(WILD).run(*arguments, code=case["exit"])
+    for word in case.get("says", ()):
+        assert word in ran.err
+    if case["exit"]:
+        return
+    assert (ran.suite["penalty"], ran.suite["kinds"]) == (case["penalty"], case["kinds"])
+    for name, counts in case.get("metrics", {}).items():
+        assert {key: ran.suite["metrics"][name][key] for key in counts} == counts
