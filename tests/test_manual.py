@@ -52,7 +52,7 @@ def test_the_api_example_runs(demo):
 
 
 def test_the_rules_example_is_valid(folder):
-    example = blocks(REPOSITORY / "docs/scoring.md", "toml")[0]
+    (example,) = (b for b in blocks(REPOSITORY / "docs/scoring.md", "toml") if "extends" in b)
     rules = folder.write("rules.toml", example)
     assert goldsuite.score(DATA / "etap/gold.tgt", DATA / "etap/old.tgt", rules=rules).penalty == 25
 
