@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -174,6 +174,13 @@ class Task(ABC):
         `("intent", "PlayMusic")` is one. The gate watches their recall, through `Kind.misses`.
         """
         return ()
+
+    def query(self, request: str) -> Callable[[Case], bool] | None:
+        """The test of a case's golden that a request of `--where` or `slices` describes.
+
+        None where the task has no request language. Raises `InputError` for a malformed request.
+        """
+        return None
 
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         """(case id, problem) for what is well-formed but would make a score meaningless."""
