@@ -10,9 +10,11 @@ def asked(tmp_path_factory, monkeypatch):
     log = tmp_path_factory.mktemp("log") / "asked"
     monkeypatch.setenv("ASKED", str(log))
 
+    seen = []
+
     def since():
-        lines = log.read_text().splitlines() if log.exists() else []
-        log.write_text("")
+        lines = log.read_text().splitlines()[len(seen) :] if log.exists() else []
+        seen.extend(lines)
         return lines
 
     return since
