@@ -34,6 +34,9 @@ class System(ABC):
     """Whether `--jobs` may make several. A server's client keeps to its own limits instead."""
     run_number = 0
     """Which of a version's runs it answers for."""
+    needs_labels: ClassVar[bool] = False
+    labels: Sequence[tuple[str, str]] = ()
+    """If it needs them: `Task.labels` of the whole golden, whichever cases it is asked about."""
 
     def __init__(self, settings: Any, task: Task, root: Path) -> None:
         self.settings, self.task, self.root = settings, task, root

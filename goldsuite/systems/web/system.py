@@ -28,6 +28,21 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 
+def connect(
+    settings: WebSettings, secrets: Secrets, root: Path, retried: frozenset[int], held: ExitStack
+) -> "Client":
+    """A client for a server that is ready. Closing `held`, at any moment, ends both."""
+    from goldsuite.systems.web.client import Client
+
+    secrets.require()
+    client = Client(settings, secrets, retried)
+    server = Server(settings, secrets, client)
+    held.callback(server.stop)
+    held.callback(client.close)
+    server.start(root)
+    return client
+
+
 class WebSystem(System):
     """A subclass says how to `ask` about one case; this keeps to the limits and the secrets."""
 
@@ -100,20 +115,14 @@ class WebSystem(System):
         check_command(self.secrets.fill(self.settings.start), self.root, today)
 
     def _open(self) -> "Client":
-        from goldsuite.systems.web.client import Client
-
-        self.secrets.require()
-        client = Client(self.settings, self.secrets, self.retried)
-        server = Server(self.settings, self.secrets, client)
-        self._opened.callback(server.stop)
-        self._opened.callback(client.close)
         try:
-            server.start(self.root)
+            self._client = connect(
+                self.settings, self.secrets, self.root, self.retried, self._opened
+            )
         except BaseException:
             self.close()
             raise
-        self._client = client
-        return client
+        return self._client
 
     def _outcome(self, case: Case, client: "Client") -> Outcome:
         try:
