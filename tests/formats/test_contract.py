@@ -1,6 +1,13 @@
-"""What every format promises. A new one is picked up by itself."""
+"""What every format promises. A new one is picked up by itself.
+
+Its sample is the golden of its task's project in `data/tasks`, converted. One that cannot be
+written has a file there instead, which agrees with that golden: `goldens/FORMAT`, or
+`answers/FORMAT` if it holds only answers. Such a file may have any suffix, or be a folder.
+"""
 
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +21,7 @@ from goldsuite.model.text import squeezed
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
 from goldsuite.workflows.convert import convert
+from tests.support.command import DATA
 from tests.support.nlu import gist, lines, read, slot, utterances
 from tests.support.trees import treebank
 
@@ -27,31 +35,52 @@ SAMPLES = {
     ),
 }
 NLU = [format for format in formats.every() if format.task == "nlu"]
-every_format = pytest.mark.parametrize("format", formats.every(), ids=lambda format: format.name)
+every_format = pytest.mark.parametrize(
+    "format", formats.every(), ids=lambda f: f"{f.task}-{f.name}"
+)
 every_nlu_format = pytest.mark.parametrize("format", NLU, ids=lambda format: format.name)
+
+
+def ready_made(format, kind):
+    found = (DATA / "tasks" / format.task / kind).glob("*")
+    return next((path for path in found if path.stem == format.name), None)
 
 
 @pytest.fixture
 def sample(folder, format):
     """The sample in the format, under a name that tells nothing."""
-    convert(folder.write("original", SAMPLES[format.task]), folder / "sample", format.name)
+    if format.task in SAMPLES:
+        original = folder.write("original", SAMPLES[format.task])
+    else:
+        (golden,) = (DATA / "tasks" / format.task).glob("golden.*")
+        original = folder.write("original", golden.read_bytes())
+    if given := ready_made(format, "goldens") or ready_made(format, "answers"):
+        (shutil.copytree if given.is_dir() else shutil.copy)(given, folder / "sample")
+    else:
+        convert(original, folder / "sample", format.name)
     return folder / "sample"
 
 
 def files_of(path):
-    return sorted(path.iterdir()) if path.is_dir() else [path]
+    return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 
 @every_format
 def test_content_alone_shows_the_format(format, sample):
-    assert [part.format for part in formats.parts(sample)] == [format]
+    task = format.task if ready_made(format, "answers") else None
+    assert [part.format for part in formats.parts(sample, task=task)] == [format]
 
 
 @every_format
-def test_it_serves_as_golden_and_as_answers(folder, sample):
-    for gold, test in ((folder / "original", sample), (sample, folder / "original")):
+def test_it_serves_as_golden_and_as_answers(folder, format, sample):
+    original = folder / "original"
+    cases = len(goldsuite.score(original, original).suites[0].cases)
+    pairs = [] if ready_made(format, "goldens") else [(original, sample)]
+    pairs += [] if ready_made(format, "answers") else [(sample, original)]
+    for gold, test in pairs:
         (suite,) = goldsuite.score(gold, test).suites
-        assert (suite.penalty, len(suite.cases) >= 3) == (0, True)
+        assert (suite.penalty, len(suite.cases)) == (0, cases)
+        assert cases >= 2
 
 
 @every_nlu_format

@@ -1,5 +1,6 @@
 """What every task promises. A new one needs a project in `data/tasks`, and is then picked up."""
 
+import codecs
 import shutil
 from xml.etree import ElementTree
 
@@ -81,3 +82,17 @@ def test_an_accepted_output_has_no_penalty(recorded, folder):
     else:
         with pytest.raises(InputError, match="no golden"):
             accept(project, "main", broken, "wrong")
+
+
+def test_a_golden_from_windows_stays_one_through_accept_and_back(recorded, folder):
+    shutil.copytree(recorded.root, folder.root, dirs_exist_ok=True)
+    for golden in folder.root.glob("golden.*"):
+        before = golden.read_text(encoding="utf-8").replace("\n", "\r\n").encode("utf-8-sig")
+        golden.write_bytes(before)
+        broken = [case.id for case in verdict(folder).suites[0].diff.cases if case.broken]
+        accept(config.find(folder.root), "main", broken, "wrong")
+        assert golden.read_bytes() != before
+        assert golden.read_bytes().count(b"\n") == golden.read_bytes().count(b"\r\n")
+        accept(config.find(folder.root), "main", broken, "right")
+        assert golden.read_bytes().startswith(codecs.BOM_UTF8)
+        assert verdict(folder, "right").suites[0].score.penalty == 0

@@ -1,4 +1,4 @@
-"""Every editor, on random goldens saved in random ways.
+"""Every editor of trees and utterances, on random goldens saved in random ways.
 
 Each format has a writer here that owes nothing to the editors. After `accept`, the file must be,
 byte for byte, what that writer gives for the golden with the accepted cases exchanged.
@@ -11,7 +11,7 @@ from itertools import cycle, groupby
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from goldsuite import plugins
@@ -197,6 +197,8 @@ WRITERS = {
     "seq": (seq, "g"),
     "rasa": (rasa, "g.yml"),
 }
+# Other tasks' editors are held by `tests/tasks/test_contract.py`.
+EDITORS = sorted({*plugins.names("editors", "parse"), *plugins.names("editors", "nlu")})
 
 
 @st.composite
@@ -215,7 +217,7 @@ def saving(draw):
     return save, encoding
 
 
-@pytest.mark.parametrize("name", plugins.names("editors"))
+@pytest.mark.parametrize("name", EDITORS)
 @settings(max_examples=25)
 @given(data=st.data(), saved=saving())
 def test_accepted_cases_score_0_and_every_other_byte_stays(name, data, saved):
@@ -226,6 +228,8 @@ def test_accepted_cases_score_0_and_every_other_byte_stays(name, data, saved):
     old, new = ([data.draw((tree if parses else said)(words)) for words in texts] for _ in "on")
     if name == "rasa":  # Another intent moves an example, which has tests of its own.
         new = [replace(now, intent=was.intent) for was, now in zip(old, new, strict=True)]
+    if name in ("csv", "tsv"):  # Only a row that has a slot shows how the file writes them.
+        assume(any(case.slots for case in old))
     chosen = data.draw(st.sets(st.sampled_from(range(len(texts))), min_size=1))
     expected = save(write([(new if i in chosen else old)[i] for i in range(len(texts))]))
 
@@ -241,7 +245,7 @@ def test_accepted_cases_score_0_and_every_other_byte_stays(name, data, saved):
             assert (folder / file).read_bytes() == expected
 
 
-@pytest.mark.parametrize("name", plugins.names("editors"))
+@pytest.mark.parametrize("name", EDITORS)
 @settings(max_examples=6)
 @given(data=st.data(), saved=saving())
 def test_a_snapshot_gains_the_corpus_cases_that_it_lacks(name, data, saved):
