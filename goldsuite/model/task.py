@@ -51,8 +51,10 @@ class Task(ABC):
     """The groups of kinds that reports break down by label."""
     default_output: ClassVar[str] = "jsonl"
     """The format that a command answers in unless its settings say."""
-    needs_golden: ClassVar[bool] = True
+    needs_golden: bool = True
     """If not, a suite that has none takes its cases from `corpus`."""
+    pairs_by_id: ClassVar[bool] = False
+    """Whether goldens and answers only name their cases, whose texts then come from `corpus`."""
     exact_text: ClassVar[bool] = False
     """Whether texts that differ only in white space are different cases."""
     resegments: ClassVar[bool] = False
@@ -69,12 +71,16 @@ class Task(ABC):
         """The task as one suite sets it up. Raises pydantic's `ValidationError`."""
         return cls()
 
+    def with_golden(self) -> Self:
+        """The configured task, for a suite that names a golden."""
+        return self
+
     def inputs(self) -> list[Path]:
         """The files that its options name, which no report may replace."""
         return []
 
     def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
-        """The cases of a suite that has no golden."""
+        """The cases of a suite that has no golden, or of any suite if it `pairs_by_id`."""
         raise NotImplementedError
 
     def identity(self, text: str, context: str = "") -> str:
