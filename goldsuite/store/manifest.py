@@ -36,6 +36,8 @@ class Provenance(Struct, frozen=True, kw_only=True):
     """Of the `corpus`, the `golden` and the `rules`."""
     latency: Latency | None = None
     usage: dict[str, int] = {}
+    group: str = ""
+    """The table whose `each` made the suite, if one did."""
 
 
 class StoredRun(Struct, frozen=True):
