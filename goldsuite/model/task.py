@@ -94,6 +94,9 @@ class Task(ABC):
     def heed(self, format: Any) -> None:  # noqa: B027
         """Take note of a format that the golden has a file in, before any case is compared."""
 
+    def heed_golden(self, cases: Iterable[Case]) -> None:  # noqa: B027
+        """Take note of the whole golden, before any selection. It can be gone through later."""
+
     @abstractmethod
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
