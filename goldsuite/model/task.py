@@ -79,6 +79,10 @@ class Task(ABC):
         """The files that its options name, which no report may replace."""
         return []
 
+    def rooted(self, root: Path) -> Self:
+        """The task for a system that runs in `root`, which may be a worktree with other files."""
+        return self
+
     def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
         """The cases of a suite that has no golden, or of any suite if it `pairs_by_id`."""
         raise NotImplementedError
