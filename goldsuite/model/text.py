@@ -6,6 +6,13 @@ from unicodedata import normalize
 
 # Control characters, bidirectional overrides, and what XML and UTF-8 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# What a CI server takes for a command in a log: `::` first on a line, or `##[` and `##vso[`.
+_CI_COMMAND = re.compile(r"^(?:\s|\x1b\[[\d;]*m)*:(?=:)|#(?=#(?:vso|teamcity)?\[)")
+
+
+def inert(line: str) -> str:
+    """A whole line of output, with one character spelled out if it would be a command to CI."""
+    return _CI_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", line)
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,6 @@
 """Renderers, one plug-in each. A renderer is a function from a result to pieces of text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from goldsuite import plugins
@@ -14,6 +14,12 @@ class Style:
     """Do not cut long lists."""
     ignored: bool = False
     """List cases whose divergences are all ignored, too."""
+    by: Sequence[str] = ()
+    """The slices to break the figures down by."""
+    rows: Sequence[str] = ()
+    """List only the cases that are in all of these rows, each given as `NAME=ROW`."""
+    flags: Sequence[str] = ()
+    """What a command that the report prints must repeat, to be about the same cases."""
     colour: bool = False
     width: int = 100
     trend: History | None = None

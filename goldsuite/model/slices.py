@@ -1,0 +1,108 @@
+"""The ways in which a task lets its cases be cut up, for `--by`, `--list` and findings."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import Divergence
+from goldsuite.model.metrics import F1, Metric
+
+LENGTHS = ("1-10", "11-20", "21-30", "31-40", "41+")
+_LONGEST = (10, 20, 30, 40)
+
+
+def length_row(words: int) -> str:
+    """The one of `LENGTHS` that holds a case of so many words."""
+    return LENGTHS[bisect_left(_LONGEST, words)]
+
+
+@dataclass(frozen=True)
+class Answered:
+    """A case with its output. `cases` has several where the system merged them."""
+
+    score: CaseScore
+    cases: Sequence[Case]
+    index: int
+    """The case's place in `cases`."""
+    output: str
+    """Empty where there is no answer."""
+
+
+@dataclass(frozen=True)
+class CaseSlice:
+    """Sorts whole cases into rows, each of which has all the task's metrics."""
+
+    rows: Callable[[Case], Sequence[str]]
+    order: Sequence[str] = ()
+    """Of the rows, where they have a natural one."""
+
+
+@dataclass(frozen=True)
+class PartSlice:
+    """Sorts the parts of a case, such as words or slots, into rows."""
+
+    rows: Callable[[Case, Sequence[Divergence]], Sequence[Sequence[str]]]
+    """For each of the divergences, the rows that it is charged to."""
+    counts: Callable[[Answered], Iterable[tuple[str, str]]]
+    """A row and the name of a count, each time that the count grows by one."""
+    metrics: Callable[[Mapping[str, float]], dict[str, Metric]]
+    """A row's metrics from its counts, of which one that never grew is 0."""
+    order: Sequence[str] = ()
+
+
+def _no_metadata(cases: Iterable[Case]) -> Iterator[Mapping[str, str]]:
+    return ({} for _ in cases)
+
+
+@dataclass(frozen=True)
+class Slicing:
+    """What a task offers to slice by. Tags and `Case.metadata` serve every task besides."""
+
+    slices: Mapping[str, CaseSlice | PartSlice] = field(default_factory=dict)
+    metadata: Callable[[Iterable[Case]], Iterator[Mapping[str, str]]] = _no_metadata
+    """What each golden says about its case. It is given all of a suite's cases, in order."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """What one divergence stands for, by its kind's group: `{"syntactic": "word"}`."""
+    headline: Sequence[str] = ()
+    """The metrics for a table of slices or suites. Default: the first three."""
+
+
+class Recall(Metric, frozen=True):
+    """The share of the golden's parts that the system got right."""
+
+    correct: float
+    gold: float
+    recall: float
+
+    @classmethod
+    def of(cls, correct: float, gold: float) -> "Recall":
+        return cls(correct, gold, correct / gold if gold else 0.0)
+
+    @property
+    def value(self) -> float:
+        return self.recall
+
+    @property
+    def detail(self) -> str:
+        return f"{round(self.correct, 1):,} of {self.gold:,}"
+
+    @property
+    def applies(self) -> bool:
+        return self.gold > 0
+
+
+class LabelF1(F1, frozen=True):
+    """The F1 of one label, with the two shares that it is made of."""
+
+    precision: float = 0.0
+    recall: float = 0.0
+
+    @classmethod
+    def counted(cls, counts: Mapping[str, float]) -> "LabelF1":
+        """From the counts `correct`, `gold` and `system`."""
+        plain = F1.of(counts["correct"], counts["gold"], counts["system"])
+        precision = plain.correct / plain.system if plain.system else 0.0
+        recall = plain.correct / plain.gold if plain.gold else 0.0
+        return cls(plain.correct, plain.gold, plain.system, plain.f1, precision, recall)

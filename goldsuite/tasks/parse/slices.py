@@ -1,0 +1,232 @@
+"""What trees can be sliced by. A word's row comes from the golden, whatever the output says."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import Divergence
+from goldsuite.model.metrics import Metric
+from goldsuite.model.slices import (
+    LENGTHS,
+    Answered,
+    CaseSlice,
+    LabelF1,
+    PartSlice,
+    Recall,
+    Slicing,
+    length_row,
+)
+from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
+from goldsuite.tasks.parse.compare import joined
+from goldsuite.tasks.parse.formats import etap
+from goldsuite.tasks.parse.sentence import UNSET, Sentence
+
+DISTANCES = ("root", "1", "2", "3-6", "7+")
+_FURTHEST = (0, 1, 2, 6)
+
+_COMMENTS = re.compile(r"(?:#.*\n)*")
+_STATEMENT = re.compile(
+    r"^#[ \t]*(?!(?:sent_id|text|text_\w+|translit|tags|global\.\w+)[ \t]*=)"
+    r"(meta::)?([^\s=]+)[ \t]*=[ \t]*(.*\S)",
+    re.MULTILINE,
+)
+_NEW_DOCUMENT = re.compile(r"^#[ \t]*newdoc\b", re.MULTILINE)
+_NOT_METADATA = ("ID", "TAGS")
+
+RowOfWord = Callable[[Sentence, int], str]
+
+
+@lru_cache(maxsize=1)  # Each slice asks for the same case in turn.
+def _golden(body: str) -> Sentence:
+    return sentences(body)[0]
+
+
+def _length(case: Case) -> list[str]:
+    return [length_row(len(_golden(case.golden).forms))]
+
+
+def _distance(gold: Sentence, word: int) -> str:
+    head = gold.heads[word]
+    return DISTANCES[bisect_left(_FURTHEST, abs(head - word - 1))] if head else "root"
+
+
+def _upos(gold: Sentence, word: int) -> str:
+    return gold.pos[word]
+
+
+def _base(relation: str) -> str:
+    return relation.partition(":")[0]
+
+
+@lru_cache(maxsize=1 << 12)
+def _values(features: str) -> dict[str, str]:
+    """By name. ETAP's features have no values, so each is a name."""
+    listed = (feature.partition("=") for feature in features.split("|") if feature != UNSET)
+    return {name: value for name, _, value in listed}
+
+
+def _word_rows(
+    row_of: RowOfWord, case: Case, divergences: Sequence[Divergence]
+) -> list[tuple[str, ...]]:
+    gold = _golden(case.golden)
+    return [(row_of(gold, d.place),) if d.place >= 0 else () for d in divergences]
+
+
+def _relation_rows(case: Case, divergences: Sequence[Divergence]) -> list[tuple[str, ...]]:
+    relations = _golden(case.golden).relations
+    return [(_base(relations[d.place]),) if d.place >= 0 else () for d in divergences]
+
+
+def _feature_rows(case: Case, divergences: Sequence[Divergence]) -> list[tuple[str, ...]]:
+    return [_wrong_features(d.gold, d.test) if d.kind == "features" else () for d in divergences]
+
+
+@lru_cache(maxsize=1 << 12)
+def _wrong_features(gold: str, test: str) -> tuple[str, ...]:
+    """None where the part of speech is wrong: then that is the fault, and features follow it."""
+    gold_pos, *gold_features = gold.split(" ")
+    test_pos, *test_features = test.split(" ")
+    if gold_pos != test_pos:
+        return ()
+    ours = _values("|".join(gold_features) or UNSET)
+    theirs = _values("|".join(test_features) or UNSET)
+    return tuple(name for name in ours | theirs if ours.get(name) != theirs.get(name))
+
+
+@dataclass(frozen=True)
+class _Paired:
+    """A golden sentence, and the words of the output that are charged to it."""
+
+    gold: Sentence
+    test: Sentence
+    counterparts: Mapping[int, int]
+    """For each golden word that has one, its place in `test`."""
+    hosted: Sequence[int]
+    """The places in `test` of the words that are charged to the sentence."""
+
+    def has_right_head(self, word: int) -> bool:
+        if word not in self.counterparts:
+            return False
+        head = self.gold.heads[word]
+        given = self.test.heads[self.counterparts[word]]
+        return given - 1 == self.counterparts.get(head - 1) if head else given == 0
+
+    def has_right_arc(self, word: int) -> bool:
+        if not self.has_right_head(word):
+            return False
+        given = self.test.relations[self.counterparts[word]]
+        return _base(given) == _base(self.gold.relations[word])
+
+
+def _paired(answered: Answered) -> _Paired:
+    return _pairs(tuple(case.golden for case in answered.cases), answered.output)[answered.index]
+
+
+@lru_cache(maxsize=1)  # Cases that the system merged come one after another.
+def _pairs(goldens: tuple[str, ...], output: str) -> list[_Paired]:
+    golds = [_golden(body) for body in goldens]
+    if not output:
+        return [_Paired(gold, gold, {}, ()) for gold in golds]
+    tests = sentences(output)
+    if len(golds) == len(tests) == 1 and _same_tokens(golds[0], tests[0]):
+        words = range(len(golds[0].forms))
+        return [_Paired(golds[0], tests[0], {word: word for word in words}, words)]
+    layout = Layout(golds)
+    tests = sentences(readings(output, layout.characters)[0])
+    alignment = align(layout, Layout(tests))
+    counterparts: list[dict[int, int]] = [{} for _ in golds]
+    for word, place in alignment.words:
+        host = layout.sentence_of(word)
+        counterparts[host][word - layout.firsts[host]] = place
+    hosted: list[list[int]] = [[] for _ in golds]
+    for place, host in enumerate(alignment.hosts):
+        hosted[host].append(place)
+    test = joined(tests)
+    return [_Paired(gold, test, counterparts[i], hosted[i]) for i, gold in enumerate(golds)]
+
+
+def _same_tokens(gold: Sentence, test: Sentence) -> bool:
+    return gold.forms == test.forms and gold.multiwords == test.multiwords
+
+
+def _word_counts(row_of: RowOfWord, answered: Answered) -> Iterator[tuple[str, str]]:
+    paired = _paired(answered)
+    for word, pos in enumerate(paired.gold.pos):
+        row = row_of(paired.gold, word)
+        yield row, "gold"
+        if paired.has_right_arc(word):
+            yield row, "LAS"
+        if paired.has_right_head(word):
+            yield row, "UAS"
+        if word in paired.counterparts and paired.test.pos[paired.counterparts[word]] == pos:
+            yield row, "UPOS"
+
+
+def _word_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
+    return {name: Recall.of(counts[name], counts["gold"]) for name in ("LAS", "UAS", "UPOS")}
+
+
+def _relation_counts(answered: Answered) -> Iterator[tuple[str, str]]:
+    paired = _paired(answered)
+    for word, relation in enumerate(paired.gold.relations):
+        yield _base(relation), "gold"
+        if paired.has_right_arc(word):
+            yield _base(relation), "correct"
+    for place in paired.hosted:
+        yield _base(paired.test.relations[place]), "system"
+
+
+def _feature_counts(answered: Answered) -> Iterator[tuple[str, str]]:
+    paired = _paired(answered)
+    for word, features in enumerate(paired.gold.features):
+        place = paired.counterparts.get(word)
+        given = {} if place is None else _values(paired.test.features[place])
+        for name, value in _values(features).items():
+            yield name, "gold"
+            if given.get(name) == value:
+                yield name, "correct"
+    for place in paired.hosted:
+        for name in _values(paired.test.features[place]):
+            yield name, "system"
+
+
+def _label_metrics(name: str, counts: Mapping[str, float]) -> dict[str, Metric]:
+    return {name: LabelF1.counted(counts)}
+
+
+def _metadata(cases: Iterable[Case]) -> Iterator[Mapping[str, str]]:
+    """A `# meta::` comment that stands with `# newdoc` holds for the whole document."""
+    of_document: dict[str, str] = {}
+    for case in cases:
+        if is_xml(case.golden):
+            attributes = etap.elements(case.golden)[0].items()
+            yield {key: value for key, value in attributes if key not in _NOT_METADATA}
+            continue
+        comments = _COMMENTS.findall(case.golden, 0, case.golden.find("\n1\t") + 1)[0]
+        stated = _STATEMENT.findall(comments)
+        if _NEW_DOCUMENT.search(comments):
+            of_document = {key: value for is_meta, key, value in stated if is_meta}
+        yield of_document | {key: value for _, key, value in stated}
+
+
+def _by_word(row_of: RowOfWord, order: Sequence[str] = ()) -> PartSlice:
+    rows = partial(_word_rows, row_of)
+    return PartSlice(rows, partial(_word_counts, row_of), _word_metrics, order)
+
+
+SLICING = Slicing(
+    {
+        "feature": PartSlice(_feature_rows, _feature_counts, partial(_label_metrics, "UFeats")),
+        "relation": PartSlice(_relation_rows, _relation_counts, partial(_label_metrics, "LAS")),
+        "distance": _by_word(_distance, DISTANCES),
+        "upos": _by_word(_upos),
+        "length": CaseSlice(_length, LENGTHS),
+    },
+    _metadata,
+    units={"lexical": "word", "syntactic": "word", "alignment": "word"},
+    headline=("UPOS", "UAS", "LAS"),
+)
