@@ -63,12 +63,15 @@ def test_the_plugin_examples_work_from_another_package(folder):
     folder.write(
         "mine-1.dist-info/entry_points.txt",
         "[goldsuite.reports]\ntally = my_package:render\n"
-        "[goldsuite.formats]\nfasttext = my_package:fasttext\n",
+        "[goldsuite.formats]\narrows = my_package:arrows\n",
     )
-    folder.write("bot.ft", "__label__greet hello there\n")
-    assert folder.run("score", "bot.ft", "bot.ft", "--format", "tally").out == "bot\n"
-    folder.write("bot.ft", "__label__greet hello there\nbye\n")
-    assert "bot.ft:2: the line has no label" in folder.run("score", "bot.ft", "bot.ft", code=2).err
+    folder.write("bot.arrows", "hello there => greet\n")
+    assert folder.run("score", "bot.arrows", "bot.arrows", "--format", "tally").out == "bot\n"
+    folder.write("bot.arrows", "hello there => greet\nbye\n")
+    assert (
+        "bot.arrows:2: the line has no intent"
+        in folder.run("score", "bot.arrows", "bot.arrows", code=2).err
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
