@@ -12,7 +12,7 @@ from typing import TextIO
 
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.progress import Progress
-from goldsuite.model.text import printable
+from goldsuite.model.text import inert, printable
 
 _QUIET_SECONDS = 30
 
@@ -68,7 +68,7 @@ def write(pieces: Iterable[str]) -> None:
 
 
 def _safe(text: str) -> str:
-    return "".join(f"{printable(line)}\n" for line in text.split("\n"))
+    return "".join(f"{inert(printable(line))}\n" for line in text.split("\n"))
 
 
 def say(text: str) -> None:
@@ -82,7 +82,7 @@ def tell(text: str, label: str = "", code: int = 0) -> None:
 
 
 def warn(text: str) -> None:
-    tell(text, "warning: ", 33)
+    tell(printable(text), "warning: ", 33)
 
 
 def complain(text: str) -> None:

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from os import PathLike
 from typing import Self
 
+from goldsuite.model.text import printable
+
 
 class GoldsuiteError(Exception):
     """The root of every error that goldsuite raises on purpose."""
@@ -53,7 +55,7 @@ def some(names: Iterable[str], most: int = 5) -> str:
     """The first few names, and how many more there are."""
     listed = list(names)
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + rest
+    return ", ".join(map(printable, listed[:most])) + rest
 
 
 def counted(number: int, noun: str) -> str:

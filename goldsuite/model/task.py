@@ -13,6 +13,7 @@ from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
+from goldsuite.model.slices import Slicing
 from goldsuite.model.text import squeezed
 from goldsuite.model.views import Figure, Note, Plain, Table
 
@@ -63,6 +64,8 @@ class Task(ABC):
     """The keys of a suite's settings that belong to the task."""
     limit_names: ClassVar[tuple[str, ...]] = ()
     """Those of them that may also stand in the gate's table."""
+    slicing: ClassVar[Slicing] = Slicing()
+    """What `--by` and findings can cut its cases up by, besides tags and metadata."""
     snapshot: bool = False
     """Whether its suite is a snapshot, in which every change of an output must diverge."""
 
