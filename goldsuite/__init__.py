@@ -32,6 +32,7 @@ def score(
     *,
     rules: _Path | None = None,
     tags: Sequence[str] = (),
+    where: Sequence[str] = (),
     input_format: str | None = None,
     encoding: str | None = None,
 ) -> Score:
@@ -40,9 +41,8 @@ def score(
     from goldsuite.suites.selection import Selection
 
     name = None if rules is None else str(rules)
-    reading = Reading(
-        rules=name, selection=Selection(_listed(tags)), input_format=input_format, encoding=encoding
-    )
+    selection = Selection(_listed(tags), _listed(where))
+    reading = Reading(rules=name, selection=selection, input_format=input_format, encoding=encoding)
     return score_files(Path(gold), Path(test), reading)
 
 
@@ -55,6 +55,7 @@ def diff(
     project: _Path = ".",
     suites: Sequence[str] = (),
     tags: Sequence[str] = (),
+    where: Sequence[str] = (),
     input_format: str | None = None,
     encoding: str | None = None,
 ) -> Diff:
@@ -65,9 +66,8 @@ def diff(
     from goldsuite.workflows.diff import diff
 
     name = None if rules is None else str(rules)
-    reading = Reading(
-        rules=name, selection=Selection(_listed(tags)), input_format=input_format, encoding=encoding
-    )
+    selection = Selection(_listed(tags), _listed(where))
+    reading = Reading(rules=name, selection=selection, input_format=input_format, encoding=encoding)
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
     if gold is not None:
         return diff_files(Path(gold), Path(old), Path(new), reading)
@@ -81,6 +81,8 @@ def gate(
     project: _Path = ".",
     suites: Sequence[str] = (),
     tags: Sequence[str] = (),
+    where: Sequence[str] = (),
+    cases: Sequence[str] = (),
 ) -> Verdict:
     """Judge a recorded version, or else a fresh run. The verdict is true if it passed."""
     from goldsuite.model.names import LATEST
@@ -89,10 +91,9 @@ def gate(
     from goldsuite.suites.selection import Selection
     from goldsuite.workflows.gate import gate
 
+    selection = Selection(_listed(tags), _listed(where), _listed(cases))
     with attempting(Path(project), _listed(suites), [LATEST] if version is None else []):
-        return gate(
-            config.find(Path(project)), version, baseline, _listed(suites), Selection(_listed(tags))
-        )
+        return gate(config.find(Path(project)), version, baseline, _listed(suites), selection)
 
 
 def _listed(names: Sequence[str]) -> Sequence[str]:

@@ -29,7 +29,7 @@ def suite_names() -> list[str]:
     from goldsuite.suites.config import find
 
     try:
-        return list(find().suites)
+        return find().names()
     except InputError:
         return []
 
@@ -61,6 +61,18 @@ Suites = Annotated[
 ]
 Tags = Annotated[
     list[str] | None, Option("--tag", metavar="TAG", help="Only cases with this tag. Repeatable.")
+]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        "--where",
+        metavar="REQUEST",
+        help="Only trees whose golden matches, as in 'pattern { V -[obj]-> O }'. Repeatable.",
+    ),
+]
+Cases = Annotated[
+    list[str] | None,
+    Option("--case", metavar="ID", help="Only this case, by its id or its text. Repeatable."),
 ]
 Jobs = Annotated[
     int, Option("--jobs", "-j", metavar="N", min=1, help="Run N copies of a system at once.")

@@ -33,7 +33,7 @@ def journal_of(
 def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     """Hashes of all that decides what the system is asked. A golden's analyses do not."""
     spec, task = system_of(suite), suite.suite.task
-    table = suite.project.file.data["suites"][suite.name]
+    table = suite.project.file.data["suites"][suite.suite.table]
     seen: list[object] = [suite.hashes["corpus"]]
     if inputs.takes_tokens(suite):
         seen += (task.tokens(suite.cases[index]) for index in suite.planned)
@@ -51,6 +51,9 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
             for flag, value in {"--tag": sorted(suite.selection.tags), **flags}.items()
         },
     }
+    selection = suite.selection
+    if selection.where or selection.cases or suite.suite.settings.slices.keys() & selection.tags:
+        parts["the choice of cases has"] = list(suite.planned)
     return {
         what: sha256(json.dumps(part, sort_keys=True, default=str).encode()).hexdigest()
         for what, part in parts.items()
@@ -62,8 +65,9 @@ def take_up(suite: OpenSuite, journal: Journal, name: str, repeat: int, progress
     store = Store(suite.project.root)
     version = store.version(name)
     if then := journal.found():
-        for what, digest in journal.heading.plan.items():
-            if then.plan.get(what) != digest:
+        plan = journal.heading.plan
+        for what in {**plan, **then.plan}:
+            if then.plan.get(what) != plan.get(what):
                 raise _changed(suite, what, shown(journal.path))
         return
     entry = version.suites().get(suite.name)

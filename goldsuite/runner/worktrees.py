@@ -16,7 +16,7 @@ from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.scoring.suites import OpenSuite
-from goldsuite.suites import config
+from goldsuite.suites import config, groups
 
 SHALLOW_CURE = "This is a shallow clone: get the rest of its history with `git fetch --unshallow`."
 
@@ -57,13 +57,14 @@ def _table(file: SettingsFile, group: str, name: str) -> dict[str, Any]:
 def _with_system(suite: OpenSuite, then: SettingsFile, progress: Progress) -> OpenSuite:
     if (today := suite.suite.system) is None:
         return suite
-    name = str(_table(then, "suites", suite.name).get("system", today.name))
+    name = str(_table(then, "suites", suite.suite.table).get("system", today.name))
     if not (table := _table(then, "systems", name)):
         progress.note(f"{then.source.name} has no system {name}, so today's settings apply.")
         return suite
+    table = groups.filled(table, suite.suite.stem)
     spec = config.read_system(then, name, table, suite.suite.task.name)
     if (name, spec.kind) == (today.name, today.kind):
-        current = _table(suite.project.file, "systems", name)
+        current = groups.filled(_table(suite.project.file, "systems", name), suite.suite.stem)
         inherited = {key: current[key] for key in _INHERITED if key in current}
         spec = config.read_system(then, name, inherited | table, suite.suite.task.name)
     return replace(suite, suite=replace(suite.suite, system=spec))

@@ -72,7 +72,9 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
         rules = rulefile.load(reading.rules, Path(), task)
     with outputs.reading(lambda: parts_of(tests[0], task.name), task, tests[0]) as first:
         cases = read_golden(parts, task)
-        reading.selection.check(cases)
+        (chosen,) = reading.selection.choose([(cases, task)])
+        if not chosen:
+            raise reading.selection.nothing_chosen()
         given = [answers.from_file(shown(tests[0]), first(), cases, task)]
     del first  # It holds the texts, which are no longer needed.
     given += (
@@ -82,5 +84,5 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
     name = gold.stem or gold.name
     found = [scorer.score(name, task, cases, one, rules) for one in given]
     if reading.selection:
-        return [score.only_at(reading.selection.indices(cases)) for score in found]
+        return [score.only_at(chosen) for score in found]
     return found

@@ -1,6 +1,7 @@
 """The gate's decision on one suite whose cases have all been accounted for."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from math import inf
 
@@ -11,7 +12,7 @@ from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.scores import SuiteScore, Waived
 from goldsuite.model.views import Note
 from goldsuite.scoring.limits import Limited, newly_answered
-from goldsuite.suites.config import GateSettings, SuiteSettings, Waiver
+from goldsuite.suites.settings import GateSettings, Limits, SuiteSettings, Waiver
 
 
 def judge(
@@ -28,7 +29,14 @@ def judge(
         *_lost_answers(score, diff, waived),
         *_shortfalls(score, diff, waived),
     ]
-    bounds = list(_bounds(settings.gate, score, latency))
+    bounds = [*_bounds(settings.gate, score), *_slowness(settings.gate, latency)]
+    tag_notes = []
+    for tag, limits in settings.gate.tags.items():
+        if any(tag in case.tags for case in score.cases):
+            found = _of_tag(settings.mode, tag, limits, score, diff, waived)
+            bounds += (Breach(f"tag {tag}: {breach.reason}", breach.cases) for breach in found)
+        else:
+            tag_notes.append(f"No case here has the tag {tag}, so its limits were not applied")
     if diff is None:
         cases = len(score.cases)
         note = f"Compared {counted(cases, 'case')} with the golden, and none with a baseline"
@@ -38,7 +46,7 @@ def judge(
             None,
             breaches + bounds,
             cases,
-            [note],
+            [note, *tag_notes],
             [*score.warnings, *_warnings(score.remarks)],
         )
     limited = Limited.of(settings.gate, diff, waived)
@@ -53,8 +61,37 @@ def judge(
             f"{diff.old.version} has {counted(len(diff.removed), 'case')} that today's suite "
             f"lacks: {some(diff.removed)}"
         )
-    notes = list(_notes(score, diff, limited, compared))
+    notes = [*_notes(score, diff, limited, compared), *tag_notes]
     return SuiteVerdict(settings.mode, score, diff, breaches + bounds, compared, notes, warnings)
+
+
+def _of_tag(
+    mode: str, tag: str, limits: Limits, score: SuiteScore, diff: SuiteDiff | None, waived: set[str]
+) -> Iterator[Breach]:
+    """The breaches of the limits that a tag's table states, on the cases that have the tag."""
+
+    def tagged(whole: SuiteScore) -> SuiteScore:
+        return whole.only([case for case in whole.cases if tag in case.tags])
+
+    own = replace(tagged(score), name=f"{score.name} with the tag {tag}")
+    yield from _bounds(limits, own)
+    if diff is None or not limits.needs_baseline:
+        return
+    own_diff = replace(
+        diff,
+        old=tagged(diff.old),
+        new=tagged(diff.new),
+        cases=[case for case in diff.cases if tag in case.new.tags],
+        added=[case for case in diff.added if tag in case.tags],
+    )
+    if "max_delta" not in limits.model_fields_set:
+        limits = limits.model_copy(update={"max_delta": inf})
+    limited = Limited.of(limits, own_diff, waived)
+    if mode == "evaluation":
+        compared = len(own_diff.new.cases) - len(newly_answered(own_diff))
+        yield from limited.penalty_breaches()
+        yield from _uncompared(limits, own, own_diff, compared, waived)
+    yield from limited.drop_breaches()
 
 
 def _warnings(remarks: Sequence[Note]) -> list[str]:
@@ -116,7 +153,7 @@ def _shortfalls(score: SuiteScore, diff: SuiteDiff | None, waived: set[str]) -> 
 
 
 def _uncompared(
-    gate: GateSettings, score: SuiteScore, diff: SuiteDiff, compared: int, waived: set[str]
+    gate: Limits, score: SuiteScore, diff: SuiteDiff, compared: int, waived: set[str]
 ) -> Iterator[Breach]:
     """Hold the cases that have no baseline to `max_new_penalty`, or else see that they are few."""
     too_few = round(compared - gate.min_compared * len(score.cases), 9) < 0
@@ -143,7 +180,7 @@ def _notes(score: SuiteScore, diff: SuiteDiff, limited: Limited, compared: int) 
         )
 
 
-def _bounds(gate: GateSettings, score: SuiteScore, latency: float | None) -> Iterator[Breach]:
+def _bounds(gate: Limits, score: SuiteScore) -> Iterator[Breach]:
     for name in {**gate.min, **gate.max}:
         metric = score.metrics[name]
         if not metric.applies:
@@ -152,5 +189,8 @@ def _bounds(gate: GateSettings, score: SuiteScore, latency: float | None) -> Ite
             yield Breach(f"{name} is {metric.value:.4f}, under the floor of {gate.min[name]:g}")
         elif metric.value > gate.max.get(name, inf):
             yield Breach(f"{name} is {metric.value:.4f}, over the ceiling of {gate.max[name]:g}")
+
+
+def _slowness(gate: GateSettings, latency: float | None) -> Iterator[Breach]:
     if gate.max_latency is not None and latency is not None and latency > gate.max_latency:
         yield Breach(f"95% latency is {latency:.3g} s, over max_latency = {gate.max_latency:g}")

@@ -9,7 +9,7 @@ from goldsuite.model.diffs import Breach, SuiteDiff, blame
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.scoring import differ, drops, runs, welch
-from goldsuite.suites.config import GateSettings
+from goldsuite.suites.settings import Limits
 
 _NOTABLE_DROP = 0.2
 _MOST_LABELS = 5
@@ -24,12 +24,12 @@ def newly_answered(diff: SuiteDiff) -> list[CaseScore]:
 class Limited:
     """Both versions on the cases that count towards the limits."""
 
-    gate: GateSettings
+    gate: Limits
     old: SuiteScore
     new: SuiteScore
 
     @classmethod
-    def of(cls, gate: GateSettings, diff: SuiteDiff, waived: set[str]) -> "Limited":
+    def of(cls, gate: Limits, diff: SuiteDiff, waived: set[str]) -> "Limited":
         """A baseline's outage buys no credit. A waiver forgives a rise, and takes no gain away."""
         left_out = {case.id for case in newly_answered(diff)}
         old, new = [], []

@@ -9,13 +9,15 @@ from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore
+from goldsuite.model.text import squeezed
 from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.judge import standing
 from goldsuite.scoring.rules import Rules
 from goldsuite.suites.cases import Cases, from_corpus, read_corpus, read_golden
 from goldsuite.suites.config import Project, Suite
-from goldsuite.suites.selection import ALL, Selection
+from goldsuite.suites.selection import ALL, Selection, matching, unmatched
+from goldsuite.suites.settings import Limits
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,18 @@ class OpenSuite:
     suite: Suite
     cases: Cases
     rules: Rules
+    planned: Sequence[int]
+    """The places of the cases that are selected."""
     selection: Selection = ALL
 
     @property
     def name(self) -> str:
         return self.suite.name
 
-    @cached_property
-    def planned(self) -> list[int]:
-        """The cases that are selected."""
-        return self.selection.indices(self.cases)
+    @property
+    def is_partial(self) -> bool:
+        """Whether the selection leaves some of its cases out."""
+        return len(self.planned) < len(self.cases)
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -42,7 +46,7 @@ class OpenSuite:
 
     def error(self, key: str, cause: str, cure: str) -> InputError:
         """An error at one of the suite's settings, such as `gate.baseline`."""
-        return self.project.file.error(["suites", self.name, *key.split(".")], cause, cure)
+        return self.project.file.error(["suites", self.suite.table, *key.split(".")], cause, cure)
 
     def check_golden(self) -> dict[str, list[str]]:
         """Raise if a golden is malformed. Otherwise give its warnings, with the cases' ids."""
@@ -90,12 +94,12 @@ class OpenSuite:
         return self._with_waivers(score.only_at(self.planned) if self.selection else score)
 
     def _with_waivers(self, score: SuiteScore) -> SuiteScore:
-        if not self.suite.settings.waive:
+        if not self.suite.waivers:
             return score
         scored, known = {case.id: case for case in score.cases}, set(self.cases.ids)
         waivers = [
             standing(waiver, scored.get(waiver.case), date.today())
-            for waiver in self.suite.settings.waive
+            for waiver in self.suite.waivers
             if waiver.case in scored or waiver.case not in known
         ]
         return replace(score, waivers=waivers)
@@ -103,12 +107,12 @@ class OpenSuite:
     def score_case(self, given: Answers, index: int) -> SuiteScore:
         """The score of one case, at the cost of one."""
 
-        def narrowed(run: Answers) -> Answers:
+        def alone_in(run: Answers) -> Answers:
             blocks = [block for block in run.blocks if block.first <= index < block.stop]
             return replace(run, blocks=blocks, later=[])
 
         # Runs may merge a case with different neighbours.
-        scores = [self.score(narrowed(run)) for run in (given, *given.later)]
+        scores = [self.score(alone_in(run)) for run in (given, *given.later)]
         alone = [s.only([case for case in s.cases if case.index == index]) for s in scores]
         return runs.merged(alone)
 
@@ -123,22 +127,50 @@ def open_suites(
     project: Project, names: Sequence[str], selection: Selection = ALL
 ) -> list[OpenSuite]:
     """The named suites, or all, less those in which no case is selected."""
-    suites = [open_suite(project, suite, selection) for suite in project.select(names)]
-    selection.check(*(suite.cases for suite in suites))
-    return [suite for suite in suites if suite.planned]
+    return narrowed([open_suite(project, suite) for suite in project.select(names)], selection)
+
+
+def narrowed(suites: Sequence[OpenSuite], selection: Selection) -> list[OpenSuite]:
+    """Whole suites cut down to a selection. Raises if any of its conditions matches nothing."""
+    if not selection:
+        return list(suites)
+    named = [find_case(suites, name) for name in selection.cases]
+    chosen = replace(selection, cases=()).choose([(s.cases, s.suite.task) for s in suites])
+    selected = []
+    for suite, indices in zip(suites, chosen, strict=True):
+        own = {index for holder, index in named if holder is suite}
+        planned = sorted(own.intersection(indices)) if named else indices
+        if planned:
+            selected.append(replace(suite, planned=planned, selection=selection))
+    if not selected:
+        raise selection.nothing_chosen()
+    return selected
 
 
 def open_suite(project: Project, suite: Suite, selection: Selection = ALL) -> OpenSuite:
+    """One suite, read from its files. The selection may leave it no case."""
+    where = ["suites", suite.table]
     rules = Rules()
     if suite.settings.rules:
-        with project.file.reading(["suites", suite.name, "rules"]):
+        with project.file.reading([*where, "rules"]):
             rules = rulefile.load(suite.settings.rules, project.root, suite.task)
-    with project.file.reading(["suites", suite.name]):
+    with project.file.reading(where):
         cases = _cases(project, suite)
     if not cases:
-        where = ["suites", suite.name, "corpus"]
-        raise project.file.error(where, f"{suite.name} has no cases", "Add some to its corpus.")
-    return OpenSuite(project, suite, cases, rules, selection)
+        cause = f"{suite.name} has no cases"
+        raise project.file.error([*where, "corpus"], cause, "Add some to its corpus.")
+    _tag_slices(suite, cases)
+    return OpenSuite(project, suite, cases, rules, selection.indices(cases, suite.task), selection)
+
+
+def _tag_slices(suite: Suite, cases: Cases) -> None:
+    for tag, request in suite.settings.slices.items():
+        found = matching(request, cases, suite.task) or []
+        if not found:
+            cases.warnings.append(f"no case matches the slice {tag}")
+        for index in found:
+            if tag not in cases.tags[index]:
+                cases.tags[index] += (tag,)
 
 
 def _cases(project: Project, suite: Suite) -> Cases:
@@ -149,7 +181,7 @@ def _cases(project: Project, suite: Suite) -> Cases:
         if setting and not project.path(setting).exists():
             cause = f"the {key} {setting} does not exist"
             cure = "Correct the path, which starts from the folder of goldsuite.toml."
-            raise project.file.error(["suites", suite.name, key], cause, cure)
+            raise project.file.error(["suites", suite.table, key], cause, cure)
     corpus = project.path(settings.corpus) if settings.corpus else None
     if settings.golden is None:
         listed = task.corpus(corpus, settings.encoding)
@@ -163,9 +195,12 @@ def _cases(project: Project, suite: Suite) -> Cases:
 
 
 def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:
-    """The one suite that has the case, and the case's index in it."""
+    """The one suite that has the case with that id, prefix of an id or text, and its index."""
     exact = [suite for suite in suites if name in suite.cases.ids]
     holders = exact or [suite for suite in suites if suite.cases.matching(name)]
+    is_unique = len(holders) == 1 and len(holders[0].cases.matching(name)) == 1
+    if not exact and not is_unique and (found := _with_text(suites, name)):
+        return found
     if len(holders) > 1:
         listed = some(suite.name for suite in holders)
         raise InputError(f"several suites have a case {name!r}: {listed}", "Pick one with --suite.")
@@ -175,18 +210,57 @@ def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:
     return suite, suite.cases.find(name)
 
 
+def _with_text(suites: Sequence[OpenSuite], text: str) -> tuple[OpenSuite, int] | None:
+    wanted = squeezed(text)
+    found = [
+        (suite, index)
+        for suite in suites
+        for index, own in enumerate(suite.cases.texts)
+        if squeezed(own) == wanted
+    ]
+    found = [(suite, i) for suite, i in found if suite.cases.texts[i] == text] or found
+    if len(found) > 1:
+        listed = some(f"{suite.cases.ids[index]} in {suite.name}" for suite, index in found)
+        cure = "Give the id of one, or pick a suite with --suite."
+        raise InputError(f"several cases have the text {text!r}: {listed}", cure)
+    return found[0] if found else None
+
+
 def check_gate(suite: OpenSuite) -> None:
     """Raise for settings and files under which no verdict could be trusted."""
     settings = suite.suite.settings
     if suite.cases.without_golden or (suite.cases.not_in_corpus and settings.mode != "snapshot"):
         raise suite.mismatches()[0]
+    _check_metrics(suite, "gate", settings.gate)
+    for tag, limits in settings.gate.tags.items():
+        _check_metrics(suite, f"gate.tags.{tag}", limits)
+
+
+def _check_metrics(suite: OpenSuite, table: str, limits: Limits) -> None:
     known = suite.blank_metrics()
     for key in ("min", "max", "max_drop"):
-        for name, limit in getattr(settings.gate, key).items():
+        where = f"{table}.{key}"
+        for name, limit in getattr(limits, key).items():
             if name not in known:
                 cause = f"the suite {suite.name} has no metric {name!r}"
-                raise suite.error(f"gate.{key}", cause, suggest(name, known))
+                raise suite.error(where, cause, suggest(name, known))
             if known[name].is_share and not 0 <= limit <= 1:
-                cause = f"the setting suites.{suite.name}.gate.{key}.{name} has a wrong value"
+                cause = f"the setting suites.{suite.suite.table}.{where}.{name} has a wrong value"
                 cure = "It should be a share such as 0.8: at least 0, and less than or equal to 1."
-                raise suite.error(f"gate.{key}", cause, cure)
+                raise suite.error(where, cause, cure)
+
+
+def check_tags(suites: Sequence[OpenSuite]) -> None:
+    """Raise for a slice, or a tag with limits, that has no case in any suite of its table."""
+    for table, suite in {suite.suite.table: suite for suite in suites}.items():
+        siblings = (other for other in suites if other.suite.table == table)
+        known = {tag for other in siblings for own in other.cases.tags for tag in own}
+        settings = suite.suite.settings
+        for tag, request in settings.slices.items():
+            if tag not in known:
+                error = unmatched(request)
+                raise suite.error(f"slices.{tag}", error.cause, error.cure)
+        for tag in settings.gate.tags:
+            if tag not in known:
+                cause = f"the gate has limits for the tag {tag!r}, which no case of {table} has"
+                raise suite.error(f"gate.tags.{tag}", cause, suggest(tag, known))

@@ -1,76 +1,29 @@
 """A project: `goldsuite.toml`, found, read and checked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 
 from goldsuite import formats, systems, tasks
 from goldsuite.files import shown
-from goldsuite.files.settings import Encoding, Names, Settings, SettingsFile
+from goldsuite.files.settings import Key, Settings, SettingsFile
 from goldsuite.files.source import Source
-from goldsuite.model.errors import InputError, suggest
+from goldsuite.model.errors import InputError, some, suggest
 from goldsuite.model.names import check_name
 from goldsuite.model.system import System
 from goldsuite.model.task import Task
 from goldsuite.store import transaction
+from goldsuite.suites import groups
+from goldsuite.suites.selection import unmatched
+from goldsuite.suites.settings import GateSettings as GateSettings
+from goldsuite.suites.settings import SuiteSettings
+from goldsuite.suites.settings import Waiver as Waiver
 
 FILE_NAME = "goldsuite.toml"
-
-Filled = Annotated[str, Field(min_length=1)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Points = Annotated[float, Field(ge=0)]
-
-
-class GateSettings(Settings):
-    baseline: str | None = None
-    max_delta: float = 0
-    max_broken: Annotated[int, Field(ge=0)] | None = None
-    significance: Annotated[float, Field(gt=0.0001, le=1)] | None = None
-    max_new_penalty: Points | None = None
-    min_compared: Share = 0.5
-    max_label_drop: Share | None = None
-    max_drop: dict[str, Points] = Field(default_factory=dict)
-    max_latency: Annotated[float, Field(gt=0)] | None = None
-    min: dict[str, float] = Field(default_factory=dict)
-    max: dict[str, float] = Field(default_factory=dict)
-
-    @property
-    def needs_baseline(self) -> bool:
-        """Whether any limit that was set is one against a baseline."""
-        relative = {"max_delta", "max_broken", "significance", "max_new_penalty"}
-        relative |= {"min_compared", "max_label_drop", "max_drop"}
-        return not relative.isdisjoint(self.model_fields_set)
-
-
-def _day(value: object) -> object:
-    return date.fromisoformat(value) if isinstance(value, str) else value
-
-
-class Waiver(Settings):
-    case: Annotated[str, BeforeValidator(lambda id: str(id) if type(id) is int else id)]
-    reason: Filled
-    until: Annotated[date, BeforeValidator(_day)] | None = None
-    max_penalty: Points | None = None
-
-
-class SuiteSettings(Settings):
-    task: str
-    mode: Literal["snapshot", "regression", "evaluation"] = "evaluation"
-    system: str | None = None
-    golden: Filled | None = None
-    corpus: Filled | None = None
-    rules: str | None = None
-    format: str | None = None
-    encoding: Encoding | None = None
-    columns: Names = Field(default_factory=list)
-    fields: dict[str, Any] = Field(default_factory=dict)
-    language: Filled = "en"
-    gate: GateSettings = GateSettings()
-    waive: list[Waiver] = Field(default_factory=list)
 
 
 class _TopLevel(Settings):
@@ -106,6 +59,20 @@ class Suite:
     task: Task
     system: SystemSpec | None
     """None for a suite whose outputs only ever come from files."""
+    group: str = ""
+    """The table whose `each` made it, if one did."""
+    stem: str = ""
+    """What `{name}` then stands for."""
+
+    @property
+    def table(self) -> str:
+        """The name of the `[suites.NAME]` table that holds its settings."""
+        return self.group or self.name
+
+    @property
+    def waivers(self) -> list[Waiver]:
+        """Those of its table that are not meant for another suite of its group."""
+        return [waiver for waiver in self.settings.waive if waiver.suite in (None, self.name)]
 
     def golden_parts(self, path: Path) -> list[formats.Part]:
         """The files of its golden, which lies at `path`, read as the settings say."""
@@ -122,11 +89,25 @@ class Project:
     suites: dict[str, Suite]
 
     def select(self, names: Sequence[str]) -> list[Suite]:
-        """The named suites, or all where none is named."""
+        """The named suites, or all where none is named. A group's name stands for its suites."""
+        chosen: dict[str, Suite] = {}
         for name in names:
-            if name not in self.suites:
-                raise InputError(f"there is no suite {name!r}", suggest(name, self.suites))
-        return [self.suites[name] for name in dict.fromkeys(names or self.suites)]
+            if name not in self.names():
+                raise InputError(f"there is no suite {name!r}", suggest(name, self.names()))
+            chosen |= {s.name: s for s in self.suites.values() if name in (s.name, s.table)}
+        return list((chosen or self.suites).values())
+
+    def one(self, name: str) -> Suite:
+        """The named suite, for a command that cannot take a whole group."""
+        first, *others = chosen = self.select([name])
+        if others:
+            listed = some(suite.name for suite in chosen)
+            raise InputError(f"{name} is a group of suites", f"Name one of them: {listed}.")
+        return first
+
+    def names(self) -> list[str]:
+        """Those of its suites, and of their groups."""
+        return list(dict.fromkeys([*self.suites, *(s.table for s in self.suites.values())]))
 
     def inputs(self) -> list[Path]:
         """What no report or generated file may replace: settings, data and recorded versions."""
@@ -167,8 +148,49 @@ def load(root: Path) -> Project:
         raise InputError(
             "there are no suites", "Add a [suites.NAME] table.", shown(root / FILE_NAME), 1
         )
-    suites = {name: _suite(file, root, name, table, top) for name, table in top.suites.items()}
-    return Project(root, file, suites)
+    return Project(root, file, {suite.name: suite for suite in _suites(file, root, top)})
+
+
+def _suites(file: SettingsFile, root: Path, top: _TopLevel) -> Iterator[Suite]:
+    """The suite of each table, or its several."""
+    members: dict[str, dict[str, str]] = {}
+    for name, table in top.suites.items():
+        if table.get("each") and isinstance(table["each"], str):
+            with file.reading(["suites", name, "each"]):
+                members[name] = groups.members(root, table["each"])
+    uses = Counter([*top.suites, *(stem for found in members.values() for stem in found)])
+    ambiguous = {name for name, count in uses.items() if count > 1}
+    for name, table in top.suites.items():
+        own = [_suite(file, root, name, table, top)] if name not in members else []
+        for stem, path in members.get(name, {}).items():
+            suite = _suite(file, root, name, _of_member(file, name, table, stem, path), top, stem)
+            own.append(replace(suite, name=groups.suite_name(name, stem, ambiguous), group=name))
+        _check_waivers(file, own)
+        yield from own
+
+
+def _of_member(
+    file: SettingsFile, group: str, table: dict[str, Any], stem: str, path: str
+) -> dict[str, Any]:
+    """A group's table as it is for one file: the golden, unless the task does without one."""
+    with file.reading(["suites", group, "task"]):
+        kind = tasks.named(table["task"]) if isinstance(table.get("task"), str) else None
+    key = "corpus" if kind and not kind.needs_golden else "golden"
+    if key in table:
+        cause = f"suites.{group} has both `each` and `{key}`"
+        raise file.error(["suites", group, key], cause, f"Remove one: each file is a {key}.")
+    paths = {name: table[name] for name in ("corpus", "rules") if name in table}
+    return {**table, **groups.filled(paths, stem), key: path}
+
+
+def _check_waivers(file: SettingsFile, suites: Sequence[Suite]) -> None:
+    """`suites` are those of one table."""
+    names = [suite.name for suite in suites]
+    for number, waiver in enumerate(suites[0].settings.waive):
+        if waiver.suite is not None and waiver.suite not in names:
+            where: list[Key] = ["suites", suites[0].table, "waive", number, "suite"]
+            cause = f"suites.{suites[0].table} makes no suite {waiver.suite!r}"
+            raise file.error(where, cause, suggest(waiver.suite, names))
 
 
 def read_system(
@@ -185,7 +207,7 @@ def read_system(
 
 
 def _suite(
-    file: SettingsFile, root: Path, name: str, table: dict[str, Any], top: _TopLevel
+    file: SettingsFile, root: Path, name: str, table: dict[str, Any], top: _TopLevel, stem: str = ""
 ) -> Suite:
     where = ["suites", name]
     with file.reading(where):
@@ -213,10 +235,15 @@ def _suite(
         raise file.error(
             [*where, "golden"], f"a {task.name} suite has no golden", "Remove the key."
         )
+    for tag, request in settings.slices.items():
+        with file.reading([*where, "slices", tag]):
+            if task.query(request) is None:
+                raise unmatched(request, is_understood=False)
     if settings.system is None:
-        return Suite(name, settings, task, None)
+        return Suite(name, settings, task, None, stem=stem)
     if settings.system not in top.systems:
         cause = f"there is no system {settings.system!r}"
         raise file.error([*where, "system"], cause, suggest(settings.system, top.systems))
-    spec = read_system(file, settings.system, top.systems[settings.system], task.name)
-    return Suite(name, settings, task, spec)
+    system = groups.filled(top.systems[settings.system], stem)
+    spec = read_system(file, settings.system, system, task.name)
+    return Suite(name, settings, task, spec, stem=stem)

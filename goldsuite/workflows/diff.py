@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from goldsuite.model.diffs import Diff
-from goldsuite.model.errors import InputError
+from goldsuite.model.errors import InputError, some
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.runner import versions
+from goldsuite.runner import vanished, versions
 from goldsuite.scoring import differ
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites.config import Project
@@ -22,9 +22,13 @@ def diff(
     progress: Progress = SILENT,
 ) -> Diff:
     """Where no suite is named, those that only one version has are left out, with a warning."""
-    find = versions.required if suites else versions.recorded
     diffs, left_out = [], []
-    for suite in open_suites(project, suites, selection):
+    opened = open_suites(project, suites, selection)
+    for suite in vanished.whole_groups(opened, suites):
+        if gone := vanished.suites(suite, old):
+            left_out.append(f"{old} has {some(gone)}, which `each` no longer finds")
+    for suite in opened:
+        find = versions.required if suite.name in suites else versions.recorded
         before, after = find(suite, old, progress), find(suite, new, progress)
         if before and after:
             scores = suite.score(before.answers), suite.score(after.answers)

@@ -1,6 +1,7 @@
 """Guarding a release: account for every case, then judge."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from goldsuite.model.case_scores import why_absent
 from goldsuite.model.cases import Status
@@ -8,13 +9,13 @@ from goldsuite.model.diffs import SuiteVerdict, Verdict
 from goldsuite.model.errors import NoVerdictError, counted, some
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
-from goldsuite.runner import inputs, versions
+from goldsuite.runner import inputs, vanished, versions
 from goldsuite.runner.passes import Workload
 from goldsuite.runner.recording import RunOptions, record
 from goldsuite.runner.versions import Recorded
 from goldsuite.scoring import differ
 from goldsuite.scoring.judge import judge
-from goldsuite.scoring.suites import OpenSuite, check_gate, open_suites
+from goldsuite.scoring.suites import OpenSuite, check_gate, check_tags, narrowed, open_suites
 from goldsuite.suites.config import Project
 from goldsuite.suites.selection import ALL, Selection
 
@@ -30,11 +31,14 @@ def gate(
     repeat: int = 1,
 ) -> Verdict:
     """Judge a recorded version, or else run the systems and judge that."""
-    opened = open_suites(project, suites, selection)
+    whole = open_suites(project, suites)
+    opened = narrowed(whole, selection)
     for suite in opened:
         check_gate(suite)
+    check_tags(whole)
     # Before the run: it may be long, and it replaces `latest`, which may be the baseline.
     baselines = [_baseline(suite, baseline, progress) for suite in opened]
+    _check_none_vanished(opened, suites, baseline)
     if version is None:
         recordings = record(
             opened, RunOptions(workload=Workload(jobs=jobs, repeat=repeat)), progress
@@ -45,6 +49,20 @@ def gate(
     return Verdict(list(map(_verdict, opened, judged, baselines)))
 
 
+def _check_none_vanished(
+    opened: Sequence[OpenSuite], names: Sequence[str], baseline: str | None
+) -> None:
+    """A group must not shrink unseen: the file that is gone may be the one that would fail."""
+    for suite in vanished.whole_groups(opened, names):
+        name = suite.suite.settings.gate.baseline if baseline is None else baseline
+        if name is not None and (gone := vanished.suites(suite, name)):
+            raise suite.error(
+                "each",
+                f"the baseline {name} has {some(gone)}, which `each` no longer finds",
+                "Restore the file, take a baseline without it, or name the rest with --suite.",
+            )
+
+
 def _baseline(suite: OpenSuite, named: str | None, progress: Progress) -> Recorded | None:
     settings = suite.suite.settings
     name = settings.gate.baseline if named is None else named
@@ -53,15 +71,14 @@ def _baseline(suite: OpenSuite, named: str | None, progress: Progress) -> Record
         find = versions.required if evaluation else versions.recorded
         if named is not None:
             return find(suite, name, progress)
-        with suite.project.file.reading(["suites", suite.name, "gate", "baseline"]):
+        with suite.project.file.reading(["suites", suite.suite.table, "gate", "baseline"]):
             return find(suite, name, progress)
-    if evaluation and (
-        settings.gate.needs_baseline or not (settings.gate.min or settings.gate.max)
-    ):
+    table = f"[suites.{suite.suite.table}.gate]"
+    if evaluation and not settings.gate.does_without_baseline:
         raise suite.error(
             "gate",
             f"the evaluation suite {suite.name} has no baseline to be judged against",
-            f'Give --baseline, or set `baseline = "VERSION"` under [suites.{suite.name}.gate].',
+            f'Give --baseline, or set `baseline = "VERSION"` under {table}.',
         )
     return None
 
@@ -79,7 +96,12 @@ def _verdict(suite: OpenSuite, judged: Recorded, baseline: Recorded | None) -> S
     if settings.gate.max_latency is not None and latency is None:
         cause = f"{score.version} has no latency for {suite.name}, so it cannot be limited"
         raise suite.error("gate.max_latency", cause, "Run the system itself, or remove the limit.")
-    return judge(settings, score, diff, latency.p95 if latency else None)
+    verdict = judge(settings, score, diff, latency.p95 if latency else None)
+    if not suite.is_partial:
+        return verdict
+    part = f"{len(suite.planned):,} of {counted(len(suite.cases), 'case')}"
+    note = f"This verdict is on only part of the suite: {part}, by {suite.selection}"
+    return replace(verdict, notes=[note, *verdict.notes])
 
 
 def _check_same_input(suite: OpenSuite, judged: Recorded, baseline: Recorded) -> None:

@@ -16,6 +16,7 @@ def diff(
     new: Annotated[str, Argument(metavar="NEW", autocompletion=options.version_names, help=_SIDE)],
     suites: options.Suites = None,
     tags: options.Tags = None,
+    where: options.Where = None,
     gold: Annotated[
         Path | None, Option("--gold", metavar="GOLD", help="Compare two files against this golden.")
     ] = None,
@@ -32,7 +33,7 @@ def diff(
     from goldsuite.scoring.files import Reading, diff_files
     from goldsuite.suites.selection import Selection
 
-    selection = Selection(tags or ())
+    selection = Selection(tags or (), where or ())
     reading = Reading(
         rules=rules, selection=selection, input_format=input_format, encoding=encoding
     )
@@ -42,10 +43,8 @@ def diff(
         report.send(diff_files(gold, Path(old), Path(new), reading))
         return
     from goldsuite.suites import config
-    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.diff import diff
 
-    selection = Selection(tags or ())
     project = config.find()
     report = Report(format, output, project.inputs(), everything)
     result = diff(project, old, new, suites or (), selection, terminal.Bars())

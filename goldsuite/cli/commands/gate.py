@@ -32,6 +32,8 @@ def gate(
     ] = None,
     suites: options.Suites = None,
     tags: options.Tags = None,
+    where: options.Where = None,
+    cases: options.Cases = None,
     jobs: options.Jobs = 1,
     repeat: Annotated[
         int, Option("--repeat", metavar="N", min=1, help="Run N times, and judge all the runs.")
@@ -50,6 +52,7 @@ def gate(
     if version is not None and repeat > 1:
         cure = f"Leave out one of them, or first run `goldsuite run --as NAME --repeat {repeat}`."
         raise InputError(f"--repeat runs the systems, but {version} is judged as it stands", cure)
+    selection = Selection(tags or (), where or (), cases or ())
     with attempting(Path.cwd(), suites or (), [LATEST] if version is None else []):
         project = config.find()
         report = Report(format, output, project.inputs(), everything)
@@ -58,13 +61,13 @@ def gate(
             version,
             baseline,
             suites or (),
-            Selection(tags or ()),
+            selection,
             terminal.Bars(),
             jobs,
             repeat,
         )
     try:
-        report.send(verdict, project, Selection(tags or ()))
+        report.send(verdict, project, selection)
     except GoldsuiteError as error:
         if verdict.passed:
             raise

@@ -43,6 +43,8 @@ def run(
         bool, Option("--resume", help="Do only what an unfinished run has left.")
     ] = False,
     tags: options.Tags = None,
+    where: options.Where = None,
+    cases: options.Cases = None,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -71,14 +73,15 @@ def run(
         input_format=input_format,
         encoding=encoding,
     )
-    with attempting(Path.cwd(), suites or (), wanted.replaces):
+    selection = Selection(tags or (), where or (), cases or ())
+    # Picked cases never replace a whole named version, so a refusal must not outdate one.
+    replaces = [name for name in wanted.replaces if name == LATEST or not (where or cases)]
+    with attempting(Path.cwd(), suites or (), replaces):
         project = config.find()
         inputs = [*project.inputs(), *(from_files or ())]
         report = Report(format, output, inputs, everything, ignored)
-        score = run(
-            open_suites(project, suites or (), Selection(tags or ())), wanted, terminal.Bars()
-        )
-    report.send(score, project, Selection(tags or ()))
+        score = run(open_suites(project, suites or (), selection), wanted, terminal.Bars())
+    report.send(score, project, selection)
     for suite in score.suites:
         suite.check_complete()
 

@@ -14,6 +14,7 @@ def score(
     test: Annotated[Path, Argument(metavar="TEST", help="The system's output.")],
     rules: options.Rules = None,
     tags: options.Tags = None,
+    where: options.Where = None,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -26,7 +27,7 @@ def score(
     from goldsuite.scoring.files import Reading, score_files
     from goldsuite.suites.selection import Selection
 
-    selection = Selection(tags or ())
+    selection = Selection(tags or (), where or ())
     reading = Reading(
         rules=rules, selection=selection, input_format=input_format, encoding=encoding
     )

@@ -10,7 +10,7 @@ from goldsuite.model.errors import InputError
 
 
 def show(
-    case: Annotated[str, Argument(metavar="CASE", help="Its id, or a unique prefix of that.")],
+    case: Annotated[str, Argument(metavar="CASE", help="Its id, a unique prefix, or its text.")],
     versions: Annotated[
         list[str] | None,
         Argument(
