@@ -42,6 +42,10 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     settings = [spec.settings.model_dump(mode="json"), spec.build]
     if spec.rebuild:
         settings.append("rebuild")
+    if not flags.get("--at") and spec.kind.inputs(spec.settings):  # It may hash one: a prompt.
+        settings.append(spec.create(task, suite.project.root).public_settings())
+    if task.inputs() and suite.cases.has_golden:  # They may reach the system, as tools do.
+        settings += (task.context(suite.cases[index]) for index in suite.planned)
     parts = {
         _CORPUS: seen,
         _SETTINGS: settings,
