@@ -105,7 +105,7 @@ def _item(text: str, clauses: Sequence[Tree[Any]], inherited: Iterable[str]) -> 
     declared = set(inherited)
     compared: list[Token] = []
     for clause in clauses:
-        names = [part for part in clause.children if getattr(part, "type", "") == "NODE"]
+        names = [p for p in clause.children if isinstance(p, Token) and p.type == "NODE"]
         if clause.data in ("agreement", "constant"):
             compared += names
         else:
