@@ -14,22 +14,25 @@ from goldsuite.formats.editing.text import Text
 from goldsuite.suites.config import FILE_NAME, Project, Waiver
 
 
-def waived(project: Project, suite: str, waivers: Sequence[Waiver]) -> FileChange:
+def waived(project: Project, name: str, waivers: Sequence[Waiver]) -> FileChange:
     """The settings with these waivers, each in place of any that its case has."""
     text = Text(project.root / FILE_NAME)
     fields = [waiver.model_dump(exclude_none=True) for waiver in waivers]
+    suite = project.suites[name].table
     for entry in fields:
+        if project.suites[name].group:
+            entry["suite"] = name
         if "max_penalty" in entry and float(entry["max_penalty"]).is_integer():
             entry["max_penalty"] = int(entry["max_penalty"])
     try:
         expected = tomllib.loads(text.plain)
         listed = expected["suites"][suite].setdefault("waive", [])
-        known = {str(entry["case"]): entry for entry in listed}
-        edited = _renewed(text.plain, suite, [f for f in fields if f["case"] in known])
-        edited = _added(edited, suite, [f for f in fields if f["case"] not in known])
+        known = {_target(entry): entry for entry in listed}
+        edited = _renewed(text.plain, suite, [f for f in fields if _target(f) in known])
+        edited = _added(edited, suite, [f for f in fields if _target(f) not in known])
         for entry in fields:
-            if entry["case"] in known:
-                _renew(known[entry["case"]], entry)
+            if _target(entry) in known:
+                _renew(known[_target(entry)], entry)
             else:
                 listed.append(entry)
         sound = tomllib.loads(edited) == expected
@@ -41,6 +44,10 @@ def waived(project: Project, suite: str, waivers: Sequence[Waiver]) -> FileChang
             f"Add a [[suites.{suite}.waive]] table by hand.",
         )
     return text.change([Splice(0, len(text.plain), edited)])
+
+
+def _target(waiver: Any) -> tuple[str, str]:
+    return str(waiver.get("suite", "")), str(waiver["case"])
 
 
 def _renew(old: Any, new: dict[str, Any]) -> None:
@@ -57,7 +64,7 @@ def _renewed(text: str, suite: str, entries: Sequence[dict[str, Any]]) -> str:
     document: Any = tomlkit.parse(text)
     for old in document["suites"][suite]["waive"]:
         for entry in entries:
-            if str(old["case"]) == entry["case"]:
+            if _target(old) == _target(entry):
                 _renew(old, entry)
     return tomlkit.dumps(document)
 

@@ -43,16 +43,16 @@ def promote(
     progress: Progress = SILENT,
 ) -> Promoted:
     """`origin` is a suite, or else a file of generated cases."""
-    (suite,) = project.select([target])
+    suite = project.one(target)
     if suite.settings.mode != "regression":
         cause, cure = f"{target} is not a regression suite", 'Give it `mode = "regression"`.'
-        raise project.file.error(["suites", target, "mode"], cause, cure)
+        raise project.file.error(["suites", suite.table, "mode"], cause, cure)
     rules = Rules()
     if suite.settings.rules:
-        with project.file.reading(["suites", target, "rules"]):
+        with project.file.reading(["suites", suite.table, "rules"]):
             rules = rulefile.load(suite.settings.rules, project.root, suite.task)
     golden = Golden(project, suite, rules)
-    if origin in project.suites:
+    if origin in project.names():
         changes, total = _right(project, origin, golden, version or LATEST, progress)
     else:
         changes, total = _reviewed(project, Path(origin), suite, version)
@@ -73,7 +73,7 @@ def _right(
     project: Project, name: str, golden: Golden, version: str, progress: Progress
 ) -> tuple[list[Change], int]:
     """The cases that have no penalty, under their own suite's rules or under the other's."""
-    origin, target = open_suite(project, project.suites[name]), golden.suite
+    origin, target = open_suite(project, project.one(name)), golden.suite
     _check_task(name, origin.suite.task.name, target)
     if origin.suite.settings.system != target.settings.system:
         progress.note(f"{name} and {target.name} have different systems; gate {target.name} next")

@@ -89,7 +89,8 @@ def generate(
             pivot_commands=pivot_commands or (),
         ),
     )
-    (opened,) = open_suites(config.find(), [suite], Selection(tags or ()))
+    project = config.find()
+    (opened,) = open_suites(project, [project.one(suite).name], Selection(tags or ()))
     result = generate(opened, wanted, output, terminal.Bars())
     used = {name for trial in result.trials for name in trial.variant.operators}
     for idle in (name for name in result.operators if name not in used):
