@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from typer import Context
+
 from goldsuite import files, reports
-from goldsuite.cli import terminal
+from goldsuite.cli import narrowing, terminal
 from goldsuite.cli.earlier_reports import is_report
 from goldsuite.model.diffs import Result, warnings
 from goldsuite.model.histories import Bisection, History
@@ -58,6 +60,10 @@ class Report(Destination):
         super().__init__(format, output, inputs)
         self.render = reports.named(self.format)
         self.style = replace(self.style, everything=everything, ignored=ignored)
+
+    def narrow(self, context: Context) -> None:
+        """Heed the command's --by and --list."""
+        self.style = narrowing.narrowed(self.style, self.format, context)
 
     def send(
         self, result: Result, project: "Project | None" = None, selection: Selection = ALL

@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from goldsuite.cli import options, terminal
+from goldsuite.cli import narrowing, options, terminal
 from goldsuite.cli.commands import Command
 
 _SIDE = "A version or a git revision; with --gold, a file."
 
 
 def diff(
+    context: Context,
     old: Annotated[str, Argument(metavar="OLD", autocompletion=options.version_names, help=_SIDE)],
     new: Annotated[str, Argument(metavar="NEW", autocompletion=options.version_names, help=_SIDE)],
     suites: options.Suites = None,
@@ -21,6 +22,8 @@ def diff(
         Path | None, Option("--gold", metavar="GOLD", help="Compare two files against this golden.")
     ] = None,
     rules: options.Rules = None,
+    by: narrowing.By = None,
+    rows: narrowing.Rows = None,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -40,6 +43,7 @@ def diff(
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
     if gold:
         report = Report(format, output, [gold, Path(old), Path(new), *reading.inputs()], everything)
+        report.narrow(context)
         report.send(diff_files(gold, Path(old), Path(new), reading))
         return
     from goldsuite.suites import config
@@ -47,6 +51,7 @@ def diff(
 
     project = config.find()
     report = Report(format, output, project.inputs(), everything)
+    report.narrow(context)
     result = diff(project, old, new, suites or (), selection, terminal.Bars())
     report.send(result, project, selection)
     for suite in result.suites:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from goldsuite.cli import options, terminal
+from goldsuite.cli import narrowing, options, terminal
 from goldsuite.cli.commands import Command
 from goldsuite.cli.exits import GateFailed
 from goldsuite.model.errors import GoldsuiteError, InputError
@@ -13,6 +13,7 @@ from goldsuite.model.names import LATEST
 
 
 def gate(
+    context: Context,
     version: Annotated[
         str | None,
         Argument(
@@ -38,6 +39,8 @@ def gate(
     repeat: Annotated[
         int, Option("--repeat", metavar="N", min=1, help="Run N times, and judge all the runs.")
     ] = 1,
+    by: narrowing.By = None,
+    rows: narrowing.Rows = None,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -56,6 +59,7 @@ def gate(
     with attempting(Path.cwd(), suites or (), [LATEST] if version is None else []):
         project = config.find()
         report = Report(format, output, project.inputs(), everything)
+        report.narrow(context)
         verdict = gate(
             project,
             version,

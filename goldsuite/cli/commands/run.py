@@ -3,14 +3,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from goldsuite.cli import options, terminal
+from goldsuite.cli import narrowing, options, terminal
 from goldsuite.cli.commands import Command
 from goldsuite.model.names import LATEST
 
 
 def run(
+    context: Context,
     suites: Annotated[
         list[str] | None,
         Argument(metavar="SUITE", autocompletion=options.suite_names, help="Default: all."),
@@ -45,6 +46,8 @@ def run(
     tags: options.Tags = None,
     where: options.Where = None,
     cases: options.Cases = None,
+    by: narrowing.By = None,
+    rows: narrowing.Rows = None,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -80,6 +83,7 @@ def run(
         project = config.find()
         inputs = [*project.inputs(), *(from_files or ())]
         report = Report(format, output, inputs, everything, ignored)
+        report.narrow(context)
         score = run(open_suites(project, suites or (), selection), wanted, terminal.Bars())
     report.send(score, project, selection)
     for suite in score.suites:

@@ -3,18 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Context
 
-from goldsuite.cli import options
+from goldsuite.cli import narrowing, options
 from goldsuite.cli.commands import Command
 
 
 def score(
+    context: Context,
     gold: Annotated[Path, Argument(metavar="GOLD", help="The references: a file or a folder.")],
     test: Annotated[Path, Argument(metavar="TEST", help="The system's output.")],
     rules: options.Rules = None,
     tags: options.Tags = None,
     where: options.Where = None,
+    by: narrowing.By = None,
+    rows: narrowing.Rows = None,
     format: options.Format = None,
     output: options.Output = None,
     everything: options.Everything = False,
@@ -32,6 +35,7 @@ def score(
         rules=rules, selection=selection, input_format=input_format, encoding=encoding
     )
     report = Report(format, output, [gold, test, *reading.inputs()], everything, ignored)
+    report.narrow(context)
     report.send(score_files(gold, test, reading))
 
 
