@@ -6,6 +6,8 @@ from operator import itemgetter
 from msgspec import Struct
 
 UNSET = "_"
+NO_HEAD = -1
+"""The head of a word for which the file gives none, as a tagger's does."""
 
 
 class Multiword(Struct, frozen=True, gc=False):
@@ -49,7 +51,7 @@ class Sentence(Struct, gc=False):
 
     def is_tree(self) -> bool:
         """Exactly one root, and no cycle."""
-        if self.heads.count(0) != 1:
+        if self.heads.count(0) != 1 or NO_HEAD in self.heads:
             return False
         # Each round doubles how far up every word has climbed. Bytes do that fastest.
         if len(self.heads) < 256:

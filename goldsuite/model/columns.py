@@ -1,0 +1,221 @@
+"""Columns of text, in which a million values are a few arrays and not a million objects."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Rows = Numbers | Mask | slice
+
+NO_NUMBER = -1
+
+_WORD = 8
+"""Bytes are read this many at a time, as one integer."""
+_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.uint64)
+_LONG = 16 * _WORD
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_SLOT_BITS = 16
+_MOST_DIGITS = 4
+
+
+def bounds_of(sizes: Sequence[int] | Numbers) -> Numbers:
+    """Where each of some consecutive runs starts, and then where the last one stops."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=bounds[1:])
+    return bounds
+
+
+def owners(sizes: Sequence[int] | Numbers) -> Numbers:
+    """For each row of some consecutive runs, the number of its run."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def ranges(starts: Numbers, sizes: Numbers) -> Numbers:
+    """`range(start, start + size)` for each start and size, laid end to end."""
+    bounds = bounds_of(sizes)
+    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+
+
+def marked(rows: Rows, size: int) -> Mask:
+    """A mask of that size that is true at the rows."""
+    mask = np.zeros(size, bool)
+    mask[rows] = True
+    return mask
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of few distinct values, so that a function is called once for each of them."""
+
+    values: Sequence[Any]
+    codes: Numbers
+    """Each row's place in `values`."""
+
+    @classmethod
+    def of(cls, items: Iterable[Hashable]) -> Self:
+        """The column of these values."""
+        places: dict[Hashable, int] = {}
+        codes = [places.setdefault(item, len(places)) for item in items]
+        return cls(list(places), np.array(codes, np.int64))
+
+    @classmethod
+    def joined(cls, columns: Sequence["Coded"]) -> Self:
+        """The columns, one below the other. Equal values get one code."""
+        merged = cls.of(value for column in columns for value in column.values)
+        firsts = bounds_of([len(column.values) for column in columns])
+        codes = [column.codes + first for column, first in zip(columns, firsts, strict=False)]
+        return cls(merged.values, merged.codes[np.concatenate(codes)])
+
+    def __getitem__(self, rows: Rows) -> "Coded":
+        return Coded(self.values, self.codes[rows])
+
+    def map(self, function: Callable[[Any], Hashable]) -> "Coded":
+        """The column of the function's results."""
+        results = Coded.of(map(function, self.values))
+        return Coded(results.values, results.codes[self.codes])
+
+    def array(self, function: Callable[[Any], object], dtype: type = np.int64) -> NDArray[Any]:
+        """The function's results, which are numbers, as an array."""
+        return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
+
+    def where(self, test: Callable[[Any], object]) -> Mask:
+        """The rows whose value passes a test."""
+        return self.array(test, bool)
+
+    def equals(self, value: Hashable) -> Mask:
+        """The rows that hold a value."""
+        return self.where(lambda own: own == value)
+
+    def same(self, other: "Coded") -> Mask:
+        """The rows at which two columns agree."""
+        places = {value: place for place, value in enumerate(self.values)}
+        same: Mask = self.codes == other.array(lambda value: places.get(value, -1))
+        return same
+
+    def tolist(self) -> list[Any]:
+        """Each row's value."""
+        return [self.values[code] for code in self.codes.tolist()]
+
+
+@dataclass(frozen=True)
+class Strings:
+    """A column whose values stay where they were read, as spans of UTF-8."""
+
+    data: bytes
+    """It goes on for `PADDING` after the last span."""
+    starts: Numbers
+    sizes: Numbers
+
+    PADDING = b"\xff" * _WORD
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        """The column of these values."""
+        encoded = [text.encode(errors="replace") for text in texts]
+        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(b"".join([*encoded, cls.PADDING]), bounds_of(sizes)[:-1], sizes)
+
+    @classmethod
+    def repeated(cls, text: str, count: int) -> Self:
+        """A column with the same value in every row."""
+        data = text.encode()
+        return cls(data + cls.PADDING, np.zeros(count, np.int64), np.full(count, len(data)))
+
+    @classmethod
+    def joined(cls, columns: Sequence["Strings"]) -> Self:
+        """The columns, one below the other."""
+        firsts = bounds_of([len(column.data) for column in columns])
+        starts = [column.starts + first for column, first in zip(columns, firsts, strict=False)]
+        data = b"".join(column.data for column in columns)
+        return cls(data, np.concatenate(starts), np.concatenate([c.sizes for c in columns]))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: Rows) -> "Strings":
+        return Strings(self.data, self.starts[rows], self.sizes[rows])
+
+    def encoded(self) -> list[bytes]:
+        """Each row's value in UTF-8."""
+        data = self.data
+        stops = self.starts + self.sizes
+        return [data[a:b] for a, b in zip(self.starts.tolist(), stops.tolist(), strict=True)]
+
+    def tolist(self) -> list[str]:
+        """Each row's value."""
+        return list(map(bytes.decode, self.encoded()))
+
+    def concatenated(self, bounds: Numbers) -> "Strings":
+        """One row for each run of rows between two bounds."""
+        data = np.frombuffer(self.data, np.uint8)[ranges(self.starts, self.sizes)]
+        edges = bounds_of(self.sizes)[bounds]
+        return Strings(data.tobytes() + self.PADDING, edges[:-1], np.diff(edges))
+
+    def equals(self, text: str) -> Mask:
+        """The rows that hold a value."""
+        data = text.encode()
+        start = np.uint64(int.from_bytes(data[:_WORD], "little"))
+        equal: Mask = (self.sizes == len(data)) & (self._first_word == start)
+        if len(data) > _WORD:
+            equal[equal] = self[equal].same(Strings.repeated(text, int(equal.sum())))
+        return equal
+
+    def same(self, other: "Strings") -> Mask:
+        """The rows at which two columns agree, byte for byte."""
+        same: Mask = (self.sizes == other.sizes) & (self._first_word == other._first_word)
+        rows = np.flatnonzero(same & (self.sizes > _WORD))
+        for offset in range(_WORD, _LONG, _WORD):
+            if not len(rows):
+                return same
+            sizes = self.sizes[rows]
+            # A value's last word overlaps the one before it, and so needs no mask.
+            at = np.minimum(offset, sizes - _WORD)
+            agree = self._words[self.starts[rows] + at] == other._words[other.starts[rows] + at]
+            same[rows[~agree]] = False
+            rows = rows[agree & (sizes > offset + _WORD)]
+        same[rows] = list(map(bytes.__eq__, self[rows].encoded(), other[rows].encoded()))
+        return same
+
+    def coded(self) -> Coded:
+        """The same values, each distinct one decoded once."""
+        rows = np.arange(len(self))
+        last_word = self._words[self.starts + np.maximum(self.sizes - _WORD, 0)]
+        mixed = (self._first_word * _MIXER + last_word * (self.sizes > _WORD)) * _MIXER
+        slots = (mixed >> np.uint64(64 - _SLOT_BITS)).astype(np.int64)
+        # Rows with the same hash get one of them as their model. One that differs is its own.
+        table = np.empty(1 << _SLOT_BITS, np.int64)
+        table[slots] = rows
+        models = table[slots]
+        models = np.where(self.same(self[models]), models, rows)
+        is_model = models == rows
+        distinct = Coded.of(self[is_model].encoded())
+        codes = np.empty(len(self), np.int64)
+        codes[is_model] = distinct.codes
+        return Coded(list(map(bytes.decode, distinct.values)), codes[models])
+
+    def numbers(self) -> Numbers:
+        """Each value as a number of up to four digits, or `NO_NUMBER`."""
+        data = np.frombuffer(self.data, np.uint8)
+        numbers = np.zeros(len(self), np.int64)
+        valid = (self.sizes > 0) & (self.sizes <= _MOST_DIGITS)
+        rows = np.flatnonzero(valid)
+        for place in range(_MOST_DIGITS):
+            digits = data[self.starts[rows] + place] - np.uint8(ord("0"))
+            numbers[rows] = numbers[rows] * 10 + digits
+            valid[rows[digits > 9]] = False
+            rows = rows[self.sizes[rows] > place + 1]
+        return np.where(valid, numbers, NO_NUMBER)
+
+    @cached_property
+    def _words(self) -> NDArray[np.uint64]:
+        """The word that starts at each byte of the data."""
+        return np.ndarray((len(self.data) - _WORD + 1,), "<u8", self.data, strides=(1,))
+
+    @cached_property
+    def _first_word(self) -> NDArray[np.uint64]:
+        return self._words[self.starts] & _FIRST_BYTES[np.minimum(self.sizes, _WORD)]

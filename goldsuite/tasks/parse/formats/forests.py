@@ -1,0 +1,79 @@
+"""Reading many bodies, in either format, into one forest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from unicodedata import is_normalized
+
+import numpy as np
+
+from goldsuite.model.columns import Numbers, bounds_of, marked
+from goldsuite.model.errors import InputError
+from goldsuite.tasks.parse.bodies import sentences
+from goldsuite.tasks.parse.forest import Forest
+from goldsuite.tasks.parse.formats import _conllu_columns
+from goldsuite.tasks.parse.sentence import Sentence
+
+_STAND_IN = "1\t_\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
+
+
+@dataclass(frozen=True)
+class Read:
+    """The sentences of some bodies, in order."""
+
+    forest: Forest
+    body_of: Numbers
+    """Each sentence's body."""
+    errors: dict[int, InputError]
+    """The bodies that are malformed. A sentence of one word stands in for each."""
+
+    @cached_property
+    def sizes(self) -> Numbers:
+        """How many sentences each body has."""
+        return np.bincount(self.body_of)
+
+
+def golden_forest(goldens: Sequence[str]) -> Forest:
+    """The trees of some cases' goldens, one sentence each. A few thousand at a time is quickest."""
+    return read_goldens([golden.encode() for golden in goldens]).forest
+
+
+def read_goldens(bodies: Sequence[bytes]) -> Read:
+    """The first sentence of each body."""
+    found = read(bodies)
+    if len(found.body_of) == len(bodies):
+        return found
+    firsts = bounds_of(found.sizes)[:-1]
+    return Read(found.forest.only(firsts), found.body_of[firsts], found.errors)
+
+
+def read(bodies: Sequence[bytes]) -> Read:
+    """Regular bodies are read all at once, and the others by `sentences`, which names faults."""
+    plain = [body if body.endswith(b"\n\n") and _is_composed(body) else b"" for body in bodies]
+    forest, ends, regular = _conllu_columns.read(b"".join(plain))
+    bounds = bounds_of(list(map(len, plain)))
+    body_of = np.searchsorted(bounds, ends) - 1
+    done = marked(body_of, len(bodies))
+    done[body_of[~regular]] = False
+    if done.all():
+        return Read(forest, body_of, {})
+
+    trees: list[Sentence] = []
+    owners: list[int] = []
+    errors: dict[int, InputError] = {}
+    for number in np.flatnonzero(~done).tolist():
+        try:
+            found = sentences(bodies[number].decode())
+        except InputError as error:
+            errors[number] = error
+            found = sentences(_STAND_IN)
+        trees += found
+        owners += [number] * len(found)
+    kept = np.flatnonzero(np.append(done[body_of], np.ones(len(trees), bool)))
+    body_of = np.append(body_of, owners)
+    order = kept[np.argsort(body_of[kept], kind="stable")]
+    return Read(Forest.joined([forest, Forest.of(trees)]).only(order), body_of[order], errors)
+
+
+def _is_composed(body: bytes) -> bool:
+    return body.isascii() or is_normalized("NFC", body.decode())
