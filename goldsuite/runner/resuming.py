@@ -46,10 +46,11 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
         settings.append(spec.create(task, suite.project.root).public_settings())
     if task.inputs() and suite.cases.has_golden:  # They may reach the system, as tools do.
         settings += (task.context(suite.cases[index]) for index in suite.planned)
+    options = [name for name in task.option_names if name not in task.limit_names]
     parts = {
         _CORPUS: seen,
         _SETTINGS: settings,
-        "the suite's settings have": [table.get(key) for key in ("task", *task.option_names)],
+        "the suite's settings have": [table.get(key) for key in ("task", *options)],
         **{
             f"{flag} has": value
             for flag, value in {"--tag": sorted(suite.selection.tags), **flags}.items()

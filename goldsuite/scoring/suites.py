@@ -16,6 +16,7 @@ from goldsuite.scoring.judge import standing
 from goldsuite.scoring.rules import Rules
 from goldsuite.suites.cases import Cases, from_corpus, read_corpus, read_golden
 from goldsuite.suites.config import Project, Suite
+from goldsuite.suites.named import from_named
 from goldsuite.suites.selection import ALL, Selection, matching, unmatched
 from goldsuite.suites.settings import Limits
 
@@ -191,6 +192,9 @@ def _cases(project: Project, suite: Suite) -> Cases:
         golden = read_golden(suite.golden_parts(path), task)
     if corpus is None:
         return golden
+    if task.pairs_by_id:
+        listed = list(task.corpus(corpus, settings.encoding))
+        return from_named(settings.corpus or "", listed, golden, task)
     return from_corpus(read_corpus(corpus, task, settings.encoding), golden, task)
 
 

@@ -228,13 +228,11 @@ def _suite(
     assert kind
     with file.reading(where):
         task = kind.configured({key: table[key] for key in own if key in table}, root)
+    if settings.golden is not None:
+        task = task.with_golden()
     task.snapshot = settings.mode == "snapshot"
     if task.needs_golden and settings.golden is None:
         raise file.error(where, f"suites.{name} has no golden", 'Add `golden = "golden/FILE"`.')
-    if not task.needs_golden and settings.golden is not None:
-        raise file.error(
-            [*where, "golden"], f"a {task.name} suite has no golden", "Remove the key."
-        )
     for tag, request in settings.slices.items():
         with file.reading([*where, "slices", tag]):
             if task.query(request) is None:
