@@ -72,6 +72,8 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
         rules = rulefile.load(reading.rules, Path(), task)
     with outputs.reading(lambda: parts_of(tests[0], task.name), task, tests[0]) as first:
         cases = read_golden(parts, task)
+        for name in reading.selection.cases:
+            cases.find(name)  # Raises unless it names one case.
         (chosen,) = reading.selection.choose([(cases, task)])
         if not chosen:
             raise reading.selection.nothing_chosen()

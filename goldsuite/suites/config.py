@@ -172,14 +172,16 @@ def _suites(file: SettingsFile, root: Path, top: _TopLevel) -> Iterator[Suite]:
 def _of_member(
     file: SettingsFile, group: str, table: dict[str, Any], stem: str, path: str
 ) -> dict[str, Any]:
-    """A group's table as it is for one file: the golden, unless the task does without one."""
+    """A group's table as it is for one file: the golden, or else the corpus."""
     with file.reading(["suites", group, "task"]):
         kind = tasks.named(table["task"]) if isinstance(table.get("task"), str) else None
-    key = "corpus" if kind and not kind.needs_golden else "golden"
+    has_own_golden = groups.PLACEHOLDER in str(table.get("golden"))
+    does_without = kind and not kind.needs_golden and "corpus" not in table
+    key = "corpus" if has_own_golden or does_without else "golden"
     if key in table:
         cause = f"suites.{group} has both `each` and `{key}`"
         raise file.error(["suites", group, key], cause, f"Remove one: each file is a {key}.")
-    paths = {name: table[name] for name in ("corpus", "rules") if name in table}
+    paths = {name: table[name] for name in ("golden", "corpus", "rules") if name in table}
     return {**table, **groups.filled(paths, stem), key: path}
 
 

@@ -18,6 +18,7 @@ def diff(
     suites: options.Suites = None,
     tags: options.Tags = None,
     where: options.Where = None,
+    cases: options.Cases = None,
     gold: Annotated[
         Path | None, Option("--gold", metavar="GOLD", help="Compare two files against this golden.")
     ] = None,
@@ -36,7 +37,7 @@ def diff(
     from goldsuite.scoring.files import Reading, diff_files
     from goldsuite.suites.selection import Selection
 
-    selection = Selection(tags or (), where or ())
+    selection = Selection(tags or (), where or (), cases or ())
     reading = Reading(
         rules=rules, selection=selection, input_format=input_format, encoding=encoding
     )
