@@ -73,6 +73,13 @@ class Format(ABC):
     """Where several formats recognise a file, the highest reads it."""
     editor: ClassVar[Any] = None
     """Its `Editor`, unless that is a plug-in of the same name."""
+    variant_of: ClassVar[str] = ""
+    """The format by whose name people also know its files. That name then covers them."""
+
+    @property
+    def writable(self) -> bool:
+        """Whether `convert` can write it."""
+        return type(self).write is not Format.write
 
     @abstractmethod
     def recognises(self, source: Source) -> bool:
@@ -86,6 +93,16 @@ class Format(ABC):
         """This format, reading as the layout states. None if it takes no such layout."""
         return None
 
+    def in_folder(self, parts: list["Part"]) -> list["Part"]:
+        """The parts of a folder, for a format whose files add to one another."""
+        return parts
+
+    def check_golden(self, source: Source) -> None:  # noqa: B027
+        """Raise if a file that is given as a golden leaves open what in it is the reference."""
+
+    def check_answers(self, source: Source) -> None:  # noqa: B027
+        """Raise if a file that is given as answers may be read as the golden that it quotes."""
+
     def read_printed(self, text: str) -> Iterator[Record]:
         """The records in what a system printed, which may hold banners and may break off."""
         return self.read(Source(Path("output"), content=text.encode(errors="replace")))
@@ -94,6 +111,10 @@ class Format(ABC):
         """The records in what a function returned or a reply held: text, or a JSON value."""
         printed = answer if isinstance(answer, str) else json.dumps(answer)
         return list(self.read_printed(printed.encode(errors="replace").decode()))
+
+    def describe(self, source: Source) -> str:
+        """How it understood the file, where its name does not say all: "columns: token tag"."""
+        return ""
 
     def unread(self, source: Source) -> list[str]:
         """What the file holds besides its records, in a few words each."""
@@ -175,6 +196,8 @@ def parts(
     found = _without_strays(claimed)
     kept = {part.source.path for part in found}
     skipped += (part.source.path for part in claimed if part.source.path not in kept)
+    for present in dict.fromkeys(part.format for part in found):
+        found = present.in_folder(found)
     if not found:
         raise source.error("the folder holds no file in a known format", _known())
     if len(tasks := {part.format.task for part in found}) > 1:

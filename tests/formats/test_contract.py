@@ -34,9 +34,10 @@ SAMPLES = {
         {"text": "- text", "intent": "1.10", "slots": []},
     ),
 }
-NLU = [format for format in formats.every() if format.task == "nlu"]
+WRITABLE = [format for format in formats.every() if format.writable or format.task == "parse"]
+NLU = [format for format in WRITABLE if format.task == "nlu"]
 every_format = pytest.mark.parametrize(
-    "format", formats.every(), ids=lambda f: f"{f.task}-{f.name}"
+    "format", WRITABLE, ids=lambda f: f"{f.task}-{f.name}"
 )
 every_nlu_format = pytest.mark.parametrize("format", NLU, ids=lambda format: format.name)
 
