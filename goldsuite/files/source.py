@@ -3,15 +3,18 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import dropwhile
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from goldsuite.files import shown
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
+
+Found = TypeVar("Found")
 
 _CHUNK = 1 << 16
 _HEAD = 1 << 16
@@ -25,6 +28,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)["']""")
+_WHOLE_ROW = re.compile(r"\A\s*[^#\s]|^[^#\n].*\n", re.MULTILINE)
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) [^\t\n]*(?=\n|\Z)")
 _LFS_POINTER = re.compile(rb"(?:\xef\xbb\xbf)?version \S+/spec/v1\r?\n(?:ext-.*\n)*oid sha256:")
 _PACKED = {
@@ -115,6 +119,27 @@ class Source:
         except UnicodeError:
             raise self._undecodable() from None
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def first_rows(self) -> str:
+        """`head`, or else the lines that follow the comments with which it is filled."""
+        if len(self.first_bytes) < _HEAD or _WHOLE_ROW.search(self.head):
+            return self.head
+        with io.TextIOWrapper(self.open(), self.codec, errors="replace") as file:
+            lines = iter(partial(file.readline, limits.LINE_CHARACTERS), "")
+            rows = dropwhile(lambda line: line.lstrip("\ufeff \t")[0:1] in "#\n", lines)
+            return (next(rows, "") + file.read(_HEAD)).lstrip("\ufeff")
+
+    def studied(self, study: Callable[["Source"], Found]) -> Found:
+        """What a function finds in the file. It is called once, however often it is asked for."""
+        if study not in self._studies:
+            self._studies[study] = study(self)
+        found: Found = self._studies[study]
+        return found
+
+    @cached_property
+    def _studies(self) -> dict[object, Any]:
+        return {}
 
     def check_unpacked(self) -> None:
         """Raise if the file is an archive, or only points to its content."""
