@@ -13,6 +13,7 @@ _MARKDOWN_SUITES = (
     r".*\n\n(### Versions\n\n\| version|No version has it)",  # history
     r".*: the first commit at which case ",  # bisect
     r".*\n\n.*Kruskal-Wallis H = ",  # compare
+    r".*\n\nRanked \d+ versions ",  # rank
 )
 _OPENINGS = {
     "text": r"(Total penalty .*\n\n)?.+\n═+\n",

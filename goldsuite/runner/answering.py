@@ -45,15 +45,17 @@ def answered(
     """
     states = {s.name: _state(s, state, journals.get(s.name), progress) for s in suites}
     runs: dict[str, list[list[Outcome]]] = {suite.name: [] for suite in suites}
-    built: set[str] = set()
+    built: set[tuple[str, ...]] = set()
     for number in range(workload.repeat):
         # The last run is always built: the manifest describes the system as that leaves it.
         last = number == workload.repeat - 1
         waiting = [s for s in suites if last or not _is_answered(s, journals.get(s.name), number)]
-        for spec in {spec.name: spec for spec in map(system_of, waiting)}.values():
-            if spec.rebuild or spec.name not in built:
+        # With `{name}` in its `build`, one system has a build for each suite of a group.
+        builds = {(spec.name, *spec.build): spec for spec in map(system_of, waiting)}
+        for key, spec in builds.items():
+            if spec.rebuild or key not in built:
                 build(spec, root, progress, number if spec.rebuild else 0)
-                built.add(spec.name)
+                built.add(key)
         for suite in suites:
             journal = journals.get(suite.name)
             runs[suite.name].append(_run_once(suite, root, number, workload, journal, progress))
@@ -130,6 +132,7 @@ def finished(
         hashes=suite.hashes,
         latency=_latency([outcome for run in runs for outcome in run]),
         usage=dict(sorted(usage.items())),
+        group=suite.suite.group,
     )
     return Recording(suite.suite.task, runs, provenance)
 

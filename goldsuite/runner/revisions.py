@@ -62,7 +62,7 @@ def _run(suite: OpenSuite, commit: str, name: str, progress: Progress) -> Record
 def _key(suite: OpenSuite, commit: str) -> str:
     """A hash of all that decides the outcomes. The revision's settings come with its commit."""
     data, task = suite.project.file.data, suite.suite.task
-    own = data["suites"][suite.name]
+    own = data["suites"][suite.suite.table]
     options = {key: own.get(key) for key in ("task", "system", *task.option_names)}
     settings = [installed_version("goldsuite"), commit, suite.name, options]
     digest = sha256(_encoded([*settings, data["systems"][own["system"]]]))

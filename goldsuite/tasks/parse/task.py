@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from types import MappingProxyType
 
@@ -146,6 +146,11 @@ class ParseTask(Task):
             "root" if d.gold is None else f"{d.gold_label} of {d.gold}",
             "root" if d.test is None else f"{d.test_label} of {d.test}",
         )
+
+    def query(self, request: str) -> Callable[[Case], bool]:
+        from goldsuite.tasks.parse.query import compiled  # It brings lark.
+
+        return compiled(request)
 
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         for case in cases:
