@@ -156,10 +156,16 @@ class _Scorer:
         output = self.answers.output(self._block_of(case)) if case.status is Status.ANSWERED else ""
         return self.cases[case.index].golden, output
 
-    def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
+    def all_cases(self) -> Cases:
+        return self.cases
+
+    def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
         block = self._block_of(case)
         covered, first = self._covered(block)
-        index = first + case.index - block.first
+        return covered, first + case.index - block.first
+
+    def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
+        covered, index = self.covered(case)
         gold, test = self.task.figures(covered, index, self.bodies(case)[1], case.divergences)
         lacking = _LACKING.get(case.status, "no output")
         return gold, test or Remark(f"{lacking}: {case.reason}" if case.reason else lacking)

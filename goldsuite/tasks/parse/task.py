@@ -20,6 +20,7 @@ from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
 from goldsuite.tasks.parse.compare import compare, joined, unanswered
 from goldsuite.tasks.parse.formats import conllu, etap
 from goldsuite.tasks.parse.sentence import Sentence
+from goldsuite.tasks.parse.slices import SLICING
 from goldsuite.tasks.parse.words import description, lexeme, shown
 
 RELATION = "relation"
@@ -55,6 +56,7 @@ class ParseTask(Task):
     label_groups = ("syntactic",)
     default_output = "conllu"
     resegments = True
+    slicing = SLICING
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
