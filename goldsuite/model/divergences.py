@@ -67,3 +67,5 @@ class Comparison(Struct):
     """Something odd about the golden, worded to follow "the golden is": "not a tree"."""
     notes: tuple[str, ...] = ()
     """What was read and not scored, each worded to be followed by "in 2 cases: 7, 9"."""
+    shares: Mapping[str, float] | None = None
+    """For kinds that come in degrees: the share of its price that such a divergence costs."""

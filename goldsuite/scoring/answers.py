@@ -11,6 +11,7 @@ from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.pairing import Pair, pair_same, pair_similar
+from goldsuite.pairing.names import pair_named
 from goldsuite.scoring.outputs import OutputFile
 from goldsuite.suites.cases import Cases
 from goldsuite.suites.spool import Spool
@@ -119,6 +120,9 @@ def _lacking(first: int, stop: int) -> list[Block]:
 def _pairs(
     cases: Cases, task: Task, ids: Sequence[str | None], texts: Sequence[str], outputs: Spool
 ) -> Iterable[Pair]:
+    if task.pairs_by_id:
+        paired = pair_named(cases.ids, cases.texts, ids, texts)
+        return [(range(i, i + 1), range(j, j + 1)) for i, j in sorted(paired.items())]
     ours, theirs = list(map(squeezed, cases.texts)), list(map(squeezed, texts))
     if "".join(ours) != "".join(theirs):  # A stated text may be stale; the words cost more to read.
         ours = [task.characters(case.text, case.golden) for case in cases]

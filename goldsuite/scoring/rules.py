@@ -85,4 +85,6 @@ class Pricing:
                     divergence.rule, divergence.ignored = rule.name, rule.penalty is None
                     divergence.penalty = rule.penalty or 0
                     break
+            if comparison.shares and kind in comparison.shares:
+                divergence.penalty *= comparison.shares[kind]
         return priced
