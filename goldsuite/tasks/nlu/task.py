@@ -15,6 +15,7 @@ from goldsuite.model.views import Annotated, Figure, Span, Table
 from goldsuite.tasks.nlu import compare, snapshot, tables
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.writing import NluFormat
+from goldsuite.tasks.nlu.slices import SLICING
 from goldsuite.tasks.nlu.utterance import Detail, Utterance
 
 
@@ -54,6 +55,7 @@ class NluTask(Task):
     counts = compare.Counts._fields
     traits = ("intent", "label", "key")
     label_groups = ("intent", "slot")
+    slicing = SLICING
     _room: Detail | None = None
 
     def heed(self, format: Format) -> None:
