@@ -191,6 +191,14 @@ class Task(ABC):
         """
         return ()
 
+    def illustrated(self, case: Case) -> Iterable[str]:
+        """The rules that a case's golden is an example of, besides those that its tags name."""
+        return (label for _, label in self.labels(case))
+
+    def typed(self, line: str) -> Record:
+        """The case that `add` is given. It has a body if the line says what is expected of it."""
+        return Record(None, line if self.exact_text else line.strip(), "")
+
     def query(self, request: str) -> Callable[[Case], bool] | None:
         """The test of a case's golden that a request of `--where` or `slices` describes.
 

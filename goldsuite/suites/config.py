@@ -112,7 +112,8 @@ class Project:
     def inputs(self) -> list[Path]:
         """What no report or generated file may replace: settings, data and recorded versions."""
         suites = [suite.settings for suite in self.suites.values()]
-        named = [name for s in suites for name in (s.golden, s.corpus, s.rules) if name]
+        paths = [(s.golden, s.corpus, s.rules, s.inventory) for s in suites]
+        named = [name for own in paths for name in own if name]
         versions = [path.parent for path in self.root.glob("reports/*/manifest.json")]
         specs = [suite.system for suite in self.suites.values() if suite.system]
         named += [name for spec in specs for name in spec.kind.inputs(spec.settings)]
@@ -181,7 +182,8 @@ def _of_member(
     if key in table:
         cause = f"suites.{group} has both `each` and `{key}`"
         raise file.error(["suites", group, key], cause, f"Remove one: each file is a {key}.")
-    paths = {name: table[name] for name in ("golden", "corpus", "rules") if name in table}
+    keys = ("golden", "corpus", "rules", "inventory")
+    paths = {name: table[name] for name in keys if name in table}
     return {**table, **groups.filled(paths, stem), key: path}
 
 
@@ -235,6 +237,10 @@ def _suite(
     task.snapshot = settings.mode == "snapshot"
     if task.needs_golden and settings.golden is None:
         raise file.error(where, f"suites.{name} has no golden", 'Add `golden = "golden/FILE"`.')
+    if settings.gate.min_coverage is not None and settings.inventory is None:
+        cause = f"suites.{name} has `min_coverage`, but no inventory"
+        cure = 'Add `inventory = "FILE"`, a file with the name of a rule on each line.'
+        raise file.error([*where, "gate", "min_coverage"], cause, cure)
     for tag, request in settings.slices.items():
         with file.reading([*where, "slices", tag]):
             if task.query(request) is None:

@@ -43,6 +43,7 @@ def _implied(table: object) -> object:
 class GateSettings(Limits):
     baseline: str | None = None
     max_latency: Annotated[float, Field(gt=0)] | None = None
+    min_coverage: Share | None = None
     tags: dict[Text, Annotated[Limits, BeforeValidator(_implied)]] = Field(default_factory=dict)
 
     @property
@@ -74,6 +75,7 @@ class SuiteSettings(Settings):
     each: Filled | None = None
     corpus: Filled | None = None
     rules: str | None = None
+    inventory: Filled | None = None
     format: str | None = None
     encoding: Encoding | None = None
     columns: Names = Field(default_factory=list)
