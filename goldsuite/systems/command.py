@@ -3,8 +3,8 @@
 import json
 import re
 import time
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -20,8 +20,9 @@ from goldsuite.systems.process.attribution import Attribution, Match
 from goldsuite.systems.process.children import ending
 from goldsuite.systems.process.isolation import check_command
 from goldsuite.systems.process.local import LocalSettings, LocalSystem
-from goldsuite.systems.process.printed import Printed
+from goldsuite.systems.process.printed import Printed, Transcript
 from goldsuite.systems.process.recovery import Failure, recovering
+from goldsuite.systems.process.splitting import Split, Splitter
 
 if TYPE_CHECKING:
     from goldsuite.systems.process.launch import Launch
@@ -37,15 +38,18 @@ class CommandSettings(LocalSettings):
     input: Literal["text", "conllu", "jsonl"] = "text"
     output: FormatName | None = None
     encoding: Encoding = "utf-8"
+    split: Split | None = None
 
 
 class CommandSystem(LocalSystem):
     Settings = CommandSettings
     settings: CommandSettings
+    drops_banners = True
+    """Whether they are looked for even with `split = "process"`, where they shift nothing."""
 
     @property
     def merges(self) -> bool:
-        return self.task.resegments and self.settings.input == "text"
+        return self.task.resegments and self.settings.input == "text" and not self.settings.split
 
     def check_isolated(self, today: Path) -> None:
         check_command(self.settings.command, self.root, today)
@@ -55,14 +59,18 @@ class CommandSystem(LocalSystem):
         self._places = {case.id: place for place, case in enumerate(cases)}
         for case in cases:
             try:
-                self._input(case).encode(encoding)
+                self.input_of(case).encode(encoding)
                 writable.append(case)
             except UnicodeEncodeError as error:
                 lacking = error.object[error.start]
                 yield Outcome.failed(case, f"its text has {lacking!r}, which {encoding} lacks")
-        yield from recovering(self._attempt, writable)
+        if split := self.settings.split:
+            yield from Splitter(self, split).answer(writable)
+        else:
+            yield from recovering(self._attempt, writable)
 
-    def _input(self, case: Case) -> str:
+    def input_of(self, case: Case) -> str:
+        """What the command is sent for a case."""
         if self.settings.input == "conllu":
             return self.task.tokens(case)
         if self.settings.input == "jsonl":
@@ -72,18 +80,67 @@ class CommandSystem(LocalSystem):
         # One space for each, so that a slot's offsets hold.
         return _LINE_BREAK.sub(" ", case.text) + "\n"
 
-    def _attempt(
-        self, cases: Sequence[Case], suspected: bool
-    ) -> Generator[Outcome | Failure, None, None]:
+    @contextmanager
+    def _launched(self, cases: Sequence[Case]) -> Iterator["Launch"]:
         from goldsuite.systems.process.launch import Launch
 
         settings = self.settings
-        data = "".join(map(self._input, cases)).encode(settings.encoding)
+        data = "".join(map(self.input_of, cases)).encode(settings.encoding) if cases else b""
         suffixes = _SUFFIXES[settings.input], self.format.suffixes[0]
         with (
             TemporaryDirectory(prefix="goldsuite-", ignore_cleanup_errors=True) as folder,
             closing(Launch(self._start, settings.command, data, Path(folder), suffixes)) as launch,
         ):
+            yield launch
+
+    def transcript(
+        self, cases: Sequence[Case], suspected: bool, is_news: Callable[[str], bool]
+    ) -> Transcript:
+        """All that one start prints. `is_news` tells the lines that show an answer's progress."""
+        heard = Transcript(self.settings.encoding)
+        flood = 0
+        with self._launched(cases) as launch:
+            deadline = launch.began + self._allowance(suspected) + self.settings.timeout
+            for chunk in launch.output():
+                flood += len(chunk)
+                news = sum(map(is_news, heard.feed(chunk)))
+                if news and heard.answers <= len(cases):
+                    if not heard.answers:
+                        self._started_in(time.monotonic() - launch.began)
+                    heard.answers += news
+                    deadline = time.monotonic() + self.settings.timeout
+                    flood = 0
+                elif flood > limits.REPLY_BYTES or time.monotonic() > deadline:
+                    heard.fault = self._flooded if flood > limits.REPLY_BYTES else self._timed_out
+                    break
+            self._check_open()
+            if not heard.fault and launch.status:
+                heard.fault = f"the system {ending(launch.status)}"
+            heard.finish(launch.stderr(self.settings.encoding))
+            heard.seconds = time.monotonic() - launch.reading_since
+        return heard
+
+    def failure(self, what: str, heard: Transcript) -> Failure:
+        """Why a start gave no answers, with the end of its stderr."""
+        return Failure(self._reason(what, heard.stderr), max(heard.answers - 1, 0))
+
+    def outcome(self, case: Case, answer: str, seconds: float) -> Outcome:
+        """What becomes of a case whose answer has been cut out."""
+        try:
+            self._check_decoded(answer, [case])
+            output = kept(self.task, case, self.format.read_answer(answer))
+        except InputError as error:
+            return Outcome.failed(case, self._malformed(error))
+        return Outcome.answered(case, output, seconds)
+
+    def _check_decoded(self, output: str, cases: Sequence[Case]) -> None:
+        if "\ufffd" in output and not any("\ufffd" in case.text for case in cases):
+            raise InputError(f"it is not valid {self.settings.encoding}; see `encoding`")
+
+    def _attempt(
+        self, cases: Sequence[Case], suspected: bool
+    ) -> Generator[Outcome | Failure, None, None]:
+        with self._launched(cases) as launch:
             yield from self._follow(launch, cases, self._allowance(suspected))
 
     def _follow(
@@ -138,8 +195,7 @@ class CommandSystem(LocalSystem):
                 continue  # They were neighbours only for want of a case that could not be sent.
             try:
                 output = kept(self.task, first, records)
-                if "\ufffd" in output and not any("\ufffd" in case.text for case in group):
-                    raise InputError(f"it is not valid {self.settings.encoding}; see `encoding`")
+                self._check_decoded(output, group)
             except InputError as error:
                 yield from (Outcome.failed(case, self._malformed(error)) for case in group)
             else:

@@ -10,6 +10,7 @@ from goldsuite.model.cases import Record
 # What ends a record. Output in any other format is read once the command has exited.
 _ENDS = {
     "conllu": re.compile(r"^[^#\n].*\n[ \t]*\n", re.MULTILINE),
+    "brackets": re.compile(r"\)[ \t]*\n(?=[(\n])"),
     "etap": re.compile("</S>"),
     "jsonl": re.compile(r"\}[ \t]*\n"),
 }
@@ -41,3 +42,35 @@ class Printed:
         """What follows the last end of a record, for a command that has exited cleanly."""
         text = "".join([*self._held, self._recent, self._decoder.decode(b"", final=True)])
         return list(self._format.read_printed(text)) if text.strip() else []
+
+
+class Transcript:
+    """The lines that one start of a command printed, exactly, and how it ended."""
+
+    def __init__(self, encoding: str) -> None:
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        self._unfinished: list[str] = []
+        self.lines: list[str] = []
+        self.answers = 0
+        """About how many it has given."""
+        self.fault = ""
+        """Why it did not end well, if it did not."""
+        self.stderr = ""
+        self.seconds = 0.0
+
+    def feed(self, data: bytes) -> list[str]:
+        """The lines that this completes."""
+        *lines, rest = self._decoder.decode(data).split("\n")
+        if lines:
+            lines[0] = "".join([*self._unfinished, lines[0]])
+            self._unfinished.clear()
+        if rest:
+            self._unfinished.append(rest)
+        self.lines += lines
+        return lines
+
+    def finish(self, stderr: str) -> None:
+        """Take in a last line that has no end."""
+        if last := "".join([*self._unfinished, self._decoder.decode(b"", final=True)]):
+            self.lines.append(last)
+        self.stderr = stderr

@@ -1,0 +1,37 @@
+"""The comments `id: X` and `tags: a, b`, which stand above a record of a plain format."""
+
+import re
+from dataclasses import dataclass
+
+from goldsuite.formats import joined_tags, split_tags
+from goldsuite.model.cases import Record
+from goldsuite.model.text import one_line
+
+_FIELD = re.compile(r"\s*[#%]\s*(id|tags)\s*[:=](.*)")
+_MADE_FROM_TEXT = re.compile(r"[0-9a-f]{10}(~\d+)?")
+
+
+@dataclass
+class Heading:
+    """What the comments since the last record say about the next one."""
+
+    id: str | None = None
+    tags: tuple[str, ...] = ()
+
+    def read(self, comment: str) -> None:
+        """Take in one line. Any other comment is passed over."""
+        if found := _FIELD.fullmatch(comment):
+            if found[1] == "id":
+                self.id = found[2].strip() or None
+            else:
+                self.tags += split_tags(found[2])
+
+
+def heading_of(record: Record, sign: str) -> str:
+    """The comments for a record. An id that its text would give it anyway is left out."""
+    lines = []
+    if record.id and not _MADE_FROM_TEXT.fullmatch(record.id):
+        lines.append(f"{sign} id: {one_line(record.id)}\n")
+    if record.tags:
+        lines.append(f"{sign} tags: {one_line(joined_tags(record.tags))}\n")
+    return "".join(lines)

@@ -1,0 +1,84 @@
+"""Cutting lines of output that say nothing of their cases into answers."""
+
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Sequence
+from itertools import groupby, takewhile
+
+from goldsuite.model.text import composed, one_line
+
+_NUMBER = re.compile(r"\b(?=\w*\d)\w+")
+_PROMPT = re.compile(r"[^>:=]{0,30}[>:=]+")
+
+
+def without_numbers(line: str) -> str:
+    """What stays the same in a banner from one start to the next."""
+    masked = _NUMBER.sub("0", line)
+    return masked if any(map(str.isalpha, masked)) else line
+
+
+def unframed(
+    lines: Sequence[str], idle: Sequence[str], key: Callable[[str], str] = without_numbers
+) -> list[str]:
+    """The lines without the banner and the closing lines: those that `idle` has at its ends.
+
+    `idle` is what the command prints when it has no input.
+    """
+
+    def shared(ours: Sequence[str], theirs: Sequence[str]) -> int:
+        agree = (key(one) == key(other) for one, other in zip(ours, theirs, strict=False))
+        return sum(takewhile(bool, agree))
+
+    banner = shared(lines, idle)
+    closing = shared(lines[banner:][::-1], idle[banner:][::-1])
+    return list(lines[banner : len(lines) - closing])
+
+
+def paragraphs(lines: Sequence[str]) -> list[str]:
+    """The stretches between blank lines."""
+    runs = groupby(lines, key=lambda line: bool(line.strip()))
+    return ["\n".join(run) for is_filled, run in runs if is_filled]
+
+
+def as_echo(line: str) -> str:
+    """What an input and its echo have in common."""
+    return composed(one_line(line))
+
+
+def after_prompt(line: str) -> str:
+    """A line as an echo, once a prompt or label such as `parser>` or `Input:` is taken off."""
+    prompt = _PROMPT.match(line)
+    return as_echo(line[prompt.end() :] if prompt else line)
+
+
+def after_echoes(lines: Sequence[str], inputs: Sequence[str]) -> list[str | None]:
+    """Each input's answer, or None where it is not sure where that starts and stops.
+
+    An answer is sure between its own echo and the next input's, if neither text is printed more
+    or less often than it was sent. So a line of an answer that spells an input misleads nobody.
+    """
+    sent = Counter(inputs)
+    echoes = list(map(as_echo, lines))
+    if sent.keys().isdisjoint(echoes):
+        echoes = list(map(after_prompt, lines))
+    marks = [number for number, echo in enumerate(echoes) if echo in sent]
+    if len(inputs) == 1:
+        return [_trimmed(lines[marks[0] + 1 :]) if marks else None]
+    places: defaultdict[str, deque[int]] = defaultdict(deque)
+    for number in marks:
+        places[echoes[number]].append(number)
+    sure = {text for text, times in sent.items() if len(places[text]) == times}
+    starts = [places[text].popleft() if text in sure else None for text in inputs]
+    following = dict(zip(marks, [*marks[1:], len(lines)], strict=False))
+    return [
+        _trimmed(lines[start + 1 : stop])
+        if start is not None and following[start] == stop
+        else None
+        for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True)
+    ]
+
+
+def _trimmed(lines: Sequence[str]) -> str:
+    """Without the blank lines around it."""
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    return "\n".join(lines[filled[0] : filled[-1] + 1]) if filled else ""

@@ -1,0 +1,1 @@
+"""Snapshots of whatever a tool prints."""

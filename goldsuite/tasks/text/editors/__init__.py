@@ -1,0 +1,1 @@
+"""Changing the text task's goldens in place."""

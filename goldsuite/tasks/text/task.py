@@ -1,0 +1,138 @@
+"""The task `text`: an output must be its golden, character for character."""
+
+import re
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field
+
+from goldsuite.files.expressions import Expression
+from goldsuite.files.settings import Settings
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
+from goldsuite.model.errors import InputError, some
+from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.task import Container, Task
+from goldsuite.model.views import Figure, Plain, Remark
+from goldsuite.tasks.text import changes
+from goldsuite.tasks.text.snapshot import Snapshot
+
+SCRUBBED = "[…]"
+_MOST_CHARACTERS = 30
+
+
+class _Options(Settings):
+    scrub: list[Expression] = Field(default_factory=list)
+
+
+class TextTask(Task):
+    """Snapshots of whatever a tool prints."""
+
+    name = "text"
+    kinds = {"output": Kind("output"), NO_OUTPUT: Kind("case")}
+    counts = ("cases", "same")
+    default_output = "text"
+    exact_text = True
+    option_names = ("scrub",)
+
+    def __init__(self, scrub: Sequence[str] = ()) -> None:
+        self._scrub = [re.compile(pattern, re.MULTILINE) for pattern in scrub]
+
+    @classmethod
+    def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
+        return cls(_Options.model_validate(options).scrub)
+
+    def _scrubbed(self, text: str) -> str:
+        for pattern in self._scrub:
+            text = _blanked(pattern, text)
+        return text
+
+    def _golden(self, case: Case) -> str | None:
+        output = Snapshot.of(case.golden).output if case.golden else None
+        return None if output is None else self._scrubbed(output)
+
+    def _answer(self, case: Case, output: str) -> str:
+        answer = Snapshot.of(output)
+        if answer.input not in (None, case.text):
+            raise InputError("it is for another input")
+        if answer.output is None:
+            raise InputError("it has an input and no output")
+        return self._scrubbed(answer.output)
+
+    def keep(self, case: Case, output: str) -> str:
+        return Snapshot(case.text, self._answer(case, output)).body
+
+    def container(self, output: str) -> Container:
+        return Container(".snap")
+
+    def compare(
+        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
+    ) -> list[Comparison]:
+        gold = self._golden(cases[0])
+        test = self._answer(cases[0], output)
+        if gold == test:
+            return [Comparison([], {"cases": 1, "same": 1})]
+        line = commonprefix([f"{gold or ''}\n", f"{test}\n"]).count("\n")
+        divergence = Divergence("output", f"line {line + 1}", gold, test, line, line)
+        return [Comparison([divergence], {"cases": 1})]
+
+    def unanswered(self, case: Case) -> Comparison:
+        self._golden(case)
+        return Comparison([Divergence(NO_OUTPUT, "")], {"cases": 1})
+
+    def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
+        return {"Exact": F1.of(counts["same"], counts["cases"], counts["cases"])}
+
+    def figures(
+        self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
+    ) -> tuple[Figure | None, Figure | None]:
+        gold = self._golden(cases[index])
+        test = self._answer(cases[index], output) if output else None
+        if gold is None or test is None or gold == test:
+            golden = Remark("none accepted yet") if gold is None else Plain(gold)
+            return golden, None if test is None else Plain(test)
+        edits = changes.edits(gold, test)
+        return (
+            changes.marked(gold, [edit.old for edit in edits]),
+            changes.marked(test, [edit.new for edit in edits]),
+        )
+
+    def describe(self, divergence: Divergence) -> tuple[str, str]:
+        gold = divergence.gold or ""
+        test = divergence.test or ""
+        edits = changes.edits(gold, test)
+        return (
+            _excerpts(gold, [edit.old for edit in edits]),
+            _excerpts(test, [edit.new for edit in edits]),
+        )
+
+    def glossary(self) -> dict[str, str]:
+        return {
+            "Exact": "outputs that equal their golden, white space included",
+            "output": "the output is not the golden's",
+        }
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """What is scrubbed already stays as it is, so that scrubbing twice takes out no more."""
+    done = bytearray(len(text))
+    for blank in re.finditer(re.escape(SCRUBBED), text):
+        done[blank.start() : blank.end()] = b"\1" * len(SCRUBBED)
+
+    def replacement(found: re.Match[str]) -> str:
+        return SCRUBBED if found[0] and not any(done[found.start() : found.end()]) else found[0]
+
+    return pattern.sub(replacement, text)
+
+
+def _excerpts(text: str, stretches: Sequence[changes.Stretch]) -> str:
+    """The first few words that changed."""
+    text += "\n"
+    pieces = (changes.visible(text[start:stop]).replace("\n", "¶") for start, stop in stretches)
+    short = (p if len(p) <= _MOST_CHARACTERS else p[:_MOST_CHARACTERS] + "…" for p in pieces)
+    return some((piece or "∅" for piece in short), 3)
+
+
+PLUGIN = TextTask
