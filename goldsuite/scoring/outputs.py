@@ -30,6 +30,8 @@ class OutputFile:
 
 def read(parts: Sequence[Part], task: Task, bodies: Spool | None = None) -> OutputFile:
     found = OutputFile(Spool() if bodies is None else bodies)
+    for part in parts:
+        part.format.check_answers(part.source)
     for _, record in records(parts, task):
         if record.error:
             found.errors[len(found.ids)] = record.error

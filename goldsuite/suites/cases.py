@@ -149,6 +149,7 @@ def read_golden(parts: Sequence[Part], task: Task) -> Cases:
             raise part.source.error("the golden holds no cases", "Add some, or check the path.")
         cases.skip(part.skipped, "golden")
         task.heed(part.format)
+    task.heed_golden(cases)
     cases.warnings += _unscored(parts)
     return cases
 
