@@ -12,6 +12,9 @@ from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Note
 
+_READABLE = range(20, 101)
+"""The characters of a text that shows its fault in context, and is taken in at a glance."""
+
 
 class CaseDiff(Struct, frozen=True, gc=False):
     old: CaseScore
@@ -35,6 +38,12 @@ class CaseDiff(Struct, frozen=True, gc=False):
     def fixed(self) -> bool:
         """Wrong in every old run, and right in every new one."""
         return self.new.penalty == 0 and all(run.penalty for run in self.old.each_run)
+
+    @property
+    def reading_order(self) -> tuple[bool, bool, int]:
+        """Short cases that went from right to wrong, or back, come first; then other short ones."""
+        is_odd_size = len(self.text) not in _READABLE
+        return not (self.broken or self.fixed), is_odd_size, len(self.text)
 
 
 class Significance(Struct, frozen=True):

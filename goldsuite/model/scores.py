@@ -47,6 +47,12 @@ class Evidence(Protocol):
     def case(self, case: CaseScore) -> Case:
         """The case itself, with its golden."""
 
+    def all_cases(self) -> Iterable[Case]:
+        """Every case of the suite by its index, selected or not."""
+
+    def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
+        """The cases that the case's output answers, and its own place among them."""
+
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         """The golden, where the task has one, and the output."""
 

@@ -3,11 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import Divergence
 from goldsuite.model.metrics import F1, Metric
+
+if TYPE_CHECKING:
+    from goldsuite.model.charges import Charges
+    from goldsuite.model.columns import Coded
+
+WORD = "word"
+"""The unit of a divergence whose `place` is that of a golden word."""
 
 LENGTHS = ("1-10", "11-20", "21-30", "31-40", "41+")
 _LONGEST = (10, 20, 30, 40)
@@ -43,13 +50,15 @@ class CaseSlice:
 class PartSlice:
     """Sorts the parts of a case, such as words or slots, into rows."""
 
-    rows: Callable[[Case, Sequence[Divergence]], Sequence[Sequence[str]]]
-    """For each of the divergences, the rows that it is charged to."""
+    rows: Callable[["Charges"], "Coded"]
+    """For each of the divergences, a tuple of the rows that it is charged to."""
     counts: Callable[[Answered], Iterable[tuple[str, str]]]
     """A row and the name of a count, each time that the count grows by one."""
     metrics: Callable[[Mapping[str, float]], dict[str, Metric]]
     """A row's metrics from its counts, of which one that never grew is 0."""
     order: Sequence[str] = ()
+    parts: Callable[["Charges"], "Coded"] | None = None
+    """The row of each part of the goldens, so that no row is a finding just for being large."""
 
 
 def _no_metadata(cases: Iterable[Case]) -> Iterator[Mapping[str, str]]:
@@ -66,7 +75,7 @@ class Slicing:
     units: Mapping[str, str] = field(default_factory=dict)
     """What one divergence stands for, by its kind's group: `{"syntactic": "word"}`."""
     headline: Sequence[str] = ()
-    """The metrics for a table of slices or suites. Default: the first three."""
+    """The metrics for a table of slices or suites, the main one last. Default: the first three."""
 
 
 class Recall(Metric, frozen=True):

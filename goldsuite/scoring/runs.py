@@ -1,6 +1,6 @@
 """Reducing the scores of a version's several runs to one score, that of their mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import fsum
 
@@ -76,6 +76,12 @@ class _EvidenceByRun:
 
     def case(self, case: CaseScore) -> Case:
         return self.runs[0].case(case)
+
+    def all_cases(self) -> Iterable[Case]:
+        return self.runs[0].all_cases()
+
+    def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
+        return self.runs[case.run].covered(case)
 
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         return self.runs[case.run].figures(case)

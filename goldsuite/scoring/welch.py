@@ -1,8 +1,10 @@
 """Whether two versions' totals differ by more than their own runs do."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import atan, pi, sqrt
 from statistics import fmean, variance
+from typing import Any
 
 from goldsuite.model.diffs import Significance
 from goldsuite.model.scores import total
@@ -27,6 +29,15 @@ def test(old: Sequence[float], new: Sequence[float]) -> Significance:
     )
 
 
+def p_value(old: Sequence[float], new: Sequence[float]) -> float:
+    """That of `test`, without the cost of its interval."""
+    change = total([fmean(new), -fmean(old)])
+    error, freedom = _standard_error(old, new)
+    if not error:
+        return 0.0 if change else 1.0
+    return _both_tails(abs(change) / error, freedom)
+
+
 def _standard_error(old: Sequence[float], new: Sequence[float]) -> tuple[float, float]:
     """That of the difference between the means, with its degrees of freedom."""
     if min(len(old), len(new)) == 1:
@@ -47,7 +58,7 @@ def _both_tails(t: float, freedom: float) -> float:
     """
     import numpy as np
 
-    nodes, weights = np.polynomial.legendre.leggauss(_NODES)
+    nodes, weights = _quadrature()
 
     def area_from(start: float) -> float:
         half = (pi / 2 - start) / 2
@@ -55,6 +66,13 @@ def _both_tails(t: float, freedom: float) -> float:
         return float(half * weights @ np.cos(angles) ** (freedom - 1))
 
     return area_from(atan(t / sqrt(freedom))) / area_from(0)
+
+
+@cache
+def _quadrature() -> tuple[Any, Any]:
+    from numpy.polynomial.legendre import leggauss
+
+    return leggauss(_NODES)
 
 
 def _quantile(tails: float, freedom: float) -> float:

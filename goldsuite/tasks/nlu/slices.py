@@ -1,6 +1,6 @@
 """What utterances can be sliced by: their length, their intent and their slots."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
@@ -28,11 +28,9 @@ def _intent(case: Case) -> list[str]:
     return [composed(jsonl.utterance(case.golden).intent or NONE)]
 
 
-def _slot_rows(case: Case, divergences: Sequence[Divergence]) -> list[tuple[str, ...]]:
+def _slot_rows(d: Divergence) -> tuple[str, ...]:
     """A slot that the golden lacks goes by the label that the system gave it."""
-    return [
-        (d.gold_label or d.test_label,) if d.kind.startswith("slot-") else () for d in divergences
-    ]
+    return (d.gold_label or d.test_label,) if d.kind.startswith("slot-") else ()
 
 
 def _slot_counts(answered: Answered) -> Iterator[tuple[str, str]]:
@@ -49,7 +47,7 @@ def _slot_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
 SLICING = Slicing(
     {
         "intent": CaseSlice(_intent),
-        "slot": PartSlice(_slot_rows, _slot_counts, _slot_metrics),
+        "slot": PartSlice(lambda charges: charges.each(_slot_rows), _slot_counts, _slot_metrics),
         "length": CaseSlice(_length, LENGTHS),
     },
     units={"intent": "utterance", "slot": "slot"},

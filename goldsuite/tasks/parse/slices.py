@@ -5,12 +5,18 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import cast
+
+import numpy as np
 
 from goldsuite.model.cases import Case
+from goldsuite.model.charges import Charges
+from goldsuite.model.columns import Coded
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.metrics import Metric
 from goldsuite.model.slices import (
     LENGTHS,
+    WORD,
     Answered,
     CaseSlice,
     LabelF1,
@@ -22,31 +28,32 @@ from goldsuite.model.slices import (
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
 from goldsuite.tasks.parse.compare import joined
+from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats import etap
+from goldsuite.tasks.parse.formats.forests import golden_forest
 from goldsuite.tasks.parse.sentence import UNSET, Sentence
 
 DISTANCES = ("root", "1", "2", "3-6", "7+")
 _FURTHEST = (0, 1, 2, 6)
 
 _COMMENTS = re.compile(r"(?:#.*\n)*")
+_WORD_LINE = re.compile(r"\n\d+\s")
 _STATEMENT = re.compile(
-    r"^#[ \t]*(?!(?:sent_id|text|text_\w+|translit|tags|global\.\w+)[ \t]*=)"
-    r"(meta::)?([^\s=]+)[ \t]*=[ \t]*(.*\S)",
-    re.MULTILINE,
+    r"\n#[ \t]*(?!(?:sent_id|text|text_\w+|translit|tags|global\.\w+)[ \t]*=)"
+    r"(meta::)?([^\s=]+)[ \t]*=[ \t]*(.*\S)"
 )
-_NEW_DOCUMENT = re.compile(r"^#[ \t]*newdoc\b", re.MULTILINE)
+_NEW_DOCUMENT = re.compile(r"\n#[ \t]*newdoc\b")
 _NOT_METADATA = ("ID", "TAGS")
 
 RowOfWord = Callable[[Sentence, int], str]
-
-
-@lru_cache(maxsize=1)  # Each slice asks for the same case in turn.
-def _golden(body: str) -> Sentence:
-    return sentences(body)[0]
+RowsOfWords = Callable[[Forest], Coded]
+"""The same as a `RowOfWord`, for all the words of many sentences."""
 
 
 def _length(case: Case) -> list[str]:
-    return [length_row(len(_golden(case.golden).forms))]
+    if is_xml(case.golden):
+        return [length_row(len(sentences(case.golden)[0].forms))]
+    return [length_row(len(_WORD_LINE.findall("\n" + case.golden)))]
 
 
 def _distance(gold: Sentence, word: int) -> str:
@@ -54,8 +61,21 @@ def _distance(gold: Sentence, word: int) -> str:
     return DISTANCES[bisect_left(_FURTHEST, abs(head - word - 1))] if head else "root"
 
 
+def _distances(gold: Forest) -> Coded:
+    rows = np.searchsorted(_FURTHEST, np.abs(gold.heads - gold.places - 1))
+    return Coded(DISTANCES, np.where(gold.heads == 0, DISTANCES.index("root"), rows))
+
+
 def _upos(gold: Sentence, word: int) -> str:
     return gold.pos[word]
+
+
+def _all_upos(gold: Forest) -> Coded:
+    return gold.pos.coded()
+
+
+def _relations(gold: Forest) -> Coded:
+    return gold.relations.map(_base)
 
 
 def _base(relation: str) -> str:
@@ -69,20 +89,24 @@ def _values(features: str) -> dict[str, str]:
     return {name: value for name, _, value in listed}
 
 
-def _word_rows(
-    row_of: RowOfWord, case: Case, divergences: Sequence[Divergence]
-) -> list[tuple[str, ...]]:
-    gold = _golden(case.golden)
-    return [(row_of(gold, d.place),) if d.place >= 0 else () for d in divergences]
+def _forest(cases: Sequence[Case]) -> Forest:
+    return golden_forest([case.golden for case in cases])
 
 
-def _relation_rows(case: Case, divergences: Sequence[Divergence]) -> list[tuple[str, ...]]:
-    relations = _golden(case.golden).relations
-    return [(_base(relations[d.place]),) if d.place >= 0 else () for d in divergences]
+def _words(rows_of: RowsOfWords, charges: Charges) -> Coded:
+    return rows_of(charges.derived(_forest))
 
 
-def _feature_rows(case: Case, divergences: Sequence[Divergence]) -> list[tuple[str, ...]]:
-    return [_wrong_features(d.gold, d.test) if d.kind == "features" else () for d in divergences]
+def _word_rows(rows_of: RowsOfWords, charges: Charges) -> Coded:
+    """A divergence at no golden word, such as an extra word, is in no row."""
+    words = _words(rows_of, charges)
+    word = charges.derived(_forest).bounds[charges.case_of] + charges.places
+    codes = np.where(charges.places >= 0, words.codes[word] + 1, 0)
+    return Coded([(), *((name,) for name in words.values)], codes)
+
+
+def _feature_rows(d: Divergence) -> tuple[str, ...]:
+    return _wrong_features(d.gold, d.test) if d.kind == "features" else ()
 
 
 @lru_cache(maxsize=1 << 12)
@@ -128,7 +152,7 @@ def _paired(answered: Answered) -> _Paired:
 
 @lru_cache(maxsize=1)  # Cases that the system merged come one after another.
 def _pairs(goldens: tuple[str, ...], output: str) -> list[_Paired]:
-    golds = [_golden(body) for body in goldens]
+    golds = [sentences(body)[0] for body in goldens]
     if not output:
         return [_Paired(gold, gold, {}, ()) for gold in golds]
     tests = sentences(output)
@@ -206,27 +230,35 @@ def _metadata(cases: Iterable[Case]) -> Iterator[Mapping[str, str]]:
             attributes = etap.elements(case.golden)[0].items()
             yield {key: value for key, value in attributes if key not in _NOT_METADATA}
             continue
-        comments = _COMMENTS.findall(case.golden, 0, case.golden.find("\n1\t") + 1)[0]
+        comments = "\n" + cast(re.Match[str], _COMMENTS.match(case.golden))[0]
         stated = _STATEMENT.findall(comments)
         if _NEW_DOCUMENT.search(comments):
             of_document = {key: value for is_meta, key, value in stated if is_meta}
         yield of_document | {key: value for _, key, value in stated}
 
 
-def _by_word(row_of: RowOfWord, order: Sequence[str] = ()) -> PartSlice:
-    rows = partial(_word_rows, row_of)
-    return PartSlice(rows, partial(_word_counts, row_of), _word_metrics, order)
+def _by_word(
+    rows_of: RowsOfWords,
+    counts: Callable[[Answered], Iterable[tuple[str, str]]],
+    metrics: Callable[[Mapping[str, float]], dict[str, Metric]] = _word_metrics,
+    order: Sequence[str] = (),
+) -> PartSlice:
+    return PartSlice(partial(_word_rows, rows_of), counts, metrics, order, partial(_words, rows_of))
 
 
 SLICING = Slicing(
     {
-        "feature": PartSlice(_feature_rows, _feature_counts, partial(_label_metrics, "UFeats")),
-        "relation": PartSlice(_relation_rows, _relation_counts, partial(_label_metrics, "LAS")),
-        "distance": _by_word(_distance, DISTANCES),
-        "upos": _by_word(_upos),
+        "feature": PartSlice(
+            lambda charges: charges.each(_feature_rows),
+            _feature_counts,
+            partial(_label_metrics, "UFeats"),
+        ),
+        "relation": _by_word(_relations, _relation_counts, partial(_label_metrics, "LAS")),
+        "distance": _by_word(_distances, partial(_word_counts, _distance), order=DISTANCES),
+        "upos": _by_word(_all_upos, partial(_word_counts, _upos)),
         "length": CaseSlice(_length, LENGTHS),
     },
     _metadata,
-    units={"lexical": "word", "syntactic": "word", "alignment": "word"},
+    units={"lexical": WORD, "syntactic": WORD, "alignment": WORD},
     headline=("UPOS", "UAS", "LAS"),
 )

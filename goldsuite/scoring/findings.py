@@ -1,0 +1,171 @@
+"""The few things that really changed between two versions."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from heapq import nsmallest
+from itertools import chain, compress, islice
+
+import numpy as np
+
+from goldsuite.model.diffs import CaseDiff, SuiteDiff
+from goldsuite.model.divergences import Divergence
+from goldsuite.model.scores import total
+from goldsuite.model.task import Task
+from goldsuite.scoring.ledger import Ledger, Versions, ledgers
+from goldsuite.scoring.rows import ANSWER, BETTER, CONFUSION, KIND, LABEL, WORSE, Row, Slicer
+from goldsuite.scoring.sifting import Search
+from goldsuite.scoring.usual import UsualShares
+
+MOST = 5
+MOST_SEARCHED = 4000
+"""Of more changed cases, a random sample is searched. A finding's figures are of them all."""
+
+_MOST_PICKS = 10
+_FEWEST_CASES = 6
+_EXAMPLES = 2
+
+
+@dataclass(frozen=True)
+class Example:
+    case: CaseDiff
+    divergence: Divergence
+    """The one that came or, in a finding for the better, went."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A change in the divergences that are in all of `rows`."""
+
+    name: str
+    rows: Sequence[Row]
+    p_value: float
+    delta: float
+    """In points."""
+    old: float
+    """How many such divergences the old version has."""
+    new: float
+    unit: str
+    """What one of them stands for, such as a word."""
+    cases: Sequence[CaseDiff]
+    """Those that went the finding's way within its rows, in the diff's order."""
+    examples: Sequence[Example]
+
+    @property
+    def direction(self) -> str:
+        return WORSE if self.delta > 0 else BETTER
+
+
+@dataclass
+class _Account:
+    """The exact figures of some rows, as they add up over the cases."""
+
+    rows: Sequence[Row]
+    p_value: float
+    old: float = 0
+    new: float = 0
+    kinds: set[str] = field(default_factory=set)
+    changes: dict[int, float] = field(default_factory=dict)
+    """By the index of each case whose points in the rows changed."""
+
+    def add(self, ledger: Ledger) -> None:
+        held = ledger.held(self.rows)
+        self.old += float(ledger.shares(0)[held].sum())
+        self.new += float(ledger.shares(1)[held].sum())
+        sorts = ledger.charges.sorts
+        self.kinds.update(sorts.values[code].kind for code in set(sorts.codes[held].tolist()))
+        changes = ledger.by_case(ledger.changes * held)
+        indices = (ledger.cases[place][-1].index for place in np.flatnonzero(changes).tolist())
+        self.changes.update(zip(indices, changes[changes != 0].tolist(), strict=True))
+
+
+def of(diff: SuiteDiff) -> list[Finding]:
+    """At most `MOST`, strongest first."""
+    if len(diff.cases) < _FEWEST_CASES:
+        return []
+    slicer = Slicer(diff.new)
+    runs = [diff.old.run_count, diff.new.run_count]
+    sample, others = _divided(diff)
+    searched = Ledger(slicer, sample, runs)
+    search = Search(searched, diff.old.varies or diff.new.varies, UsualShares(diff, slicer))
+    telling = (pick for pick in search.picks() if not _is_just_the_total(diff, pick[0].row))
+    picks = sorted(islice(telling, _MOST_PICKS), key=lambda pick: pick[1])
+    accounts = _chosen(searched, [_Account(pick.rows, p_value) for pick, p_value in picks])
+    if not accounts:
+        return []
+    for ledger in chain([searched], ledgers(slicer, others, runs)):
+        for account in accounts:
+            account.add(ledger)
+    found = (_finding(diff, slicer, account) for account in accounts)
+    return [finding for finding in found if finding.delta]
+
+
+def _is_just_the_total(diff: SuiteDiff, row: Row) -> bool:
+    """Where all that goes wrong is of one kind, as with intents alone, that kind says nothing."""
+    return row.aspect == KIND and diff.old.kinds.keys() == diff.new.kinds.keys() == {row.name}
+
+
+def _divided(diff: SuiteDiff) -> tuple[list[Versions], list[Versions]]:
+    """The cases to search, and the others. Which way a case went must not decide."""
+    moving: list[Versions] = []
+    others: list[Versions] = []
+    changed = {case.new.index for case in diff.cases}
+    for old, new in zip(diff.old.cases, diff.new.cases, strict=True):
+        (moving if new.index in changed or new.runs else others).append((old, new))
+    is_drawn = (np.random.default_rng(0).permutation(len(moving)) < MOST_SEARCHED).tolist()
+    others += (pair for pair, drawn in zip(moving, is_drawn, strict=True) if not drawn)
+    return list(compress(moving, is_drawn)), others
+
+
+def _chosen(ledger: Ledger, accounts: list[_Account]) -> list[_Account]:
+    """The first few. Many gains do not crowd out the one loss, nor the reverse."""
+    is_worse = [ledger.changes[ledger.held(account.rows)].sum() > 0 for account in accounts]
+    if len(set(is_worse[:MOST])) < len(set(is_worse)):
+        return [*accounts[: MOST - 1], accounts[is_worse.index(not is_worse[0])]]
+    return accounts[:MOST]
+
+
+def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account) -> Finding:
+    task = slicer.task
+    delta = total(account.changes.values())
+    cases = [case for case in diff.cases if account.changes.get(case.new.index, 0) * delta > 0]
+    groups = {task.kinds[kind].group for kind in account.kinds}
+    unit = task.slicing.units.get(groups.pop()) if len(groups) == 1 else None
+    shortest = nsmallest(_EXAMPLES, cases, key=lambda case: case.reading_order)
+    return Finding(
+        _name(task, account.rows, account.kinds),
+        account.rows,
+        account.p_value,
+        delta,
+        total([account.old]),
+        total([account.new]),
+        unit or "divergence",
+        cases,
+        [_example(diff, slicer, account.rows, case, delta > 0) for case in shortest],
+    )
+
+
+def _example(
+    diff: SuiteDiff, slicer: Slicer, rows: Sequence[Row], case: CaseDiff, is_worse: bool
+) -> Example:
+    ledger = Ledger(slicer, [(case.old, case.new)], [diff.old.run_count, diff.new.run_count])
+    moved = ledger.held(rows) & (ledger.changes > 0 if is_worse else ledger.changes < 0)
+    known = {(d.kind, d.place) for d in (case.old if is_worse else case.new).divergences}
+    held = compress(ledger.charges.divergences, moved)
+    return Example(case, min(held, key=lambda d: (d.kind, d.place) in known))
+
+
+def _name(task: Task, rows: Sequence[Row], kinds: Collection[str]) -> str:
+    """`nsubj:pass taken for nsubj`, `genre email`, `head errors in distance 7+`."""
+    sorts = {task.kinds[kind].misses for kind in kinds} - {""}
+    label = sorts.pop() if len(sorts) == 1 else task.label_name
+    patterns = {
+        KIND: "{} errors",
+        CONFUSION: "{}",
+        ANSWER: f"other {label}s taken for {{}}",
+        LABEL: f"{label} {{}}",
+    }
+    names = [
+        patterns[aspect].format(name) if aspect in patterns else f"{aspect} {name}"
+        for aspect, name in rows
+    ]
+    return " in ".join(names)

@@ -1,0 +1,149 @@
+"""The divergences that came or went between two versions, and how far they move each row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goldsuite.model.columns import Mask, Numbers, marked
+from goldsuite.scoring.ledger import Ledger, Points, entries, rounded
+from goldsuite.scoring.rows import KIND, RULE, Row
+
+FLIPS = 999
+
+_FEWEST_MOVES = 6
+"""Fewer all go one way too often by luck."""
+_GROUPS = 256
+_SEED = 0
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A row, whole or narrowed to one kind of divergence."""
+
+    row: Row
+    kind: str = ""
+
+    @property
+    def rows(self) -> list[Row]:
+        return [Row(KIND, self.kind), self.row] if self.kind else [self.row]
+
+
+@dataclass(frozen=True)
+class Movement:
+    """For each candidate, sums over the cases of what each gained or lost in it."""
+
+    rises: Points
+    falls: Points
+    squares: Points
+
+    @property
+    def change(self) -> Points:
+        return self.rises - self.falls
+
+    @property
+    def statistic(self) -> Points:
+        """The change, in units of its standard deviation when signs are flipped at random."""
+        return self.change / np.sqrt(np.maximum(self.squares, 1e-12))
+
+    @property
+    def strength(self) -> Points:
+        """The log-likelihood ratio against even odds for each point to be a rise or a fall.
+
+        Unlike `statistic` it keeps growing with a fault, and so tells which row fits it best.
+        """
+        half = np.maximum((self.rises + self.falls) / 2, 1e-12)
+        parts = [side * np.log(np.maximum(side, 1e-12) / half) for side in (self.rises, self.falls)]
+        return parts[0] + parts[1]
+
+
+class Moves:
+    """A move is those divergences of a case that are in the same rows, if runs differ in them.
+
+    An entry says that a move is in a candidate, and a cell holds one case's entries in one.
+    """
+
+    def __init__(self, ledger: Ledger) -> None:
+        aspects = [aspect for aspect in ledger.slicer.sorters if aspect != RULE]
+        alike = ledger.case_of.astype(np.uint64)
+        for aspect in aspects:
+            alike = alike * _MIXER + ledger.rows(aspect).codes.astype(np.uint64)
+        _, firsts, group = np.unique(alike, return_index=True, return_inverse=True)
+        in_runs = (ledger.penalties * ledger.in_run(run) for run in range(sum(ledger.runs)))
+        by_run = rounded(np.array([np.bincount(group, points) for points in in_runs]))
+        is_move = (by_run != by_run[0]).any(axis=0)
+        self._old_runs = ledger.runs[0]
+        self._by_run = by_run[:, is_move]
+        old, new = np.split(self._by_run, [self._old_runs])
+        self.points = rounded(new.mean(axis=0) - old.mean(axis=0))
+        """What each move adds to the change in penalty."""
+        self.candidates: list[Candidate] = []
+        self._enter(ledger, aspects, firsts[is_move])
+
+    def _enter(self, ledger: Ledger, aspects: list[str], firsts: Numbers) -> None:
+        """`firsts` has one divergence of each move."""
+        kinds = ledger.charges.sorts[firsts].map(lambda sort: sort.kind)
+        self._kinds = ["", *kinds.values]
+        self._kind = kinds.codes + 1
+        moves = []
+        candidates = []
+        for aspect in aspects:
+            names, move, row = entries(ledger.rows(aspect)[firsts])
+            # A candidate's code is its row's number, and then its kind's, or 0 for any kind.
+            whole = row * len(self._kinds)
+            code = np.concatenate([whole, whole + self._kind[move]])
+            is_frequent = np.bincount(code) >= _FEWEST_MOVES
+            kept = is_frequent[code]
+            moves.append(np.tile(move, 2)[kept])
+            candidates.append(len(self.candidates) + (np.cumsum(is_frequent) - 1)[code[kept]])
+            for number in np.flatnonzero(is_frequent).tolist():
+                name, kind = divmod(number, len(self._kinds))
+                self.candidates.append(Candidate(Row(aspect, names[name]), self._kinds[kind]))
+        self._move = np.concatenate(moves)
+        self._candidate = np.concatenate(candidates)
+        _, case = np.unique(ledger.case_of[firsts], return_inverse=True)
+        width = max(len(self.candidates), 1)
+        pairs = case[self._move] * width + self._candidate
+        cells, self._cell = np.unique(pairs, return_inverse=True)
+        self._cell_case, self._cell_candidate = np.divmod(cells, width)
+
+    def _cell_points(self, points: Points) -> Points:
+        return rounded(np.bincount(self._cell, points[self._move], len(self._cell_case)))
+
+    def _by_candidate(self, of_cells: Points) -> Points:
+        return rounded(np.bincount(self._cell_candidate, of_cells, len(self.candidates)))
+
+    def movement(self, among: Mask) -> Movement:
+        """That of some of the moves."""
+        cells = self._cell_points(self.points * among)
+        sides = (np.maximum(cells, 0), np.maximum(-cells, 0), cells**2)
+        return Movement(*map(self._by_candidate, sides))
+
+    def change_by_kind(self, among: Mask) -> dict[str, float]:
+        """That of some of the moves. The empty name stands for all kinds."""
+        sums = np.bincount(self._kind, self.points * among, len(self._kinds))
+        sums[0] = sums.sum()
+        return dict(zip(self._kinds, rounded(sums).tolist(), strict=True))
+
+    def members(self, candidate: int) -> Mask:
+        """Which moves are in a candidate."""
+        return marked(self._move[self._candidate == candidate], len(self.points))
+
+    def largest_by_luck(self, whole: Movement) -> Points:
+        """The largest statistic of any candidate, for each of many random flips of signs.
+
+        Flipping cases in groups is as valid as one by one, and its cost does not grow.
+        """
+        width = len(self.candidates)
+        place = (self._cell_case % _GROUPS) * width + self._cell_candidate
+        sums = np.bincount(place, self._cell_points(self.points), _GROUPS * width)
+        scaled = sums.reshape(_GROUPS, width) / np.sqrt(np.maximum(whole.squares, 1e-12))
+        signs = np.random.default_rng(_SEED).integers(0, 2, (FLIPS, _GROUPS), np.int8) * 2 - 1
+        flipped = signs.astype(np.float32) @ scaled.astype(np.float32)
+        largest: Points = np.abs(flipped).max(axis=1).astype(float)
+        return largest
+
+    def run_totals(self) -> list[tuple[list[float], list[float]]]:
+        """Each candidate's points in each old and each new run, less those that all runs have."""
+        sums = np.array([self._by_candidate(self._cell_points(run)) for run in self._by_run])
+        return [(own[: self._old_runs], own[self._old_runs :]) for own in sums.T.tolist()]

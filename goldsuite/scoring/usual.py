@@ -1,0 +1,66 @@
+"""The share of a change that a row would have if the change were spread evenly."""
+
+from functools import cached_property
+
+import numpy as np
+
+from goldsuite.model.columns import Coded
+from goldsuite.model.diffs import SuiteDiff
+from goldsuite.model.slices import CaseSlice, PartSlice
+from goldsuite.scoring.ledger import Ledger, Points, entries
+from goldsuite.scoring.moves import Candidate
+from goldsuite.scoring.rows import KIND, Row, Slicer, of_cases
+
+_FEW_POINTS = 20
+_SAMPLE = 500
+"""A rough figure will do."""
+
+
+class UsualShares:
+    """The larger of a row's share of the text and its share of the better version's penalty."""
+
+    def __init__(self, diff: SuiteDiff, slicer: Slicer) -> None:
+        self._score = min(diff.old, diff.new, key=lambda score: score.penalty)
+        self._slicer = slicer
+        self._of_text: dict[str, dict[str, float]] = {}
+        self._of_penalty: dict[tuple[str, str], dict[str, float]] = {}
+
+    def of(self, candidate: Candidate) -> float:
+        """Between 0 and 1."""
+        aspect, name = candidate.row
+        scope = (aspect, candidate.kind)
+        if aspect not in self._of_text:
+            self._of_text[aspect] = self._text_shares(aspect)
+        if scope not in self._of_penalty:
+            self._of_penalty[scope] = self._penalty_shares(*scope)
+        return max(self._of_text[aspect].get(name, 0), self._of_penalty[scope].get(name, 0))
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        cases = self._score.cases
+        drawn = np.random.default_rng(0).permutation(len(cases))[:_SAMPLE]
+        sample = [[cases[place]] for place in sorted(drawn.tolist())]
+        return Ledger(self._slicer, sample, [self._score.run_count])
+
+    def _text_shares(self, aspect: str) -> dict[str, float]:
+        own = self._slicer.slices.get(aspect)
+        charges = self._ledger.charges
+        if isinstance(own, CaseSlice):
+            sizes = np.array([len(case.text) for case in charges.cases], float)
+            return _shares(of_cases(own, charges.cases), sizes, sizes.sum())
+        if isinstance(own, PartSlice) and own.parts:
+            parts = own.parts(charges).map(lambda name: (name,))
+            return _shares(parts, np.ones(len(parts.codes)), len(parts.codes))
+        return {}
+
+    def _penalty_shares(self, aspect: str, kind: str) -> dict[str, float]:
+        ledger = self._ledger
+        points = ledger.penalties * ledger.shares(0) * ledger.held([Row(KIND, kind)] * bool(kind))
+        # A few old faults say little about where new ones would fall, so they weigh less.
+        return _shares(ledger.rows(aspect), points, points.sum() + _FEW_POINTS)
+
+
+def _shares(rows: Coded, amounts: Points, whole: float) -> dict[str, float]:
+    found = entries(rows)
+    sums = np.bincount(found.row, amounts[found.member], len(found.names))
+    return dict(zip(found.names, (sums / max(whole, 1)).tolist(), strict=True))
