@@ -11,7 +11,7 @@ from goldsuite import files
 from goldsuite.dialtest import pairs
 from goldsuite.dialtest.reviewed import ACCEPTED, REJECTED, Variants
 from goldsuite.formats.editing import Splice
-from goldsuite.formats.editing.changes import FileChange, Undo, content
+from goldsuite.formats.editing.changes import FileChange, Undo, changed_meanwhile, content
 from goldsuite.formats.editing.text import Text
 from goldsuite.goldens.golden import commit
 from goldsuite.goldens.outputs import Outputs, recorded
@@ -26,8 +26,14 @@ from goldsuite.scoring.suites import open_suites
 from goldsuite.store import transaction
 from goldsuite.store.versions import Store
 from goldsuite.suites.config import Project, Waiver
+from goldsuite.tasks.search import grading
+from goldsuite.tasks.search.queries import Hit
+from goldsuite.tasks.search.task import SearchTask
 
-SKIPPED, WAIVED, EDITED = "skipped", "waived", "edited"
+SKIPPED = "skipped"
+WAIVED = "waived"
+EDITED = "edited"
+GRADED = "graded"
 
 
 class Review:
@@ -104,6 +110,25 @@ class Changed:
         found = ((side, side.scores[self.index]) for side in sides)
         return [side.score.only([case]) for side, case in found if case.status.ran]
 
+    def unjudged(self) -> list[tuple[int, Hit]]:
+        """In a search suite with judgements, the hits that had no grade when the review began."""
+        task = self.outputs.suite.suite.task
+        if not (isinstance(task, SearchTask) and task.is_judged):
+            return []
+        if self.outputs.unanswered(self.index):
+            return []
+        return grading.unjudged(self.case, self.outputs.output(self.index))
+
+    def graded(self, record: str, grade: int) -> FileChange:
+        """The file that judges the case, or else the golden's first, with one more judgement."""
+        cases = self.outputs.suite.cases
+        golden = self.outputs.golden()
+        if not golden.parts:
+            raise changed_meanwhile(golden.path)
+        file = cases.place(self.index)[0]
+        part = next((part for part in golden.parts if part.source.name == file), golden.parts[0])
+        return grading.graded(part, self.case, cases.own_ids, record, grade)
+
     def likeness(self) -> Hashable:
         name = self.outputs.suite.name
         if self.is_new or self.outputs.unanswered(self.index):
@@ -148,6 +173,26 @@ class SuiteReview(Review):
         self.cases = [c for c in found if not rejected or c.fingerprint() not in rejected]
         self.rejected_before = len(found) - len(self.cases)
         super().__init__(project, [changed.likeness() for changed in self.cases])
+        self._grades: dict[int, tuple[int, str]] = {}
+        """The place and record of each grade, by its step in the history."""
+
+    def unjudged(self, place: int) -> list[tuple[int, Hit]]:
+        """The case's hits that still have no grade, each after its rank."""
+        done = set(self._grades.values())
+        hits = self.cases[place].unjudged()
+        return [(rank, hit) for rank, hit in hits if (place, hit["id"]) not in done]
+
+    def grade(self, place: int, grade: int) -> None:
+        """Judge the first of the case's unjudged hits. The last one settles the case."""
+        (_, hit), *rest = self.unjudged(place)
+        change = self.cases[place].graded(hit["id"], grade)
+        self._settle({} if rest else {place: GRADED}, [change])
+        self._grades[len(self._history)] = place, hit["id"]
+
+    def undo(self) -> int:
+        step = len(self._history)
+        cases = super().undo()
+        return 1 if self._grades.pop(step, None) else cases
 
     def patch(self, places: Sequence[int]) -> Patch:
         """What accepting would do. The cases are of one suite."""
@@ -218,8 +263,9 @@ def _changed(outputs: Outputs, baseline: Outputs | None) -> Iterator[Changed]:
             if wanted and baseline:
                 old = baseline.scores[index]
                 wanted = old.status is not score.status or old.divergences != score.divergences
-        if wanted and id not in outputs.waived:
-            yield Changed(outputs, index, baseline)
+        changed = Changed(outputs, index, baseline)
+        if (wanted and id not in outputs.waived) or changed.unjudged():
+            yield changed
 
 
 class VariantReview(Review):

@@ -232,3 +232,19 @@ def test_an_evaluation_suite_offers_only_what_changed_since_its_baseline(folder)
     new = folder.write("output", output("obj", "dep", "obj", "obl"))
     run([bench.suite], RunOptions(from_file=new))
     assert [c.case.id for c in SuiteReview(bench.project, None, "latest").cases] == ["3", "4"]
+
+
+def test_a_digit_grades_an_unjudged_hit(folder, review):
+    folder.write("records.jsonl", '{"id": "a", "title": "Owls hunt"}\n{"id": "b", "title": "Owls"}')
+    folder.write("queries.tsv", "1\towls\n2\thunt\n")
+    folder.write("qrels.txt", "1 0 z 1\n")
+    suite = 'task = "search"\nsystem = "own"\ngolden = "qrels.txt"\ncorpus = "queries.tsv"'
+    folder.write("goldsuite.toml", f'systems.own.sqlite = "records.jsonl"\n[suites.s]\n{suite}')
+    folder.run("run")
+    terminal = review()
+    assert "Hit 1, b, is unjudged" in terminal.sees("0 1 2 3 4 grade")
+    assert "title: Owls hunt" in terminal.sees("Hit 2, a", "2")
+    terminal.sees("[2/2]", "0")
+    terminal.sees("Nothing is left", "3")
+    assert "2 graded; changed qrels.txt" in terminal.ends()
+    assert folder.read("qrels.txt") == "1 0 z 1\n1 0 b 2\n1 0 a 0\n2 0 a 3\n"

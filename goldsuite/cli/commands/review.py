@@ -41,7 +41,7 @@ def review(
     ] = None,
     again: Annotated[bool, Option("--again", help="Also those rejected before.")] = False,
 ) -> None:
-    """Go through changed cases one by one: accept, reject, skip, waive or edit."""
+    """Go through changed cases one by one: accept, reject, skip, waive, edit or grade."""
     from goldsuite.cli.review import screen
     from goldsuite.cli.review.desk import summary
     from goldsuite.cli.review.suites import SuiteDesk

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from goldsuite.cli.review.screen import ENTER, ESCAPE, Screen
 from goldsuite.model.cases import Case
@@ -96,7 +97,8 @@ class Desk(ABC):
             if (identical := len(self.review.identical(place))) > 1:
                 capitals = self.tinted(" ".join(self._capitals(place)), "1;36")
                 lines.append(f"{capitals} do the same for all {identical:,} cases with this change")
-        keys = (f"{self.tinted(key, '1;36')} {name}" for key, name in names.items())
+        by_name = groupby(names, names.__getitem__)
+        keys = (f"{self.tinted(' '.join(same), '1;36')} {name}" for name, same in by_name)
         return ["  ".join(keys), *lines]
 
     def ask(self, place: int, question: str) -> str | None:

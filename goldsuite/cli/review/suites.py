@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from functools import partial
 
 from goldsuite.cli import patches
-from goldsuite.cli.review.desk import GOOD, Action, Desk, drawn
+from goldsuite.cli.review.desk import GOOD, NOTE, STRONG, Action, Desk, drawn
 from goldsuite.cli.review.screen import Screen
 from goldsuite.goldens.patching import Patch
 from goldsuite.model.cases import Case
@@ -14,7 +15,11 @@ from goldsuite.model.text import printable
 from goldsuite.reports import Style, text
 from goldsuite.reports.document.blocks import Drawings, Heading
 from goldsuite.reports.document.outline import outline
+from goldsuite.tasks.search import listings
+from goldsuite.tasks.search.task import SearchTask
 from goldsuite.workflows.review import SuiteReview
+
+_GRADES = "01234"
 
 
 class SuiteDesk(Desk):
@@ -33,8 +38,11 @@ class SuiteDesk(Desk):
             "e": ("edit", self._edit),
             "p": ("patch", self._toggle_patch),
         }
-        has_golden = self.review.cases[place].outputs.suite.cases.has_golden
-        return actions if has_golden else {key: actions[key] for key in "rsw"}
+        if not isinstance(self.review.cases[place].outputs.suite.suite.task, SearchTask):
+            return actions
+        grades = _GRADES if self.review.unjudged(place) else ""
+        grading = {key: ("grade", partial(self._grade, int(key))) for key in grades}
+        return grading | {key: actions[key] for key in "rsw"}
 
     def title(self, place: int) -> str:
         changed = self.review.cases[place]
@@ -42,6 +50,27 @@ class SuiteDesk(Desk):
         return f"{suite.name} ({suite.suite.settings.mode}): case {changed.case.id}"
 
     def page(self, place: int) -> list[str]:
+        if not (hits := self.review.unjudged(place)):
+            return self._comparison(place)
+        changed = self.review.cases[place]
+        rank, hit = hits[0]
+        details = (f"{key}: {listings.text(hit, key)}" for key in hit if key != "id")
+        return [
+            self.tinted(changed.case.text, STRONG),
+            "",
+            self.tinted(f"Hit {rank}, {hit['id']}, is unjudged ({len(hits)} to go).", NOTE),
+            *map(printable, details),
+            "0 is not relevant; from 1 up, higher is better.",
+            "",
+            *([] if changed.is_new else self._comparison(place)),
+        ]
+
+    def _grade(self, grade: int, places: Sequence[int]) -> str:
+        _, hit = self.review.unjudged(places[0])[0]
+        self.review.grade(places[0], grade)
+        return f"Gave {hit['id']} the grade {grade}."
+
+    def _comparison(self, place: int) -> list[str]:
         changed = self.review.cases[place]
         if self._patch and self._patch[0] == place:
             return self._patch[1]

@@ -1,5 +1,6 @@
 """A search suite's cases: the lines of a word list, or keywords drawn from records' titles."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from goldsuite.files import shown
+from goldsuite.files.source import Source
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, one_line
@@ -15,6 +17,8 @@ from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Hit, values
 
 _OBSERVATIONS = 33
+_WITH_ID = re.compile(r" *(\S+) *\t(.*)")
+_HEADER = re.compile(r"(?i)(q|query|topic)?[_-]?id\t(text|query|query[_-]?text)\s*")
 
 
 @dataclass(frozen=True)
@@ -57,11 +61,32 @@ class Corpus:
 
     def _listed(self, path: Path) -> Iterator[Record]:
         """One query a line. In a folder, each file's name is a tag."""
+        ids: set[str] = set()
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             steps = file.relative_to(path).parts
             if file.is_dir() or any(step.startswith(".") for step in steps):
                 continue
             with catalogue.opened(file, self.encoding) as source:
-                for number, line in source.lines():
-                    if text := composed(one_line(line)):
-                        yield Record(None, text, "", number, (file.stem,) if steps else ())
+                for query in _queries(source):
+                    if query.id in ids:
+                        cause = f"the id {query.id!r} is used again"
+                        raise source.error(cause, "Give each query its own.", query.line)
+                    if query.id:
+                        ids.add(query.id)
+                    query.tags = (file.stem,) if steps else ()
+                    yield query
+
+
+def _queries(source: Source) -> Iterator[Record]:
+    """A word and a tab are an id, unless so few lines start that way that it is a stray tab."""
+    lines = [(number, line) for number, line in source.lines() if line.strip()]
+    with_ids = sum(bool(_WITH_ID.match(line.rstrip())) for _, line in lines)
+    has_ids = 2 * with_ids >= len(lines)
+    if lines and _HEADER.fullmatch(lines[0][1]):
+        del lines[0]
+    for number, line in lines:
+        named = _WITH_ID.match(line) if has_ids else None
+        text = composed(one_line(named[2] if named else line))
+        if not text:
+            raise source.error("the query has no text", "Write its id, a tab and its text.", number)
+        yield Record(named[1] if named else None, text, "", number)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from goldsuite.model.views import Entry, Listing, Listings
-from goldsuite.tasks.search import function
+from goldsuite.tasks.search import function, relevance
 from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Hit, Reply, values
 from goldsuite.tasks.search.trial import Violation
@@ -27,6 +27,25 @@ def of_replies(replies: Sequence[Reply], options: SearchOptions) -> Listings:
     """Every query, for a case that has no violation to point at."""
     roles = ["source", *["follow-up"] * (len(replies) - 1)]
     return Listings([_listing(*pair, options) for pair in zip(roles, replies, strict=True)])
+
+
+def of_grades(query: str, grades: Mapping[str, int]) -> Listings:
+    """The best ranking that a query's judgements allow."""
+    best = sorted((id for id in grades if grades[id] > 0), key=lambda id: -grades[id])
+    entries = [Entry(id, f"grade {grades[id]}") for id in best[: relevance.CUT]]
+    more = len(best) - len(entries)
+    return Listings([Listing(query, entries, f"and {more:,} more" if more else "")])
+
+
+def of_ranking(reply: Reply, judged: relevance.Judged | None, options: SearchOptions) -> Listing:
+    """The first hits, each with its grade."""
+    grades = judged.grades if judged else {}
+    entries = []
+    for hit in reply.hits[: max(options.window, relevance.CUT)]:
+        grade = f"grade {grades[hit['id']]}" if hit["id"] in grades else "unjudged"
+        title = text(hit, options.key("title"))
+        entries.append(Entry(title or hit["id"], f"{hit['id']}, {grade}" if title else grade))
+    return Listing("hits", entries, reply.request)
 
 
 def of_violations(violations: Mapping[str, Violation], options: SearchOptions) -> Listings:

@@ -12,13 +12,15 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class SearchOptions(Settings):
-    relations: Names = Field(default=["mp-title", "mp-published"], min_length=1)
+    relations: Names = Field(default=["mp-title", "mp-published"])
+    """With a golden, the default is none."""
     follow_up: Literal["field", "text"] = "field"
     window: Count = 10
     depth: Count = 1000
     batch: Count = 30
     min_jaccard: Share = 0.5
     max_loss: Share = 0.2
+    min_overlap: Share | None = None
     keys: dict[str, Annotated[str, Field(min_length=1)]] = Field(default_factory=dict)
     """The records' own key for `title`, for `venue`, or for one relation."""
     catalogue: str | None = None

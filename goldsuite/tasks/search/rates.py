@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 from statistics import NormalDist
 from typing import Literal, Self
+from zlib import crc32
 
 import msgspec
 from msgspec import Struct
@@ -70,9 +71,18 @@ class Facts(Struct, array_like=True):
     """The ids of the source query's hits, in order, and how many of the suite's keys each has."""
     missed: list[tuple[str, str, str, str]] = []
     """The relation, kind, id and title of each record that a follow-up did not find."""
+    graded: list[bool] = []
+    """For a judged query, whether each of its first hits has a grade."""
+
+    def counts(self) -> dict[str, int]:
+        """The hits' number and a checksum of their order make any movement show as a change."""
+        states = {f"{name} {state}": 1 for name, state in self.states.items()}
+        order = crc32(msgspec.json.encode(list(self.hits)))
+        return {**states, "hits": len(self.hits), "order": order}
 
 
-def _facts(cases: Sequence[CaseScore]) -> list[Facts]:
+def facts_of(cases: Sequence[CaseScore]) -> list[Facts]:
+    """Those of the cases that ran."""
     return [msgspec.convert(case.facts, Facts) for case in cases if case.status.ran]
 
 
@@ -82,7 +92,7 @@ def _rocof(facts: Sequence[Facts], relation: str) -> Rocof:
 
 
 def tables(cases: Sequence[CaseScore], relations: Sequence[str], batch: int) -> list[Table]:
-    facts = _facts(cases)
+    facts = facts_of(cases)
     rates: list[tuple[Cell, ...]] = []
     observations: list[tuple[Cell, ...]] = []
     # A short last batch would have a wider spread than the rest.
@@ -101,7 +111,7 @@ def tables(cases: Sequence[CaseScore], relations: Sequence[str], batch: int) -> 
 
 
 def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-    before, after = _facts(old), _facts(new)
+    before, after = facts_of(old), facts_of(new)
     known = {(relation, kind, id) for case in before for relation, kind, id, _ in case.missed}
     missed = dict.fromkeys(row for case in after for row in case.missed if row[:3] not in known)
     lost: list[tuple[Cell, ...]] = [*sorted(missed, key=lambda row: row[1] != "absent")]
@@ -120,7 +130,7 @@ def _amounts(facts: Sequence[Facts]) -> dict[str, int]:
 
 
 def untested(cases: Sequence[CaseScore], relations: Sequence[str]) -> Iterator[str]:
-    facts = _facts(cases)
+    facts = facts_of(cases)
     for name in relations:
         if facts and not _rocof(facts, name).valid:
             yield f"every test of {name} was skipped"
@@ -138,7 +148,7 @@ def losses(
     old: Sequence[CaseScore], new: Sequence[CaseScore], max_loss: float
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Where a version has less to violate than its baseline had, with the cases to blame."""
-    before, after = _facts(old), _facts(new)
+    before, after = facts_of(old), facts_of(new)
     pairs = list(zip((case.id for case in new), before, after, strict=True))
     blamed = {"hits": [id for id, was, now in pairs if len(now.hits) < len(was.hits)]}
     for name in before[0].states if before else ():

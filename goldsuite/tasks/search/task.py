@@ -16,10 +16,20 @@ from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
-from goldsuite.model.views import Figure, Table
-from goldsuite.tasks.search import listings, rates, transcript
+from goldsuite.model.views import Figure, Note, Table
+from goldsuite.tasks.search import (
+    judging,
+    listings,
+    movement,
+    rates,
+    relevance,
+    remarks,
+    transcript,
+)
 from goldsuite.tasks.search.corpus import Corpus
+from goldsuite.tasks.search.formats.base import JudgementFormat
 from goldsuite.tasks.search.function import as_engine
+from goldsuite.tasks.search.movement import Movement
 from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Engine, Hit, Malformed, Query, Reply, Unavailable
 from goldsuite.tasks.search.rates import Facts, Rocof, State
@@ -31,23 +41,38 @@ _WITHOUT_RANK = {"unstable": "other hits", "query-rejected": "an error"}
 
 
 class SearchTask(Task):
+    """Relations between queries, relevance judgements, or both."""
+
     name = "search"
     kinds = MappingProxyType(
-        dict.fromkeys(listings.KINDS, Kind("relation")) | {NO_OUTPUT: Kind("query")}
+        {
+            **dict.fromkeys(listings.KINDS, Kind("relation")),
+            relevance.KIND: Kind("query"),
+            NO_OUTPUT: Kind("query"),
+        }
     )
     traits = ("relation",)
     label_name = "relation"
     label_groups = ("relation",)
-    needs_golden = False
+    pairs_by_id = True
     option_names = tuple(SearchOptions.model_fields)
+    limit_names = ("min_overlap",)
 
-    def __init__(self, options: SearchOptions | None = None, root: Path = Path()) -> None:
-        self.options, self.root = (options := options or SearchOptions()), root
+    def __init__(
+        self, options: SearchOptions | None = None, root: Path = Path(), is_judged: bool = False
+    ) -> None:
+        """With no options it scores files, where all there is to go by is judgements."""
+        self.is_judged = is_judged or options is None
+        self.options = options = options or SearchOptions()
+        self.root = root
+        is_alone = self.is_judged and "relations" not in options.model_fields_set
         self.relations: dict[str, Relation] = {
-            name: plugins.load("relations", name) for name in options.relations
+            name: plugins.load("relations", name) for name in options.relations if not is_alone
         }
+        self.needs_golden = not self.relations
         about = {n: options.keys.get(n, options.key(r.about)) for n, r in self.relations.items()}
-        self.counts = [*(f"{name} {state}" for name in self.relations for state in _STATES), "hits"]
+        states = (f"{name} {state}" for name in self.relations for state in _STATES)
+        self.counts = [*states, "hits", "order", *relevance.COUNTS]
         self.plan = Plan(about, options.follow_up, options.window)
         self.keys = list(
             dict.fromkeys((options.key("title"), options.key("venue"), *about.values()))
@@ -63,6 +88,14 @@ class SearchTask(Task):
                 'Add `catalogue = "corpora/catalogue.jsonl"`: what the engine should hold.',
             )
         return task
+
+    def with_golden(self) -> Self:
+        return type(self)(self.options, self.root, is_judged=True)
+
+    def heed(self, format: Any) -> None:
+        if not isinstance(format, JudgementFormat):
+            cure = "Give the judgements as the golden, and then the run."
+            raise InputError(f"the golden holds hits ({format.name}), not judgements", cure)
 
     def _needing_catalogue(self) -> list[str]:
         return [name for name, relation in self.relations.items() if relation.needs_catalogue]
@@ -97,15 +130,15 @@ class SearchTask(Task):
         return self.put(case, as_engine(function))
 
     def put(self, case: Case, engine: Engine) -> Outcome:
-        """Run every relation against an engine. The latency is that of the source query."""
+        """Put a case and its follow-ups to an engine. The latency is that of the source query."""
         recording = Recording(engine, self.keys)
-        item = msgspec.json.decode(case.golden) if case.golden else None
+        item = judging.item_of(case)
         try:
             started = time.perf_counter()
-            source = recording.reply(Query(case.text), self.options.window)
+            refusal = recording.reply(Query(case.text), self._limits[0]).error
             seconds = time.perf_counter() - started
-            if source.error:
-                return Outcome.failed(case, f"the engine refused the query: {source.error}")
+            if refusal := refusal or recording.reply(Query(case.text), self._limits[-1]).error:
+                return Outcome.failed(case, f"the engine refused the query: {refusal}")
             self._try_all(case.text, item, recording.reply)
         except Unavailable as error:
             return Outcome.not_run(case, str(error))
@@ -113,6 +146,20 @@ class SearchTask(Task):
             return Outcome.failed(case, f"malformed output: {error}")
         recorded = Transcript(case.id, self.plan, item, recording.replies)
         return Outcome.answered(case, transcript.write(recorded), seconds)
+
+    @property
+    def _limits(self) -> list[int]:
+        """How many hits the source query is asked for: by the relations, and by judgements."""
+        window = self.options.window
+        limits = [window] if self.relations else []
+        if self.is_judged:
+            limits.append(max(window, relevance.DEPTH))
+        return sorted(set(limits or [window]))
+
+    @property
+    def requests_per_case(self) -> int:
+        """The source query, and a follow-up for each relation. A violation takes more."""
+        return len(self._limits) + len(self.relations)
 
     def _try_all(
         self, text: str, item: Hit | None, reply: Callable[[Query, int, bool], Reply]
@@ -134,6 +181,8 @@ class SearchTask(Task):
     def _replay(self, output: str) -> tuple[Transcript, dict[str, State], dict[str, Violation]]:
         """On the record's own query and item, so that a changed catalogue hides no case."""
         recorded = transcript.read(output)
+        if recorded.is_from_file:
+            return recorded, dict.fromkeys(self.relations, "skipped"), {}
         recorded.plan.check_covers(self.plan)
         return recorded, *self._try_all(recorded.source.text, recorded.item, recorded.reply)
 
@@ -151,7 +200,14 @@ class SearchTask(Task):
         ]
         divergences = [self._divergence(name, found) for name, found in violations.items()]
         facts = Facts(states, hits, missed)
-        return [Comparison(divergences, _counts(facts), _sides, facts, empty=not hits)]
+        comparison = Comparison(divergences, facts.counts(), _sides, facts, empty=not hits)
+        if judged := relevance.judged_in(cases[0].golden):
+            judging.add(comparison, facts, recorded, judged.grades)
+        else:
+            comparison.untested = all(state == "skipped" for state in states.values())
+        if recorded.is_from_file and self.relations:
+            comparison.notes += ("a run file has no follow-ups, so the relations are skipped",)
+        return [comparison]
 
     def _divergence(self, name: str, found: Violation) -> Divergence:
         gold, test = (
@@ -162,53 +218,80 @@ class SearchTask(Task):
 
     def unanswered(self, case: Case) -> Comparison:
         facts = Facts(dict.fromkeys(self.relations, "skipped"))
-        return Comparison([Divergence(NO_OUTPUT, "")], _counts(facts), facts=facts)
+        is_judged = relevance.judged_in(case.golden) is not None
+        counts = {**facts.counts(), "judged": is_judged}
+        return Comparison([Divergence(NO_OUTPUT, "")], counts, facts=facts)
 
     def metrics(self, counts: Mapping[str, Any], /) -> dict[str, Metric]:
-        return {
-            name: Rocof.of(*(counts[f"{name} {state}"] for state in _STATES))
-            for name in self.relations
-        }
+        metrics = relevance.metrics(counts) if self.is_judged else {}
+        for name in self.relations:
+            metrics[name] = Rocof.of(*(counts[f"{name} {state}"] for state in _STATES))
+        return metrics
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
     ) -> tuple[Figure | None, Figure | None]:
+        judged = relevance.judged_in(cases[index].golden)
+        golden = listings.of_grades(cases[index].text, judged.grades) if judged else None
         if not output:
-            return None, None
+            return golden, None
         recorded, _, violations = self._replay(output)
-        if violations:
-            return None, listings.of_violations(violations, self.options)
-        return None, listings.of_replies(recorded.replies, self.options)
+        if not (judged or recorded.is_from_file or violations):
+            return None, listings.of_replies(recorded.replies, self.options)
+        shown = listings.of_violations(violations, self.options)
+        if judged or recorded.is_from_file:
+            shown.listings.insert(0, listings.of_ranking(recorded.ranking(), judged, self.options))
+        return golden, shown
 
     def keep(self, case: Case, output: str) -> str:
         return transcript.write(replace(transcript.read(output), id=case.id))
 
     def describe(self, divergence: Divergence) -> tuple[str, str]:
+        if divergence.kind == relevance.KIND:
+            return super().describe(divergence)
         rank = divergence.test_place
         found = f"at rank {rank}" if rank > 0 else _WITHOUT_RANK.get(divergence.kind, "not found")
         return self.relations[divergence.at].expects, found
 
     def glossary(self) -> dict[str, str]:
-        return {"ROCOF": rates.EXPLANATION, **listings.KINDS}
+        terms = {"overlap": movement.EXPLANATION}
+        if self.relations:
+            terms |= {"ROCOF": rates.EXPLANATION, **listings.KINDS}
+        if self.is_judged:
+            terms |= {**relevance.GLOSSARY, relevance.KIND: "It costs 1 less the query's nDCG@10."}
+        return terms
 
     def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+        if not self.relations:
+            return []
         return rates.tables(cases, list(self.relations), self.options.batch)
 
     def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-        return rates.diff_tables(old, new)
+        return [*rates.diff_tables(old, new), Movement.between(old, new).table()]
+
+    def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
+        notes = list(remarks.untested(new))
+        if old is not None:
+            notes.append(Movement.between(old, new).note())
+        if self.is_judged:
+            notes.append(remarks.unjudged(old, new))
+        return notes
 
     def shortfalls(
         self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]
     ) -> Iterator[tuple[str, tuple[str, ...]]]:
-        if old is not None:
-            return rates.losses(old, new, self.options.max_loss)
-        return ((reason, ()) for reason in rates.untested(new, list(self.relations)))
-
-
-def _counts(facts: Facts) -> dict[str, int]:
-    """The hits are counted so that a shorter answer shows as a change."""
-    states = {f"{name} {state}": 1 for name, state in facts.states.items()}
-    return {**states, "hits": len(facts.hits)}
+        least = self.options.min_overlap
+        if old is None and least is not None:
+            raise InputError(
+                "min_overlap has no baseline to compare the hits with",
+                'Give --baseline, or set `baseline = "VERSION"` beside it.',
+            )
+        if old is None:
+            yield from ((reason, ()) for reason in rates.untested(new, list(self.relations)))
+            return
+        yield from rates.losses(old, new, self.options.max_loss)
+        if least is not None:
+            yield from Movement.between(old, new).under(least)
 
 
 def _sides(divergence: Divergence) -> tuple[dict[str, str], dict[str, str]]:

@@ -1,6 +1,7 @@
 """A case's output: every request and reply on one line, on which the relations can be replayed."""
 
-from collections.abc import Collection, Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -10,6 +11,8 @@ from msgspec.structs import replace
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Unrecorded
 from goldsuite.tasks.search.queries import Engine, Hit, Query, Reply, Value, hit_of
+
+_OPENING = re.compile(r'\s*\{"id":"(?:[^"\\]|\\.)*","plan":\{"relations":')
 
 
 class Plan(Struct, frozen=True):
@@ -30,10 +33,13 @@ class Plan(Struct, frozen=True):
                 raise Unrecorded(f"recorded without the relation {name}")
             if self.relations[name] != key:
                 raise Unrecorded(f"recorded with {name} on {self.relations[name]!r}, not {key!r}")
-        if self.follow_up != today.follow_up:
+        if today.relations and self.follow_up != today.follow_up:
             raise Unrecorded(f'recorded with follow_up = "{self.follow_up}"')
         if self.window < today.window:
             raise Unrecorded(f"recorded with the narrower window = {self.window}")
+
+
+_FROM_FILE = Plan({}, "", 0)
 
 
 class Recording:
@@ -65,6 +71,17 @@ class Transcript(Struct, frozen=True):
     def source(self) -> Query:
         return self.replies[0].query
 
+    @property
+    def is_from_file(self) -> bool:
+        """Whether it is a run file's ranking, for which no engine was asked anything."""
+        return self.plan == _FROM_FILE
+
+    def ranking(self) -> Reply:
+        """The deepest answer to the source query, with each record at its first place only."""
+        answers = (r for r in self.replies if r.query == self.source and not (r.again or r.error))
+        deepest = max(answers, key=lambda reply: reply.limit, default=self.replies[0])
+        return replace(deepest, hits=list({hit["id"]: hit for hit in deepest.hits}.values()))
+
     def reply(self, query: Query, limit: int, again: bool = False) -> Reply:
         """The recorded reply that fits best.
 
@@ -77,6 +94,12 @@ class Transcript(Struct, frozen=True):
         alike = [reply for reply in known if reply.again == again] or known
         best = next((reply for reply in alike if reply.limit >= limit), alike[-1])
         return replace(best, hits=best.hits[:limit], limit=min(limit, best.limit))
+
+
+def of_ranking(query: str, ids: Sequence[str]) -> Transcript:
+    """A run file's hits for the query with that id."""
+    hits = [{"id": id} for id in ids]
+    return Transcript(query, _FROM_FILE, None, [Reply(Query(query), len(ids), hits)])
 
 
 class _Exchange(Struct, omit_defaults=True, kw_only=True):
@@ -102,6 +125,11 @@ class _Line(Struct, omit_defaults=True, kw_only=True):
 _decode = msgspec.json.Decoder(_Line).decode
 
 
+def opens(text: str) -> bool:
+    """Whether the text starts as `write` starts it."""
+    return bool(_OPENING.match(text))
+
+
 def write(transcript: Transcript) -> str:
     replies = list(_exchanges(transcript.replies, transcript.plan.window))
     line = _Line(id=transcript.id, plan=transcript.plan, item=transcript.item, replies=replies)
@@ -110,10 +138,11 @@ def write(transcript: Transcript) -> str:
 
 def _exchanges(replies: Iterable[Reply], window: int) -> Iterator[_Exchange]:
     seen: dict[str, Hit] = {}
-    for reply in replies:
+    for number, reply in enumerate(replies):
         hits: list[str | Hit] = []
-        for hit in reply.hits:
-            if reply.limit > window or seen.get(hit["id"]) == hit:
+        for place, hit in enumerate(reply.hits):
+            is_in_window = place < window and (reply.limit <= window or number == 0)
+            if not is_in_window or seen.get(hit["id"]) == hit:
                 hits.append(hit["id"])
             else:
                 hits.append(hit)

@@ -33,7 +33,7 @@ from goldsuite.tasks.search.task import SearchTask
 if TYPE_CHECKING:
     from goldsuite.systems.web.client import Client
 
-_REJECTED = (400, 413, 414, 422)
+REJECTED = (400, 413, 414, 422)
 """These statuses are about the query. Any other is about the server or the credentials."""
 _DENIED = (401, 402, 403, 404)
 _MOST_DENIALS = 3
@@ -92,8 +92,7 @@ class EngineSystem(WebSystem):
         self._requests_to_come = 0
 
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
-        # The source query, and a follow-up for each relation. A violation takes more.
-        self._requests_to_come = len(cases) * (1 + len(self.task.relations))
+        self._requests_to_come = len(cases) * self.task.requests_per_case
         if budget := self.settings.budget or self.settings.preset(self.settings).budget():
             self._check_fit(budget, f"its daily budget is {budget:,} (the setting `budget`)")
         return super().answer(cases)
@@ -116,7 +115,7 @@ class EngineSystem(WebSystem):
             self._denials.append(str(denial))
             raise
         except BadStatus as failure:
-            if failure.status in _REJECTED:
+            if failure.status in REJECTED:
                 return Reply(query, limit, error=failure.reason, request=shown)
             if failure.status in _DENIED:
                 self._denials.append(failure.reason)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from goldsuite.files import shown
 from goldsuite.files.settings import Encoding, Settings
@@ -21,6 +21,8 @@ from goldsuite.tasks.search.function import call
 from goldsuite.tasks.search.queries import Hit, Query, Reply, Value, has_value, has_words, values
 from goldsuite.tasks.search.task import SearchTask
 
+Match = Literal["all", "any"]
+
 _MOST_KEYS = 500
 _TITLE_WEIGHT = 4
 # These scripts put no spaces between words, so each character is a token and a word is a phrase.
@@ -31,16 +33,17 @@ def _spaced(text: str) -> str:
     return _UNSPACED.sub(r" \g<0> ", composed(text).replace("\0", " "))
 
 
-def _phrases(text: str) -> str:
+def _phrases(text: str, between: str = " ") -> str:
     """Every word in quotes, so that none is read as FTS5 syntax."""
     words = (_spaced(word).strip().replace('"', '""') for word in text.split() if has_words(word))
-    return " ".join(f'"{word}"' for word in words) or '""'
+    return between.join(f'"{word}"' for word in words) or '""'
 
 
 class Index:
-    """All words must match. Hits are ranked by BM25, and equal ones by id."""
+    """Hits have all words of a query's text, or any. They are ranked by BM25, and then by id."""
 
-    def __init__(self, records: Sequence[Hit], title: str = "title") -> None:
+    def __init__(self, records: Sequence[Hit], title: str = "title", match: Match = "all") -> None:
+        self._between = " OR " if match == "any" else " "
         self._records = sorted(records, key=lambda record: record["id"])
         keys = dict.fromkeys(key for record in self._records for key in record if key != "id")
         self._columns = {key: f"c{n}" for n, key in enumerate({title: None, **keys})}
@@ -62,20 +65,26 @@ class Index:
         weakref.finalize(self, self._sql.close)
 
     @classmethod
-    def of(cls, path: str | Path, title: str = "title", encoding: str | None = None) -> Self:
+    def of(
+        cls,
+        path: str | Path,
+        title: str = "title",
+        encoding: str | None = None,
+        match: Match = "all",
+    ) -> Self:
         records: dict[str, Hit] = {}
         for line, record in catalogue.records(Path(path), encoding):
             if records.setdefault(record["id"], record) is not record:
                 cause = f"the id {record['id']!r} is used again"
                 raise InputError(cause, "Give each record its own.", shown(Path(path)), line)
-        return cls(list(records.values()), title)
+        return cls(list(records.values()), title, match)
 
     def __call__(
         self, text: str, *, fields: Mapping[str, str], filters: Mapping[str, Value], limit: int
     ) -> list[Hit]:
         if not self._columns.keys() >= fields.keys():
             return []
-        match = [_phrases(text)] if text else []
+        match = [f"({_phrases(text, self._between)})"] if text else []
         match += (f"{self._columns[key]} : ({_phrases(words)})" for key, words in fields.items())
         # Rounded, because the order of the words changes the last bits of the sum.
         order = f"WHERE words MATCH ? ORDER BY round(bm25(words, {_TITLE_WEIGHT}), 9), rowid"
@@ -93,6 +102,8 @@ class Index:
 class SqliteSettings(Settings):
     sqlite: str
     encoding: Encoding | None = None
+    match: Match | None = None
+    """By default all words, but any where there are only judgements, whose queries are long."""
 
 
 class SqliteSystem(System):
@@ -112,7 +123,11 @@ class SqliteSystem(System):
         title = self.task.options.key("title")
         given = [settings.sqlite, title, settings.encoding]
         needed = 3 if settings.encoding else 1 if title == "title" else 2
-        self._opening = f"Index.of({', '.join(map(repr, given[:needed]))})"
+        arguments = list(map(repr, given[:needed]))
+        self._match: Match = settings.match or ("all" if self.task.relations else "any")
+        if self._match != "all":
+            arguments.append(f"match={self._match!r}")
+        self._opening = f"Index.of({', '.join(arguments)})"
 
     @classmethod
     def inputs(cls, settings: SqliteSettings) -> Sequence[str]:
@@ -120,8 +135,9 @@ class SqliteSystem(System):
 
     @cached_property
     def _index(self) -> Index:
+        title = self.task.options.key("title")
         try:
-            return Index.of(self._path, self.task.options.key("title"), self.settings.encoding)
+            return Index.of(self._path, title, self.settings.encoding, self._match)
         except sqlite3.OperationalError as error:
             cure = "Use a Python whose SQLite has FTS5."
             raise NoVerdictError(f"the index cannot be built: {error}", cure) from None

@@ -1,0 +1,61 @@
+"""What the formats of judgements share: rows become one record a query, and one can be added."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from goldsuite.files.source import Source
+from goldsuite.formats import Format
+from goldsuite.model.cases import Record
+from goldsuite.tasks.search.relevance import Judged
+
+WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:\.0*)?")
+
+
+class Row(NamedTuple):
+    """One judgement, as it is written."""
+
+    line: int
+    """Its last."""
+    query: str
+    record: str
+    grade: str
+    text: str = ""
+    """The query's words, where the file has them."""
+
+
+class JudgementFormat(Format):
+    """A file with a row for each judgement, in any order."""
+
+    task = "search"
+
+    @abstractmethod
+    def rows(self, source: Source) -> Iterator[Row]:
+        """Raises `InputError` at a line that has another shape."""
+
+    @abstractmethod
+    def spelled(self, source: Source, row: Row) -> str:
+        """A further judgement, in the style of the line that it names, without a line end."""
+
+    def read(self, source: Source) -> Iterator[Record]:
+        firsts: dict[str, Row] = {}
+        grades: dict[str, dict[str, int]] = {}
+        for row in self.rows(source):
+            firsts.setdefault(row.query, row)
+            grade = _grade(source, row)
+            earlier = grades.setdefault(row.query, {}).setdefault(row.record, grade)
+            if earlier != grade:
+                cause = f"{row.record!r} has the grades {earlier} and {grade} for {row.query!r}"
+                raise source.error(cause, "Keep one line for each query and record.", row.line)
+        for query, first in firsts.items():
+            judged = Judged(dict(sorted(grades[query].items())), query, not first.text)
+            id = None if " " in query else query
+            yield Record(id, first.text or query, judged.line(), first.line)
+
+
+def _grade(source: Source, row: Row) -> int:
+    if not (number := WHOLE_NUMBER.fullmatch(row.grade)):
+        cause = f"the grade {row.grade[:40]!r} is not a whole number"
+        raise source.error(cause, "Write 0 for not relevant, and 1 or more for relevant.", row.line)
+    return int(number[1])

@@ -1,0 +1,62 @@
+"""Grading unjudged hits. Each grade is one new line of the golden, and nothing else changes."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from goldsuite.files.source import Source
+from goldsuite.formats import Part
+from goldsuite.formats.editing import Splice, line_starts
+from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
+from goldsuite.formats.editing.text import Text
+from goldsuite.model.cases import Case
+from goldsuite.tasks.search import relevance, transcript
+from goldsuite.tasks.search.formats.base import JudgementFormat, Row
+from goldsuite.tasks.search.queries import Hit
+
+
+def unjudged(case: Case, output: str) -> list[tuple[int, Hit]]:
+    """The first hits that have no grade, each after its rank."""
+    judged = relevance.judged_in(case.golden)
+    grades = judged.grades if judged else {}
+    hits = transcript.read(output).ranking().hits[: relevance.CUT]
+    return [(rank, hit) for rank, hit in enumerate(hits, 1) if hit["id"] not in grades]
+
+
+def graded(
+    part: Part, case: Case, ids: Collection[str | None], record: str, grade: int
+) -> FileChange:
+    """The file as it is on disk now, with a judgement after the query's last one.
+
+    `ids` are those that the suite's queries have, which tell whether the file goes by id.
+    """
+    format = part.format
+    assert isinstance(format, JudgementFormat)
+    path = part.source.path
+    text = Text(path, part.source.encoding)
+    if not (rows := list(format.rows(text.source))):
+        raise changed_meanwhile(path)
+    new = _row_before(case, rows, ids)._replace(record=record, grade=str(grade))
+    if any((row.query, row.record) == (new.query, record) for row in rows):
+        raise changed_meanwhile(path)
+    place = line_starts(text.plain)[new.line]
+    change = text.change([Splice(place, place, format.spelled(text.source, new) + "\n")])
+    after = Source(path, part.source.encoding, change.after)
+    if _meaning(format.rows(after)) != _meaning([*rows, new]):
+        cause = f"the file cannot hold the record {record!r} for {new.query!r}"
+        raise after.error(cause, "Use ids without white space.")
+    return change
+
+
+def _row_before(case: Case, rows: Sequence[Row], ids: Collection[str | None]) -> Row:
+    """The case's last row. Failing that, the file's, naming the case as it names its own query."""
+    last = rows[-1]
+    if judged := relevance.judged_in(case.golden):
+        query = judged.query
+    else:
+        query = case.text if last.query == last.text and last.query not in ids else case.id
+    own = [row for row in rows if row.query == query]
+    text = query if last.query == last.text else case.text
+    return own[-1] if own else last._replace(query=query, text=text)
+
+
+def _meaning(rows: Iterable[Row]) -> list[tuple[str, str, str]]:
+    return sorted((row.query, row.record, row.grade) for row in rows)

@@ -1,0 +1,46 @@
+"""A case's judgements at work: beside its catalogue record, and on its recorded ranking."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import Comparison, Divergence
+from goldsuite.model.errors import InputError
+from goldsuite.model.task import Unrecorded
+from goldsuite.tasks.search.queries import Hit
+from goldsuite.tasks.search.rates import Facts
+from goldsuite.tasks.search.relevance import CUT, DEPTH, KIND, NDCG, judged_in, measures
+from goldsuite.tasks.search.transcript import Transcript
+
+
+def item_of(case: Case) -> Hit | None:
+    """The catalogue's record that a case is to look for. Raises if the case cannot be asked."""
+    judged = judged_in(case.golden)
+    if judged and judged.lacks_text and case.text == judged.query:
+        raise InputError(
+            f"the golden has only the id of the query {judged.query!r}, so it cannot be asked",
+            'Add `corpus = "corpora/queries.tsv"`: an id, a tab and the text on each line.',
+        )
+    line = case.golden.removesuffix(judged.line()) if judged else case.golden
+    return msgspec.json.decode(line) if line else None
+
+
+def add(
+    comparison: Comparison, facts: Facts, recorded: Transcript, grades: Mapping[str, int]
+) -> None:
+    """Add to a comparison, and to its facts, what the judgements say of the ranking."""
+    ranking = recorded.ranking()
+    is_cut_short = len(ranking.hits) == ranking.limit < DEPTH and not recorded.is_from_file
+    if is_cut_short and ranking.limit < CUT:
+        raise Unrecorded(f"recorded with only {ranking.limit} hits a query")
+    if is_cut_short:
+        comparison.notes += (f"MAP, MRR and Recall@100 see only the {ranking.limit} hits recorded",)
+    if max(grades.values()) < 1:
+        comparison.notes += ("no record is judged relevant, so every metric is 0,",)
+    found = measures(ranking.ids, grades)
+    comparison.counts = {**comparison.counts, **found}
+    facts.graded = [id in grades for id in ranking.ids[:CUT]]
+    if found[NDCG] < 1:
+        comparison.divergences.append(Divergence(KIND, NDCG, "1.0000", f"{found[NDCG]:.4f}"))
+        comparison.shares = {KIND: 1 - found[NDCG]}
