@@ -127,7 +127,7 @@ class Changed:
             raise changed_meanwhile(golden.path)
         file = cases.place(self.index)[0]
         part = next((part for part in golden.parts if part.source.name == file), golden.parts[0])
-        return grading.graded(part, self.case, cases.own_ids, record, grade)
+        return grading.graded(part, self.case, set(cases.own_ids), record, grade)
 
     def likeness(self) -> Hashable:
         name = self.outputs.suite.name

@@ -52,7 +52,8 @@ def _row_before(case: Case, rows: Sequence[Row], ids: Collection[str | None]) ->
     if judged := relevance.judged_in(case.golden):
         query = judged.query
     else:
-        query = case.text if last.query == last.text and last.query not in ids else case.id
+        goes_by_id = last.query != last.text or any(row.query in ids for row in rows)
+        query = case.id if goes_by_id else case.text
     own = [row for row in rows if row.query == query]
     text = query if last.query == last.text else case.text
     return own[-1] if own else last._replace(query=query, text=text)

@@ -38,6 +38,10 @@ class JudgementFormat(Format):
     def spelled(self, source: Source, row: Row) -> str:
         """A further judgement, in the style of the line that it names, without a line end."""
 
+    def check_answers(self, source: Source) -> None:
+        cure = "Give the judgements as the golden, and a TREC run or a version as the answers."
+        raise source.error(f"the file holds judgements ({self.name}), not hits", cure)
+
     def read(self, source: Source) -> Iterator[Record]:
         firsts: dict[str, Row] = {}
         grades: dict[str, dict[str, int]] = {}

@@ -13,7 +13,7 @@ from goldsuite.tasks.search import transcript
 class Searches(Format):
     """A version's folder may stand for the file, if it has one search suite."""
 
-    name = "searches"
+    name = "jsonl"
     task = "search"
     suffixes = ()
     precedence = 17
