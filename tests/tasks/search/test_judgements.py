@@ -182,6 +182,11 @@ def test_a_run_is_no_golden(folder):
         scored(folder, RUN, QRELS)
 
 
+def test_judgements_are_no_answers(folder):
+    with pytest.raises(InputError, match="not hits"):
+        scored(folder, QRELS, QRELS)
+
+
 def test_rules_scale_the_penalty(folder):
     rules = folder.write("rules.toml", "[penalty]\nrelevance = 10\n")
     files = folder.write("gold.txt", QRELS), folder.write("run.txt", RUN)

@@ -59,7 +59,7 @@ def test_a_reversed_ranking_is_reported_with_both_lists(recorded):
     ids = [f"owls-{n}" for n in range(10)]
     (moved,) = suite["moved"]
     assert (moved["old"], moved["new"]) == (ids, ids[::-1])
-    assert suite["ranking"] == {"changed": 1, "overlap": pytest.approx(0.7557, abs=1e-4)}
+    assert suite["ranking"] == {"changed": 1, "overlap": pytest.approx(0.7558, abs=1e-4)}
     assert [case["text"] for case in suite["cases"]] == ["owls"]
     for format in ("text", "markdown", "html"):
         report = recorded.run("diff", "none", "reversed", "--format", format).out.replace("\\", "")

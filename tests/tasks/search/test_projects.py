@@ -141,7 +141,7 @@ def test_a_version_without_the_replies_for_a_new_relation_is_never_judged(folder
     ("settings", "message"),
     [
         ({"relations": ["mp-titel"]}, "Did you mean 'mp-title'?"),
-        ({"relations": []}, "at least 1 item"),
+        ({"relations": []}, "has no golden"),
         ({"catalogue": None}, "known-item has no records to look for"),
         ({"catalogue": "lost.jsonl"}, "lost.jsonl is not a file"),
         ({"catalogue": None, "corpus": None, "relations": "mp-title"}, "has no queries"),

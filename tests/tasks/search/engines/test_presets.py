@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from goldsuite import plugins
-from goldsuite.model.cases import Status
+from goldsuite.model.cases import Case, Status
 from tests.support.command import environment
 from tests.support.search import ask_service, scored
 from tests.support.services import standing_in
@@ -234,7 +234,7 @@ def test_a_deep_look_pages_within_the_services_limit(name):
     others = [(f"o{n}", "Other", VENUE) for n in range(950)]
     with serving(name, [PAPER], [*others, PAPER]) as (url, log):
         suite, outcome = ask(name, url, relations="mp-title")
-    (found,) = suite.compare([], outcome.output, frozenset())[0].divergences
+    (found,) = suite.compare([Case("1", "")], outcome.output, frozenset())[0].divergences
     assert (found.kind, found.test_place) == ("below-window", 951)
     most = {"openalex": 200, "semantic-scholar": 100, "ieee": 200, "base": 120}.get(name, 1000)
     assert max(SERVICES[name].paging(sent(asked))[1] for asked in log) <= most
