@@ -19,6 +19,8 @@ def closing(left: Sequence[str], right: Sequence[str], i: int, j: int) -> tuple[
     if i >= len(left) or j >= len(right):
         return None
     ours, theirs = left[i], right[j]
+    if ours and not theirs:  # A scrap of a broken output must not spoil the sentence after it.
+        return None
     i, j = i + 1, j + 1
     while ours != theirs:
         if theirs.startswith(ours) and i < len(left):

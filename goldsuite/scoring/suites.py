@@ -1,6 +1,6 @@
 """A suite as it stands today: its cases and its rules, against which any version is scored."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -117,11 +117,17 @@ class OpenSuite:
         alone = [s.only([case for case in s.cases if case.index == index]) for s in scores]
         return runs.merged(alone)
 
-    def blank_metrics(self) -> dict[str, Metric]:
-        """The metrics that the suite has, as they are for its first case without an answer."""
+    def blank_metrics(self, wanted: Collection[str] = ()) -> dict[str, Metric]:
+        """The suite's metrics with no answers, over as many cases as it takes to find `wanted`."""
         task = self.suite.task
-        counts = scorer.check_golden(task, self.cases, 0).counts
-        return task.metrics({name: counts.get(name, 0) for name in task.counts})
+        summed = dict.fromkeys(task.counts, 0.0)
+        for index in range(len(self.cases)):
+            for name, count in scorer.check_golden(task, self.cases, index).counts.items():
+                summed[name] += count
+            found = task.metrics(summed)
+            if all(name in found for name in wanted):
+                break
+        return found
 
 
 def open_suites(
@@ -241,7 +247,7 @@ def check_gate(suite: OpenSuite) -> None:
 
 
 def _check_metrics(suite: OpenSuite, table: str, limits: Limits) -> None:
-    known = suite.blank_metrics()
+    known = suite.blank_metrics([*limits.min, *limits.max, *limits.max_drop])
     for key in ("min", "max", "max_drop"):
         where = f"{table}.{key}"
         for name, limit in getattr(limits, key).items():

@@ -16,7 +16,7 @@ from goldsuite.tasks.parse.counts import (
     edges,
     feature_set,
 )
-from goldsuite.tasks.parse.sentence import UNSET, Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
 from goldsuite.tasks.parse.words import (
     ELSEWHERE,
     Aligned,
@@ -27,6 +27,7 @@ from goldsuite.tasks.parse.words import (
 )
 
 NOT_A_TREE = "not a tree (a cycle, or not exactly one root)"
+BLANK_HEADS = "the golden leaves heads blank, which are not scored,"
 
 
 def compare(
@@ -34,7 +35,11 @@ def compare(
 ) -> list[Comparison]:
     if len(golds) == len(tests) == 1:
         gold, test = golds[0], tests[0]
-        if gold.forms == test.forms and gold.multiwords == test.multiwords:
+        if (
+            gold.forms == test.forms
+            and gold.multiwords == test.multiwords
+            and NO_HEAD not in gold.heads
+        ):
             return [_word_for_word(gold, test, ignored)]
     return list(_Stretch(golds, tests).comparisons(ignored))
 
@@ -44,16 +49,38 @@ def unanswered(gold: Sentence) -> Comparison:
         gold_sentences=1,
         gold_tokens=_count_tokens(gold),
         gold_words=len(gold.forms),
-        gold_content=count_content(gold.relations),
+        gold_content=_attached_content(gold),
         gold_edges=count_edges(gold.deps),
+    )
+    found = _comparison(gold, gold, [Divergence(NO_OUTPUT, "")], counts)
+    found.stands_for = {"missing-word": len(gold.forms)}
+    return found
+
+
+def _attached_content(gold: Sentence) -> int:
+    attached = zip(gold.relations, gold.heads, strict=True)
+    return count_content([relation for relation, head in attached if head != NO_HEAD])
+
+
+def _comparison(
+    gold: Sentence, test: Sentence, found: list[Divergence], counts: Counts
+) -> Comparison:
+    """With what the golden states, and what is to be said of it."""
+    words = len(gold.forms)
+    counts = counts._replace(
         xml=gold.lexemes is not None,
+        gold_heads=words - gold.heads.count(NO_HEAD),
+        with_lemmas=gold.lemmas.count(UNSET) < words,
+        with_upos=gold.pos.count(UNSET) < words,
+        with_xpos=gold.xpos.count(UNSET) < words,
+        with_relations=any(gold.stated_relation(i) != UNSET for i in range(words)),
     )
-    return Comparison(
-        [Divergence(NO_OUTPUT, "")],
-        counts._asdict(),
-        stands_for={"missing-word": len(gold.forms)},
-        warning="" if gold.is_tree() else NOT_A_TREE,
-    )
+    comparison = Comparison(found, counts._asdict(), partial(_sides, gold, test))
+    if NO_HEAD in gold.heads:
+        comparison.notes = (BLANK_HEADS,)
+    elif not gold.is_tree():
+        comparison.warning = NOT_A_TREE
+    return comparison
 
 
 def _count_tokens(sentence: Sentence) -> int:
@@ -74,13 +101,10 @@ def _word_for_word(gold: Sentence, test: Sentence, ignored: frozenset[str]) -> C
         1, 1, 1, tokens, tokens, tokens, words, words, words,
         content, content if gold.relations == test.relations else count_content(test.relations),
         count_edges(gold.deps), count_edges(test.deps),
-        *right, *shared_edges(aligned, None), gold.lexemes is not None,
+        *right, *shared_edges(aligned, None), words,
     )
     # fmt: on
-    sides = partial(_sides, gold, test)
-    return Comparison(
-        found, Counts(*counts)._asdict(), sides, warning="" if is_tree else NOT_A_TREE
-    )
+    return _comparison(gold, test, found, Counts(*counts))
 
 
 def joined(sentences: Sequence[Sentence]) -> Sentence:
@@ -92,7 +116,7 @@ def joined(sentences: Sequence[Sentence]) -> Sentence:
         before = len(whole.forms)
         for column in ("forms", "lemmas", "pos", "xpos", "features", "relations"):
             getattr(whole, column).extend(getattr(sentence, column))
-        whole.heads += [head and head + before for head in sentence.heads]
+        whole.heads += [head + before if head > 0 else head for head in sentence.heads]
         whole.deps += [_shifted(deps, before) if deps != UNSET else deps for deps in sentence.deps]
         if sentence.lexemes is not None:
             whole.lexemes = whole.lexemes or []
@@ -145,16 +169,17 @@ class _Stretch:
             is_tree = gold.is_tree()
             if is_tree and number in self.no_tree:
                 found.append(Divergence("not-a-tree", ""))
+            blank = {p for p, head in zip(places, gold.heads, strict=True) if head == NO_HEAD}
+            scored = [p for p in self.hosted[number] if p not in blank]
+            if set(gold.heads) == {NO_HEAD}:
+                scored = []
             counts = (
-                *self._sizes(number, gold, kept),
+                *self._sizes(number, gold, kept, scored),
                 *right,
                 *shared_edges(aligned, renumbered),
-                gold.lexemes is not None,
+                len(scored),
             )
-            sides = partial(_sides, gold, self.test)
-            yield Comparison(
-                found, Counts(*counts)._asdict(), sides, warning="" if is_tree else NOT_A_TREE
-            )
+            yield _comparison(gold, self.test, found, Counts(*counts))
 
     def _beside(self, places: Sequence[int | None], renumbered: dict[int, int]) -> Sentence:
         test = self.test
@@ -205,15 +230,17 @@ class _Stretch:
                 word, relation = shown(self.test, place), self.test.relations[place]
                 yield Divergence("extra-word", word, None, word, -1, place, "", relation)
 
-    def _sizes(self, number: int, gold: Sentence, aligned: int) -> tuple[int, ...]:
+    def _sizes(
+        self, number: int, gold: Sentence, aligned: int, scored: Sequence[int]
+    ) -> tuple[int, ...]:
         """`Counts` from `gold_sentences` to `test_edges`."""
         hosted, test = self.hosted[number], self.test
         return (
             *(1, self.test_sentences[number], self.alignment.sentences[number]),
             *(_count_tokens(gold), self.test_tokens[number], self.right_tokens[number]),
             *(len(gold.forms), len(hosted), aligned),
-            count_content(gold.relations),
-            count_content([test.relations[place] for place in hosted]),
+            _attached_content(gold),
+            count_content([test.relations[place] for place in scored]),
             count_edges(gold.deps),
             count_edges([test.deps[place] for place in hosted]),
         )
@@ -233,6 +260,6 @@ def _side(sentence: Sentence, index: int) -> Side:
         "features": feature_set(sentence.features[index]),
         "relation": sentence.relations[index],
     }
-    if head := sentence.heads[index]:
+    if (head := sentence.heads[index]) > 0:
         side["head_pos"], side["head_lexeme"] = sentence.pos[head - 1], lexeme(sentence, head - 1)
     return side

@@ -5,6 +5,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from msgspec.structs import astuple
+
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.tasks.parse.sentence import UNSET
 
@@ -18,6 +20,13 @@ UNIVERSAL_FEATURES = frozenset(
     "PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case Definite Degree "
     "VerbForm Mood Tense Aspect Voice Evident Polarity Person Polite".split()
 )
+_OF_XML = ("Sentences", "Words", "UPOS", "UFeats", "Lemmas", "UAS", "LAS")
+_DEPENDANTS = {
+    "with_lemmas": ("Lemmas", "BLEX"),
+    "with_upos": ("UPOS", "UFeats", "AllTags", "MLAS"),
+    "with_xpos": ("XPOS", "AllTags"),
+    "with_relations": ("LAS", "CLAS", "MLAS", "BLEX"),
+}
 
 
 class Counts(NamedTuple):
@@ -48,8 +57,17 @@ class Counts(NamedTuple):
     bilexical: int = 0
     edges: int = 0
     universal_edges: int = 0
+    test_heads: int = 0
+    """Test words whose head is scored."""
+    gold_heads: int = 0
+    """Golden words whose head is not blank."""
     xml: int = 0
     """Golden sentences in ETAP XML, where UD's relations and features mean nothing."""
+    with_lemmas: int = 0
+    """Golden sentences that do not leave this column blank."""
+    with_upos: int = 0
+    with_xpos: int = 0
+    with_relations: int = 0
 
 
 class _Bases(dict[str, str]):
@@ -120,9 +138,10 @@ def universal_path(relation: str) -> list[str]:
 
 
 def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
+    """The official metrics. One that depends on what the golden leaves blank does not apply."""
     n = Counts(**summed)
     words, content = (n.gold_words, n.test_words), (n.gold_content, n.test_content)
-    found: dict[str, Metric] = {
+    found = {
         "Tokens": F1.of(n.tokens, n.gold_tokens, n.test_tokens),
         "Sentences": F1.of(n.sentences, n.gold_sentences, n.test_sentences),
         "Words": F1.of(n.words, *words),
@@ -131,19 +150,26 @@ def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
         "UFeats": F1.of(n.features, *words),
         "AllTags": F1.of(n.all_tags, *words),
         "Lemmas": F1.of(n.lemmas, *words),
-        "UAS": F1.of(n.heads, *words),
-        "LAS": F1.of(n.labelled, *words),
+        "UAS": F1.of(n.heads, n.gold_heads, n.test_heads),
+        "LAS": F1.of(n.labelled, n.gold_heads, n.test_heads),
         "CLAS": F1.of(n.content, *content),
         "MLAS": F1.of(n.morphology, *content),
         "BLEX": F1.of(n.bilexical, *content),
         "ELAS": _Enhanced.of(n.edges, n.gold_edges, n.test_edges),
         "EULAS": _Enhanced.of(n.universal_edges, n.gold_edges, n.test_edges),
     }
-    if n.xml == n.gold_sentences:
-        return {
-            k: found[k] for k in ("Sentences", "Words", "UPOS", "UFeats", "Lemmas", "UAS", "LAS")
-        }
-    return found
+    for stated, dependants in _DEPENDANTS.items():
+        if not summed[stated]:
+            found |= {name: _Unstated(*astuple(found[name])) for name in dependants}
+    names = _OF_XML if n.xml == n.gold_sentences else found
+    # A treebank has all that the official scorer gives. A tagger's golden has what it can measure.
+    return {name: found[name] for name in names if n.gold_heads or found[name].applies}
+
+
+class _Unstated(F1, frozen=True):
+    @property
+    def applies(self) -> bool:
+        return False
 
 
 class _Enhanced(F1, frozen=True):

@@ -19,7 +19,7 @@ class Multiword(Struct, frozen=True, gc=False):
 
 
 class Sentence(Struct, gc=False):
-    """One entry a word in each column. Heads count from 1, and 0 is the root."""
+    """One entry a word in each column. Heads count from 1, 0 is the root, and `NO_HEAD` a blank."""
 
     forms: list[str]
     """NFC. A phantom's form is empty."""
@@ -41,6 +41,10 @@ class Sentence(Struct, gc=False):
     def stated_relation(self, index: int) -> str:
         """A word's relation as the file writes it, or `_`."""
         return (self.links or self.relations)[index]
+
+    def stated_head(self, index: int) -> str:
+        """A word's head as CoNLL-U writes it."""
+        return UNSET if self.heads[index] == NO_HEAD else str(self.heads[index])
 
     def tokens(self) -> list[str]:
         """The forms as they stand in the text."""

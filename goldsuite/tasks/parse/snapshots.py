@@ -11,7 +11,7 @@ from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, wording
 from goldsuite.tasks.parse.formats.conllu import COMMENTS
-from goldsuite.tasks.parse.sentence import UNSET
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
 from goldsuite.tasks.parse.statements import (
     SENTENCE,
     Column,
@@ -70,7 +70,9 @@ def _changes(
     gold = statements(case.golden)
     test = statements(as_one(first))
     links = align(Layout([gold.sentence]), Layout([test.sentence])).words
-    described: defaultdict[int, set[str]] = defaultdict(lambda: set(_HEADS))
+    described: defaultdict[int, set[str]] = defaultdict(set)
+    for place, head in enumerate(gold.sentence.heads):
+        described[place].update(() if head == NO_HEAD else _HEADS)
     for divergence in known:
         described[divergence.place].update(_DESCRIBES.get(divergence.kind, ()))
     for place, test_place in links:

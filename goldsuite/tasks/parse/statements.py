@@ -73,7 +73,7 @@ def _add_xml(found: Statements, element: etap.Element) -> None:
         values = _attributes(node, ("ID", "DOM", "FEAT")) | _children(node)
         values |= _items("FEAT", composed(node.get("FEAT", "")).split())
         values[("FORM",)] = one_line(found.sentence.forms[place])
-        values[("DOM",)] = str(found.sentence.heads[place])
+        values[("DOM",)] = found.sentence.stated_head(place)
         found.words.append(values)
     found.parts[SENTENCE, ""] = _attributes(element, ("ID", "TAGS")) | _children(element)
 

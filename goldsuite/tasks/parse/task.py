@@ -19,7 +19,7 @@ from goldsuite.tasks.parse import counts, shapes, snapshots
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
 from goldsuite.tasks.parse.compare import compare, joined, unanswered
 from goldsuite.tasks.parse.formats import conllu, etap
-from goldsuite.tasks.parse.sentence import Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence
 from goldsuite.tasks.parse.slices import SLICING
 from goldsuite.tasks.parse.words import description, lexeme, shown
 
@@ -144,10 +144,7 @@ class ParseTask(Task):
             return _distinctive(d.gold or "", d.test or "")
         if d.kind == "relation" or self.kinds[d.kind].group != "syntactic":
             return d.gold or "(none)", d.test or "(none)"
-        return (
-            "root" if d.gold is None else f"{d.gold_label} of {d.gold}",
-            "root" if d.test is None else f"{d.test_label} of {d.test}",
-        )
+        return _link(d.gold_label, d.gold), _link(d.test_label, d.test)
 
     def query(self, request: str) -> Callable[[Case], bool]:
         from goldsuite.tasks.parse.query import compiled  # It brings lark.
@@ -159,6 +156,12 @@ class ParseTask(Task):
             if self.characters(case.text, case.golden) != squeezed(case.text):
                 spelled = conllu.surface(case.golden)
                 yield case.id, f"`# text` disagrees with the words, which spell {spelled!r}"
+
+
+def _link(relation: str, head: str | None) -> str:
+    if head is None:
+        return "root"
+    return f"{relation} of {head}" if head else "no head"
 
 
 def _distinctive(gold: str, test: str) -> tuple[str, str]:
@@ -208,7 +211,7 @@ def _tree(
                 shown(sentence, i),
                 lexeme(sentence, i),
                 description(sentence, i),
-                sentence.heads[i],
+                None if sentence.heads[i] == NO_HEAD else sentence.heads[i],
                 sentence.relations[i],
                 tuple(marks.get(i, ())),
             )

@@ -16,9 +16,9 @@ from goldsuite.tasks.parse.counts import (
     universal_features,
     universal_path,
 )
-from goldsuite.tasks.parse.sentence import UNSET, Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
 
-ELSEWHERE = -1
+ELSEWHERE = -2
 """The head of a test word whose head has no counterpart in the golden sentence."""
 
 _UNKNOWN_LEXEME, _UNKNOWN_POS, _FICTITIOUS = "ФИКТ-ЛЕКС", "NID", "fictit"
@@ -129,13 +129,17 @@ def compare_words(
         if written or wrong_lemma or other_lexemes or test_pos == _UNKNOWN_POS:
             _lexical(gold, test, i, place, written, found)
 
+        if head == NO_HEAD:
+            heads -= 1
+            labelled -= 1
+            continue
         if head != test_head or relation != test_relation:
             if head != test_head:
                 heads -= 1
             if head != test_head or BASE[relation] != BASE[test_relation]:
                 labelled -= 1
                 wrong_link = True
-            if head or test_head:
+            if head != test_head or (head and relation != UNSET):
                 found.append(_syntactic(aligned, i, place))
         if not head and not test_head:
             found += _root_relation(gold, aligned.test, i, place)
@@ -154,7 +158,7 @@ def compare_words(
     mlas = content
     for word in disturbed.union(fallen):
         if word > 0 and IS_CONTENT[gold.relations[word - 1]] and places[word - 1] is not None:
-            mlas -= 1
+            mlas -= gold.heads[word - 1] != NO_HEAD
     return found, content, (upos, xpos, feats, tags, lemmas, heads, labelled, clas, mlas, blex)
 
 
@@ -206,7 +210,7 @@ def _syntactic(aligned: Aligned, i: int, place: int) -> Divergence:
             "relation", at, relation, test_relation, i, place, relation, test_relation
         )
     ours = shown(gold, head - 1) if head else None
-    theirs = shown(test, test_head - 1) if test_head else None
+    theirs = shown(test, test_head - 1) if test_head > 0 else "" if test_head else None
     return Divergence(kind, at, ours, theirs, i, place, relation, test_relation)
 
 

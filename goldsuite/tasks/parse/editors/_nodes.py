@@ -12,7 +12,7 @@ from goldsuite.tasks.parse.editors._trees import Match
 from goldsuite.tasks.parse.formats.etap import ROOT
 from goldsuite.tasks.parse.formats.markup import Element, attributes, pieces, with_attributes
 from goldsuite.tasks.parse.formats.spelled import Spelled
-from goldsuite.tasks.parse.sentence import UNSET
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
 
 _ANALYSIS = frozenset({"ID", "DOM", "LINK", "FEAT", "LEMMA", "KSNAME", "NODETYPE"})
 
@@ -75,7 +75,9 @@ class Nodes:
         return self.gold.references(element, self._renumber)
 
     def _link(self, new: int) -> dict[str, str | None]:
-        head = self.match.test.heads[new]
+        head = self.match.head(new)
+        if head == NO_HEAD:
+            return {"DOM": None, "LINK": None}
         relation = self.match.test.stated_relation(new)
         if not head and not self.answer and relation.casefold() == "root":
             relation = UNSET  # CoNLL-U must name a root's relation, and XML need not.
@@ -89,7 +91,7 @@ class Nodes:
         values: dict[str, str | None] = {}
         if self.new_ids[new] != self.gold.ids[old] and "ID" in given:
             values["ID"] = self.new_ids[new]
-        if link["DOM"] != given["DOM"].strip():
+        if link["DOM"] != (given.get("DOM", "").strip() or None):
             values["DOM"] = link["DOM"]
         if "relations" in taken:
             values["LINK"] = link["LINK"]

@@ -30,7 +30,7 @@ from goldsuite.tasks.parse.formats.rows import (
     unlisted,
     with_cells,
 )
-from goldsuite.tasks.parse.sentence import UNSET
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
 
 _COLUMNS = {"lemmas": LEMMA, "pos": UPOS, "xpos": XPOS, "features": FEATS, "relations": DEPREL}
 _JOINED = "SpaceAfter=No"
@@ -108,8 +108,8 @@ class Block:
         for name, value in self.match.taken(old).items():
             if name in _COLUMNS:
                 cells[_COLUMNS[name]] = value
-        for column, number in ((ID, new + 1), (HEAD, self.match.test.heads[new])):
-            if int(cells[column]) != number:
+        for column, number in ((ID, new + 1), (HEAD, self.match.head(new))):
+            if number != NO_HEAD and (cells[column] == UNSET or int(cells[column]) != number):
                 cells[column] = str(number)
         cells[DEPS] = self._deps(was, new)
         cells[MISC] = renumbered_misc(was[MISC], self._renumber)
@@ -140,10 +140,13 @@ class Block:
             (UPOS,) * 2,
             (XPOS,) * 2,
             (FEATS, UPOS),
+            (DEPREL,) * 2,
             (DEPS,) * 2,
         ):
             if all(self.rows[line][deciding] == UNSET for line in self.words):
                 cells[column] = UNSET
+        if self.match.head(new) == NO_HEAD:
+            cells[HEAD] = UNSET
         return cells
 
     def _new_rows(self) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import sentences
 from goldsuite.tasks.parse.counts import feature_set
-from goldsuite.tasks.parse.sentence import UNSET, Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
 from goldsuite.tasks.parse.words import is_unknown, root_relations_differ, shown
 
 _COLUMNS = {"lemmas": "lexeme", "pos": "features", "features": "features", "relations": "relation"}
@@ -83,6 +83,19 @@ class Match:
     def same_text(self) -> bool:
         return self._layouts[0].characters == self._layouts[1].characters
 
+    def head(self, new: int) -> int:
+        """The head to write for a word of the output. One that the golden leaves open stays so."""
+        head = self.test.heads[new]
+        if self.edit_rules.snapshot:
+            return head
+        ours = [self.gold.heads[self.origins[new]]] if new in self.origins else self.gold.heads
+        if all(own == NO_HEAD for own in ours):
+            return NO_HEAD
+        if head == NO_HEAD:
+            cause = f"the output gives {shown(self.test, new)!r} no head, so the tree would be lost"
+            raise InputError(cause, BY_HAND)
+        return head
+
     def taken(self, old: int) -> dict[str, str]:
         """The columns in which a surviving word changes, heads aside, with their new values."""
         gold, test, new = self.gold, self.test, self.moved[old]
@@ -130,7 +143,8 @@ class Match:
             "pos": tagged or unknown,
             "xpos": UNSET not in (gold.xpos[old], test.xpos[new]),
             "features": tagged and features[0] != features[1],
-            "relations": bool(gold.heads[old] or test.heads[new]),
+            "relations": bool(gold.heads[old] or test.heads[new])
+            and (gold.relations[old] != UNSET or self.edit_rules.snapshot),
         }
         spared = set(self.edit_rules.spared)
         if not (gold.heads[old] and test.heads[new]):  # A root's relation goes with its being one.

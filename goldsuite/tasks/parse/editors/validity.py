@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from goldsuite.formats.editing import BY_HAND
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.parse.formats import conllu
-from goldsuite.tasks.parse.sentence import Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence
 
 _ID, _FORM, _DEPS = 0, 1, 8
 _EDGE = re.compile(r"(\d+)(?:\.(\d+))?:(.+)")
@@ -33,6 +33,8 @@ def _faults(body: str) -> Iterator[str]:
 def _tree_faults(sentence: Sentence) -> list[str]:
     if sentence.is_tree():
         return []
+    if NO_HEAD in sentence.heads:
+        return [] if set(sentence.heads) == {NO_HEAD} else ["only some of its words have a head"]
     words = enumerate(zip(sentence.forms, sentence.heads, strict=True), 1)
     faults = [f"{form!r} is its own head" for id, (form, head) in words if head == id]
     roots = sentence.heads.count(0)

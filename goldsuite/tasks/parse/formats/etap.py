@@ -12,7 +12,7 @@ from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, one_line
-from goldsuite.tasks.parse.sentence import UNSET, Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
 
 Element = etree._Element
 
@@ -191,8 +191,10 @@ def _head(node: Element, numbers: dict[str, int]) -> int:
     host = node.get("DOM", "").strip()
     if host in numbers:
         return numbers[host]
+    if host in ("", UNSET):
+        return NO_HEAD
     raise InputError(
-        f"the head DOM={host!r} is out of range" if host else "the word has no DOM, so no analysis",
+        f"the head DOM={host!r} is out of range",
         f'Use DOM="{ROOT}" or the ID of a word in the same sentence.',
         line=_line(node),
     )
