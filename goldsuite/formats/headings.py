@@ -1,10 +1,10 @@
 """The comments `id: X` and `tags: a, b`, which stand above a record of a plain format."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldsuite.formats import joined_tags, split_tags
-from goldsuite.model.cases import Record
 from goldsuite.model.text import one_line
 
 _FIELD = re.compile(r"\s*[#%]\s*(id|tags)\s*[:=](.*)")
@@ -18,6 +18,11 @@ class Heading:
     id: str | None = None
     tags: tuple[str, ...] = ()
 
+    @staticmethod
+    def holds(comment: str) -> bool:
+        """Whether a comment gives an id or tags."""
+        return bool(_FIELD.fullmatch(comment))
+
     def read(self, comment: str) -> None:
         """Take in one line. Any other comment is passed over."""
         if found := _FIELD.fullmatch(comment):
@@ -27,11 +32,11 @@ class Heading:
                 self.tags += split_tags(found[2])
 
 
-def heading_of(record: Record, sign: str) -> str:
+def heading_of(id: str | None, tags: Sequence[str], sign: str) -> str:
     """The comments for a record. An id that its text would give it anyway is left out."""
     lines = []
-    if record.id and not _MADE_FROM_TEXT.fullmatch(record.id):
-        lines.append(f"{sign} id: {one_line(record.id)}\n")
-    if record.tags:
-        lines.append(f"{sign} tags: {one_line(joined_tags(record.tags))}\n")
+    if id and not _MADE_FROM_TEXT.fullmatch(id):
+        lines.append(f"{sign} id: {one_line(id)}\n")
+    if tags:
+        lines.append(f"{sign} tags: {one_line(joined_tags(tags))}\n")
     return "".join(lines)

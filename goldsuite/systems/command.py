@@ -13,7 +13,7 @@ from pydantic import Field
 
 from goldsuite.files.settings import Encoding
 from goldsuite.model import limits
-from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.errors import InputError
 from goldsuite.systems.answers import FormatName, kept
 from goldsuite.systems.process.attribution import Attribution, Match
@@ -39,6 +39,12 @@ class CommandSettings(LocalSettings):
     output: FormatName | None = None
     encoding: Encoding = "utf-8"
     split: Split | None = None
+
+
+class SplitSettings(CommandSettings):
+    """For a task whose answers never name their cases."""
+
+    split: Split = "line"
 
 
 class CommandSystem(LocalSystem):
@@ -128,10 +134,14 @@ class CommandSystem(LocalSystem):
         """What becomes of a case whose answer has been cut out."""
         try:
             self._check_decoded(answer, [case])
-            output = kept(self.task, case, self.format.read_answer(answer))
+            output = kept(self.task, case, self.records(answer))
         except InputError as error:
             return Outcome.failed(case, self._malformed(error))
         return Outcome.answered(case, output, seconds)
+
+    def records(self, answer: str) -> list[Record]:
+        """What an answer that has been cut out holds."""
+        return self.format.read_answer(answer)
 
     def _check_decoded(self, output: str, cases: Sequence[Case]) -> None:
         if "\ufffd" in output and not any("\ufffd" in case.text for case in cases):

@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby, takewhile
 
 from goldsuite.model.text import composed, one_line
 
 _NUMBER = re.compile(r"\b(?=\w*\d)\w+")
+_PLURAL = re.compile(r"(?<=0 )(\w+)s\b")
 _PROMPT = re.compile(r"[^>:=]{0,30}[>:=]+")
 
 
 def without_numbers(line: str) -> str:
     """What stays the same in a banner from one start to the next."""
-    masked = _NUMBER.sub("0", line)
+    masked = _PLURAL.sub(r"\1", _NUMBER.sub("0", line))
     return masked if any(map(str.isalpha, masked)) else line
 
 
@@ -45,10 +46,20 @@ def as_echo(line: str) -> str:
     return composed(one_line(line))
 
 
-def after_prompt(line: str) -> str:
-    """A line as an echo, once a prompt or label such as `parser>` or `Input:` is taken off."""
+def after_prompt(line: str) -> str | None:
+    """A line as an echo after a prompt or label, such as `parser>` or `Input:`, if it has one."""
     prompt = _PROMPT.match(line)
-    return as_echo(line[prompt.end() :] if prompt else line)
+    return as_echo(line[prompt.end() :]) if prompt else None
+
+
+def _echoes(lines: Sequence[str], inputs: Collection[str]) -> dict[int, str]:
+    """The lines that spell an input, by number: all after a prompt, if the first one is."""
+    for line in lines:
+        for read in (as_echo, after_prompt):
+            if read(line) in inputs:
+                spelled = enumerate(map(read, lines))
+                return {n: text for n, text in spelled if text is not None and text in inputs}
+    return {}
 
 
 def after_echoes(lines: Sequence[str], inputs: Sequence[str]) -> list[str | None]:
@@ -58,10 +69,8 @@ def after_echoes(lines: Sequence[str], inputs: Sequence[str]) -> list[str | None
     or less often than it was sent. So a line of an answer that spells an input misleads nobody.
     """
     sent = Counter(inputs)
-    echoes = list(map(as_echo, lines))
-    if sent.keys().isdisjoint(echoes):
-        echoes = list(map(after_prompt, lines))
-    marks = [number for number, echo in enumerate(echoes) if echo in sent]
+    echoes = _echoes(lines, sent)
+    marks = list(echoes)
     if len(inputs) == 1:
         return [_trimmed(lines[marks[0] + 1 :]) if marks else None]
     places: defaultdict[str, deque[int]] = defaultdict(deque)
@@ -76,6 +85,13 @@ def after_echoes(lines: Sequence[str], inputs: Sequence[str]) -> list[str | None
         else None
         for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True)
     ]
+
+
+def begin_alike(one: str | None, other: str | None) -> bool:
+    """Whether two answers have the same first line, but for numbers such as timings."""
+    if one is None or other is None:
+        return False
+    return without_numbers(one.partition("\n")[0]) == without_numbers(other.partition("\n")[0])
 
 
 def _trimmed(lines: Sequence[str]) -> str:

@@ -4,7 +4,8 @@ An answer is recorded only where it cannot have slipped. Any other case is put t
 in smaller company, and at last alone.
 """
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, Literal
@@ -12,7 +13,6 @@ from typing import TYPE_CHECKING, Literal
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import counted
 from goldsuite.systems.process import cuts
-from goldsuite.systems.process.printed import Transcript
 from goldsuite.systems.process.recovery import Failure, recovering
 
 if TYPE_CHECKING:
@@ -22,6 +22,17 @@ Split = Literal["line", "paragraph", "echo", "process"]
 
 _MOST_CASES = 2000
 """In one start. Nothing is known until it ends, so an interruption loses that many."""
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """What one start seems to give."""
+
+    answers: Sequence[str | None]
+    """None at all, or else one for each case, which is None where it is not sure."""
+    failure: Failure
+    """What to say of a case that has none."""
+    seconds: float = 0
 
 
 class Splitter:
@@ -44,45 +55,57 @@ class Splitter:
     def _attempt(
         self, cases: Sequence[Case], suspected: bool
     ) -> Generator[Outcome | Failure, None, None]:
-        outcomes, failure = self._start(cases, suspected)
-        by_count = self._split != "echo" and len(cases) > 1
-        if not by_count or (outcomes and self._are_in_step(cases, outcomes)):
-            yield from outcomes
-        yield failure
+        cut = self._start(cases, suspected)
+        # Echoes that come through a pipe apart from their answers leave some of these empty.
+        may_slip = len(cases) > 1 and (self._split != "echo" or "" in cut.answers)
+        if cut.answers and (not may_slip or self._are_in_step(cases, cut)):
+            yield from self._outcomes(cases, cut)
+        yield cut.failure
 
-    def _are_in_step(self, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> bool:
+    def _outcomes(self, cases: Sequence[Case], cut: _Cut) -> Iterator[Outcome]:
+        for case, answer in zip(cases, cut.answers, strict=False):
+            if answer is not None:
+                yield self._system.outcome(case, answer, cut.seconds / len(cases))
+
+    def _are_in_step(self, cases: Sequence[Case], cut: _Cut) -> bool:
         """Whether each case has the same answer among other neighbours.
 
         The count alone is right where one case got two answers and a later one got none.
         """
 
-        def gists(found: Sequence[Outcome]) -> list[tuple[str, str]]:
-            return [(outcome.output, outcome.reason) for outcome in found]
+        def gists(outcomes: Iterable[Outcome]) -> dict[str, tuple[str, str]]:
+            return {outcome.id: (outcome.output, outcome.reason) for outcome in outcomes}
 
-        for every_other in (slice(-1, None, -2), slice(-2, None, -2)):
-            again, _ = self._start(cases[every_other], False)
-            if gists(again) != gists(outcomes[every_other]):
-                return False
-        return True
+        again = {}
+        for half in (cases[-1::-2], cases[-2::-2]):
+            again |= gists(self._outcomes(half, self._start(half, False)))
+        return again == gists(self._outcomes(cases, cut))
 
-    def _start(self, cases: Sequence[Case], suspected: bool) -> tuple[list[Outcome], Failure]:
-        """The outcomes that one start seems to give, and what to say of the other cases."""
+    def _start(self, cases: Sequence[Case], suspected: bool) -> _Cut:
+        if self._split != "echo":
+            return self._listen(cases, suspected, framed=True)
+        # With the last case sent twice, each answer ends at an echo and no closing line is in one.
+        cut = self._listen([*cases, cases[-1]], suspected, framed=False)
+        if not cut.answers or cuts.begin_alike(*cut.answers[-2:]):
+            return replace(cut, answers=cut.answers[:-1])
+        if len(cases) == 1:
+            return self._listen(cases, suspected, framed=True)
+        return _Cut([], Failure(cut.failure.reason, len(cases) - 1))
+
+    def _listen(self, cases: Sequence[Case], suspected: bool, framed: bool) -> _Cut:
+        """One start. `framed` takes off the lines that a start with no input prints too."""
         system = self._system
         inputs = [cuts.as_echo(system.input_of(case)) for case in cases]
         heard = system.transcript(cases, suspected, self._progress(inputs))
         if heard.fault:
-            return [], system.failure(heard.fault, heard)
-        answers = self._cut(heard, inputs)
+            return _Cut([], system.failure(heard.fault, heard))
+        answers = self._cut(self._unframed(heard.lines) if framed else heard.lines, inputs)
         heard.answers = 0  # It got through them all, which points to none.
         if len(answers) != len(cases):
             printed = f"the system printed {counted(len(answers), self._split)}"
-            return [], system.failure(f'{printed} for it, with split = "{self._split}"', heard)
-        outcomes = [
-            system.outcome(case, answer, heard.seconds / len(cases))
-            for case, answer in zip(cases, answers, strict=True)
-            if answer is not None
-        ]
-        return outcomes, system.failure('the system did not repeat it, with split = "echo"', heard)
+            return _Cut([], system.failure(f'{printed} for it, and split = "{self._split}"', heard))
+        failure = system.failure('the system did not repeat it, and split = "echo"', heard)
+        return _Cut(answers, failure, heard.seconds)
 
     def _progress(self, inputs: Sequence[str]) -> Callable[[str], bool]:
         """Tells the lines that show that the command has come to another answer."""
@@ -96,14 +119,17 @@ class Splitter:
         each_line = self._split == "line"
         return lambda line: next(numbers) >= banner and (each_line or not line.strip())
 
-    def _cut(self, heard: Transcript, inputs: Sequence[str]) -> Sequence[str | None]:
-        lines = heard.lines
+    def _unframed(self, lines: list[str]) -> list[str]:
+        if self._split != "process":
+            return cuts.unframed(lines, self._idle)
+        if len(lines) > 1 and self._system.drops_banners:
+            # Letter for letter: a line that differs only in a number may be the answer.
+            return cuts.unframed(lines, self._idle, key=str) or lines
+        return lines
+
+    def _cut(self, lines: list[str], inputs: Sequence[str]) -> Sequence[str | None]:
         if self._split == "process":
-            if len(lines) > 1 and self._system.drops_banners:
-                # Letter for letter: a line that differs only in a number may be the answer.
-                lines = cuts.unframed(lines, self._idle, key=str) or lines
             return ["\n".join(lines)]
-        lines = cuts.unframed(lines, self._idle)
         if self._split == "echo":
             return cuts.after_echoes(lines, inputs)
         return lines if self._split == "line" else cuts.paragraphs(lines)

@@ -44,8 +44,8 @@ def _differing(
 ) -> Iterator[Edit]:
     old_at = list(accumulate(map(len, old), initial=old_start))
     new_at = list(accumulate(map(len, new), initial=new_start))
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head = shared(old, new)
+    tail = shared(old[head:][::-1], new[head:][::-1])
     old = old[head : len(old) - tail]
     new = new[head : len(new) - tail]
     steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(old), 0, len(new))]
@@ -58,7 +58,7 @@ def _differing(
             )
 
 
-def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+def shared(old: Sequence[str], new: Sequence[str]) -> int:
     """How many pieces the two begin with alike."""
     differing = (n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was != now)
     return next(differing, min(len(old), len(new)))

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Self
 
 from pydantic import Field
@@ -31,7 +31,7 @@ class TextTask(Task):
     """Snapshots of whatever a tool prints."""
 
     name = "text"
-    kinds = {"output": Kind("output"), NO_OUTPUT: Kind("case")}
+    kinds = MappingProxyType({"output": Kind("output"), NO_OUTPUT: Kind("case")})
     counts = ("cases", "same")
     default_output = "text"
     exact_text = True
@@ -74,7 +74,7 @@ class TextTask(Task):
         test = self._answer(cases[0], output)
         if gold == test:
             return [Comparison([], {"cases": 1, "same": 1})]
-        line = commonprefix([f"{gold or ''}\n", f"{test}\n"]).count("\n")
+        line = changes.shared((gold or "").split("\n"), test.split("\n"))
         divergence = Divergence("output", f"line {line + 1}", gold, test, line, line)
         return [Comparison([divergence], {"cases": 1})]
 

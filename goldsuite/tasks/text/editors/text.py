@@ -16,7 +16,9 @@ class TextEditor(RecordEditor):
         return Snapshot(record.text, Snapshot.of(output).output).body
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
-        entries = [heading_of(new, "#") + self.written(new, new.body) for new in records]
+        entries = [
+            heading_of(new.id, new.tags, "#") + self.written(new, new.body) for new in records
+        ]
         gap = "\n" if self.text and not self.text.endswith("\n\n") else ""
         return self.at_end(gap + "\n".join(entries))
 

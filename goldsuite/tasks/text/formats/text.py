@@ -53,7 +53,7 @@ class TextFormat(Format):
         return [Record(None, "", Snapshot(None, answer).body)]
 
     def write(self, records: Sequence[Record]) -> Written:
-        entries = (heading_of(record, "#") + record.body for record in records)
+        entries = (heading_of(record.id, record.tags, "#") + record.body for record in records)
         return Written({"": "\n".join(entries).encode()}, {})
 
 

@@ -1,0 +1,1 @@
+"""Sentences that a grammar must accept, and starred ones that it must reject."""

@@ -1,0 +1,1 @@
+"""Changing the grammar task's goldens in place."""

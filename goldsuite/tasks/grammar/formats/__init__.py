@@ -1,0 +1,1 @@
+"""The files that the grammar task reads."""

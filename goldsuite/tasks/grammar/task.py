@@ -1,0 +1,144 @@
+"""The task `grammar`: good sentences must be accepted, and starred ones rejected."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.cases import Case, Record
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
+from goldsuite.model.errors import InputError
+from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.task import Container, Task
+from goldsuite.model.text import composed, one_line, squeezed
+from goldsuite.model.views import Figure, Note, Plain, Remark, Table
+from goldsuite.tasks.grammar import ambiguity
+from goldsuite.tasks.grammar.judgement import Judgement
+from goldsuite.tasks.grammar.patterns import Patterns
+
+
+class GrammarTask(Task):
+    """Which sentences a grammar accepts, and with how many readings."""
+
+    name = "grammar"
+    kinds = MappingProxyType(
+        {
+            "rejected": Kind("sentence"),
+            "overgenerated": Kind("sentence"),
+            OTHER: Kind("sentence"),
+            NO_OUTPUT: Kind("sentence"),
+        }
+    )
+    # No metric needs `readings`, but with it a diff lists the sentences whose readings changed.
+    counts = ("good", "accepted", "starred", "refused", "readings")
+    default_output = "sentences"
+    option_names = tuple(Patterns.model_fields)
+    patterns = Patterns()
+
+    @classmethod
+    def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
+        task = cls()
+        task.patterns = Patterns.model_validate(options)
+        return task
+
+    def identity(self, text: str, context: str = "") -> str:
+        # To a grammar, "every day" and "everyday" are different sentences.
+        return composed(one_line(text))
+
+    def typed(self, line: str) -> Record:
+        judgement = Judgement.of(one_line(line))
+        return Record(None, judgement.text, judgement.body)
+
+    def _answer(self, case: Case, output: str) -> Judgement:
+        answer = Judgement.of(output)
+        if answer.text and squeezed(answer.text) != squeezed(case.text):
+            raise InputError("it is for another sentence")
+        return replace(answer, text=case.text)
+
+    def keep(self, case: Case, output: str) -> str:
+        return self._answer(case, output).body
+
+    def container(self, output: str) -> Container:
+        return Container(".batch")
+
+    def compare(
+        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
+    ) -> list[Comparison]:
+        gold = Judgement.of(cases[0].golden)
+        test = self._answer(cases[0], output)
+        if gold.is_accepted:
+            counts = {"good": 1, "accepted": int(test.is_accepted)}
+        else:
+            counts = {"starred": 1, "refused": int(not test.is_accepted)}
+        counts["readings"] = test.readings or 0
+        kind = self._kind(gold, test)
+        divergences = [Divergence(kind, "", gold.in_words, test.in_words)] if kind else []
+        notes = tuple(self._notes(gold, test))
+        return [Comparison(divergences, counts, facts=test.readings, notes=notes)]
+
+    def _kind(self, gold: Judgement, test: Judgement) -> str | None:
+        if gold.is_accepted != test.is_accepted:
+            return "rejected" if gold.is_accepted else "overgenerated"
+        if self.snapshot and gold.readings not in (None, test.readings):
+            return OTHER
+        return None
+
+    def _notes(self, gold: Judgement, test: Judgement) -> Iterator[str]:
+        if test.unknown and not gold.is_accepted:
+            yield "a starred sentence is rejected only for a word that the grammar lacks"
+        if not self.snapshot and gold.readings not in (None, test.readings) and test.readings:
+            yield "the golden has another number of readings, which only a snapshot scores,"
+
+    def unanswered(self, case: Case) -> Comparison:
+        is_good = Judgement.of(case.golden).is_accepted
+        return Comparison([Divergence(NO_OUTPUT, "")], {"good" if is_good else "starred": 1})
+
+    def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
+        return {
+            "Coverage": F1.of(counts["accepted"], counts["good"], counts["good"]),
+            "Rejection": F1.of(counts["refused"], counts["starred"], counts["starred"]),
+        }
+
+    def figures(
+        self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
+    ) -> tuple[Figure | None, Figure | None]:
+        case = cases[index]
+        golden: Figure = Remark("none accepted yet")
+        if case.golden:
+            golden = Plain(Judgement.of(case.golden).in_words)
+        if not output:
+            return golden, None
+        said = self._answer(case, output).in_words
+        return golden, Plain(said, ((0, len(said)),) if divergences else ())
+
+    def glossary(self) -> dict[str, str]:
+        return {
+            "Coverage": "good sentences that are accepted",
+            "Rejection": "starred sentences that are rejected",
+            "rejected": "a good sentence has no reading",
+            "overgenerated": "a starred sentence has a reading",
+        }
+
+    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+        return ambiguity.tables(cases)
+
+    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+        return ambiguity.diff_tables(old, new)
+
+    def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
+        return [] if old is None else ambiguity.remarks(old, new)
+
+    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+        firsts: dict[str, tuple[str, bool]] = {}
+        for case in cases:
+            if case.golden:
+                is_good = Judgement.of(case.golden).is_accepted
+                id, was_good = firsts.setdefault(self.identity(case.text), (case.id, is_good))
+                if is_good != was_good:
+                    yield case.id, f"case {id} is the same sentence, and only one has a star"
+
+
+PLUGIN = GrammarTask
