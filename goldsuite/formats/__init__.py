@@ -85,6 +85,10 @@ class Format(ABC):
     def recognises(self, source: Source) -> bool:
         """Whether the file, or folder, looks like this format. It never raises."""
 
+    def is_plausible(self, source: Source) -> bool:
+        """Whether a suite of its own task may read the file so, though nothing in it shows that."""
+        return False
+
     @abstractmethod
     def read(self, source: Source) -> Iterator[Record]:
         """The records in order. Raises `InputError` only where the rest cannot be read."""
@@ -172,7 +176,10 @@ def recognise(source: Source, task: str | None = None, name: str | None = None) 
     ranked = sorted(
         fitting, key=lambda f: (f.task != task, -f.precedence, suffix not in f.suffixes)
     )
-    return next((format for format in ranked if format.recognises(source)), None)
+    for format in ranked:
+        if format.recognises(source) or (format.task == task and format.is_plausible(source)):
+            return format
+    return None
 
 
 def parts(
