@@ -36,9 +36,7 @@ SAMPLES = {
 }
 WRITABLE = [format for format in formats.every() if format.writable or format.task == "parse"]
 NLU = [format for format in WRITABLE if format.task == "nlu"]
-every_format = pytest.mark.parametrize(
-    "format", WRITABLE, ids=lambda f: f"{f.task}-{f.name}"
-)
+every_format = pytest.mark.parametrize("format", WRITABLE, ids=lambda f: f"{f.task}-{f.name}")
 every_nlu_format = pytest.mark.parametrize("format", NLU, ids=lambda format: format.name)
 
 
@@ -75,7 +73,7 @@ def test_content_alone_shows_the_format(format, sample):
 @every_format
 def test_it_serves_as_golden_and_as_answers(folder, format, sample):
     original = folder / "original"
-    cases = len(goldsuite.score(original, original).suites[0].cases)
+    cases = sum(1 for part in formats.parts(original) for _ in part.format.read(part.source))
     pairs = [] if ready_made(format, "goldens") else [(original, sample)]
     pairs += [] if ready_made(format, "answers") else [(sample, original)]
     for gold, test in pairs:
