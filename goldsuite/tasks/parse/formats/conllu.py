@@ -17,7 +17,7 @@ from goldsuite.tasks.parse.formats._conllu_blocks import (
     surface,
     whole_records,
 )
-from goldsuite.tasks.parse.sentence import UNSET, Multiword, Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Multiword, Sentence
 
 __all__ = ["COMMENTS", "bare", "numbered_rows", "sentences", "surface"]
 
@@ -78,7 +78,7 @@ def _rows(block: str) -> str:
 def _numbering(words: int) -> tuple[list[str], dict[str, int]]:
     """The ids of a sentence of that length, and the value of each head that it may have."""
     heads = {str(number): number for number in range(words + 1)}
-    return list(heads)[1:], heads
+    return list(heads)[1:], heads | {UNSET: NO_HEAD}
 
 
 def _at_once(block: str) -> Sentence | None:
@@ -182,11 +182,7 @@ def _head(cell: str, words: int, line: int) -> int:
     if cell.isascii() and cell.isdigit() and len(cell) < 10 and int(cell) <= words:
         return int(cell)
     if cell == UNSET:
-        raise InputError(
-            "the word has no head, so there is no analysis to score",
-            "Fill in HEAD and DEPREL; bare text belongs in the suite's `corpus`.",
-            line=line,
-        )
+        return NO_HEAD
     raise InputError(
         f"the head {cell!r} is out of range",
         f"Use 0 for the root or the id of a word, from 1 to {words}.",

@@ -91,7 +91,7 @@ def _block(record: Record, lost: set[str]) -> str:
             *(column[index] for column in (sentence.forms, sentence.lemmas, sentence.pos)),
             UNSET,
             sentence.features[index],
-            str(sentence.heads[index]),
+            sentence.stated_head(index),
             sentence.relations[index],
             UNSET,
             "|".join(misc),
@@ -133,7 +133,8 @@ def _element(record: Record, lost: set[str]) -> str:
 
 def _node(node: etap.Element, sentence: Sentence, index: int) -> etap.Element:
     head, pos, features = sentence.heads[index], sentence.pos[index], sentence.features[index]
-    node.set("DOM", str(head) if head else etap.ROOT)
+    if sentence.stated_head(index) != UNSET:
+        node.set("DOM", str(head) if head else etap.ROOT)
     if (pos, features) != (UNSET, UNSET):
         node.set("FEAT", " ".join([pos, *(f for f in features.split("|") if f != UNSET)]))
     node.set("ID", str(index + 1))
