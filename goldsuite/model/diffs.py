@@ -174,6 +174,11 @@ class SuiteVerdict:
     def reasons(self) -> list[str]:
         return [breach.reason for breach in self.breaches]
 
+    @cached_property
+    def blamed(self) -> set[str]:
+        """The ids of the cases that any breach names."""
+        return {id for breach in self.breaches for id in breach.cases}
+
 
 @dataclass(frozen=True)
 class Verdict:
