@@ -86,7 +86,8 @@ def test_an_accepted_output_has_no_penalty(recorded, folder):
 
 def test_a_golden_from_windows_stays_one_through_accept_and_back(recorded, folder):
     shutil.copytree(recorded.root, folder.root, dirs_exist_ok=True)
-    for golden in folder.root.glob("golden.*"):
+    has_golden = open_suites(config.find(folder.root), ())[0].cases.has_golden
+    for golden in folder.root.glob("golden.*") if has_golden else ():
         before = golden.read_text(encoding="utf-8").replace("\n", "\r\n").encode("utf-8-sig")
         golden.write_bytes(before)
         broken = [case.id for case in verdict(folder).suites[0].diff.cases if case.broken]
