@@ -182,8 +182,8 @@ def _notes(score: SuiteScore, diff: SuiteDiff, limited: Limited, compared: int) 
 
 def _bounds(gate: Limits, score: SuiteScore) -> Iterator[Breach]:
     for name in {**gate.min, **gate.max}:
-        metric = score.metrics[name]
-        if not metric.applies:
+        metric = score.metrics.get(name)
+        if metric is None or not metric.applies:
             yield Breach(f"{name} has a limit, but there was nothing to measure it on")
         elif metric.value < gate.min.get(name, -inf):
             yield Breach(f"{name} is {metric.value:.4f}, under the floor of {gate.min[name]:g}")

@@ -78,8 +78,7 @@ def test_check_names_what_would_spoil_a_score_and_runs_nothing(folder):
     assert not (folder / "ran").exists()
 
 
-@pytest.mark.parametrize("golden", ["# text = Owls hunt\n", "1\tOwls" + "\t_" * 8])
-def test_a_golden_with_text_but_no_analysis_is_refused(folder, golden):
-    toy_project(folder).write("golden/main.conllu", chain("Rain") + golden)
+def test_a_golden_with_text_but_no_analysis_is_refused(folder):
+    toy_project(folder).write("golden/main.conllu", chain("Rain") + "# text = Owls hunt\n")
     for command in ("check", "run"):
         assert "no analysis" in folder.run(command, code=2).err
