@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from decimal import Decimal
 from functools import cache
 from itertools import accumulate
 from operator import eq, itemgetter
@@ -94,8 +95,19 @@ def _taken(left: Unmatched, right: Unmatched, links: Iterator[Link]) -> list[Lin
 
 
 def _same_value(ours: Placed, theirs: Placed) -> bool:
-    values = ours.value, theirs.value
-    return None in values or values[0] == values[1] or len({composed(str(v)) for v in values}) == 1
+    return ours.value is None or theirs.value is None or equal_values(ours.value, theirs.value)
+
+
+def equal_values(one: Any, other: Any) -> bool:
+    """Whether two slot values agree. A number equals any text that spells it: 6.0 is "6"."""
+    if one == other or composed(str(one)) == composed(str(other)):
+        return True
+    if type(one) not in (int, float) and type(other) not in (int, float):
+        return False
+    try:
+        return Decimal(str(one)) == Decimal(str(other))
+    except ArithmeticError:
+        return False
 
 
 def _by_key(

@@ -8,6 +8,7 @@ from typing import Any
 from goldsuite.model.divergences import OTHER, Comparison, Divergence
 from goldsuite.tasks.nlu.compare import full_label, placed
 from goldsuite.tasks.nlu.formats import other_keys
+from goldsuite.tasks.nlu.formats.rasa_shared import is_loadable
 from goldsuite.tasks.nlu.slots import Placed, same_slots
 from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
 
@@ -70,7 +71,8 @@ def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
         now = _value(answered[j], test.text, room)
         if was != now:
             words = gold.text[golden[i].start : golden[i].end]
-            fits = now is None or (Detail.VALUES in room and gold.slots is not None)
+            holds = Detail.ANY_VALUES in room or is_loadable(answered[j].value)
+            fits = now is None or (Detail.VALUES in room and gold.slots is not None and holds)
             yield Divergence(OTHER, words, was, now, i, j, "value", "value"), fits
 
 

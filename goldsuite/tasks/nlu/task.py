@@ -12,11 +12,12 @@ from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, squeezed
 from goldsuite.model.views import Annotated, Figure, Span, Table
-from goldsuite.tasks.nlu import compare, snapshot, tables
+from goldsuite.tasks.nlu import compare, rasa_scoring, snapshot, tables
 from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
 from goldsuite.tasks.nlu.formats.writing import NluFormat
 from goldsuite.tasks.nlu.slices import SLICING
-from goldsuite.tasks.nlu.utterance import Detail, Utterance
+from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
 
 
 def golden(case: Case) -> Utterance:
@@ -57,21 +58,43 @@ class NluTask(Task):
     label_groups = ("intent", "slot")
     slicing = SLICING
     _room: Detail | None = None
+    _is_rasa: bool | None = None
+    _golden: Iterable[Case] = ()
+    _slot_labels: set[str] | None = None
 
     def heed(self, format: Format) -> None:
         """A snapshot is held only to what each of its files has room for."""
         if isinstance(format, NluFormat):
             self._room = format.room if self._room is None else self._room & format.room
+        self._is_rasa = isinstance(format, RasaData) and self._is_rasa is not False
+
+    def heed_golden(self, cases: Iterable[Case]) -> None:
+        self._golden = cases
+        self._slot_labels = None
+
+    def without_pretrained(self, test: Utterance) -> tuple[Utterance, list[Slot]]:
+        """An answer less the pretrained entities whose label the golden lacks; and those."""
+        return rasa_scoring.without_pretrained(test, self._golden_slot_labels)
+
+    def _golden_slot_labels(self) -> set[str]:
+        if self._slot_labels is None:
+            slots = (slot for case in self._golden for slot in _readable_slots(case))
+            self._slot_labels = {composed(slot.label) for slot in slots}
+        return self._slot_labels
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
         case = cases[0]
         gold = golden(case)
-        test = self._answer(case, output)
+        test, left_out = self.without_pretrained(self._answer(case, output))
+        if self._is_rasa and not self.snapshot:
+            gold = rasa_scoring.with_own_words(gold, test)
         comparison = compare.compare(gold, test)
         if self.snapshot:
             snapshot.add_changes(comparison, gold, case.golden, test, self._room or Detail.NOTHING)
+        if left_out:
+            comparison.notes += rasa_scoring.notes(left_out)
         return [comparison]
 
     def _answer(self, case: Case, output: str) -> Utterance:
@@ -94,10 +117,11 @@ class NluTask(Task):
         gold = _annotated(golden(case), [(d.place, d.kind) for d in charged])
         if not output:
             return gold, None
-        return gold, _annotated(answer(case, output), [(d.test_place, d.kind) for d in charged])
+        test, _ = self.without_pretrained(answer(case, output))
+        return gold, _annotated(test, [(d.test_place, d.kind) for d in charged])
 
     def keep(self, case: Case, output: str) -> str:
-        kept = self._answer(case, output)
+        kept, _ = self.without_pretrained(self._answer(case, output))
         kept.id = case.id
         return jsonl.body(kept)
 
@@ -138,14 +162,24 @@ class NluTask(Task):
                 yield case.id, f"the utterance {case.text!r} {problem}"
 
 
+def _readable_slots(case: Case) -> list[Slot]:
+    try:
+        return golden(case).spans()
+    except InputError:  # It is reported with its own case.
+        return []
+
+
 def _lost_value(was: CaseScore, now: CaseScore) -> bool:
     withheld = set(compare.Facts(*now.facts).withheld_values)
     return bool(withheld) and not withheld.isdisjoint(compare.Facts(*was.facts).given_values)
 
 
 def _annotated(utterance: Utterance, marks: Sequence[tuple[int, str]]) -> Annotated:
+    kinds: dict[int, list[str]] = {}
+    for place, kind in marks:
+        kinds.setdefault(place, []).append(kind)
     spans = [
-        Span(slot.start, slot.end, compare.full_label(slot), tuple(k for p, k in marks if p == i))
+        Span(slot.start, slot.end, compare.full_label(slot), tuple(kinds.get(i, ())))
         for i, slot in enumerate(utterance.spans())
     ]
     wrong = tuple(kind for _, kind in marks if kind == "intent")

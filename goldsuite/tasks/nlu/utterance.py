@@ -26,6 +26,8 @@ class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     value: Any = None
     role: str | None = None
     group: str | None = None
+    pretrained: str | None = None
+    """In a reply of Rasa's, the extractor that found it without training, such as Duckling."""
 
     def echoes(self, text: str) -> bool:
         """Whether its value only repeats its words."""
@@ -42,6 +44,8 @@ class Detail(Flag):
     ECHOES = auto()
     """A value that repeats the slot's words, as something else than no value."""
     KEYS = auto()
+    ANY_VALUES = auto()
+    """A value that is more than a text or a number."""
 
 
 class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):

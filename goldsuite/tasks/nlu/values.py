@@ -1,18 +1,22 @@
 """Golden slot values that an answer leaves out: they cost nothing, so they are watched apart."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import accumulate
 
 from goldsuite.tasks.nlu.slots import Placed, same_slots
 
 
 def given(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[int]:
     """The golden slots that have a value, and on whose words the answer gives one."""
-    valued = [slot for slot in theirs if slot.value is not None]
+    valued = sorted((slot.start, slot.end) for slot in theirs if slot.value is not None)
+    starts = [start for start, _ in valued]
+    # How far the first so many of them reach.
+    reach = [-1, *accumulate((end for _, end in valued), max)]
     return [
         place
         for place, slot in enumerate(ours)
-        if slot.value is not None
-        and any(other.start < slot.end and slot.start < other.end for other in valued)
+        if slot.value is not None and slot.start < reach[bisect_left(starts, slot.end)]
     ]
 
 

@@ -100,7 +100,8 @@ def accept(folder, answer):
 )
 def test_a_snapshot_minds_any_change_until_it_is_accepted(folder, name, golden, answer):
     project(folder, golden, 'mode = "regression"', name)
-    assert outputs(folder, answer).score.kinds == {}
+    renames_words = (golden, answer) == (RASA.format("city"), VALUED)
+    assert outputs(folder, answer).score.kinds == ({"slot-value": 1} if renames_words else {})
     project(folder, golden, 'mode = "snapshot"', name)
     assert outputs(folder, answer).score.kinds == {"other": 1}
     accept(folder, answer)

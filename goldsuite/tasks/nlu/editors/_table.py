@@ -12,7 +12,7 @@ from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.json_values import Spelling
 from goldsuite.tasks.nlu.editors._slots import updated_slots
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets
-from goldsuite.tasks.nlu.formats import delimited, table
+from goldsuite.tasks.nlu.formats import delimited, marks, table
 from goldsuite.tasks.nlu.formats.records import are_tags
 from goldsuite.tasks.nlu.formats.table import NO_INTENT, Header
 from goldsuite.tasks.nlu.formats.writing import tagged
@@ -68,6 +68,11 @@ class TableEditor(UtteranceEditor):
     def _samples(self) -> dict[str, str]:
         return {f: self._sample(f) for f in ("slots", "tags", "tokens") if f in self._columns}
 
+    @cached_property
+    def _marked_sample(self) -> str:
+        cells = (self._value(self._row(index), "slots") for index in range(len(self.records)))
+        return next(filter(table.mark_in, cells), "")
+
     def update(self, index: int, update: Update) -> list[Splice]:
         row, values = self._row(index), {}
         if update.intent is not None:
@@ -94,6 +99,8 @@ class TableEditor(UtteranceEditor):
         slots, model = update.slots or (), old if old not in ("", "[]") else self._samples[field]
         if field == "tags" or are_tags(table.cell_words(model)):
             return _listed(self.tags(update.gold, slots), model)
+        if mark := table.mark_in(old) or table.mark_in(self._marked_sample):
+            return marks.marked_as(mark, update.gold.text, slots)
         if old.startswith("[") and old == model:
             return updated_slots(old, update, Spelling.of(old))
         return self._spans(slots, model, update.gold.intent is not None)
@@ -124,6 +131,8 @@ class TableEditor(UtteranceEditor):
             if "tokens" in self._columns:
                 return _listed(tagged(given)[1], model)
             return _listed(self.tags(Utterance(text=given.text), given.spans()), model)
+        if field == "slots" and (mark := table.mark_in(self._marked_sample)):
+            return marks.marked_as(mark, given.text, given.spans())
         if field == "slots":
             return self._spans(given.spans(), model, given.intent is not None)
         return {

@@ -19,8 +19,11 @@ from goldsuite.model.text import composed, squeezed
 from goldsuite.pairing.sequences import common
 from goldsuite.tasks.nlu.editors._drafts import drafted, undrafted
 from goldsuite.tasks.nlu.editors._origins import kind_of, origins_of, places_of
-from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.formats import jsonl, rasa_shared
+from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
 from goldsuite.tasks.nlu.formats.writing import NluFormat
+from goldsuite.tasks.nlu.rasa_scoring import renames
+from goldsuite.tasks.nlu.slots import equal_values
 from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, chunks, locate
 
 
@@ -72,8 +75,20 @@ class UtteranceEditor(Editor):
 
     def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         gold = jsonl.utterance(self.records[index].body)
-        answer = jsonl.utterance(output, gold.text)
-        return self._revision(index, _update(gold, answer, edit_rules, room=self._room(edit_rules)))
+        answer = self._fitted(jsonl.utterance(output, gold.text))
+        own_words = isinstance(self.part.format, RasaData)
+        update = _update(gold, answer, edit_rules, room=self._room(edit_rules), own_words=own_words)
+        self.check_intent(update.intent)
+        return self._revision(index, update)
+
+    def check_intent(self, intent: str | None) -> None:
+        """Raise if an answer's intent may not enter this golden."""
+        if isinstance(self.part.format, RasaData):
+            rasa_shared.check_intent(intent)
+
+    def _fitted(self, given: Utterance) -> Utterance:
+        format = self.part.format
+        return format.fitted(given) if isinstance(format, NluFormat) else given
 
     def _room(self, edit_rules: EditRules) -> Detail:
         """Only a snapshot takes on what its record did not have."""
@@ -88,7 +103,9 @@ class UtteranceEditor(Editor):
         return Revision(self.update(index, update), list(update.notes()))
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
-        utterances = list(map(_reference, records))
+        utterances = [self._fitted(_reference(record)) for record in records]
+        for utterance in utterances:
+            self.check_intent(utterance.intent)
         if self.records:
             return self.add(utterances)
         contents = self.part.format.write(list(map(jsonl.record, utterances))).contents
@@ -98,7 +115,9 @@ class UtteranceEditor(Editor):
     def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         gold = jsonl.utterance(self.records[index].body)
         shown = (
-            _update(gold, jsonl.utterance(output, gold.text), edit_rules).result if output else gold
+            _update(gold, self._fitted(jsonl.utterance(output, gold.text)), edit_rules).result
+            if output
+            else gold
         )
         return drafted(shown), ".txt"
 
@@ -166,8 +185,13 @@ def _reference(record: Record) -> Utterance:
     if given.text != record.text:
         slots = _carried(given, record.text) if given.has_slots else None
         given = replace(given, text=record.text, slots=slots, tokens=None, tags=None)
+    given.slots = given.slots and list(map(_as_golden, given.slots))
     tags = list(record.tags) or None
     return replace(given, id=record.id, case_tags=tags, intent_probs=None, tag_probs=None)
+
+
+def _as_golden(slot: Slot) -> Slot:
+    return replace(slot, pretrained=None)
 
 
 def _update(
@@ -176,10 +200,12 @@ def _update(
     edit_rules: EditRules,
     exact: bool = False,
     room: Detail = Detail.NOTHING,
+    own_words: bool = False,
 ) -> Update:
     """What the golden leaves unscored stays so, unless there is `room` for it.
 
-    With `exact`, values are as the answer has them.
+    With `exact`, values are as the answer has them. With `own_words`, a slot with no value has
+    its words for one, so another name for them is a change.
     """
     intent: str | None = answer.intent or ""
     takes_intent = gold.intent is not None or Detail.INTENT in room
@@ -201,6 +227,10 @@ def _update(
         slots.append(_taken(gold.text, None if old is None else ours[old], slot, moved, exact))
     if edit_rules.snapshot:
         slots = [_as_said(gold.text, *pair, room) for pair in zip(slots, theirs, strict=True)]
+    elif own_words:
+        pairs = zip(slots, theirs, strict=True)
+        slots = [replace(s, value=t.value) if renames(t, gold.text) else s for s, t in pairs]
+    slots = list(map(_as_golden, slots))
     if len(slots) == len(ours) and all(
         o is not None and ours[o] == s for o, s in zip(origins, slots, strict=True)
     ):
@@ -248,7 +278,7 @@ def _taken(text: str, old: Slot | None, new: Slot, moved: bool, exact: bool) -> 
     if old is None or moved:
         echo = value == text[new.start : new.end] and (old is None or old.value is None)
         return replace(new, value=None) if echo else new
-    differs = value != old.value and composed(str(value)) != composed(str(old.value))
+    differs = not equal_values(value, old.value)
     if not (differs and (exact or None not in (value, old.value))):
         value = old.value
     named = old if kind_of(old) == kind_of(new) else new

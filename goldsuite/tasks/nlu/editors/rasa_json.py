@@ -31,7 +31,10 @@ class RasaJsonEditor(ObjectEditor):
             changed["intent"] = spell(update.intent)
         if update.slots is not None:
             was = update.gold.spans()
-            slots = [s if s in was else _valued(s, update.gold.text) for s in update.slots]
+            slots = [
+                slot if old is not None and was[old] == slot else _valued(slot, update.gold.text)
+                for old, slot in zip(update.origins, update.slots, strict=True)
+            ]
             given = members(record).get("entities", "")
             listed = given if given.startswith("[") else "[]"
             changed["entities"] = updated_slots(

@@ -7,6 +7,7 @@ from typing import Any
 from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
 from goldsuite.model.cases import Record
+from goldsuite.tasks.nlu.formats import other_keys
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file
 
 
@@ -22,6 +23,9 @@ class JsonLines(NluFormat[str]):
 
     def read_printed(self, text: str) -> Iterator[Record]:
         return (self.record(value, line) for line, value in jsonfile.parsed(jsonfile.printed(text)))
+
+    def check_answers(self, source: Source) -> None:
+        other_keys.check_no_predictions(source, (value for _, value in jsonfile.items(source)))
 
     def assemble(self, entries: Sequence[str]) -> Contents:
         return one_file("".join(entries))

@@ -1,7 +1,7 @@
 """What people call the parts of an NLU record, in keys and in column headers."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -32,6 +32,7 @@ _FIELDS = {
     for field, names in table.items()
     for name in names.split()
 }
+_PREDICTION = re.compile(r"(?:y|model|(.*?))(?:pred(?:icted|ictions?|s)?|actual)(.*)")
 _SCORED = ("text", "utterance", "intent", "slots", "entities")
 
 
@@ -60,9 +61,27 @@ def assigned(names: Iterable[str], noun: str) -> dict[str, int]:
             raise InputError(
                 f"the {noun}s {rivals[0][2]!r} and {rivals[1][2]!r} are ambiguous: "
                 f"either could be the {field}",
-                f"Call the right one {field!r}, and rename or remove the other.",
+                f"Call the right one {field!r}, and rename or remove the other; "
+                "or, for a golden, name it in the suite's `fields`.",
             )
     return {field: rivals[0][1] for field, rivals in claims.items()}
+
+
+def prediction_beside(names: Collection[str]) -> tuple[str, str] | None:
+    """A field's name, and another that holds a model's prediction of the same field."""
+    for name in names:
+        found = _PREDICTION.fullmatch(_folded(name))
+        field = found and meant(found[1] or found[2] or "intent")
+        for other in names if field in ("intent", "slots", "tags") else ():
+            if meant(other) == field and not _PREDICTION.fullmatch(_folded(other)):
+                return other, name
+    return None
+
+
+def described(names: Mapping[str, str]) -> str:
+    """Which name was taken for each field, where that is not the field's own."""
+    renamed = [f"{field} = {name}" for field, name in names.items() if field != name]
+    return f"fields: {', '.join(renamed)}" if renamed else ""
 
 
 def left_over(names: Iterable[str], read: Collection[str]) -> list[str]:

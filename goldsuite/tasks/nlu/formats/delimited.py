@@ -3,16 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import ClassVar
 
 from goldsuite.files.source import Source
-from goldsuite.formats import jsonfile
+from goldsuite.formats import Format, Layout, jsonfile
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.nlu.formats import table
+from goldsuite.tasks.nlu.formats import other_keys, table
 from goldsuite.tasks.nlu.formats.table import Entry, Header, Row
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file
 from goldsuite.tasks.nlu.utterance import Utterance
@@ -35,6 +35,11 @@ class Delimited(NluFormat[Entry]):
         # Far down a file of another kind, two words may look like a header by chance.
         return separator in self.separators and (claimed or (header.is_full and header.line < 10))
 
+    def with_layout(self, layout: Layout) -> Format | None:
+        from goldsuite.tasks.nlu.formats._reader import stated  # It builds on this module.
+
+        return stated(layout)
+
     def read(self, source: Source) -> Iterator[Record]:
         lines = [line + "\n" for _, line in source.lines()]
         separator, header = self.header(source)
@@ -42,6 +47,12 @@ class Delimited(NluFormat[Entry]):
             yield from table.records(header, _rows(lines, separator, header))
         except InputError as error:
             raise error.at(source.name) from None
+
+    def check_answers(self, source: Source) -> None:
+        other_keys.check_no_prediction(source, self.header(source)[1].names)
+
+    def describe(self, source: Source) -> str:
+        return self.header(source)[1].described()
 
     def unread(self, source: Source) -> list[str]:
         return table.unread([self.header(source)[1]])
@@ -78,6 +89,22 @@ class Delimited(NluFormat[Entry]):
         raise source.error("no header names the column of texts", table.HEADER_CURE, 1)
 
 
+def rows_under(source: Source, columns: Collection[str]) -> list[Row]:
+    """A file's rows, cut at the separator under which a header has most of these columns."""
+    lines = [line + "\n" for _, line in source.lines()]
+
+    def fit(separator: str) -> tuple[int, int]:
+        header = table.header_with(columns, _rows(lines, separator))
+        names = header.names if header else ()
+        return sum(name.strip() in columns for name in names), len(names)
+
+    declared = _DECLARED.match(source.head)
+    separator = declared[1] if declared else max(",;\t|", key=fit)
+    header = table.header_with(columns, _rows(lines, separator))
+    padded = not header or f"{separator} " in lines[header.line - 1]
+    return list(_cut(lines, separator, header.line - 1 if header else 0, padded))
+
+
 def _dialect(head: str, preferred: str) -> tuple[str, Header] | None:
     """The separator that gives the best header, and that header."""
     lines = [line + "\n" for line in head.split("\n", 500)[:500]]
@@ -92,10 +119,14 @@ def _dialect(head: str, preferred: str) -> tuple[str, Header] | None:
 
 def _rows(lines: Sequence[str], separator: str, header: Header | None = None) -> Iterator[Row]:
     """The rows that are not blank. One with broken quotes costs its own line only."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     at = header.line - 1 if header else 0
     # A space after a separator is padding, unless offsets may count it.
     padded = not header or "slots" not in header.columns() or f"{separator} " in lines[at]
+    return _cut(lines, separator, at, padded)
+
+
+def _cut(lines: Sequence[str], separator: str, at: int, padded: bool) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
     def rest() -> Iterator[str]:
         nonlocal at

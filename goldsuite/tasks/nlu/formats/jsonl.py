@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 
 from goldsuite.files.source import Source
-from goldsuite.formats import jsonfile
+from goldsuite.formats import Format, Layout, jsonfile
 from goldsuite.formats.jsonfile import is_lines, loads
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
-from goldsuite.tasks.nlu.formats import other_keys
+from goldsuite.tasks.nlu.formats import _names, other_keys
 from goldsuite.tasks.nlu.formats.records import (
     body,
     broken,
@@ -39,6 +39,16 @@ class _Heading(msgspec.Struct, gc=False):
     tags: msgspec.Raw = _ABSENT
 
 
+class _Native(_Heading, forbid_unknown_fields=True, gc=False):
+    """The same of a record with no other key, and so with no metadata to look for."""
+
+    intent: msgspec.Raw = _ABSENT
+    slots: msgspec.Raw = _ABSENT
+    intent_probs: msgspec.Raw = _ABSENT
+    tag_probs: msgspec.Raw = _ABSENT
+
+
+_native = msgspec.json.Decoder(_Native).decode
 _heading = msgspec.json.Decoder(_Heading).decode
 _words = msgspec.json.Decoder(list[str]).decode
 
@@ -52,6 +62,11 @@ class Jsonl(NluFormat[str]):
     def recognises(self, source: Source) -> bool:
         return jsonfile.opens(source)
 
+    def with_layout(self, layout: Layout) -> Format | None:
+        from goldsuite.tasks.nlu.formats._reader import stated  # It builds on this module.
+
+        return stated(layout)
+
     def read(self, source: Source) -> Iterator[Record]:
         if is_lines(source):
             return (_from_line(line, number) for number, line in source.lines() if line.strip())
@@ -59,6 +74,13 @@ class Jsonl(NluFormat[str]):
 
     def read_printed(self, text: str) -> Iterator[Record]:
         return (_from_line(line, number) for number, line in jsonfile.printed(text))
+
+    def check_answers(self, source: Source) -> None:
+        other_keys.check_no_predictions(source, (value for _, value in jsonfile.items(source)))
+
+    def describe(self, source: Source) -> str:
+        _, first = next(jsonfile.items(source), (1, None))
+        return _names.described(fields_of(tuple(first))) if isinstance(first, dict) else ""
 
     def unread(self, source: Source) -> list[str]:
         keys: set[str] = set()
@@ -87,17 +109,24 @@ class Jsonl(NluFormat[str]):
 def _from_line(line: str, number: int) -> Record:
     """A record whose body is its line, which `utterance` checks when it is scored."""
     try:
-        heading = _heading(line)
+        heading, metadata = _read_heading(line)
         if heading.tokens or not heading.tags:
             text = " ".join(_words(heading.tokens)) if heading.text is None else heading.text
             id = None if heading.id is None else str(heading.id) or None
-            return Record(id, text, line + "\n", number, heading.case_tags)
+            return Record(id, text, line + "\n", number, heading.case_tags, None, metadata)
     except (ValueError, RecursionError):
         pass
     try:
         return _from_value(loads(line), number, line)
     except InputError as error:
         return broken(error, number)
+
+
+def _read_heading(line: str) -> tuple[_Heading, dict[str, str] | None]:
+    try:
+        return _native(line), None
+    except msgspec.ValidationError:
+        return _heading(line), other_keys.metadata(other_keys.of_keys(msgspec.json.decode(line)))
 
 
 def _from_value(value: Any, number: int, line: str = "") -> Record:
@@ -107,6 +136,7 @@ def _from_value(value: Any, number: int, line: str = "") -> Record:
         given = value if isinstance(value, dict) else {}
         return broken(error, number, given.get("text"), given.get("id"))
     found.id = found.id or None
+    found.metadata = other_keys.metadata(other_keys.of_keys(value))
     found.body = (line or jsonfile.dumps(value)).encode(errors="replace").decode() + "\n"
     return found
 

@@ -9,15 +9,13 @@ from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
-from goldsuite.model.text import composed
-from goldsuite.tasks.nlu.formats import other_keys
+from goldsuite.tasks.nlu.formats import marks, other_keys
 from goldsuite.tasks.nlu.formats._lines import JsonLines
 from goldsuite.tasks.nlu.formats.records import attempt, from_dict
 from goldsuite.tasks.nlu.formats.writing import marked
-from goldsuite.tasks.nlu.utterance import Slot, Utterance
+from goldsuite.tasks.nlu.utterance import Utterance
 
 _START = re.compile(r'"annot_utt"\s*:')
-_SLOT = re.compile(r"\[([^\[\]:]+):([^\[\]]+)\]")
 _TAGS = ("locale", "partition", "scenario")
 _USUAL = ("annot_utt", "worker_id", "slot_method", "judgments", *_TAGS)
 _SHAPE = 'A record looks like {"intent": "set", "utt": "at six", "annot_utt": "at [time : six]"}.'
@@ -32,7 +30,10 @@ class Massive(JsonLines):
 
     def record(self, value: Any, line: int) -> Record:
         given = value if isinstance(value, dict) else {}
-        return attempt(partial(_utterance, value), line, given.get("utt"), given.get("id"))
+        found = attempt(partial(_utterance, value), line, given.get("utt"), given.get("id"))
+        others = other_keys.of_record(value)
+        found.metadata = other_keys.metadata({k: others[k] for k in others if k != "annot_utt"})
+        return found
 
     def unread(self, source: Source) -> list[str]:
         keys = {key for _, value in jsonfile.items(source) for key in value}
@@ -58,32 +59,15 @@ def _utterance(value: Any) -> Utterance:
     if annotated == found.text:  # Then any brackets are the text's own.
         found.slots = []
         return found
-    text, slots = _unmarked(annotated)
+    text, slots = marks.unmarked(annotated)
     if text != found.text and "".join(text.split()) == "".join(found.text.split()):
         # In Chinese and Japanese, the annotation adds spaces round its slots.
-        places = (i for i, character in enumerate(found.text) if not character.isspace())
-        moved = {i: next(places) for i, character in enumerate(text) if not character.isspace()}
-        text, slots = (
-            found.text,
-            [Slot(s.label, moved[s.start], moved[s.end - 1] + 1) for s in slots],
-        )
+        slots = marks.respaced(slots, text, found.text)
+        text = found.text
     elif any(text.count(mark) > found.text.count(mark) for mark in "[]"):
         raise InputError("a slot's brackets in `annot_utt` are malformed", _SHAPE)
     found.text, found.slots = text, slots
     return found
-
-
-def _unmarked(annotated: str) -> tuple[str, list[Slot]]:
-    pieces: list[str] = []
-    slots = []
-    position = length = 0
-    for found in _SLOT.finditer(annotated):
-        if words := found[2].strip():
-            pieces += annotated[position : found.start()], words
-            start = length + found.start() - position
-            length, position = start + len(words), found.end()
-            slots.append(Slot(composed(found[1].strip()), start, length))
-    return "".join(pieces) + annotated[position:], slots
 
 
 PLUGIN = Massive()

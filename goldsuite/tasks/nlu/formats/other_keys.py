@@ -1,19 +1,24 @@
 """The keys of a JSON record that stand for no field of an utterance."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import msgspec
 
+from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import _names
-from goldsuite.tasks.nlu.formats.records import fields_of, slot_fields_of
+from goldsuite.tasks.nlu.formats.records import fields_of, label, slot_fields_of
 from goldsuite.tasks.nlu.utterance import Utterance
 
 # These only repeat a slot's words, or say how a tool found it.
 _ABOUT_A_SLOT = re.compile(r"text|word|score|confidence.*|extractor|processors")
+
+_SAMPLE = 100
 
 _strictly = msgspec.json.Decoder(Utterance).decode
 
@@ -31,6 +36,19 @@ def of_record(given: Any) -> dict[str, Any]:
         return found | of_slots(given.get(fields.get("slots")))
     except InputError:
         return {}
+
+
+def of_keys(given: dict[str, Any]) -> dict[str, Any]:
+    """The same without the keys of its slots, which is quicker."""
+    return {key: given[key] for key in _left_over(tuple(given))}
+
+
+@lru_cache(maxsize=1 << 8)
+def _left_over(keys: tuple[str, ...]) -> list[str]:
+    try:
+        return _names.left_over(keys, fields_of(keys).values())
+    except InputError:
+        return []
 
 
 def of_slots(slots: Any) -> dict[str, list[Any]]:
@@ -57,6 +75,34 @@ def of_line(line: str) -> dict[str, Any]:
         return of_record(jsonfile.loads(line.rstrip("\n")))
     except InputError:
         return {}
+
+
+def metadata(others: Mapping[str, Any]) -> dict[str, str] | None:
+    """The scalars among a record's other keys, and in its `meta` or `metadata`, as text."""
+    found: dict[str, str] = {}
+    for key, value in others.items():
+        if isinstance(value, dict) and key in ("meta", "metadata"):
+            found |= metadata(value) or {}
+        elif isinstance(value, str | int | float) and (text := label(value).strip()):
+            found[key] = text.encode(errors="replace").decode()
+    return found or None
+
+
+def check_no_prediction(source: Source, keys: Collection[str]) -> None:
+    """Refuse answers that also quote the golden, as a report of a model's errors does."""
+    if pair := _names.prediction_beside(keys):
+        quoted, predicted = pair
+        raise source.error(
+            f"the answers have both {quoted!r} and {predicted!r}, and either could be the model's",
+            f"Keep only the model's, under the name {_names.meant(quoted)!r}.",
+        )
+
+
+def check_no_predictions(source: Source, values: Iterable[Any]) -> None:
+    """The same for JSON records, of which the first show what the file is."""
+    for value in islice(values, _SAMPLE):
+        if isinstance(value, dict):
+            check_no_prediction(source, value)
 
 
 def named(keys: Iterable[str], usual: Iterable[str] = ()) -> Iterator[str]:

@@ -11,7 +11,8 @@ from goldsuite.formats import jsonfile, yamlfile
 from goldsuite.formats.yamlfile import Node
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
-from goldsuite.tasks.nlu.formats import _names, _rasa, other_keys
+from goldsuite.tasks.nlu.formats import _names, other_keys, rasa_shared
+from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
 from goldsuite.tasks.nlu.formats.records import attempt, slots
 from goldsuite.tasks.nlu.formats.writing import (
     Contents,
@@ -24,6 +25,11 @@ from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
 
 _KINDS = ("intent", "synonym", "regex", "lookup")
 _START = re.compile(r"""^(?:["']?nlu["']? *:(?:\s|$)| *- +intent *:.*\n *examples *:)""", re.M)
+# What else a project keeps beside its examples: dialogues, the domain and the configuration.
+_OTHER_SECTIONS = re.compile(
+    r"^(?:version|stories|rules|responses|intents|entities|slots|forms|actions|pipeline) *:", re.M
+)
+_NLU = re.compile(r"""^["']?nlu\b|^ *(?:- +)?examples *:""", re.MULTILINE | re.IGNORECASE)
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\(([^:()]+)(?::([^()]+))?\)|(?=\{|\[\s*\{))")
 _JSON_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z_][\w/+.-]*", re.IGNORECASE)
@@ -34,7 +40,7 @@ _USUAL_KEYS = frozenset(
 _SHAPE = "Under `nlu:`, write `- intent: NAME`, then `examples: |`, then lines of `- example`."
 
 
-class Rasa(NluFormat[tuple[str, str]]):
+class Rasa(RasaData, NluFormat[tuple[str, str]]):
     name = "rasa"
     suffixes = (".yml", ".yaml")
     precedence = 40
@@ -44,17 +50,28 @@ class Rasa(NluFormat[tuple[str, str]]):
     def recognises(self, source: Source) -> bool:
         return _START.search(source.head) is not None
 
+    def synonyms(self, source: Source) -> dict[str, str]:
+        if "synonym" not in source.text() or _has_other_sections_alone(source):
+            return {}
+        return _synonyms(source, items(source, yamlfile.documents(source)))
+
+    def only_supports(self, source: Source) -> bool:
+        if _has_other_sections_alone(source):
+            return True
+        if not re.search("synonym|regex|lookup", source.text()):
+            return False
+        kinds = {kind for kind, _, _ in items(source, yamlfile.documents(source))}
+        return bool(kinds) and "intent" not in kinds
+
+    def fitted(self, utterance: Utterance) -> Utterance:
+        return rasa_shared.with_loadable_values(utterance)
+
     def read(self, source: Source) -> Iterator[Record]:
         listed = items(source, yamlfile.documents(source))
-        synonyms = {
-            _rasa.synonym_key(words): name
-            for kind, name, item in listed
-            if kind == "synonym"
-            for _, words in _examples(source, item)
-        }
+        synonyms = self.shared_synonyms | _synonyms(source, listed)
         for kind, name, item in listed:
             for line, example in _examples(source, item) if kind == "intent" else ():
-                yield attempt(partial(_utterance, example, name, synonyms), line, example)
+                yield attempt(partial(from_example, example, name, synonyms), line, example)
 
     def unread(self, source: Source) -> list[str]:
         documents = yamlfile.documents(source)
@@ -99,6 +116,20 @@ class Rasa(NluFormat[tuple[str, str]]):
             name = intent if _PLAIN.fullmatch(intent) else jsonfile.dumps(intent)
             lines += [f"- intent: {name}", "  examples: |", *(f"    - {e}" for _, e in examples)]
         return one_file("\n".join(lines) + "\n")
+
+
+def _has_other_sections_alone(source: Source) -> bool:
+    text = source.text()
+    return bool(_OTHER_SECTIONS.search(text)) and not _NLU.search(text)
+
+
+def _synonyms(source: Source, listed: Sequence[tuple[str, str, dict[str, Node]]]) -> dict[str, str]:
+    return {
+        rasa_shared.synonym_key(words): name
+        for kind, name, item in listed
+        if kind == "synonym"
+        for _, words in _examples(source, item)
+    }
 
 
 def _keys(node: Node) -> list[str]:
@@ -148,9 +179,12 @@ def _examples(source: Source, item: Mapping[str, Node]) -> Iterator[tuple[int, s
             yield number, line[1:].strip()
 
 
-def _utterance(example: str, intent: str, synonyms: Mapping[str, str]) -> Utterance:
+def from_example(example: str, intent: str, synonyms: Mapping[str, str]) -> Utterance:
+    """The utterance that one marked example spells."""
     text, entities = _unmarked(example)
-    return _rasa.with_synonyms(Utterance(text=text, intent=intent, slots=slots(entities)), synonyms)
+    return rasa_shared.with_synonyms(
+        Utterance(text=text, intent=intent, slots=slots(entities)), synonyms
+    )
 
 
 def _unmarked(example: str) -> tuple[str, list[Any]]:
@@ -183,7 +217,7 @@ def _json_end(example: str, start: int) -> int:
 
 
 def _annotation(same: Sequence[Slot]) -> str:
-    given = [_rasa.attributes(slot) for slot in same]
+    given = [rasa_shared.attributes(slot) for slot in same]
     if len(given) > 1:
         return jsonfile.dumps(given)
     simple = len(given[0]) == 1 and re.fullmatch(r"[^:()\s]+", same[0].label)

@@ -10,7 +10,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.nlu.formats import other_keys
 from goldsuite.tasks.nlu.formats._lines import JsonLines
-from goldsuite.tasks.nlu.formats._rasa import entities, from_reply
+from goldsuite.tasks.nlu.formats.rasa_shared import entities, from_reply
 from goldsuite.tasks.nlu.formats.records import broken, record
 from goldsuite.tasks.nlu.utterance import Utterance
 

@@ -19,7 +19,10 @@ from goldsuite.tasks.nlu.utterance import Slot, Utterance, chunks, locate
 TAG = re.compile(r"O|[BIESLU][-_]\S+")
 
 _SHAPE = 'A record looks like {"text": "play jazz", "intent": "play", "slots": []}.'
-_SLOT_SHAPE = 'Slots look like [{"label": "genre", "start": 5, "end": 9}].'
+_SLOT_SHAPE = (
+    'Slots look like [{"label": "genre", "start": 5, "end": 9}]. '
+    "A suite's `fields` reads other shapes."
+)
 _SLOT_KEYS = {
     "label": ("label", "slot_name", "slotName", "slot", "entity", "entity_group", "type", "name"),
     "start": ("start", "begin"),
@@ -83,6 +86,8 @@ def utterance(line: str, default_text: str = "") -> Utterance:
     if found.tags is not None and found.slots is None:
         _check_tags(found, default_text)
     found.text = found.text or default_text or " ".join(found.tokens or ())
+    if len(found.text) > limits.SENTENCE_WORDS:
+        _check_length(found.text.split())
     for slot in found.slots or ():
         if not 0 <= slot.start < slot.end <= len(found.text):
             raise InputError(
@@ -115,10 +120,24 @@ def check_tags(tokens: list[str], tags: list[str]) -> None:
         raise InputError(
             f"there are {len(tokens)} tokens but {len(tags)} tags", "Give each token one tag."
         )
-    if len(tokens) > limits.SENTENCE_WORDS:
+    _check_length(tokens)
+    if tags and all(tag.isdecimal() for tag in tags):
+        raise InputError(
+            "the tags are class numbers, and the file does not have their names",
+            "Write the names, such as B-city; a Hugging Face data set has them in its `features`.",
+        )
+    chunks(tuple(tags))
+
+
+def _check_length(words: list[str]) -> None:
+    if len(words) > limits.SENTENCE_WORDS:
         cause = f"the utterance is over the limit of {limits.SENTENCE_WORDS:,} words"
         raise InputError(cause, "Split it.")
-    chunks(tuple(tags))
+
+
+def joined_intents(names: Iterable[str]) -> str:
+    """Several classes of one text as one intent, which an answer must match in full."""
+    return "#".join(sorted(set(names)))
 
 
 def label(value: Any) -> Any:
@@ -199,7 +218,36 @@ def slots(given: Any) -> list[Slot]:
     """Slots from parsed JSON, under the keys that the usual tools give them."""
     if not isinstance(given, list):
         raise InputError("the slots are not a list", _SLOT_SHAPE)
-    return [_slot(one) for one in given]
+    found = [_slot(one) for one in given]
+    return _joined_pieces(found, given) if given and all(map(_is_piece, given)) else found
+
+
+def _is_piece(given: Any) -> bool:
+    """Whether it is a tagged word piece, as a Hugging Face pipeline gives with no aggregation."""
+    if not isinstance(given, dict) or not ("word" in given or "index" in given):
+        return False
+    return TAG.fullmatch(str(given.get("entity"))) is not None
+
+
+def _joined_pieces(pieces: list[Slot], given: list[dict[str, Any]]) -> list[Slot]:
+    """The slots that pieces spell. A piece inside a word goes with the word, whatever its tag."""
+    joined: list[Slot] = []
+    following = None
+    is_open = False
+    for piece, said in zip(pieces, given, strict=True):
+        index = said.get("index")
+        name = piece.label[2:]
+        in_word = str(said.get("word")).startswith("##") and is_open
+        goes_on = is_open and piece.label[0] in "IEL" and joined[-1].label == name
+        if (in_word and joined[-1].end == piece.start) or (goes_on and index == following):
+            joined[-1] = Slot(joined[-1].label, joined[-1].start, piece.end)
+        elif piece.label == "O":
+            is_open = False
+        else:
+            joined.append(Slot(name, piece.start, piece.end))
+            is_open = True
+        following = index + 1 if isinstance(index, int) else None
+    return joined
 
 
 def _slot(given: Any) -> Slot:

@@ -1,28 +1,33 @@
 """Utterances in rows under a header, whether the table is a CSV file or a sheet."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import msgspec
 
 from goldsuite.formats import joined_tags, jsonfile, split_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.tasks.nlu.formats import _names, other_keys
+from goldsuite.tasks.nlu.formats import _names, marks, other_keys
 from goldsuite.tasks.nlu.formats.records import TAG, are_tags, attempt, broken, slots
 from goldsuite.tasks.nlu.utterance import Utterance
 
 NO_INTENT = "(none)"
 TITLE_ROWS = 50
 """How far down a header is looked for."""
-HEADER_CURE = "Add a row that names the columns, such as: text, intent. Also read: id, slots, tags."
+HEADER_CURE = (
+    "Add a row that names the columns, such as: text, intent. Also read: id, slots, tags. "
+    "Or name them in the suite's `fields`."
+)
 
 _LABELS = ("intent", "slots", "tags")
 _COLUMNS = ("id", "text", "intent", "slots", "case_tags")
 _OFFSETS = re.compile(r"\s*(\d{1,9}):(\d{1,9}):(\S.*?)\s*")
+_JSON_LIST = re.compile(r"\[\s*[\[\]{(]")
 
 Row = tuple[int, Sequence[str] | InputError]
 Entry = dict[str, str]
@@ -50,6 +55,10 @@ class Header:
             raise error.at(None, self.line) from None
         return found
 
+    def described(self) -> str:
+        """Which column was taken for each field."""
+        return _names.described({f: self.names[at].strip() for f, at in self.columns().items()})
+
     def others(self) -> list[str]:
         read = set(_names.assigned(self.names, "column").values())
         return [name for place, name in enumerate(self.names) if name.strip() and place not in read]
@@ -65,6 +74,19 @@ def find_header(rows: Iterable[Row]) -> Header | None:
     ]
     # A title such as "Utterances" may stand above a wider header.
     return max(headers, key=lambda h: (h.is_full, h.is_full or _width(h.names) > 1), default=None)
+
+
+def header_with(columns: Collection[str], rows: Iterable[Row]) -> Header | None:
+    """The first row that names most of these columns, if any names one."""
+    best = None
+    most = 0
+    for line, cells in islice(rows, TITLE_ROWS):
+        if isinstance(cells, InputError):
+            continue
+        if (named := sum(cell.strip() in columns for cell in cells)) > most:
+            best = Header(line, cells)
+            most = named
+    return best
 
 
 def _width(cells: Sequence[str]) -> int:
@@ -101,22 +123,35 @@ def records(
 ) -> Iterator[Record]:
     """The rows below the header. With `ragged`, cells beyond it are notes and not a fault."""
     columns = header.columns()
-    below = [row for row in rows if row[0] > header.line and row[1] != header.names]
-    if "tags" in columns and "case_tags" not in columns and not _holds_bio(below, columns["tags"]):
+    listed = list(below(header, rows, ragged))
+    if "tags" in columns and "case_tags" not in columns and not _holds_bio(listed, columns["tags"]):
         columns["case_tags"] = columns.pop("tags")
-    for line, cells in below:
+    unread = header.others()
+    others = {name.strip(): place for place, name in enumerate(header.names) if name in unread}
+    for line, cells in listed:
         if isinstance(cells, InputError):
             yield broken(cells, line)
-        elif not ragged and "".join(cells[len(header.names) :]).strip():
-            cause = f"the row has {len(cells)} cells under {counted(len(header.names), 'column')}"
-            yield broken(
-                InputError(cause, "Put double quotes round a text with a separator."), line
-            )
+            continue
+        given = {f: cells[place] if place < len(cells) else "" for f, place in columns.items()}
+        if any(cell.strip() for field, cell in given.items() if field != "id"):
+            read = partial(from_cells, given, tags)
+            found = attempt(read, line, given.get("text"), given.get("id", "").strip())
+            besides = {name: cells[place] for name, place in others.items() if place < len(cells)}
+            found.metadata = other_keys.metadata(besides)
+            yield found
+
+
+def below(header: Header, rows: Iterable[Row], ragged: bool) -> Iterator[Row]:
+    """The rows under a header, less its repeats. One that is too wide comes as an error."""
+    width = len(header.names)
+    for line, cells in rows:
+        if line <= header.line or cells == header.names:
+            continue
+        if not (ragged or isinstance(cells, InputError)) and "".join(cells[width:]).strip():
+            cause = f"the row has {len(cells)} cells under {counted(width, 'column')}"
+            yield line, InputError(cause, "Put double quotes round a text with a separator.")
         else:
-            given = {f: cells[place] if place < len(cells) else "" for f, place in columns.items()}
-            if any(cell.strip() for field, cell in given.items() if field != "id"):
-                read = partial(_utterance, given, tags)
-                yield attempt(read, line, given.get("text"), given.get("id", "").strip())
+            yield line, cells
 
 
 def _holds_bio(rows: Sequence[Row], place: int) -> bool:
@@ -132,7 +167,16 @@ def cell_words(cell: str) -> list[str]:
     return cell.split()
 
 
-def _utterance(cells: dict[str, str], tags: Sequence[str]) -> Utterance:
+def with_case_tags(cells: dict[str, str]) -> dict[str, str]:
+    """One row's cells, with `tags` as the case's own unless they are BIO tags."""
+    words = cell_words(cells.get("tags", ""))
+    if "tags" not in cells or "case_tags" in cells or "O" in words or are_tags(words):
+        return cells
+    return {"case_tags" if part == "tags" else part: cell for part, cell in cells.items()}
+
+
+def from_cells(cells: dict[str, str], tags: Sequence[str]) -> Utterance:
+    """A row, from the cell of each part."""
     for field in ("text", "intent"):
         if isinstance(cells.get(field), Mangled):
             raise InputError(
@@ -150,7 +194,7 @@ def _utterance(cells: dict[str, str], tags: Sequence[str]) -> Utterance:
     if "tags" in cells and (cells["tags"].strip() or "slots" not in cells):
         found.tags = cell_words(cells["tags"]) or ["O"] * len(found.tokens or found.text.split())
     if "slots" in cells:
-        _read_slots(cells["slots"].strip(), found)
+        read_slots(cells["slots"].strip(), found)
     if intent := cells.get("intent", "").strip():
         found.intent = "" if intent == NO_INTENT else intent
     elif "intent" in cells and not (cells.get("slots", "") + cells.get("tags", "")).strip():
@@ -161,14 +205,19 @@ def _utterance(cells: dict[str, str], tags: Sequence[str]) -> Utterance:
     return found
 
 
-def _read_slots(cell: str, found: Utterance) -> None:
+def read_slots(cell: str, found: Utterance) -> None:
+    """Give an utterance the slots that a cell spells as tags, offsets, JSON or marks."""
     words = cell_words(cell)
     if not cell:
         found.slots = [] if found.tags is None else None
-    elif words and TAG.fullmatch(words[0]):
+    elif cell == found.text.strip() and not are_tags(words):
+        _read_marked(cell, found)
+    elif words and TAG.fullmatch(words[0]) and not mark_in(cell):
         found.tags = words
     elif all(spans := [_OFFSETS.fullmatch(span) for span in cell.split(",")]):
         found.slots = slots([list(span.groups()) for span in spans if span])
+    elif mark_in(cell) or cell.split() == found.text.split():
+        _read_marked(cell, found)
     elif cell.startswith("["):
         try:
             found.slots = slots(jsonfile.loads(cell))
@@ -180,6 +229,20 @@ def _read_slots(cell: str, found: Utterance) -> None:
             "Write start:end:label, one BIO tag a word, or a JSON list; "
             "or rename the column to leave slots unscored.",
         )
+
+
+def _read_marked(cell: str, found: Utterance) -> None:
+    text, marked = marks.unmarked(cell, mark_in(cell) or marks.COLON)
+    if found.text.strip() in ("", cell):
+        found.text = text
+    found.slots = marks.respaced(marked, text, found.text)
+
+
+def mark_in(cell: str) -> re.Pattern[str] | None:
+    """How the cell marks slots inside its text, if it does."""
+    if _JSON_LIST.match(cell) or cell.startswith(("['", '["')):
+        return None
+    return next((mark for mark in (marks.LINK, marks.COLON) if mark.search(cell)), None)
 
 
 def entry(given: Utterance) -> Entry:

@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
@@ -44,6 +44,10 @@ class NluFormat(Format, Generic[Entry]):
     def assemble(self, entries: Sequence[Entry]) -> Contents:
         """The file, or files, that hold the entries."""
 
+    def fitted(self, utterance: Utterance) -> Utterance:
+        """The utterance without what the format could spell, but its own tool would not load."""
+        return utterance
+
     def reread(self, contents: Contents) -> Iterator[Record]:
         return self.read(Source(Path(f"output{self.suffixes[0]}"), content=contents[""]))
 
@@ -59,7 +63,7 @@ class NluFormat(Format, Generic[Entry]):
         entries, index = [], 0
         try:
             for index in order:
-                entries.append(self.entry(given[index]))
+                entries.append(self.entry(self.fitted(given[index])))
             contents = self.assemble(entries)
             back = self.reread(contents)
             for index in order:
@@ -115,10 +119,8 @@ def _losses(given: Utterance, back: Utterance) -> Iterator[str]:
 
 
 def _placed(given: Utterance) -> list[tuple[tuple[int, int, str], Slot]]:
-    def before(position: int) -> int:
-        return len("".join(given.text[:position].split()))
-
-    keyed = [((before(s.start), before(s.end), composed(s.label)), s) for s in given.spans()]
+    before = [0, *accumulate(not character.isspace() for character in given.text)]
+    keyed = [((before[s.start], before[s.end], composed(s.label)), s) for s in given.spans()]
     return sorted(keyed, key=lambda pair: pair[0])
 
 

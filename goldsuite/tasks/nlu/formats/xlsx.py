@@ -8,10 +8,11 @@ from contextlib import closing
 from typing import Any
 
 from goldsuite.files.source import Source
+from goldsuite.formats import Format, Layout
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
-from goldsuite.tasks.nlu.formats import table
+from goldsuite.tasks.nlu.formats import other_keys, table
 from goldsuite.tasks.nlu.formats.records import label
 from goldsuite.tasks.nlu.formats.table import Entry, Header, Mangled, Row
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat
@@ -37,8 +38,13 @@ class Xlsx(NluFormat[Entry]):
         claimed = source.path.suffix.lower() in self.suffixes
         return start.startswith((_ZIP, _OLD_OR_LOCKED)) and (claimed or b"xl/" in start)
 
+    def with_layout(self, layout: Layout) -> Format | None:
+        from goldsuite.tasks.nlu.formats._reader import stated  # It builds on this module.
+
+        return stated(layout)
+
     def read(self, source: Source) -> Iterator[Record]:
-        sheets = _sheets(source)
+        sheets = read_sheets(source)
         headers = _headers(source, sheets)
         for name, header in headers.items():
             tags = [name] if len(headers) > 1 else []
@@ -47,14 +53,22 @@ class Xlsx(NluFormat[Entry]):
                     record.error = _on_sheet(record.error, name)
                 yield record
 
+    def check_answers(self, source: Source) -> None:
+        for header in _headers(source, read_sheets(source)).values():
+            other_keys.check_no_prediction(source, header.names)
+
+    def describe(self, source: Source) -> str:
+        headers = _headers(source, read_sheets(source)).values()
+        return "; ".join(dict.fromkeys(filter(None, map(Header.described, headers))))
+
     def unread(self, source: Source) -> list[str]:
-        sheets = _sheets(source)
+        sheets = read_sheets(source)
         headers = _headers(source, sheets)
         others = [name for name, rows in sheets.items() if rows and name not in headers]
         return table.unread(headers.values()) + ([f"the sheets {some(others)}"] if others else [])
 
     def unscored(self, source: Source) -> Iterator[str]:
-        sheets = _sheets(source)
+        sheets = read_sheets(source)
         headers = _headers(source, sheets)
         for name, rows in sheets.items():
             if name in headers:
@@ -103,7 +117,8 @@ def _headers(source: Source, sheets: dict[str, list[Row]]) -> dict[str, Header]:
     return {name: header for name, header in found.items() if header.is_full} or found
 
 
-def _sheets(source: Source) -> dict[str, list[Row]]:
+def read_sheets(source: Source) -> dict[str, list[Row]]:
+    """The rows of each sheet, by its name."""
     from zipfile import ZipFile
 
     from openpyxl import load_workbook

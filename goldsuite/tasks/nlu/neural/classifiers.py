@@ -1,14 +1,15 @@
 """Intents from a Hugging Face text classifier, and slots from a token classifier."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.neural import hub, tagging
 from goldsuite.tasks.nlu.utterance import Slot, Utterance, chunks
 
 _INTENTS, _SLOTS = "SequenceClassification", "TokenClassification"
+_SPACE_MARK = "\u2581"
 
 
 class _Classifier:
@@ -49,10 +50,12 @@ class Classifiers:
             answer.intent_probs = tagging.table(intents.labels, chances)
         if slots := self._by_head.get(_SLOTS):
             encoded, rows = slots.read(text)
-            words, names = _words(text, encoded), list(map(_tag, slots.labels))
-            tags = tuple(names[rows[first].index(max(rows[first]))] for first, _, _ in words)
+            names = list(map(_tag, slots.labels))
+            likeliest = [names[row.index(max(row))] for row in rows]
+            words = _words(text, encoded, lambda piece: likeliest[piece] == "O")
+            tags = tuple(likeliest[word.piece] for word in words)
             answer.slots = [
-                Slot(label, words[first][1], words[stop - 1][2])
+                Slot(label, words[first].start, words[stop - 1].end)
                 for first, stop, label, _ in chunks(tags)
             ]
             answer.tokens = [text[start:end] for _, start, end in words]
@@ -60,14 +63,38 @@ class Classifiers:
         return answer
 
 
-def _words(text: str, encoded: Any) -> list[tuple[int, int, int]]:
-    """Each word's first piece, which such models are trained to tag, and its span."""
-    words: dict[int, tuple[int, int, int]] = {}
-    for piece, word in enumerate(encoded.word_ids()):
-        if word is not None and word not in words:
-            start, end = encoded.word_to_chars(word)
-            words[word] = piece, end - len(text[start:end].lstrip()), end
-    return [(piece, start, end) for piece, start, end in words.values() if start < end]
+class _Word(NamedTuple):
+    piece: int
+    """The one that is tagged: such models are trained on a word's first."""
+    start: int
+    end: int
+
+
+def _words(text: str, encoded: Any, is_outside: Callable[[int], bool]) -> list[_Word]:
+    """The words that the pieces spell, by their offsets.
+
+    SentencePiece parts words at spaces alone, so a sign or a Chinese character begins one too.
+    """
+    starts = {start for start, _ in tagging.tokenize(text)}
+    words: list[_Word] = []
+    previous = mark = None
+    for piece, (word, token) in enumerate(zip(encoded.word_ids(), encoded.tokens(), strict=True)):
+        if word is None:
+            continue
+        start, end = encoded.token_to_chars(piece)
+        start = end - len(text[start:end].lstrip())
+        if token == _SPACE_MARK or start == end:
+            # A lone mark is the first piece of the word after it, whose offsets it may borrow.
+            mark = piece if token == _SPACE_MARK and not is_outside(piece) else None
+            continue
+        is_new = word != previous or start in starts
+        if not words or (is_new and start >= words[-1].end):
+            words.append(_Word(piece if mark is None else mark, start, end))
+        else:
+            words[-1] = words[-1]._replace(end=max(end, words[-1].end))
+        previous = word
+        mark = None
+    return words
 
 
 def _tag(label: str) -> str:

@@ -1,23 +1,20 @@
 """An NLU system behind HTTP, whose reply is read by paths or as Rasa words it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from goldsuite.files.settings import refusal
-from goldsuite.model.cases import Case, Outcome
-from goldsuite.model.text import composed
+from goldsuite.model.cases import Case
 from goldsuite.systems.url import RequestSettings, UrlSystem
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.rasa_replies import from_reply
 from goldsuite.tasks.nlu.systems._replies import Offsets, ReplyPaths, in_code_points
+from goldsuite.tasks.nlu.task import NluTask
 from goldsuite.tasks.nlu.utterance import Utterance
 
 _RASA_PATH = "/model/parse"
-_PRETRAINED = ("DucklingEntityExtractor", "DucklingHTTPExtractor", "SpacyEntityExtractor")
 
 
 class NluUrlSettings(RequestSettings):
@@ -36,16 +33,6 @@ class NluUrlSystem(UrlSystem):
     Settings = NluUrlSettings
     settings: NluUrlSettings
 
-    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
-        if self.settings.preset:
-            labels = (pair for case in cases if case.golden for pair in self.task.labels(case))
-            self._golden_labels.update(label for sort, label in labels if sort == "slot")
-        return super().answer(cases)
-
-    @cached_property
-    def _golden_labels(self) -> set[str]:
-        return set()
-
     def address(self, url: str) -> str:
         if self.settings.preset:
             return re.sub(r"^(\w+://[^/?]+)/?(?=\?|$)", rf"\1{_RASA_PATH}", url)
@@ -58,26 +45,21 @@ class NluUrlSystem(UrlSystem):
 
     def _answer(self, reply: Any) -> Utterance:
         if self.settings.preset:
-            if isinstance(reply, dict) and isinstance(reply.get("entities"), list):
-                reply["entities"] = list(filter(self._is_scored, reply["entities"]))
-            return from_reply(reply)
+            return self._scored(from_reply(reply))
         return jsonl.from_dict(
             self.settings.reply.found_in(reply) if self.settings.reply else reply
         )
 
-    def _is_scored(self, entity: Any) -> bool:
-        """Rasa's pretrained extractors find dates, numbers and names that nobody annotates."""
-        if not isinstance(entity, dict) or entity.get("extractor") not in _PRETRAINED:
-            return True
-        label = composed(str(entity.get("entity")))
-        if label in self._golden_labels:
-            return True
-        self.note(
-            label,
-            f"The {label!r} entities of {entity['extractor']} are left out, as in `rasa test`: "
-            "the golden has no such label.",
-        )
-        return False
+    def _scored(self, answer: Utterance) -> Utterance:
+        assert isinstance(self.task, NluTask)
+        answer, left_out = self.task.without_pretrained(answer)
+        for slot in left_out:
+            self.note(
+                slot.label,
+                f"The {slot.label!r} entities of {slot.pretrained} are left out, "
+                "as in `rasa test`: the golden has no such label.",
+            )
+        return answer
 
 
 PLUGIN = NluUrlSystem

@@ -1,4 +1,5 @@
 import pytest
+import tokenizers
 import torch
 import transformers
 
@@ -13,13 +14,25 @@ from tests.support.tools import lacking
 PIECES = "[PAD] [UNK] [CLS] [SEP] [MASK] fly to new york ##shire play ?".split()
 
 
-def save(folder, kind, labels, examples):
+SENTENCE_PIECES = "<s> <pad> </s> <unk> ▁ ▁fly ▁to ▁new ▁york shire ? , 飞 到 北京 吧".split()
+
+
+def sentence_piece():
+    """As XLM-R's: words part at spaces alone, and a piece's offsets take in the space before it."""
+    inner = tokenizers.Tokenizer(tokenizers.models.Unigram([(p, -1) for p in SENTENCE_PIECES], 3))
+    inner.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=inner, pad_token="<pad>")
+
+
+def save(folder, kind, labels, examples, tokenizer=None):
     """A real BERT of one small layer, fitted to the examples."""
     torch.manual_seed(0)
-    tokenizer = transformers.BertTokenizer({piece: n for n, piece in enumerate(PIECES)})
+    tokenizer = tokenizer or transformers.BertTokenizer(
+        {piece: n for n, piece in enumerate(PIECES)}
+    )
     sizes = {"hidden_size": 16, "intermediate_size": 16, "max_position_embeddings": 16}
     config = transformers.BertConfig(
-        vocab_size=len(PIECES),
+        vocab_size=len(tokenizer),
         num_hidden_layers=1,
         num_attention_heads=1,
         id2label=dict(enumerate(labels)),
@@ -67,6 +80,22 @@ def test_two_models_give_the_intent_and_whole_word_slots(root, slots):
     assert found.intent_probs["fly"] > 0.9
     assert found.tokens == ["Fly", "to", "New", "Yorkshire", "?"]
     assert len(found.tag_probs) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "tags", "city"),
+    [
+        ("fly to new yorkshire?", [0, 0, 1, 2, 0, 0], "new yorkshire"),
+        ("飞到北京吧", [0, 0, 0, 1, 0], "北京"),
+        ("北京吧", [1, 1, 0], "北京"),
+    ],
+    ids=["a sign after the slot", "Chinese", "a lone space mark"],
+)
+def test_sentence_piece_slots_follow_the_offsets(tmp_path, text, tags, city):
+    kind = transformers.BertForTokenClassification
+    save(tmp_path / "model", kind, ["O", "B-city", "I-city"], [(text, tags)], sentence_piece())
+    (found,) = answer(tmp_path, "model", text).slots
+    assert text[found.start : found.end] == city
 
 
 def test_a_text_too_long_for_the_model_costs_only_its_case(root):

@@ -267,6 +267,16 @@ def test_the_rasa_preset_leaves_out_pretrained_entities_that_the_golden_never_ha
     assert "'number' entities of Duckling" in ran.err and "'GPE' entities of Spacy" in ran.err
 
 
+def test_the_labels_that_keep_a_pretrained_entity_are_those_of_the_whole_golden(folder):
+    time = {"entity": "time", "start": 0, "end": 1, "extractor": "DucklingEntityExtractor"}
+    with serving(lambda asked: {"intent": None, "entities": [time]} | asked.body) as server:
+        project(folder, server.url, "", 'preset = "rasa"')
+        asked = {"text": "a", "slots": [], "case_tags": ["quick"]}
+        folder.write("golden.jsonl", lines(asked, {"text": "b", "slots": [slot("time", 0, 1)]}))
+        ran = folder.run("run", "--tag", "quick", "--format", "json")
+    assert ran.suite["kinds"] == {"slot-extra": 1}
+
+
 def test_the_rasa_preset_reads_a_real_servers_replies(shared):
     log = (shared / "data/nlu-runs/rasa.model_parse.jsonl").read_text().splitlines()
     exchanges = [e for e in map(json.loads, log) if isinstance(e["request"].get("text"), str)]
@@ -283,8 +293,8 @@ def test_the_rasa_preset_reads_a_real_servers_replies(shared):
     ("settings", "says"),
     [
         ({"url": "localhost:5005"}, "not an HTTP address"),
-        ({"method": "GET"}, "would not hold the utterance"),
-        ({"body": {"q": "{txet}"}}, "would not hold the utterance"),
+        ({"method": "GET"}, "would not hold the case's text"),
+        ({"body": {"q": "{txet}"}}, "would not hold the case's text"),
         ({"body": "{text}"}, "cannot be sent"),
         ({"reply": {"intent": "a..b"}}, "not JMESPath"),
         ({"reply": {"slots": "a[1:].{end: summ([b, c])}"}}, "no function summ"),

@@ -12,6 +12,7 @@ from goldsuite.tasks.nlu.utterance import Slot, Utterance
 
 FALLBACK = "nlu_fallback"
 
+_PRETRAINED = ("DucklingEntityExtractor", "DucklingHTTPExtractor", "SpacyEntityExtractor")
 _SHAPE = 'A reply looks like {"text": "hi", "intent": {"name": "greet"}, "entities": []}.'
 
 
@@ -26,6 +27,30 @@ def with_synonyms(found: Utterance, synonyms: Mapping[str, str]) -> Utterance:
         if found.slots and slot.value in (None, words) and synonym_key(words) in synonyms:
             found.slots[index] = replace(slot, value=synonyms[synonym_key(words)])
     return found
+
+
+def with_loadable_values(given: Utterance) -> Utterance:
+    """Without the values that training data cannot have: Rasa loads only a text or a number."""
+    if all(is_loadable(slot.value) for slot in given.slots or ()):
+        return given
+    slots = [s if is_loadable(s.value) else replace(s, value=None) for s in given.slots or ()]
+    return replace(given, slots=slots)
+
+
+def is_loadable(value: Any) -> bool:
+    """Whether an entity in training data can have this value."""
+    if isinstance(value, str):
+        return "}" not in value  # Rasa ends an annotation at the first one.
+    return value is None or type(value) in (int, float)
+
+
+def check_intent(name: str | None) -> None:
+    """Raise if the intent may not be written into training data."""
+    if name == FALLBACK:
+        raise InputError(
+            f"{FALLBACK} says that Rasa was unsure, and is no intent to train on",
+            "Give the case its right intent by hand, or waive it.",
+        )
 
 
 def attributes(slot: Slot) -> dict[str, Any]:
@@ -68,8 +93,15 @@ def from_reply(reply: Any) -> Utterance:
             "intent_probs": probabilities or None,
         }
     )
+    pairs = zip(found.slots or (), reply.get("entities") or (), strict=False)
+    found.slots = [replace(slot, pretrained=_pretrained(entity)) for slot, entity in pairs]
     found.slots = _merged(found)
     return found
+
+
+def _pretrained(entity: Any) -> str | None:
+    extractor = entity.get("extractor") if isinstance(entity, dict) else None
+    return extractor if extractor in _PRETRAINED else None
 
 
 def _retrieval_intent(reply: dict[str, Any], name: Any) -> Any:
@@ -92,7 +124,8 @@ def _merged(found: Utterance) -> list[Slot]:
             plain = first.value in (None, found.text[slot.start : slot.end])
             value = slot.value if plain and slot.value is not None else first.value
             role, group = first.role or slot.role, first.group or slot.group
-            same[0] = replace(first, value=value, role=role, group=group)
+            pretrained = first.pretrained and slot.pretrained
+            same[0] = replace(first, value=value, role=role, group=group, pretrained=pretrained)
         else:
             same.append(slot)
     return [slot for same in merged.values() for slot in same]

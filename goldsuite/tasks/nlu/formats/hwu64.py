@@ -1,0 +1,27 @@
+"""HWU64's table, with slots marked inline. Its `question` is only the prompt for the text."""
+
+from goldsuite.tasks.nlu.formats._dialects import Dialect
+from goldsuite.tasks.nlu.formats._reader import Records
+
+
+class Hwu64(Records):
+    name = "hwu64"
+    is_table = True
+    mark = "answer_annotation"
+    usual = ("userid", "answerid", "notes", "suggested_entities", "answer_normalised", "answer")
+    dialects = (
+        Dialect(
+            "answer_annotation && scenario && intent",
+            {
+                "text": "answer_annotation",
+                "slots": "answer_annotation",
+                "intent": "join('_', [scenario, intent])",
+                "case_tags": "scenario",
+                "skip": "starts_with(status || '', 'IRR') "
+                "|| contains(['', 'null'], answer_annotation)",
+            },
+        ),
+    )
+
+
+PLUGIN = Hwu64()
