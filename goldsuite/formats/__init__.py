@@ -107,6 +107,10 @@ class Format(ABC):
     def check_answers(self, source: Source) -> None:  # noqa: B027
         """Raise if a file that is given as answers may be read as the golden that it quotes."""
 
+    def for_answers(self) -> "Format":
+        """This format, reading the predictions of a file that holds the reference beside them."""
+        return self
+
     def read_printed(self, text: str) -> Iterator[Record]:
         """The records in what a system printed, which may hold banners and may break off."""
         return self.read(Source(Path("output"), content=text.encode(errors="replace")))
@@ -149,6 +153,12 @@ class Part:
     name: str = ""
     skipped: Sequence[Path] = field(default=(), compare=False)
     """On the first part of a folder: what was not read there."""
+
+    def as_answers(self) -> "Part":
+        """The part, to be read for what a system said. Raises if that is open to doubt."""
+        format = self.format.for_answers()
+        format.check_answers(self.source)
+        return replace(self, format=format)
 
 
 def named(name: str, task: str | None = None) -> Format:
@@ -195,9 +205,9 @@ def parts(
     if forced and not task:
         forced = recognise(source, name=format) or forced
     if layout:
-        forced = _stated(layout, [forced] if forced else [f for f in every() if f.task == task])
+        forced = _stated(layout, _family(forced, task))
     if not path.is_dir():
-        return [Part(source, forced or _format_of(source, task))]
+        return [Part(source, _variant(forced, source) if forced else _format_of(source, task))]
     skipped: list[Path] = []
     claimed = list(_folder(source, path, forced, task, skipped))
     found = _without_strays(claimed)
@@ -213,6 +223,22 @@ def parts(
             "Give each task a folder of its own.",
         )
     return [replace(found[0], skipped=skipped), *found[1:]]
+
+
+def _variant(format: Format, source: Source) -> Format:
+    """The format, or a variant of it that the file shows. A stated layout has no variants."""
+    _, *variants = _family(format, format.task)
+    if not variants or format not in every():
+        return format
+    ranked = sorted(variants, key=lambda variant: -variant.precedence)
+    return next((variant for variant in ranked if variant.recognises(source)), format)
+
+
+def _family(format: Format | None, task: str | None) -> list[Format]:
+    """A format and its variants, or with none all of the task's."""
+    if format is None:
+        return [other for other in every() if other.task == task]
+    return [format, *(other for other in every() if other.variant_of == format.name)]
 
 
 def _stated(layout: Layout, candidates: Sequence[Format]) -> Format:
@@ -243,7 +269,8 @@ def _folder(
             source.check_unpacked()
         # A damaged file must stop the run, or its cases would vanish from the suite.
         if own or any(path.suffix.lower() in format.suffixes for format in every()):
-            yield Part(source, forced or own or _format_of(source, task), name)
+            format = _variant(forced, source) if forced else own or _format_of(source, task)
+            yield Part(source, format, name)
         else:
             skipped.append(path)
         return

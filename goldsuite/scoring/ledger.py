@@ -61,7 +61,10 @@ class Ledger:
         bounds = self._bounds
         for place, versions in enumerate(self.cases):
             first, last = versions[0], versions[-1]
-            if not (first.runs or last.runs) and first.packed_divergences == last.packed_divergences:
+            if (
+                not (first.runs or last.runs)
+                and first.packed_divergences == last.packed_divergences
+            ):
                 yield last, place, 0, bounds[-1]
                 continue
             for number, score in enumerate(versions):

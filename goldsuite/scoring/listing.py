@@ -37,7 +37,9 @@ def check(scores: Sequence[SuiteScore], given: Sequence[str], is_diff: bool) -> 
         if text in directions:
             continue
         if not equals:
-            cure = "Give NAME=ROW, such as kind=head or length=1-10. A diff takes worse or better too."
+            cure = (
+                "Give NAME=ROW, such as kind=head or length=1-10. A diff takes worse or better too."
+            )
             raise InputError(f"--list {text!r} names no row", cure)
         if not any(slicer.aspect(aspect) for slicer in slicers):
             known = {name for slicer in slicers for name in slicer.sorters}

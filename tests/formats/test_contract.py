@@ -34,7 +34,8 @@ SAMPLES = {
         {"text": "- text", "intent": "1.10", "slots": []},
     ),
 }
-WRITABLE = [format for format in formats.every() if format.writable or format.task == "parse"]
+TREES = ("conllu", "etap")
+WRITABLE = [format for format in formats.every() if format.writable or format.name in TREES]
 NLU = [format for format in WRITABLE if format.task == "nlu"]
 every_format = pytest.mark.parametrize("format", WRITABLE, ids=lambda f: f"{f.task}-{f.name}")
 every_nlu_format = pytest.mark.parametrize("format", NLU, ids=lambda format: format.name)

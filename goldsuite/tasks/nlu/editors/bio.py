@@ -1,82 +1,137 @@
-"""Editing a token a line: the last cell of a row, and the intent wherever it stands."""
+"""Editing a token a line: the tag's cell of a row, and the intent wherever it stands."""
 
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
+from goldsuite.formats import columns
 from goldsuite.formats.editing import CONVERT, Splice
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets
 from goldsuite.tasks.nlu.formats import bio, jsonl
-from goldsuite.tasks.nlu.utterance import Utterance
+from goldsuite.tasks.nlu.formats._schemes import PREFIXED
+from goldsuite.tasks.nlu.formats._token_blocks import Block, Row
+from goldsuite.tasks.nlu.formats._token_layouts import TokenLayout
+from goldsuite.tasks.nlu.utterance import Slot, Utterance
 
 _INTENT = re.compile(r"[ \t]*#[ \t]*(?:intent|label)[ \t]*[:=] ?[ \t]*(.*?)[ \t]*$", re.I | re.M)
 _SLOTS = re.compile(r"#[ \t]*slots[ \t]*[:=] ?((?:\d+:\d+:[^,\n]+,?)*)$", re.MULTILINE)
 """xSID lists the slots again in a comment, which must not go stale."""
 _TABBED, _SPACED = re.compile(r"\S(?:[^\t\n]*\S)?"), re.compile(r"\S+")
+_FILLERS = ("_", "-", "-X-")
 
-Cells = list[re.Match[str]]
+Change = tuple[tuple[int, int], str]
 
 
 class BioEditor(UtteranceEditor):
     def update(self, index: int, update: Update) -> list[Splice]:
-        gold = update.gold
-        comments, rows = self._block(index, gold)
-        changes: list[tuple[tuple[int, int], str]] = []
+        block = self._blocks[index]
+        layout = self._layout.of_block(block)
+        changes: list[Change] = []
         if update.intent is not None:
-            changes += [(found.span(1), update.intent) for found in self._all(_INTENT, comments)]
-            if _has_intent_column(rows, gold):
-                changes += [(cells[2].span(), update.intent or "_") for cells in rows]
+            changes += [(found.span(1), update.intent) for found in self._all(_INTENT, block)]
+            changes += self._intent_cells(block, layout, update)
         if update.slots is not None:
-            tags = self.tags(gold, update.slots)
-            changes += [(cells[-1].span(), tag) for cells, tag in zip(rows, tags, strict=True)]
-            changes += [(f.span(1), offsets(update.slots)) for f in self._all(_SLOTS, comments)]
+            changes += self._tag_cells(block, layout, update.gold, update.slots)
+            changes += [(f.span(1), offsets(update.slots)) for f in self._all(_SLOTS, block)]
         return [Splice(*span, text) for span, text in changes]
 
     def add(self, utterances: Sequence[Utterance]) -> list[Splice]:
         last = jsonl.utterance(self.records[-1].body)
-        _, rows = self._block(len(self.records) - 1, last)
-        model = rows[0]
-        numbered = len(model) > 2 and model[0][0].isdecimal()
-        columns = {(2, False): (1, 3), (3, True): (0, 1, 3), (4, True): (0, 1, 2, 3)}
-        kept = columns.get((len(model), numbered))
-        if kept is None or (2 in kept and model[2][0] not in (last.intent, "_")):
+        layout = self._layout.of_block(self._blocks[-1])
+        model = self._blocks[-1].rows[0]
+        filled = list(zip(layout.names(), layout.cells(model), strict=False))
+        if any(name == columns.UNREAD and cell not in _FILLERS for name, cell in filled):
             raise InputError("the file has columns that a new case cannot fill", CONVERT)
-        separator = self.text[model[0].end() : model[1].start()]
+        first, second, *_ = self._cells(model)
+        separator = "\t" if model.is_tabbed else self.text[first.end() : second.start()]
         lines = [] if self.text.endswith("\n\n") else [""]
         for utterance in utterances:
             scored = replace(utterance, intent=None) if last.intent is None else utterance
             for line in bio.PLUGIN.entry(scored).split("\n")[:-1]:
-                cells = line.split("\t")
-                lines.append(separator.join(cells[i] for i in kept) if cells[1:] else line)
+                if "\t" not in line:
+                    lines.append(line)
+                    continue
+                new = dict(zip(("id", "token", "intent", "tag"), line.split("\t"), strict=True))
+                new["tag"] = self._spelled(new["tag"])
+                lines.append(separator.join(new.get(name, cell) for name, cell in filled))
         return self.at_end("".join(f"{line}\n" for line in lines))
 
-    def _all(self, pattern: re.Pattern[str], starts: Sequence[int]) -> Iterator[re.Match[str]]:
+    @cached_property
+    def _layout(self) -> TokenLayout:
+        """Raises if the file is in a layout that is only read."""
+        format, source = self.part.format, self.part.source
+        assert isinstance(format, bio.Bio)
+        layout = format.layout(source)
+        rows = (row for block in layout.blocks(source) for row in block.rows)
+        tags = (cell for row in rows for cell in layout.cells(row)[layout.tags[0] :][:1])
+        if columns.separator_of(source) or layout.sentence:
+            what = "as a table"
+        elif len(layout.tags) > 1 or any(len(layout.scheme.read(tag)) > 1 for tag in tags):
+            what = "with nested tags"
+        elif layout.scheme.pattern != PREFIXED.pattern:
+            what = f"with tags as {layout.scheme.example},"
+        else:
+            return layout
+        raise source.error(f"a golden {what} is read, but cannot be edited in place", CONVERT)
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        return list(self._layout.blocks(self.part.source))
+
+    @cached_property
+    def _marks(self) -> dict[str, str]:
+        """The letters that the file has for the usual I and S."""
+        column = self._layout.tags[0]
+        rows = (self._layout.cells(row) for block in self._blocks for row in block.rows)
+        used = {cell[:1] for cells in rows for cell in cells[column : column + 1]}
+        return {usual: own for usual, own in ("IM", "SW") if own in used and usual not in used}
+
+    def _spelled(self, tag: str) -> str:
+        if tag == "O":
+            return self._layout.scheme.outside
+        return self._marks.get(tag[0], tag[0]) + tag[1:]
+
+    def _intent_cells(self, block: Block, layout: TokenLayout, update: Update) -> Iterator[Change]:
+        if layout.intent is None:
+            return
+        for row in block.rows:
+            if layout.cells(row)[layout.intent] == (update.gold.intent or "_"):
+                yield self._span(row, layout, layout.intent), update.intent or "_"
+
+    def _tag_cells(
+        self, block: Block, layout: TokenLayout, gold: Utterance, slots: Sequence[Slot]
+    ) -> Iterator[Change]:
+        (column,) = layout.tags
+        tags = self.tags(gold, slots)
+        following = "O"
+        for row in reversed(block.rows):
+            cells = layout.cells(row)
+            if cells[layout.token]:
+                tag = following = tags.pop()
+            else:  # White space is inside a slot only if the slot goes on after it.
+                tag = f"I{following[1:]}" if following[0] in "IEL" else "O"
+            if layout.scheme.read(cells[column]) != (tag,):
+                yield self._span(row, layout, column), self._spelled(tag)
+
+    def _cells(self, row: Row) -> list[re.Match[str]]:
+        """The cells of a row that are not empty."""
+        pattern = _TABBED if row.is_tabbed else _SPACED
+        return list(pattern.finditer(self.text, *self.lines(row.line)))
+
+    def _span(self, row: Row, layout: TokenLayout, column: int) -> tuple[int, int]:
+        """A token may hold spaces or be blank, so a cell after it is counted from the end."""
+        cells = layout.cells(row)
+        if column < layout.token:
+            return self._cells(row)[sum(map(bool, cells[:column]))].span()
+        return self._cells(row)[-sum(map(bool, cells[column:]))].span()
+
+    def _all(self, pattern: re.Pattern[str], block: Block) -> Iterator[re.Match[str]]:
+        """The comments of a block that match."""
+        starts = (self.lines(line)[0] for line in range(block.line, block.rows[0].line))
         return filter(None, (pattern.match(self.text, start) for start in starts))
-
-    def _block(self, index: int, gold: Utterance) -> tuple[list[int], list[Cells]]:
-        """Where a record's other lines start, and the cells of its rows."""
-        wanted = deque(zip(gold.tokens or (), gold.tags or (), strict=True))
-        line, others, rows = self.records[index].line, [], []
-        while wanted:
-            start, stop = self.lines(line)
-            tabbed = "\t" in self.text[start:stop]
-            cells = list((_TABBED if tabbed else _SPACED).finditer(self.text, start, stop))
-            words, (token, tag) = [cell[0] for cell in cells], wanted[0]
-            comment = not tabbed and len(words) > 2 and words[0].startswith("#")
-            if words[-1:] == [tag] and token in (*words[:2], "") and not comment:
-                rows.append(cells)
-                wanted.popleft()
-            else:
-                others.append(start)
-            line += 1
-        return others, rows
-
-
-def _has_intent_column(rows: Sequence[Cells], gold: Utterance) -> bool:
-    return all(len(cells) == 4 and cells[2][0] == (gold.intent or "_") for cells in rows)
 
 
 PLUGIN = BioEditor

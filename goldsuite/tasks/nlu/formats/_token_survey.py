@@ -1,0 +1,254 @@
+"""Finding the layout of a file with a token a line, from its columns' names and all its rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from goldsuite.files.source import Source
+from goldsuite.formats import columns
+from goldsuite.formats.columns import Naming
+from goldsuite.tasks.nlu.formats._schemes import PREFIXED, Scheme, labels, scheme_of
+from goldsuite.tasks.nlu.formats._token_blocks import Block, blocks, row_of
+from goldsuite.tasks.nlu.formats._token_layouts import TokenLayout, below_header
+from goldsuite.tasks.nlu.utterance import chunks
+
+_NAMES = {
+    "token": "token word form wordform surface char character tokens words text",
+    "tag": "tag tags label labels ner ne nertag nertags netag bio biotag iob iobtag iob2 slot slots"
+    " entity namedentity necoarselit outer gold goldtag goldlabel true truetag truelabel truth",
+    "inner": "inner nested",
+    "predicted": "predicted pred prediction predtag predlabel predictedtag predictedlabel guess",
+    "id": "id index idx position tokenid wordid",
+    "sentence": "sentence sent sentenceid sentid sentenceidx sentenceno sentencenumber utteranceid"
+    " doc docid document documentid",
+    "intent": "intent",
+}
+ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+"""What a column holds, by its name."""
+
+_PHRASES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP NC VC PC".split())
+_NO_INTENT = ("_", "-", "-X-")
+_NEARLY_ALL = 0.9
+
+
+@dataclass
+class _Rows:
+    """What the rows of one width hold."""
+
+    cells: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    total: int = 0
+    blocks: int = 0
+    counting: int = 0
+    """The blocks whose rows are numbered."""
+    counts_from_start: bool = False
+    repeats: Counter[int] = field(default_factory=Counter)
+    """For each column, the rows that repeat the cell above."""
+    long_blocks: int = 0
+    even_thirds: int = 0
+    """The blocks of several rows whose third column is the same all the way down."""
+
+    def add(self, block: Block) -> None:
+        self.total += len(block.rows)
+        self.blocks += 1
+        if block.counts:
+            self.counting += 1
+            self.counts_from_start = self.counts_from_start or block.counts_from_start
+        self.long_blocks += len(block.rows) > 1
+        for column, cells in enumerate(zip(*(row.cells for row in block.rows), strict=True)):
+            self.cells[column].update(cells)
+            if cells[0].isdecimal():
+                self.repeats[column] += sum(above == cell for above, cell in pairwise(cells))
+            self.even_thirds += column == 2 and len(cells) > 1 and len(set(cells)) == 1
+
+
+class _Survey:
+    """What a pass over the whole file finds."""
+
+    def __init__(self, found: Iterable[Block], naming: Naming | None) -> None:
+        self.by_width: defaultdict[int, _Rows] = defaultdict(_Rows)
+        self.last: Counter[str] = Counter()
+        self.intents: set[str] = set()
+        self.is_ragged = False
+        """Whether some utterance has rows of several widths, with spaces between the cells."""
+        self.own_widths: set[int] = set()
+        """The widths of utterances that are too even to owe them to spaces in their tokens."""
+        for block in found:
+            self._add(block, naming)
+
+    def _add(self, block: Block, naming: Naming | None) -> None:
+        if "intent" in block.comments:
+            self.intents.add(block.comments["intent"])
+        parts: defaultdict[int, Block] = defaultdict(Block)
+        for row in block.rows:
+            if naming and row.is_tabbed:
+                cells = [*[""] * row.indent, *row.cells, *[""] * len(naming.names)]
+                row = row._replace(cells=cells[: len(naming.names)])
+            if len(row.cells) > 1:
+                parts[len(row.cells)].rows.append(row)
+        for width, part in parts.items():
+            self.by_width[width].add(part)
+            self.last.update([row.cells[-1] for row in part.rows])
+            if len(parts) > 1:
+                self.is_ragged = self.is_ragged or not part.rows[0].is_tabbed
+            elif len(part.rows) > 2 or part.counts_from_start:
+                self.own_widths.add(width)
+
+    def width(self) -> int:
+        """The usual one. Where many tokens hold a space, that is not the commonest."""
+        totals = Counter({width: rows.total for width, rows in self.by_width.items()})
+        if not totals or (self.is_ragged and totals[2] >= 0.2 * totals.total()):
+            return 2
+        return max(sorted(totals), key=totals.__getitem__)
+
+
+def is_header(keys: Collection[str]) -> bool:
+    """Whether these names are those of a token's column and of a tag's."""
+    roles = {ROLES.get(key) for key in keys}
+    return "token" in roles and not roles.isdisjoint(("tag", "predicted"))
+
+
+def layout_of(source: Source, stated: Naming | None, *, answers: bool) -> TokenLayout:
+    """As stated, as the file names its columns, or else as its rows show."""
+    naming = columns.naming(source, is_header)
+    if stated:
+        naming = replace(stated, header=naming.header if naming else 0)
+    elif naming and "token" not in map(ROLES.get, naming.keys):
+        naming = None
+    survey = _Survey(blocks(below_header(source, naming)), naming)
+    if naming and not stated and len(naming.names) not in survey.by_width:
+        naming = None  # A tool that writes other columns may still copy the comments.
+    if not naming:
+        return _recognised(source, survey)
+    layout = _named(source, survey, naming, answers=answers)
+    return _with_unknown_header(source, layout) if stated and not naming.header else layout
+
+
+def _named(source: Source, survey: _Survey, naming: Naming, *, answers: bool) -> TokenLayout:
+    width = len(naming.names)
+    rows = survey.by_width[width]
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for name, role in ROLES.items():  # Of two names for one thing, the first in `ROLES` counts.
+        places[role] += [column for column, key in enumerate(naming.keys) if key == name]
+    repeated = [c for c in places["id"] if rows.repeats[c] > rows.total / 2]
+    layout = TokenLayout(
+        width=width,
+        token=places["token"][0],
+        number=next(iter(places["id"]), None),
+        sentence=(*places["sentence"], *repeated),
+        intent=next(iter(places["intent"]), None),
+        naming=naming,
+    )
+    named = sorted(places["tag"] + places["inner"])
+    if places["predicted"] and (answers or not named):
+        named = places["predicted"]
+    schemes = _schemes(rows, named, plain=named)
+    if named and (places["inner"] or len({naming.keys[column] for column in named}) == 1):
+        together = sum((rows.cells[column] for column in named), Counter[str]())
+        scheme = scheme_of(together, plain=True)
+        return replace(layout, tags=tuple(named), scheme=scheme or PREFIXED, has_tags=bool(scheme))
+    others = [column for column in range(width) if column != layout.token]
+    return _with_tags(source, layout, rows, schemes or _schemes(rows, others, plain=()))
+
+
+def _with_unknown_header(source: Source, layout: TokenLayout) -> TokenLayout:
+    """Under stated columns, a first row with no tag is the file's own header."""
+    for number, line in columns.lines(source):
+        if line.strip() and not line.startswith("#") and layout.naming:
+            row = row_of(number, line)
+            cells = layout.cells(row)
+            if len(cells) == layout.width and not layout.scheme.read(cells[layout.tags[0]]):
+                return replace(layout, naming=replace(layout.naming, header=number))
+            break
+    return layout
+
+
+def _recognised(source: Source, survey: _Survey) -> TokenLayout:
+    width = survey.width()
+    rows = survey.by_width[width]
+    is_numbered = (
+        width > 2
+        and rows.counting >= _NEARLY_ALL * rows.blocks
+        and (rows.counts_from_start or rows.total > 10)
+    )
+    has_wider = any(own > width for own in survey.own_widths)
+    layout = TokenLayout(
+        width=width,
+        token=int(is_numbered),
+        number=0 if is_numbered else None,
+        sentence=(0,) if is_numbered and rows.repeats[0] > rows.total / 3 else (),
+        has_spaced_tokens=survey.is_ragged or not has_wider,
+    )
+    if is_numbered and width == 4 and _holds_intents(rows, survey.intents):
+        layout = replace(layout, intent=2)
+    others = [column for column in range(layout.token + 1, width - 1) if column != layout.intent]
+    schemes = _schemes(rows, others, plain=())
+    if last := scheme_of(survey.last, plain=True):
+        schemes[width - 1] = last
+    if not schemes and (first := scheme_of(rows.cells[layout.token])):
+        return replace(layout, token=layout.token + 1, tags=(layout.token,), scheme=first)
+    return _with_tags(source, layout, rows, schemes)
+
+
+def _holds_intents(rows: _Rows, commented: set[str]) -> bool:
+    """The third of four columns may as well be a part of speech or a tag, which vary."""
+    values = rows.cells[2].keys() - _NO_INTENT
+    if not values or "O" in values - commented:
+        return False
+    if not rows.long_blocks:
+        return not any(map(PREFIXED.read, values - commented))
+    return rows.even_thirds >= _NEARLY_ALL * rows.long_blocks
+
+
+def _schemes(rows: _Rows, among: Sequence[int], plain: Collection[int]) -> dict[int, Scheme]:
+    found = {column: scheme_of(rows.cells[column], plain=column in plain) for column in among}
+    return {column: scheme for column, scheme in found.items() if scheme}
+
+
+def _with_tags(
+    source: Source, layout: TokenLayout, rows: _Rows, schemes: dict[int, Scheme]
+) -> TokenLayout:
+    """The last column of tags is read, unless those before it are of the same kind."""
+    if not schemes:
+        return replace(layout, tags=(layout.width - 1,), has_tags=False)
+    *earlier, last = sorted(schemes)
+    layout = replace(layout, tags=(last,), scheme=schemes[last])
+    used = {column: labels(rows.cells[column], scheme) for column, scheme in schemes.items()}
+    # Phrases, as CoNLL-2003 has before its entities, rival only other phrases.
+    earlier = [c for c in earlier if used[c] and (used[c] & used[last] or not used[c] & _PHRASES)]
+    if not earlier:
+        return layout
+    together = replace(layout, tags=(*earlier, last), scheme=schemes[earlier[0]])
+    spans = _spans(source, together)
+    if layout.number is not None and all(_is_nested(*pair) for pair in pairwise(spans)):
+        return together
+    rivals = [
+        column
+        for column, own in zip(earlier, spans, strict=False)
+        if own != spans[-1] and (used[column] & used[last] or not used[last])
+    ]
+    return replace(layout, rivals=tuple(rivals))
+
+
+_Span = tuple[int, int, str]
+"""The lines of a slot's first and last token, and its label."""
+
+
+def _spans(source: Source, layout: TokenLayout) -> list[set[_Span]]:
+    """The slots of each column of tags."""
+    found: list[set[_Span]] = [set() for _ in layout.tags]
+    for block in layout.blocks(source):
+        whole = [row for row in block.rows if len(layout.cells(row)) >= layout.width]
+        for spans, column in zip(found, layout.tags, strict=True):
+            read = (layout.scheme.read(layout.cells(row)[column]) for row in whole)
+            for first, stop, label, _ in chunks(tuple(tags[0] if tags else "O" for tags in read)):
+                spans.add((whole[first].line, whole[stop - 1].line, label))
+    return found
+
+
+def _is_nested(outer: set[_Span], inner: set[_Span]) -> bool:
+    """Whether a column marks parts of the other's slots, and does not say those slots again."""
+    covered = {line for first, last, _ in outer for line in range(first, last + 1)}
+    parts = [span for span in inner - outer if covered.issuperset(span[:2])]
+    same_extent = {span[:2] for span in outer} & {span[:2] for span in inner}
+    return len(parts) >= _NEARLY_ALL * len(inner) and len(same_extent) <= len(outer) / 2

@@ -1,0 +1,227 @@
+"""The general reader of utterances with a token a line, whatever their columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from goldsuite.files.source import Source
+from goldsuite.formats import Format, columns, split_tags
+from goldsuite.formats.columns import UNREAD, Naming
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError, counted, some
+from goldsuite.tasks.nlu.formats import _schemes
+from goldsuite.tasks.nlu.formats._token_blocks import KEYS, Block, Row, row_of
+from goldsuite.tasks.nlu.formats._token_layouts import TokenLayout
+from goldsuite.tasks.nlu.formats._token_survey import layout_of
+from goldsuite.tasks.nlu.formats.records import broken, check_tags, record
+from goldsuite.tasks.nlu.utterance import Utterance, locate
+
+# xSID has these: a translation, and what the tags say again.
+_USUAL_COMMENTS = ("text-en", "text_en", "slots")
+_EMPTY = frozenset(("", "_", "-"))
+
+
+@dataclass(frozen=True)
+class _Study:
+    """Finds a file's layout. Equal studies share their result."""
+
+    stated: Naming | None = None
+    answers: bool = False
+
+    def __call__(self, source: Source) -> TokenLayout:
+        return layout_of(source, self.stated, answers=self.answers)
+
+
+class TokenColumns(Format):
+    """Tokens and their tags, with the intent in a comment or a column."""
+
+    task = "nlu"
+
+    def __init__(self, stated: Naming | None = None, *, answers: bool = False) -> None:
+        self._study = _Study(stated, answers)
+
+    def layout(self, source: Source) -> TokenLayout:
+        """How the file is read."""
+        return source.studied(self._study)
+
+    def for_answers(self) -> Format:
+        return type(self)(self._study.stated, answers=True)
+
+    def read(self, source: Source) -> Iterator[Record]:
+        layout = self.layout(source)
+        # Of two columns the last is the answer, as conlleval has it.
+        if len(layout.rivals) > (1 if self._study.answers else 0):
+            raise _two_readings(source, layout)
+        for block in self.blocks(source):
+            own = layout.of_block(block)
+            try:
+                yield record(self.utterance(block, own), block.line)
+            except InputError as error:
+                text = block.comments.get("text") or " ".join(_tokens(block, own))
+                yield broken(error, block.line, text, block.comments.get("id"))
+
+    def blocks(self, source: Source) -> Iterator[Block]:
+        """The file's utterances, as they stand in it."""
+        return self.layout(source).blocks(source)
+
+    def utterance(self, block: Block, layout: TokenLayout) -> Utterance:
+        """Raises `InputError`, with a line that counts from the block's first."""
+        return _utterance(block, layout)
+
+    def read_printed(self, text: str) -> Iterator[Record]:
+        reader = type(self)(answers=True)
+        whole = columns.printed(text)
+        layout = reader.layout(whole)
+        if not layout.has_tags or (layout.scheme == _schemes.PLAIN and not layout.naming):
+            layout = TokenLayout()  # Any two words of a banner would pass for a token and a label.
+        header = layout.naming.header if layout.naming else 0
+        lines = columns.lines(whole)
+        kept = [line for n, line in lines if n == header or self.is_answer(line, layout)]
+        return reader.read(columns.printed("\n".join(kept)))
+
+    def is_answer(self, line: str, layout: TokenLayout) -> bool:
+        """Whether a line that a system printed belongs to its answers, and is no banner."""
+        if not line.strip() or line[0] == "#":
+            return True
+        row = row_of(0, line)
+        return row.is_tabbed or layout.has_tag(row)
+
+    def describe(self, source: Source) -> str:
+        layout = self.layout(source)
+        origin = layout.naming.origin if layout.naming else "its rows"
+        scheme = "" if layout.scheme.is_usual else f"; tags as {layout.scheme.example}"
+        return f"columns, from {origin}: {' '.join(layout.names())}{scheme}"
+
+    def unread(self, source: Source) -> list[str]:
+        keys, others, misspells = self._besides(source)
+        found = ["texts that their tokens do not spell"] if misspells else []
+        found += (f"the {what}" for what in others)
+        return found + ([f"the comments {some(sorted(keys))}"] if keys else [])
+
+    def unscored(self, source: Source) -> Iterator[str]:
+        keys, others, _ = self._besides(source)
+        yield from (f"comment {key!r}" for key in sorted(keys.difference(_USUAL_COMMENTS)))
+        yield from others
+
+    def _besides(self, source: Source) -> tuple[set[str], list[str], bool]:
+        """The comments and columns that are not read, and whether some `# text` is not."""
+        layout = self.layout(source)
+        keys: set[str] = set()
+        others: dict[str, None] = {}
+        misspells = False
+        for block in self.blocks(source):
+            own = layout.of_block(block)
+            keys |= block.comments.keys() - KEYS
+            if "text" in block.comments and not misspells:
+                misspells = not _spells(_tokens(block, own), block.comments["text"])
+            others |= dict.fromkeys(_unread_columns(block, own))
+        return keys, list(others), misspells
+
+
+def _unread_columns(block: Block, layout: TokenLayout) -> Iterator[str]:
+    for column, role in enumerate(layout.names()):
+        name = layout.naming.names[column] if layout.naming else ""
+        if role != UNREAD or (name == UNREAD or (layout.naming and not name)):
+            continue
+        if all(_EMPTY.issuperset(layout.cells(row)[column : column + 1]) for row in block.rows):
+            continue
+        if name:
+            yield f"column {name!r}"
+        elif layout.token < column < layout.tags[-1]:
+            yield "columns between token and tag"
+        else:
+            yield f"column {column + 1}"
+
+
+def _two_readings(source: Source, layout: TokenLayout) -> InputError:
+    first, (last,) = layout.rivals[0], layout.tags
+    in_doubt = (*layout.rivals, last)
+    listed = " and ".join(str(column + 1) for column in in_doubt)
+    return source.error(
+        f"the columns {listed} hold tags of one kind: either the right tags beside a model's, "
+        "as conlleval takes them, or nested slots",
+        f"To read column {first + 1} alone, put "
+        f"{columns.deciding(replace(layout, tags=(first,)).names())}. "
+        f"For nested slots, name them `{' '.join(replace(layout, tags=in_doubt).names())}`.",
+    )
+
+
+def _tokens(block: Block, layout: TokenLayout) -> list[str]:
+    rows = map(layout.cells, block.rows)
+    tokens = (cells[layout.token if layout.token < len(cells) else 0] for cells in rows)
+    return list(filter(None, tokens))
+
+
+def _utterance(block: Block, layout: TokenLayout) -> Utterance:
+    rows = [_checked(row, layout, block) for row in block.rows]
+    given = [cells[layout.token] for cells in rows]
+    tokens = list(filter(None, given))
+    if not tokens:
+        raise InputError("the utterance has no tokens", "Add a row for each, with its tag last.")
+    layers = []
+    for column in layout.tags:
+        layers += _schemes.layers([layout.scheme.read(cells[column]) for cells in rows])
+    if layout.scheme == _schemes.PLAIN:
+        layers = list(map(_schemes.opened, layers))
+    check_tags(given, layers[0])
+    if len(tokens) < len(given):
+        layers = [_schemes.without_blanks(given, layer) for layer in layers]
+    filled = [layer for layer in layers if set(layer) != {"O"}] or layers[:1]
+    text = block.comments.get("text", "")
+    found = Utterance(
+        id=block.comments.get("id") or None,
+        text=text if _spells(tokens, text) else " ".join(tokens),
+        intent=_intent(block, rows, layout),
+        tokens=tokens,
+        tags=filled[0],
+        case_tags=list(split_tags(block.comments.get("tags", ""))) or None,
+    )
+    if len(filled) > 1:
+        nested = (Utterance(text=found.text, tokens=tokens, tags=layer) for layer in filled)
+        found.slots = list(dict.fromkeys(slot for one in nested for slot in one.spans()))
+        found.tags = None
+    return found
+
+
+def _checked(row: Row, layout: TokenLayout, block: Block) -> list[str]:
+    cells = layout.cells(row)
+    is_short = len(cells) < layout.width
+    wrong = [] if is_short else [c for c in layout.tags if not layout.scheme.read(cells[c])]
+    if not is_short and not wrong:
+        return cells
+    cure = "End each row in O, or in a label with B- or I- before it."
+    if not (layout.tag_is_last and layout.scheme.is_usual):
+        cure = f"Tags here are {layout.scheme.outside} or like {layout.scheme.example}."
+    if is_short and (not layout.tag_is_last or layout.scheme.read(row.cells[-1])):
+        cause = f"the row has {counted(len(cells), 'column')}, not {layout.width}"
+        cure = f"Give each row the columns {' '.join(layout.names())}."
+    elif layout.tag_is_last:
+        cause = f"the row ends in {row.cells[-1]!r}, where a tag should be"
+    else:
+        cause = f"column {wrong[0] + 1} has {cells[wrong[0]]!r}, where a tag should be"
+    if not layout.has_tags:
+        cure += " For another layout, name the columns in the suite's `columns`."
+    raise InputError(cause, cure, line=row.line - block.line + 1)
+
+
+def _intent(block: Block, rows: Sequence[Sequence[str]], layout: TokenLayout) -> str | None:
+    commented = block.comments.get("intent")
+    if layout.intent is None:
+        return commented
+    values = sorted({cells[layout.intent] for cells in rows} - {"", UNREAD})
+    if len(values) > 1 and commented is None:
+        cause = f"the rows have several intents: {some(map(repr, values))}"
+        raise InputError(cause, "Give them one, or part the utterances with a blank line.")
+    # Some tools copy the golden's comments, and put their own answer in the column.
+    if len(values) == 1 and commented not in (None, values[0]):
+        raise InputError(
+            f"the intent is {commented!r} in the comment but {values[0]!r} in the rows",
+            "Make them agree, or remove the comment.",
+        )
+    return values[0] if len(values) == 1 else commented
+
+
+def _spells(tokens: Sequence[str], text: str) -> bool:
+    try:
+        return bool(text and locate(tokens, text))
+    except InputError:
+        return False
