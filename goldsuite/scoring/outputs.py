@@ -30,9 +30,7 @@ class OutputFile:
 
 def read(parts: Sequence[Part], task: Task, bodies: Spool | None = None) -> OutputFile:
     found = OutputFile(Spool() if bodies is None else bodies)
-    for part in parts:
-        part.format.check_answers(part.source)
-    for _, record in records(parts, task):
+    for _, record in records([part.as_answers() for part in parts], task):
         if record.error:
             found.errors[len(found.ids)] = record.error
         found.ids.append(record.id)
