@@ -157,10 +157,7 @@ def narrowed(suites: Sequence[OpenSuite], selection: Selection) -> list[OpenSuit
 def open_suite(project: Project, suite: Suite, selection: Selection = ALL) -> OpenSuite:
     """One suite, read from its files. The selection may leave it no case."""
     where = ["suites", suite.table]
-    rules = Rules()
-    if suite.settings.rules:
-        with project.file.reading([*where, "rules"]):
-            rules = rulefile.load(suite.settings.rules, project.root, suite.task)
+    rules = rules_of(project, suite)
     with project.file.reading(where):
         cases = _cases(project, suite)
     if not cases:
@@ -168,6 +165,14 @@ def open_suite(project: Project, suite: Suite, selection: Selection = ALL) -> Op
         raise project.file.error([*where, "corpus"], cause, "Add some to its corpus.")
     _tag_slices(suite, cases)
     return OpenSuite(project, suite, cases, rules, selection.indices(cases, suite.task), selection)
+
+
+def rules_of(project: Project, suite: Suite) -> Rules:
+    """The rules that a suite's settings name."""
+    if not suite.settings.rules:
+        return Rules()
+    with project.file.reading(["suites", suite.table, "rules"]):
+        return rulefile.load(suite.settings.rules, project.root, suite.task)
 
 
 def _tag_slices(suite: Suite, cases: Cases) -> None:
