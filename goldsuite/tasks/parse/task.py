@@ -83,6 +83,12 @@ class ParseTask(Task):
         """The relation of each golden word."""
         return zip(repeat(RELATION), sentences(case.golden)[0].relations)
 
+    def illustrated(self, case: Case) -> Iterable[str]:
+        """Its relations, and each `HYPOT`, in which ETAP names the syntagm that built a link."""
+        yield from super().illustrated(case)
+        for element in etap.elements(case.golden) if is_xml(case.golden) else ():
+            yield from filter(None, (word.get("HYPOT") for word in element.iter(etree.Element)))
+
     def metrics(self, summed: Mapping[str, float], /) -> dict[str, Metric]:
         return counts.metrics(summed)
 
