@@ -18,6 +18,7 @@ from goldsuite.tasks.search.queries import Hit, values
 
 _OBSERVATIONS = 33
 _WITH_ID = re.compile(r" *(\S+) *\t(.*)")
+_ALL_QUOTED = re.compile(r'"([^\s"]+)"\t"(.*)"\s*')
 _HEADER = re.compile(r"(?i)(q|query|topic)?[_-]?id\t(text|query|query[_-]?text)\s*")
 
 
@@ -79,7 +80,7 @@ class Corpus:
 
 def _queries(source: Source) -> Iterator[Record]:
     """A word and a tab are an id, unless so few lines start that way that it is a stray tab."""
-    lines = [(number, line) for number, line in source.lines() if line.strip()]
+    lines = [(number, _unquoted(line)) for number, line in source.lines() if line.strip()]
     with_ids = sum(bool(_WITH_ID.match(line.rstrip())) for _, line in lines)
     has_ids = 2 * with_ids >= len(lines)
     if lines and _HEADER.fullmatch(lines[0][1]):
@@ -90,3 +91,9 @@ def _queries(source: Source) -> Iterator[Record]:
         if not text:
             raise source.error("the query has no text", "Write its id, a tab and its text.", number)
         yield Record(named[1] if named else None, text, "", number)
+
+
+def _unquoted(line: str) -> str:
+    """Quotes around the id too are a spreadsheet's. Any others are part of the query."""
+    cells = _ALL_QUOTED.fullmatch(line)
+    return cells[1] + "\t" + cells[2].replace('""', '"') if cells else line

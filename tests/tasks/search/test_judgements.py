@@ -147,6 +147,7 @@ def test_a_query_is_never_paired_by_its_place_or_a_like_id(folder):
         "query-id\tcorpus-id\tscore\n1\tb\t2\n2\tc\t1\n",
         'Rating;Doc ID;Query ID;Query;Note\n2;b;1;owls;"two\nlines"\n1;c;2;tall ships;\n;;;;\n',
         "1\tb\t2\n2\tc\t1\n",
+        "sep=;\nJudged in May;;\n\nquery;record;grade\n1;b;2\n2;c;1\n",
     ],
 )
 def test_every_spelling_of_the_judgements_scores_alike(folder, golden):
@@ -219,6 +220,12 @@ def test_judgements_go_beside_relations_and_serve_versions_recorded_without_them
     assert after["metrics"]["known-item"]["valid"] == 2
     assert after["metrics"]["nDCG@10"] == {"value": pytest.approx(SECOND_PLACE), "cases": 1}
     assert folder.run("gate", "v2", "--baseline", "v1", "--format", "json").suite["compared"] == 2
+
+
+def test_quotes_stay_in_a_query_unless_its_id_has_them_too(folder):
+    project(folder, queries='"1"\t"""barn"" owls"\n2\t"tall ships"\n')
+    cases = folder.run("run", "--format", "json").suite["cases"]
+    assert [case["text"] for case in cases] == ['"barn" owls', '"tall ships"']
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from goldsuite.files.source import Source
-from goldsuite.model.errors import InputError
+from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import composed, one_line
 from goldsuite.tasks.search.formats.base import WHOLE_NUMBER, JudgementFormat, Row
 
@@ -34,6 +34,8 @@ class _Dialect:
     """The column of each role in `_NAMES` that the table has."""
     header: list[str]
     """Empty for three bare columns."""
+    above: int = 0
+    """The rows above the header, such as a title or Excel's `sep=`."""
 
     @property
     def width(self) -> int:
@@ -54,7 +56,7 @@ class JudgementTable(JudgementFormat):
         dialect = _known_dialect(source)
         rows = _cells((line for _, line in source.lines()), dialect.separator)
         try:
-            for line, cells in islice(rows, bool(dialect.header), None):
+            for line, cells in islice(rows, dialect.above + bool(dialect.header), None):
                 if cells != dialect.header:  # Files joined with `cat` repeat it.
                     yield _row(dialect, line, cells)
         except InputError as error:
@@ -62,6 +64,8 @@ class JudgementTable(JudgementFormat):
 
     def unscored(self, source: Source) -> Iterator[str]:
         dialect = _known_dialect(source)
+        if dialect.above:
+            yield f"{counted(dialect.above, 'row')} above the header"
         for place, name in enumerate(dialect.header):
             if name and place not in dialect.places.values():
                 yield f"column {name!r}"
@@ -126,8 +130,11 @@ def _dialect(source: Source) -> _Dialect | None:
         rows: list[list[str]] = []
         with suppress(InputError):  # Reading names the line.
             rows.extend(cells for _, cells in _cells(lines, separator))
-        if rows and (dialect := _with_header(separator, rows) or _bare(separator, rows[0])):
+        if rows and (dialect := _bare(separator, rows[0])):
             return dialect
+        for above in range(len(rows)):
+            if dialect := _with_header(separator, rows[above:]):
+                return replace(dialect, above=above)
     return None
 
 
