@@ -58,6 +58,8 @@ class Editor(ABC):
 
     unencodable: ClassVar[str] = "strict"
     """The codec error handler for characters that the file's encoding lacks."""
+    can_widen: ClassVar[bool] = False
+    """Whether a record can allow several answers, and so has `widen`."""
 
     def __init__(self, part: Part, texts: Mapping[str, str], records: Sequence[Record]) -> None:
         self.part, self.texts, self.records = part, texts, records
@@ -76,6 +78,10 @@ class Editor(ABC):
     @abstractmethod
     def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         """The least change that makes a record agree with an output."""
+
+    def widen(self, index: int, output: str) -> Revision:
+        """The least change that lets a record allow an output besides all that it does."""
+        raise InputError("this golden holds one answer a case", "Accept the output instead.")
 
     @abstractmethod
     def append(self, records: Sequence[Record]) -> list[Splice]:

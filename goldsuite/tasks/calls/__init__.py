@@ -1,0 +1,1 @@
+"""The task `calls`: a model picks functions and fills in their arguments."""

@@ -1,0 +1,184 @@
+"""Pairing the answered calls with the expected ones, and naming what differs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from goldsuite.formats.jsonfile import dumps
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Side
+from goldsuite.tasks.calls import matchers, pairing
+from goldsuite.tasks.calls.conventions import Conventions
+from goldsuite.tasks.calls.records import Call
+
+COUNTS = (
+    "cases",
+    "exact",
+    "gold_calls",
+    "test_calls",
+    "right_names",
+    "gold_arguments",
+    "test_arguments",
+    "right_arguments",
+)
+
+
+@dataclass
+class Pair:
+    """An expected call and an answered one, by their places. One may lack the other."""
+
+    gold: int | None
+    test: int | None
+    same_name: bool = False
+    right: list[str] = field(default_factory=list)
+    """The arguments that are given as they should be."""
+    wrong: dict[str, str] = field(default_factory=dict)
+    """The kind of divergence at each of the others."""
+
+
+def paired(
+    gold: Sequence[Call], test: Sequence[Call], conventions: Conventions, *, ordered: bool = False
+) -> list[Pair]:
+    """Every call of both sides: the golden's in their order, and then the extra ones."""
+    table = [
+        [_judged(Pair(i, j), expected, given, conventions) for j, given in enumerate(test)]
+        for i, expected in enumerate(gold)
+    ]
+    chosen = _first_fits(table) if conventions.takes_first_fit and not ordered else {}
+    rows = [i for i in range(len(gold)) if i not in chosen]
+    columns = [j for j in range(len(test)) if j not in chosen.values()]
+    costs = _costs([[table[i][j] for j in columns] for i in rows])
+    for row, column in (pairing.in_order if ordered else pairing.in_any_order)(costs):
+        chosen[rows[row]] = columns[column]
+    found = [table[i][chosen[i]] if i in chosen else Pair(i, None) for i in range(len(gold))]
+    taken = set(chosen.values())
+    return found + [Pair(None, j) for j in range(len(test)) if j not in taken]
+
+
+def _judged(pair: Pair, expected: Call, given: Call, conventions: Conventions) -> Pair:
+    name = expected.name
+    pair.same_name = name in (given.name, conventions.name(given.name))
+    if not pair.same_name:
+        return pair
+    required = conventions.required(name)
+    for key in dict.fromkeys([*expected.arguments, *required, *given.arguments]):
+        pattern = expected.arguments.get(key)
+        value = given.arguments.get(key)
+        if key not in given.arguments:
+            if key in required or not matchers.is_optional(pattern):
+                pair.wrong[key] = "argument-missing"
+        elif key not in expected.arguments or not conventions.declares(name, key):
+            pair.wrong[key] = "argument-extra"
+        elif conventions.fits(name, key, pattern, value) or _is_itself(pattern, value):
+            pair.right.append(key)
+        else:
+            pair.wrong[key] = "argument-value"
+    return pair
+
+
+def _is_itself(pattern: Any, value: Any) -> bool:
+    """A golden that is read as an answer, as `promote` and `history` do, agrees with itself."""
+    return isinstance(value, dict | list) and dumps(pattern) == dumps(value)
+
+
+def _first_fits(table: Sequence[Sequence[Pair]]) -> dict[int, int]:
+    chosen: dict[int, int] = {}
+    for i, row in enumerate(table):
+        for j, pair in enumerate(row):
+            if pair.same_name and not pair.wrong and j not in chosen.values():
+                chosen[i] = j
+                break
+    return chosen
+
+
+def _costs(table: Sequence[Sequence[Pair]]) -> list[list[int]]:
+    """Most names in common first, then fewest wrong arguments, then most right ones.
+
+    Names come first so that a stray call can never hide the wrong arguments of another.
+    """
+    step = 1 + sum(len(pair.right) + len(pair.wrong) for row in table for pair in row)
+    return [
+        [len(p.wrong) * step - len(p.right) if p.same_name else step * step for p in row]
+        for row in table
+    ]
+
+
+def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[Pair]) -> Comparison:
+    """The divergences and counts of paired calls."""
+    divergences = [found for pair in pairs for found in _divergences(pair, gold, test)]
+    counts = Counter(
+        cases=1,
+        exact=not divergences,
+        gold_calls=len(gold),
+        test_calls=len(test),
+        right_names=sum(pair.same_name for pair in pairs),
+        gold_arguments=sum(_expected_arguments(pair, gold) for pair in pairs),
+        test_arguments=sum(len(call.arguments) for call in test),
+        right_arguments=sum(len(pair.right) for pair in pairs),
+    )
+    # Which functions were called, for slices: expected, answered, and both.
+    facts = (
+        sorted(call.name for call in gold),
+        sorted(call.name for call in test),
+        sorted(gold[pair.gold].name for pair in pairs if pair.same_name and pair.gold is not None),
+    )
+    return Comparison(divergences, counts, partial(_sides, gold, test), facts)
+
+
+def unanswered(gold: Sequence[Call]) -> Comparison:
+    """It costs as much as leaving every call out, and a point where none is expected."""
+    comparison = compare(gold, [], [Pair(i, None) for i in range(len(gold))])
+    comparison.divergences = [Divergence(NO_OUTPUT, "")]
+    comparison.counts = {**comparison.counts, "exact": 0}
+    comparison.stands_for = {"call-missing": len(gold)} if gold else None
+    return comparison
+
+
+def _expected_arguments(pair: Pair, gold: Sequence[Call]) -> int:
+    """An optional argument counts only where it is given."""
+    patterns = {} if pair.gold is None else gold[pair.gold].arguments
+    return sum(
+        not matchers.is_optional(pattern) or key in pair.right or key in pair.wrong
+        for key, pattern in patterns.items()
+    )
+
+
+def _divergences(pair: Pair, gold: Sequence[Call], test: Sequence[Call]) -> Iterator[Divergence]:
+    if pair.gold is None:
+        assert pair.test is not None
+        name = test[pair.test].name
+        yield Divergence("call-extra", name, None, name, -1, pair.test, "", name)
+        return
+    expected = gold[pair.gold]
+    name = expected.name
+    if pair.test is None:
+        yield Divergence("call-missing", name, name, None, pair.gold, -1, name)
+        return
+    given = test[pair.test]
+    places = pair.gold, pair.test
+    if not pair.same_name:
+        yield Divergence("call-name", name, name, given.name, *places, name, given.name)
+    for key, kind in pair.wrong.items():
+        label = f"{name}.{key}"
+        wanted = matchers.described(expected.arguments[key]) if key in expected.arguments else None
+        got = dumps(given.arguments[key]) if key in given.arguments else None
+        yield Divergence(kind, label, wanted, got, *places, label, label)
+
+
+def argument_of(divergence: Divergence, gold: Sequence[Call]) -> str | None:
+    """The argument that a divergence is about, if it is about one."""
+    if not divergence.kind.startswith("argument-"):
+        return None
+    return divergence.at.removeprefix(f"{gold[divergence.place].name}.")
+
+
+def _sides(gold: Sequence[Call], test: Sequence[Call], found: Divergence) -> tuple[Side, Side]:
+    if found.kind == OTHER:
+        return {"key": found.at}, {"key": found.at}
+    argument = argument_of(found, gold)
+    shared = {} if argument is None else {"argument": argument}
+    return (
+        {"name": gold[found.place].name, **shared} if found.place >= 0 else {},
+        {"name": test[found.test_place].name, **shared} if found.test_place >= 0 else {},
+    )

@@ -1,0 +1,1 @@
+"""Changing a golden of calls in place."""

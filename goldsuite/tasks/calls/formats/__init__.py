@@ -1,0 +1,1 @@
+"""The files that hold expected and answered calls."""

@@ -1,0 +1,189 @@
+"""Patterns: JSON values in which a matcher, such as `{"$any": [1, 2]}`, may stand for any part.
+
+A key of the data that itself begins with `$` is written with one more: `$$ref`.
+"""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from math import isfinite
+from typing import Any
+
+from goldsuite.formats.jsonfile import dumps
+from goldsuite.model.errors import InputError, suggest
+
+ANY = "$any"
+OPTIONAL = "$optional"
+REGEX = "$regex"
+NEAR = "$near"
+
+_EXAMPLES = {
+    ANY: '{"$any": ["LA", "Los Angeles"]}',
+    OPTIONAL: '{"unit": {"$optional": "C"}}',
+    REGEX: '{"$regex": "[0-9]+"}',
+    NEAR: '{"$near": [3.14, 0.01]}',
+}
+
+
+def matcher_of(pattern: Any) -> str | None:
+    """The name of the matcher that the pattern is, if it is one."""
+    if isinstance(pattern, dict):
+        return next((name for name in _EXAMPLES if name in pattern), None)
+    return None
+
+
+def escaped(key: str) -> str:
+    """A key of the data, as a pattern spells it."""
+    return f"${key}" if key.startswith("$") else key
+
+
+def members(pattern: dict[str, Any]) -> dict[str, Any]:
+    """The patterns in an object that is no matcher, by the keys that the data has."""
+    return {key.removeprefix("$"): inner for key, inner in pattern.items()}
+
+
+def literal(value: Any) -> Any:
+    """The pattern that only this value fits."""
+    if isinstance(value, dict):
+        return {escaped(key): literal(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [literal(item) for item in value]
+    return value
+
+
+def options(pattern: Any) -> list[Any]:
+    """The patterns of which a value must fit one, with `$any` and `$optional` taken off."""
+    matcher = matcher_of(pattern)
+    if matcher == OPTIONAL:
+        return options(pattern[OPTIONAL])
+    if matcher == ANY:
+        return [option for listed in pattern[ANY] for option in options(listed)]
+    return [pattern]
+
+
+def one_of(listed: list[Any], *, optional: bool) -> Any:
+    """The shortest pattern that has these options."""
+    pattern = listed[0] if len(listed) == 1 else {ANY: listed}
+    return {OPTIONAL: pattern} if optional else pattern
+
+
+def is_optional(pattern: Any) -> bool:
+    """Whether the key that has this pattern may be left out."""
+    matcher = matcher_of(pattern)
+    return matcher == OPTIONAL or (matcher == ANY and any(map(is_optional, pattern[ANY])))
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality as JSON has it: 5 is 5.0, and is neither "5" nor true."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)
+
+
+def fits(pattern: Any, value: Any) -> bool:
+    """Whether a well-formed pattern allows a value."""
+    matcher = matcher_of(pattern)
+    if matcher in (ANY, OPTIONAL):
+        return any(fits(option, value) for option in options(pattern))
+    if matcher == REGEX:
+        return isinstance(value, str) and _matches(pattern[REGEX], value)
+    if matcher == NEAR:
+        return _is_number(value) and _is_near(value, *pattern[NEAR])
+    if isinstance(pattern, dict):
+        return isinstance(value, dict) and _object_fits(members(pattern), value)
+    if isinstance(pattern, list):
+        is_as_long = isinstance(value, list) and len(value) == len(pattern)
+        return is_as_long and all(map(fits, pattern, value))
+    return same(pattern, value)
+
+
+def _object_fits(patterns: dict[str, Any], value: dict[str, Any]) -> bool:
+    return value.keys() <= patterns.keys() and all(
+        fits(inner, value[key]) if key in value else is_optional(inner)
+        for key, inner in patterns.items()
+    )
+
+
+def _matches(expression: str, text: str) -> bool:
+    """All of the text must match, unless the expression is anchored at one end only."""
+    is_open_ended = expression.startswith("^") != bool(re.search(r"(?<!\\)\$\Z", expression))
+    return bool((re.search if is_open_ended else re.fullmatch)(expression, text))
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) is int or (type(value) is float and isfinite(value))
+
+
+def _is_near(value: float, centre: float, tolerance: float) -> bool:
+    # As the decimals were written: in binary, 0.4 is further than 0.1 from 0.3.
+    return abs(Fraction(repr(value)) - Fraction(repr(centre))) <= Fraction(repr(tolerance))
+
+
+def matchers_in(pattern: Any) -> Iterator[Any]:
+    """The outermost matchers of a pattern."""
+    if matcher_of(pattern):
+        yield pattern
+    elif isinstance(pattern, dict | list):
+        for inner in pattern.values() if isinstance(pattern, dict) else pattern:
+            yield from matchers_in(inner)
+
+
+def check(pattern: Any, where: str) -> None:
+    """Raise `InputError` for a malformed matcher, at any depth. `where` names the pattern."""
+    if matcher := matcher_of(pattern):
+        if fault := _fault(matcher, pattern):
+            raise InputError(f"{matcher} in {where} {fault}", f"Write it as {_EXAMPLES[matcher]}.")
+        if matcher in (ANY, OPTIONAL):
+            for option in pattern[ANY] if matcher == ANY else [pattern[OPTIONAL]]:
+                check(option, where)
+    elif isinstance(pattern, dict):
+        for key, inner in pattern.items():
+            if key.startswith("$") and not key.startswith("$$"):
+                cure = f"{suggest(key, _EXAMPLES)} For a key of the data, write {escaped(key)!r}."
+                raise InputError(f"unknown matcher {key!r} in {where}", cure)
+            check(inner, f"{where}.{key}")
+    elif isinstance(pattern, list):
+        for place, item in enumerate(pattern):
+            check(item, f"{where}[{place}]")
+            if is_optional(item):
+                cure = f"Only a key can be left out. Give the whole lists under {ANY}."
+                raise InputError(f"{OPTIONAL} in {where} is an item of a list", cure)
+
+
+def _fault(matcher: str, pattern: dict[str, Any]) -> str:
+    operand = pattern[matcher]
+    if len(pattern) > 1:
+        return "has another key beside it"
+    if matcher == ANY and not (isinstance(operand, list) and operand):
+        return "is not a list of one value or more"
+    if matcher == NEAR:
+        is_pair = isinstance(operand, list) and len(operand) == 2
+        if not (is_pair and all(map(_is_number, operand)) and operand[1] >= 0):
+            return "is not a number and a tolerance of 0 or more"
+    if matcher == REGEX:
+        if not isinstance(operand, str):
+            return "is not a string"
+        try:
+            re.compile(operand)
+        except (re.error, OverflowError, RecursionError) as error:
+            return f"is not a regular expression: {error}"
+    return ""
+
+
+def described(pattern: Any) -> str:
+    """A pattern as reports show it: `"LA" | "Los Angeles"`, or `3.14 ± 0.01`."""
+    matcher = matcher_of(pattern)
+    if matcher in (ANY, OPTIONAL):
+        return " | ".join([*map(described, options(pattern)), *["(none)"] * is_optional(pattern)])
+    if matcher == REGEX:
+        return f"/{pattern[REGEX]}/"
+    if matcher == NEAR:
+        return " ± ".join(map(dumps, pattern[NEAR]))
+    if isinstance(pattern, dict):
+        pairs = (f"{dumps(key)}: {described(inner)}" for key, inner in members(pattern).items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(pattern, list):
+        return "[" + ", ".join(map(described, pattern)) + "]"
+    return dumps(pattern)

@@ -1,0 +1,65 @@
+"""What cases can be sliced by: their functions, their number of calls and their length."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from goldsuite.model.cases import Case
+from goldsuite.model.metrics import Metric
+from goldsuite.model.slices import (
+    LENGTHS,
+    Answered,
+    CaseSlice,
+    LabelF1,
+    PartSlice,
+    Slicing,
+    length_row,
+)
+from goldsuite.tasks.calls import records
+
+if TYPE_CHECKING:
+    from goldsuite.model.charges import Charges
+    from goldsuite.model.columns import Coded
+
+_NUMBERS = ("0", "1", "2", "3+")
+
+
+def _length(case: Case) -> list[str]:
+    return [length_row(len(case.text.split()))]
+
+
+def _number_of_calls(case: Case) -> list[str]:
+    return [_NUMBERS[min(len(records.golden(case.golden).calls), len(_NUMBERS) - 1)]]
+
+
+def _expected_names(cases: Sequence[Case]) -> list[list[str]]:
+    return [[call.name for call in records.golden(case.golden).calls] for case in cases]
+
+
+def _function_rows(charges: "Charges") -> "Coded":
+    """A call that the golden lacks goes by its own name."""
+    from goldsuite.model.columns import Coded
+
+    expected = charges.derived(_expected_names)
+    charged = zip(charges.case_of, charges.divergences, strict=True)
+    names = (expected[case][d.place] if d.place >= 0 else d.test_label for case, d in charged)
+    return Coded.of((name,) if name else () for name in names)
+
+
+def _function_counts(answered: Answered) -> Iterator[tuple[str, str]]:
+    for count, names in zip(("gold", "system", "correct"), answered.score.facts, strict=True):
+        yield from ((name, count) for name in names)
+
+
+def _function_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
+    return {"Names": LabelF1.counted(counts)}
+
+
+SLICING = Slicing(
+    {
+        "function": PartSlice(_function_rows, _function_counts, _function_metrics),
+        "calls": CaseSlice(_number_of_calls, _NUMBERS),
+        "length": CaseSlice(_length, LENGTHS),
+    },
+    units={"call": "call", "argument": "argument"},
+    headline=("Names", "Arguments", "Exact"),
+)

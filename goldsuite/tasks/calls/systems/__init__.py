@@ -1,0 +1,1 @@
+"""Systems that serve the calls task alone."""

@@ -1,0 +1,207 @@
+"""The calls task's side of the task protocol."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Self
+
+from goldsuite.files.source import Source
+from goldsuite.formats.jsonfile import dumps
+from goldsuite.model.cases import Case, Record
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
+from goldsuite.model.errors import InputError
+from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.task import Task
+from goldsuite.model.views import Figure
+from goldsuite.tasks.calls import (
+    compare,
+    conventions,
+    conversations,
+    figures,
+    lint,
+    matchers,
+    records,
+    snapshot,
+    tools,
+)
+from goldsuite.tasks.calls.formats import jsonl
+from goldsuite.tasks.calls.records import Answer, BrokenArguments, Golden
+from goldsuite.tasks.calls.slices import SLICING
+
+_NONE = "(none)"
+_CELL = 60
+_PYTHON_CALLS = re.compile(r"[\s`]*\[[\w.]+\(.*\)\][\s`]*", re.DOTALL)
+
+
+class CallsTask(Task):
+    """A model picks functions and fills in their arguments."""
+
+    name = "calls"
+    kinds = MappingProxyType(
+        {
+            "call-missing": Kind("call", misses="function"),
+            "call-extra": Kind("call"),
+            "call-name": Kind("call", misses="function"),
+            "argument-missing": Kind("argument"),
+            "argument-extra": Kind("argument"),
+            "argument-value": Kind("argument"),
+            OTHER: Kind("case"),
+            NO_OUTPUT: Kind("case"),
+        }
+    )
+    counts = compare.COUNTS
+    traits = ("name", "argument", "key")
+    label_name = "function or argument"
+    label_groups = ("call", "argument")
+    option_names = ("tools", "ordered")
+    slicing = SLICING
+
+    def __init__(self) -> None:
+        self.ordered = False
+        self.tools: list[tools.Tool] = []
+        """The suite's, for the cases that have none of their own."""
+        self._tools_setting = ""
+        self._root = Path()
+
+    @classmethod
+    def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
+        from goldsuite.tasks.calls.options import CallsOptions
+
+        given = CallsOptions.model_validate(dict(options))
+        task = cls()
+        task.ordered = given.ordered
+        task._tools_setting = (given.tools or "").replace("\\", "/")
+        task._read_tools(root)
+        return task
+
+    def rooted(self, root: Path) -> Self:
+        if root == self._root:
+            return self
+        task = copy(self)
+        task._read_tools(root)
+        return task
+
+    def _read_tools(self, root: Path) -> None:
+        self._root = root
+        for path in self.inputs():
+            self.tools = tools.read_file(Source(path))
+
+    def inputs(self) -> list[Path]:
+        return [self._root / self._tools_setting] if self._tools_setting else []
+
+    def context(self, case: Case) -> dict[str, Any]:
+        """Every case has `messages` and `tools`."""
+        own = super().context(case)
+        offered = tools.read(own["tools"]) if "tools" in own else self.tools
+        return {
+            "messages": own.get("messages") or conversations.only_saying(case.text),
+            "tools": [tool.offered for tool in offered],
+        }
+
+    def typed(self, line: str) -> Record:
+        """A text, or a whole record in JSON."""
+        if not line.lstrip().startswith("{"):
+            return super().typed(line)
+        record = jsonl.record(records.fields_of(line))
+        if record.error:
+            raise record.error
+        if "calls" not in records.fields_of(record.body):
+            record.body = ""
+        return record
+
+    def compare(
+        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
+    ) -> list[Comparison]:
+        gold = records.golden(cases[0].golden)
+        test = _answer(cases[0], gold, output)
+        pairs = compare.paired(gold.calls, test.calls, conventions.of(gold), ordered=self.ordered)
+        comparison = compare.compare(gold.calls, test.calls, pairs)
+        if self.snapshot:
+            comparison.divergences += list(snapshot.changes(gold, test, comparison.divergences))
+        if not test.calls and _PYTHON_CALLS.fullmatch(str(test.other_keys.get("reply"))):
+            comparison.notes = ("calls that are written out as Python count as no call",)
+        return [comparison]
+
+    def unanswered(self, case: Case) -> Comparison:
+        return compare.unanswered(records.golden(case.golden).calls)
+
+    def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
+        arguments = counts["right_arguments"], counts["gold_arguments"], counts["test_arguments"]
+        return {
+            "Exact": F1.of(counts["exact"], counts["cases"], counts["cases"]),
+            "Names": F1.of(counts["right_names"], counts["gold_calls"], counts["test_calls"]),
+            "Arguments": F1.of(*arguments),
+        }
+
+    def keep(self, case: Case, output: str) -> str:
+        test = _answer(case, records.golden(case.golden) if case.golden else None, output)
+        calls = [records.written(vars(call)) for call in test.calls]
+        kept = {"id": case.id, "text": case.text, "calls": calls}
+        kept |= records.besides_calls(test)
+        if not self.snapshot:  # They may be timings, which would make every answer unstable.
+            del kept["other_keys"]
+        return records.body({key: value for key, value in kept.items() if value is not None})
+
+    def figures(
+        self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
+    ) -> tuple[Figure | None, Figure | None]:
+        gold = records.golden(cases[index].golden)
+        charged = [(d, compare.argument_of(d, gold.calls)) for d in divergences if not d.ignored]
+        spots = {(d.place, argument) for d, argument in charged}
+        golden = figures.drawn(gold.calls, matchers.described, spots, gold.other_keys.get("reply"))
+        if not output:
+            return golden, None
+        test = _answer(cases[index], gold, output)
+        spots = {(d.test_place, argument) for d, argument in charged}
+        return golden, figures.drawn(test.calls, dumps, spots, test.other_keys.get("reply"))
+
+    def describe(self, divergence: Divergence) -> tuple[str, str]:
+        gold = figures.shortened(divergence.gold or _NONE, _CELL)
+        test = figures.shortened(divergence.test or _NONE, _CELL)
+        return gold, test
+
+    def glossary(self) -> dict[str, str]:
+        return {
+            "Exact": "cases in which every call and every argument is right",
+            "Names": "F1 of the functions called, whatever their arguments",
+            "Arguments": "F1 of the arguments; an optional one counts only where it is given",
+            "call-name": "another function in its place; its arguments are not charged too",
+        }
+
+    def labels(self, case: Case) -> Iterator[tuple[str, str]]:
+        return (("function", call.name) for call in records.golden(case.golden).calls)
+
+    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+        for case in cases:
+            gold = records.golden(case.golden)
+            if gold.tools is None and not self.tools:
+                continue
+            offered = self.tools if gold.tools is None else gold.tools
+            found = (problem for call in gold.calls for problem in lint.problems(call, offered))
+            yield from ((case.id, problem) for problem in dict.fromkeys(found))
+
+
+def _answer(case: Case, gold: Golden | None, output: str) -> Answer:
+    if not (gold and gold.is_leaderboard):
+        return records.answer(output)
+    _check_same_case(case, output)
+    try:
+        return records.answer(output)
+    except BrokenArguments as error:
+        if gold.calls:
+            raise
+        # To the leaderboard this is no call, and so the right answer.
+        return Answer([], {"reply": error.cause})
+
+
+def _check_same_case(case: Case, output: str) -> None:
+    """A result has no text, so one of another category could pair with the case by its place."""
+    answered = records.fields_of(output)
+    own_id = records.fields_of(case.golden).get("id")
+    if "text" not in answered and answered.get("id") not in (None, own_id):
+        raise InputError(f"it is the answer to {answered['id']}")
+
+
+PLUGIN = CallsTask

@@ -1,0 +1,19 @@
+"""A chat model whose words are the output."""
+
+from goldsuite.model.cases import Case
+from goldsuite.model.errors import InputError
+from goldsuite.systems.chat import ChatSystem
+from goldsuite.systems.web.completions import Completion
+from goldsuite.tasks.text.snapshot import Snapshot
+
+
+class TextChat(ChatSystem):
+    """The reply is kept character for character."""
+
+    def output(self, case: Case, completion: Completion) -> str:
+        if completion.calls:
+            raise InputError("the reply calls a tool, which only the calls task can compare")
+        return Snapshot(case.text, completion.text).body
+
+
+PLUGIN = TextChat
