@@ -139,6 +139,7 @@ def spliced(text: str, splices: Iterable[Splice], offset: int = 0) -> str:
 
 BY_HAND = "Change the golden by hand, or with the edit key of `goldsuite review`."
 CONVERT = "Move the golden to a format that can hold this, with `goldsuite convert`."
+_IN_REVIEW = "Change it by hand, or with `goldsuite review`."
 
 
 def for_part(part: Part) -> type[Editor]:
@@ -150,6 +151,6 @@ def for_part(part: Part) -> type[Editor]:
     editable = ", ".join(plugins.names("editors", format.task))
     raise InputError(
         f"a golden in the format {part.format.name} cannot be edited in place safely",
-        f"Move it to one of {editable} with `goldsuite convert`.",
+        f"Move it to one of {editable} with `goldsuite convert`." if editable else _IN_REVIEW,
         part.source.name,
     )
