@@ -43,7 +43,7 @@ class Jsonl(Format):
             line.keys() & {"calls", "messages", "tools"} or logs.is_logged(line) for line in first
         )
 
-    def may_read(self, source: Source) -> bool:
+    def is_plausible(self, source: Source) -> bool:
         return jsonfile.opens(source)
 
     def read(self, source: Source) -> Iterator[Record]:
