@@ -11,8 +11,9 @@ from typer import Context
 from goldsuite import files, reports
 from goldsuite.cli import narrowing, terminal
 from goldsuite.cli.earlier_reports import is_report
-from goldsuite.model.diffs import Result, warnings
+from goldsuite.model.diffs import Diff, Result, Shown, warnings
 from goldsuite.model.histories import Bisection, History
+from goldsuite.model.scores import Score
 from goldsuite.suites import ownership
 from goldsuite.suites.selection import ALL, Selection
 
@@ -69,11 +70,29 @@ class Report(Destination):
         self, result: Result, project: "Project | None" = None, selection: Selection = ALL
     ) -> None:
         style = self.style
+        _check_narrowing(result, style)
         if project and self.format == "html":  # A trend costs the scoring of other versions.
             from goldsuite.workflows.history import trend
 
             style = replace(style, trend=trend(project, result, selection))
         self.deliver(warnings(result), self.render(result, style))
+
+
+def _check_narrowing(result: Result, style: reports.Style) -> None:
+    """Only a suite's cases tell which metadata keys it has, so this cannot come before the work."""
+    if isinstance(result, Shown) or not (style.by or style.rows):
+        return
+    from goldsuite.scoring import listing, slices
+
+    if isinstance(result, Score):
+        scores, is_diff = result.suites, False
+    elif isinstance(result, Diff):
+        scores, is_diff = [suite.new for suite in result.suites], True
+    else:
+        scores = [suite.score for suite in result.suites]
+        is_diff = any(suite.diff for suite in result.suites)
+    slices.check_names(scores, style.by)
+    listing.check(scores, style.rows, is_diff)
 
 
 class HistoryReport(Destination):

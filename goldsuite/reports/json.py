@@ -1,16 +1,19 @@
 """The report for programs. It is written as a stream, one case a line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
+from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import Score, SuiteScore, total
+from goldsuite.model.slices import WORD
+from goldsuite.model.task import Task
 from goldsuite.model.views import Note, Table
 from goldsuite.reports import Style
-from goldsuite.scoring import breakdowns
+from goldsuite.scoring import averages, breakdowns
 
 SCHEMA = 1
 
@@ -19,7 +22,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 def render(result: Result, style: Style) -> Iterator[str]:
-    return document(_result(result))
+    return document(_result(result, style))
 
 
 def document(fields: Fields) -> Iterator[str]:
@@ -32,7 +35,7 @@ def _pieces(fields: Fields, indent: str) -> Iterator[str]:
     inner = indent + "  "
     for position, (key, value) in enumerate(fields.items()):
         yield f'{"," if position else "{"}\n{inner}"{key}": '
-        if key not in ("suites", "cases", "versions"):
+        if key not in ("suites", "cases", "versions", "findings"):
             yield _encode(value).decode()
             continue
         yield "["
@@ -47,12 +50,22 @@ def _pieces(fields: Fields, indent: str) -> Iterator[str]:
     yield f"\n{indent}}}"
 
 
-def _result(result: Result) -> Fields:
+def _result(result: Result, style: Style) -> Fields:
     if isinstance(result, Score):
-        return {"penalty": result.penalty, "suites": map(_score, result.suites)}
+        return {
+            "penalty": result.penalty,
+            "macro_average": averages.macro(result.suites),
+            "suites": (_score(suite, style) for suite in result.suites),
+        }
     if isinstance(result, Diff):
-        return {"delta": result.delta, "suites": map(_diff, result.suites)}
-    return _verdict(result) if isinstance(result, Verdict) else _shown(result)
+        old = averages.macro([suite.old for suite in result.suites])
+        new = averages.macro([suite.new for suite in result.suites])
+        return {
+            "delta": result.delta,
+            "macro_average": {"old": old, "new": new},
+            "suites": (_diff(suite, style) for suite in result.suites),
+        }
+    return _verdict(result, style) if isinstance(result, Verdict) else _shown(result)
 
 
 def _totals(score: SuiteScore) -> Fields:
@@ -78,25 +91,87 @@ def _tables(tables: list[Table]) -> Fields:
     }
 
 
-def _score(score: SuiteScore) -> Fields:
+def _slices(subject: SuiteScore | SuiteDiff, names: Sequence[str]) -> Fields:
+    if not names:
+        return {}
+    from goldsuite.scoring import slices  # It brings numpy.
+
+    def side(figures: slices.Figures) -> Fields:
+        return {"cases": len(figures.cases), "penalty": figures.penalty, "metrics": figures.metrics}
+
+    def compared(row: slices.Compared) -> Fields:
+        sides = {"old": side(row.old), "new": side(row.new)}
+        return {**sides, "delta": row.delta, "p_value": row.p_value}
+
+    if isinstance(subject, SuiteDiff):
+        return {
+            name: [{"name": row, **compared(own)} for row, own in rows.items()]
+            for name, rows in slices.of_diff(subject, names).items()
+        }
+    return {
+        name: [{"name": row, **side(own)} for row, own in rows.items()]
+        for name, rows in slices.of_score(subject, names).items()
+    }
+
+
+def _findings(diff: SuiteDiff) -> list[Fields]:
+    if not diff.cases:
+        return []
+    from goldsuite.scoring import findings
+
+    return [
+        {
+            "name": finding.name,
+            "direction": finding.direction,
+            "p_value": finding.p_value,
+            "old": finding.old,
+            "new": finding.new,
+            "delta": finding.delta,
+            "rows": list(map(str, finding.rows)),
+            "cases": [case.id for case in finding.cases],
+        }
+        for finding in findings.of(diff)
+    ]
+
+
+def _scored_cases(score: SuiteScore, rows: Sequence[str]) -> Sequence[CaseScore]:
+    if not rows:
+        return score.cases
+    from goldsuite.scoring import listing
+
+    return [held.versions[0] for held in listing.of_score(score, rows)]
+
+
+def _changed_cases(diff: SuiteDiff, rows: Sequence[str]) -> Sequence[CaseDiff]:
+    if not rows:
+        return diff.cases
+    from goldsuite.scoring import listing
+
+    listed = {held.versions[0].index for held in listing.of_diff(diff, rows)}
+    return [case for case in diff.cases if case.new.index in listed]
+
+
+def _score(score: SuiteScore, style: Style) -> Fields:
     return {
         "name": score.name,
         "task": score.task.name,
         **_totals(score),
         **_remarks(score.remarks),
+        "slices": _slices(score, style.by),
         "tables": _tables(breakdowns.of_score(score)),
         "waivers": score.waivers,
         "warnings": score.warnings,
-        "cases": map(_case, score.cases),
+        "cases": (_case(score.task, case) for case in _scored_cases(score, style.rows)),
     }
 
 
-def _divergences(case: CaseScore) -> list[Fields]:
+def _divergences(task: Task, case: CaseScore) -> list[Fields]:
     return [
         {
             "kind": d.kind,
             "penalty": d.penalty,
             "at": d.at,
+            "word": _word(task, d),
             "gold": d.gold,
             "test": d.test,
             "rule": d.rule,
@@ -106,21 +181,27 @@ def _divergences(case: CaseScore) -> list[Fields]:
     ]
 
 
-def _state(case: CaseScore) -> Fields:
+def _word(task: Task, divergence: Divergence) -> int | None:
+    """Counted from 1, as CoNLL-U does."""
+    is_word = task.slicing.units.get(task.kinds[divergence.kind].group) == WORD
+    return divergence.place + 1 if is_word and divergence.place >= 0 else None
+
+
+def _state(task: Task, case: CaseScore) -> Fields:
     return {
         "tags": case.tags,
         "status": case.status,
         "reason": case.reason or None,
         "unstable": case.unstable,
-        "divergences": _divergences(case),
+        "divergences": _divergences(task, case),
     }
 
 
-def _case(case: CaseScore) -> Fields:
-    return {"id": case.id, "text": case.text, "penalty": case.penalty, **_state(case)}
+def _case(task: Task, case: CaseScore) -> Fields:
+    return {"id": case.id, "text": case.text, "penalty": case.penalty, **_state(task, case)}
 
 
-def _diff(diff: SuiteDiff) -> Fields:
+def _diff(diff: SuiteDiff, style: Style) -> Fields:
     return {
         "name": diff.name,
         "task": diff.new.task.name,
@@ -140,35 +221,38 @@ def _diff(diff: SuiteDiff) -> Fields:
         "added": [case.id for case in diff.added],
         "removed": diff.removed,
         "not_run": [case.id for case in diff.not_run],
+        "findings": _findings(diff),
+        "slices": _slices(diff, style.by),
         "tables": _tables(breakdowns.of_diff(diff)),
         "waivers": diff.new.waivers,
         "warnings": diff.warnings,
-        "cases": map(_changed, diff.cases),
+        "cases": (_changed(diff.new.task, case) for case in _changed_cases(diff, style.rows)),
     }
 
 
-def _changed(case: CaseDiff) -> Fields:
+def _changed(task: Task, case: CaseDiff) -> Fields:
     return {
         "id": case.id,
         "text": case.text,
         "old": case.old.penalty,
         "new": case.new.penalty,
-        **_state(case.new),
-        "old_divergences": _divergences(case.old),
+        **_state(task, case.new),
+        "old_divergences": _divergences(task, case.old),
     }
 
 
-def _verdict(verdict: Verdict) -> Fields:
+def _verdict(verdict: Verdict, style: Style) -> Fields:
     fields: Fields = {
         "passed": verdict.passed,
         "penalty": total(suite.score.penalty for suite in verdict.suites),
     }
     if diffs := [suite.diff for suite in verdict.suites if suite.diff]:
         fields["delta"] = Diff(diffs).delta
-    return {**fields, "suites": map(_suite_verdict, verdict.suites)}
+    fields["macro_average"] = averages.macro([suite.score for suite in verdict.suites])
+    return {**fields, "suites": (_suite_verdict(suite, style) for suite in verdict.suites)}
 
 
-def _suite_verdict(suite: SuiteVerdict) -> Fields:
+def _suite_verdict(suite: SuiteVerdict, style: Style) -> Fields:
     judged = {
         "name": suite.name,
         "mode": suite.mode,
@@ -177,7 +261,7 @@ def _suite_verdict(suite: SuiteVerdict) -> Fields:
         "compared": suite.compared,
         "notes": suite.notes,
     }
-    details = _diff(suite.diff) if suite.diff else _score(suite.score)
+    details = _diff(suite.diff, style) if suite.diff else _score(suite.score, style)
     return {**judged, **details, "waivers": suite.score.waivers, "warnings": suite.warnings}
 
 
@@ -188,7 +272,7 @@ def _shown(shown: Shown) -> Fields:
         {
             "version": score.version,
             "penalty": score.cases[0].penalty,
-            **_state(score.cases[0]),
+            **_state(score.task, score.cases[0]),
             "output": score.evidence.bodies(score.cases[0])[1],
         }
         for score in shown.scores

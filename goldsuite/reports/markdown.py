@@ -64,6 +64,7 @@ def _block(block: Block) -> str:
             colalign=["right" if numeric else "left" for numeric in block.numeric],
             disable_numparse=True,
         )
+        table += f"\n\n{escaped(block.note)}" if block.note else ""
         return f"### {escaped(block.title)}\n\n{table}" if block.title else table
     text = "\n".join(
         "\n  ".join([f"{printable(title)}:", *(line for line, _ in drawn)])

@@ -18,11 +18,10 @@ from goldsuite.reports.document.blocks import (
     Phrase,
     Tone,
 )
-from goldsuite.reports.document.drawing import columns, padded
+from goldsuite.reports.document.drawing import GUTTER, columns, padded
 from goldsuite.reports.document.outline import outline
 
 _CODES = {"good": "32", "bad": "31", "strong": "1", "faint": "2"}
-_GUTTER = 4
 
 
 def render(result: Result, style: Style) -> Iterator[str]:
@@ -67,6 +66,8 @@ def _grid(grid: Grid, style: Style) -> list[str]:
         colalign=["right" if numeric else "left" for numeric in grid.numeric],
         disable_numparse=True,  # Or the label 1.10 would become 1.1.
     ).split("\n")
+    if grid.note:
+        table.append(_line([(grid.note, "faint")], style))
     if not grid.title:
         return table
     return [_line([(grid.title, "strong")], style), *(f"  {line}" for line in table)]
@@ -81,8 +82,8 @@ def _drawings(drawings: Drawings, style: Style) -> list[str]:
         [(title, "strong"), *((text, "bad" if marked else "") for text, marked in drawn)]
         for title, drawn in panels
     ]
-    widths = [max(columns(text) for text, _ in stack) + _GUTTER for stack in stacks]
-    if sum(widths) - _GUTTER > style.width:
+    widths = [max(columns(text) for text, _ in stack) + GUTTER for stack in stacks]
+    if sum(widths) - GUTTER > style.width:
         return [_paint(*line, style) for stack in stacks for line in stack]
     blank: Phrase = ("", "")
     return [

@@ -12,6 +12,9 @@ from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.task import Task
 from goldsuite.model.views import Cell, Change, Table
 
+ASPECTS = {"by_kind": "kind", "by_label": "label", "by_tag": "tag", "by_rule": "rule"}
+"""What the rows of each of the core's tables are."""
+
 _CONFUSIONS = 2
 
 
@@ -57,6 +60,12 @@ def of_diff(diff: SuiteDiff) -> list[Table]:
         Table("by_tag", "By tag", ("tag", *columns), _changed(old_tags, new_tags)),
         *_of_first_run(own, old.varies or new.varies),
     ]
+
+
+def first_row(table: Table) -> str | None:
+    """What `--list` takes for a table's first row, where the table is one of the core's."""
+    aspect = ASPECTS.get(table.key)
+    return aspect and f"{aspect}={table.rows[0][0]}"
 
 
 def _of_first_run(tables: list[Table], runs_differ: bool) -> list[Table]:
@@ -126,8 +135,13 @@ def _by_tag(cases: Sequence[CaseScore]) -> dict[str, list[float]]:
     return penalties
 
 
-def changes(task: Task, versions: Sequence[CaseScore], only_changed: bool = False) -> list[Change]:
-    """The spots at which any of a case's versions diverges, from left to right."""
+def changes(
+    task: Task,
+    versions: Sequence[CaseScore],
+    only_changed: bool = False,
+    only: Sequence[Divergence] | None = None,
+) -> list[Change]:
+    """The spots at which any of a case's versions diverges, or has one of `only`, left to right."""
     spots: dict[tuple[int, str, str, int], list[Divergence | None]] = {}
     for column, case in enumerate(versions):
         seen: Counter[tuple[int, str, str]] = Counter()
@@ -135,6 +149,8 @@ def changes(task: Task, versions: Sequence[CaseScore], only_changed: bool = Fals
             if d.kind != NO_OUTPUT:
                 seen[spot := (d.place, task.kinds[d.kind].group, d.at)] += 1
                 spots.setdefault((*spot, seen[spot]), [None] * len(versions))[column] = d
+    if only is not None:
+        spots = {spot: own for spot, own in spots.items() if any(d in only for d in own)}
     found = []
     for (_, group, at, _), column_wise in sorted(
         spots.items(), key=lambda s: (not s[0][2], s[0][0] < 0, s[0][0])

@@ -30,6 +30,7 @@ class Example:
     case: CaseDiff
     divergence: Divergence
     """The one that came or, in a finding for the better, went."""
+    has_gone: bool
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,10 @@ def of(diff: SuiteDiff) -> list[Finding]:
     for ledger in chain([searched], ledgers(slicer, others, runs)):
         for account in accounts:
             account.add(ledger)
-    found = (_finding(diff, slicer, account) for account in accounts)
+    found: list[Finding] = []
+    for account in accounts:
+        shown = {example.case.text for finding in found for example in finding.examples}
+        found.append(_finding(diff, slicer, account, shown))
     return [finding for finding in found if finding.delta]
 
 
@@ -124,13 +128,15 @@ def _chosen(ledger: Ledger, accounts: list[_Account]) -> list[_Account]:
     return accounts[:MOST]
 
 
-def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account) -> Finding:
+def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account, shown: set[str]) -> Finding:
+    """`shown` has the texts that are examples already."""
     task = slicer.task
     delta = total(account.changes.values())
     cases = [case for case in diff.cases if account.changes.get(case.new.index, 0) * delta > 0]
     groups = {task.kinds[kind].group for kind in account.kinds}
     unit = task.slicing.units.get(groups.pop()) if len(groups) == 1 else None
-    shortest = nsmallest(_EXAMPLES, cases, key=lambda case: case.reading_order)
+    by_text = {case.text: case for case in cases}.values()
+    shortest = nsmallest(_EXAMPLES, by_text, lambda case: (case.text in shown, case.reading_order))
     return Finding(
         _name(task, account.rows, account.kinds),
         account.rows,
@@ -151,7 +157,7 @@ def _example(
     moved = ledger.held(rows) & (ledger.changes > 0 if is_worse else ledger.changes < 0)
     known = {(d.kind, d.place) for d in (case.old if is_worse else case.new).divergences}
     held = compress(ledger.charges.divergences, moved)
-    return Example(case, min(held, key=lambda d: (d.kind, d.place) in known))
+    return Example(case, min(held, key=lambda d: (d.kind, d.place) in known), not is_worse)
 
 
 def _name(task: Task, rows: Sequence[Row], kinds: Collection[str]) -> str:
@@ -168,4 +174,6 @@ def _name(task: Task, rows: Sequence[Row], kinds: Collection[str]) -> str:
         patterns[aspect].format(name) if aspect in patterns else f"{aspect} {name}"
         for aspect, name in rows
     ]
+    if len(rows) > 1 and rows[-1].aspect == CONFUSION:
+        return f"{names[-1]}, with {names[0]}"
     return " in ".join(names)

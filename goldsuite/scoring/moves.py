@@ -120,10 +120,9 @@ class Moves:
         return Movement(*map(self._by_candidate, sides))
 
     def change_by_kind(self, among: Mask) -> dict[str, float]:
-        """That of some of the moves. The empty name stands for all kinds."""
-        sums = np.bincount(self._kind, self.points * among, len(self._kinds))
-        sums[0] = sums.sum()
-        return dict(zip(self._kinds, rounded(sums).tolist(), strict=True))
+        """That of some of the moves."""
+        sums = rounded(np.bincount(self._kind, self.points * among, len(self._kinds)))
+        return dict(zip(self._kinds[1:], sums[1:].tolist(), strict=True))
 
     def members(self, candidate: int) -> Mask:
         """Which moves are in a candidate."""

@@ -1,6 +1,6 @@
 """Searching all rows for the few whose change is more than luck, and is their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -72,25 +72,27 @@ class Search:
         return found
 
     def _pick(self, is_open: Mask, rest: Movement, left: Mask) -> int | None:
-        """The strongest row. A kind says only what went wrong, and yields to one that says where."""
+        """The strongest row. A kind, which says what went wrong, yields to one that says where."""
         strength = rest.strength
-        scopes = self.moves.change_by_kind(left)
+        by_kind = self.moves.change_by_kind(left)
         places = [
             place
             for place in np.flatnonzero(is_open).tolist()
-            if self._stands_out(place, rest.change[place], scopes[self.candidates[place].kind])
+            if self._stands_out(place, rest.change[place], by_kind)
         ]
         if not places:
             return None
         leader: int = max(places, key=lambda place: (strength[place], self._is_vague(place)))
         options = [place for place in places if not self._is_vague(place)]
         if self._is_vague(leader):
-            inside = self.moves.movement(left & self.moves.members(leader)).change
+            within = left & self.moves.members(leader)
+            inside = self.moves.movement(within).change
+            by_kind = self.moves.change_by_kind(within)
             options = [
                 place
                 for place in options
                 if inside[place] / rest.change[leader] >= _TELLING_SHARE
-                and self._stands_out(place, inside[place], rest.change[leader])
+                and self._stands_out(place, inside[place], by_kind)
             ]
         if not options:
             return leader
@@ -106,14 +108,17 @@ class Search:
     def _is_vague(self, place: int) -> bool:
         return self.candidates[place].row.aspect in (KIND, ANSWER)
 
-    def _stands_out(self, place: int, change: float, of_scope: float) -> bool:
+    def _stands_out(self, place: int, change: float, by_kind: Mapping[str, float]) -> bool:
         """Whether a row has more of a change than it would if that were spread evenly."""
         candidate = self.candidates[place]
         if candidate.row.aspect == KIND:
             return True
-        elsewhere = of_scope - change
-        share = change / of_scope if change * elsewhere > 0 else 1
-        usual = self._usual.of(candidate)
+        if candidate.kind:
+            by_kind = {candidate.kind: by_kind[candidate.kind]}
+        elsewhere = sum(by_kind.values()) - change
+        share = change / (change + elsewhere) if change * elsewhere > 0 else 1
+        alike = {kind: abs(amount) for kind, amount in by_kind.items() if amount * change > 0}
+        usual = self._usual.of(candidate.row, alike)
         return bool(share > min(_LIFT * usual, (1 + usual) / 2) + _SLACK)
 
 

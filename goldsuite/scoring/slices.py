@@ -39,6 +39,8 @@ class Compared:
 
     old: Figures
     new: Figures
+    changes: dict[int, float]
+    """By the index of each case whose points in the row changed."""
     p_value: float
 
     @property
@@ -97,13 +99,14 @@ def _ordered(own: CaseSlice | PartSlice, rows: dict[str, Figures]) -> dict[str, 
 
 
 def _compared(diff: SuiteDiff, old: Figures, new: Figures) -> Compared:
-    if diff.old.varies or diff.new.varies:
-        return Compared(old, new, welch.p_value(old.runs, new.runs))
-    changes = [
-        total((new.points.get(index, 0), -old.points.get(index, 0)))
+    changes = {
+        index: change
         for index in old.points | new.points
-    ]
-    return Compared(old, new, statistics.p_value(changes))
+        if (change := total((new.points.get(index, 0), -old.points.get(index, 0))))
+    }
+    if diff.old.varies or diff.new.varies:
+        return Compared(old, new, changes, welch.p_value(old.runs, new.runs))
+    return Compared(old, new, changes, statistics.p_value(list(changes.values())))
 
 
 def _blank(score: SuiteScore, own: CaseSlice | PartSlice) -> Figures:

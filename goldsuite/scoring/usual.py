@@ -1,5 +1,6 @@
 """The share of a change that a row would have if the change were spread evenly."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,6 @@ from goldsuite.model.columns import Coded
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.slices import CaseSlice, PartSlice
 from goldsuite.scoring.ledger import Ledger, Points, entries
-from goldsuite.scoring.moves import Candidate
 from goldsuite.scoring.rows import KIND, Row, Slicer, of_cases
 
 _FEW_POINTS = 20
@@ -25,15 +25,18 @@ class UsualShares:
         self._of_text: dict[str, dict[str, float]] = {}
         self._of_penalty: dict[tuple[str, str], dict[str, float]] = {}
 
-    def of(self, candidate: Candidate) -> float:
-        """Between 0 and 1."""
-        aspect, name = candidate.row
-        scope = (aspect, candidate.kind)
-        if aspect not in self._of_text:
-            self._of_text[aspect] = self._text_shares(aspect)
-        if scope not in self._of_penalty:
-            self._of_penalty[scope] = self._penalty_shares(*scope)
-        return max(self._of_text[aspect].get(name, 0), self._of_penalty[scope].get(name, 0))
+    def of(self, row: Row, kinds: Mapping[str, float]) -> float:
+        """Of a change that is made of those kinds, in those amounts."""
+        if row.aspect not in self._of_text:
+            self._of_text[row.aspect] = self._text_shares(row.aspect)
+        expected = 0.0
+        for kind, amount in kinds.items():
+            if (row.aspect, kind) not in self._of_penalty:
+                self._of_penalty[row.aspect, kind] = self._penalty_shares(row.aspect, kind)
+            expected += amount * self._of_penalty[row.aspect, kind].get(row.name, 0)
+        return max(
+            self._of_text[row.aspect].get(row.name, 0), expected / (sum(kinds.values()) or 1)
+        )
 
     @cached_property
     def _ledger(self) -> Ledger:
@@ -55,7 +58,7 @@ class UsualShares:
 
     def _penalty_shares(self, aspect: str, kind: str) -> dict[str, float]:
         ledger = self._ledger
-        points = ledger.penalties * ledger.shares(0) * ledger.held([Row(KIND, kind)] * bool(kind))
+        points = ledger.penalties * ledger.shares(0) * ledger.held([Row(KIND, kind)])
         # A few old faults say little about where new ones would fall, so they weigh less.
         return _shares(ledger.rows(aspect), points, points.sum() + _FEW_POINTS)
 

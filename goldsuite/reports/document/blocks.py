@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import total
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports import Style
 from goldsuite.reports.document.drawing import Drawn
-from goldsuite.reports.document.wording import cell, number
+from goldsuite.reports.document.wording import cell, figure, number
 
 T = TypeVar("T")
 Tone = Literal["", "good", "bad", "strong", "faint"]
@@ -38,6 +39,8 @@ class Grid:
     rows: Sequence[Sequence[Phrase]]
     numeric: Sequence[bool]
     title: str = ""
+    note: str = ""
+    """A faint line below it."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,13 @@ def movement(old: float, new: float) -> list[Phrase]:
     """`26 → 8 (-18)`"""
     change = total((new, -old))
     return [(f"{number(old)} → {number(new)} ", ""), (f"({number(change, True)})", tone_of(change))]
+
+
+def metric_change(metric: Metric, change: float) -> Phrase:
+    """With its sign, and in the tone that it deserves."""
+    return figure(metric, change, signed=True), tone_of(
+        change if metric.lower_is_better else -change
+    )
 
 
 def cut(style: Style, items: Sequence[T], most: int) -> tuple[Sequence[T], list[Block]]:

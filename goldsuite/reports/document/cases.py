@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
+from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.views import Plain, Remark, Tree
+from goldsuite.model.views import Change, Plain, Remark, Tree
 from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import (
     Block,
@@ -22,7 +23,7 @@ from goldsuite.reports.document.drawing import draw
 from goldsuite.reports.document.wording import number
 from goldsuite.scoring import breakdowns
 
-_SPOTS, _CHARACTERS = 12, 400
+_CHARACTERS = 400
 
 
 def case_list(
@@ -31,16 +32,27 @@ def case_list(
     scores: Sequence[SuiteScore],
     cases: Sequence[Sequence[CaseScore]],
     most: int,
+    most_spots: int,
 ) -> Iterator[Block]:
     """`cases` holds, for each case, its score in each of `scores`."""
-    if cases:
+    if cases and most:
         kept, rest = cut(style, cases, most)
         yield Heading(title, 2)
-        yield from (_case(style, scores, versions) for versions in kept)
+        yield from (case_item(style, scores, versions, most_spots) for versions in kept)
         yield from rest
 
 
-def _case(style: Style, scores: Sequence[SuiteScore], versions: Sequence[CaseScore]) -> Item:
+def case_item(
+    style: Style,
+    scores: Sequence[SuiteScore],
+    versions: Sequence[CaseScore],
+    most_spots: int,
+    only: Sequence[Divergence] | None = None,
+) -> Item:
+    """One case, with the spots at which it diverges or, of two versions, changed.
+
+    Given `only`, just the spots of those divergences.
+    """
     last = versions[-1]
     penalties = [case.penalty for case in versions]
     penalty = movement(*penalties) if len(versions) == 2 else [(number(last.penalty), "")]
@@ -63,7 +75,8 @@ def _case(style: Style, scores: Sequence[SuiteScore], versions: Sequence[CaseSco
     if not named[0][1] or isinstance(named[0][1], Tree | Remark | Plain):
         long = len(last.text) > _CHARACTERS and not style.everything
         body.insert(0, say(last.text[:_CHARACTERS] + "…" if long else last.text))
-    return Item(title, [*body, *spots(style, scores, versions, len(versions) == 2, names)])
+    changes = breakdowns.changes(scores[0].task, versions, len(versions) == 2, only)
+    return Item(title, [*body, *spots(style, changes, versions, names, most_spots)])
 
 
 def _wrong_runs(score: SuiteScore, case: CaseScore) -> str:
@@ -73,13 +86,13 @@ def _wrong_runs(score: SuiteScore, case: CaseScore) -> str:
 
 def spots(
     style: Style,
-    scores: Sequence[SuiteScore],
+    changes: Sequence[Change],
     versions: Sequence[CaseScore],
-    only_changed: bool,
-    names: Sequence[str] = (),
+    names: Sequence[str],
+    most: int,
 ) -> Iterator[Block]:
-    changes = breakdowns.changes(scores[0].task, versions, only_changed) if scores else []
-    kept, rest = cut(style, changes, _SPOTS)
+    """A row for each spot, and a column under each of `names` for what that version made of it."""
+    kept, rest = cut(style, changes, most)
     rows = []
     for change in kept:
         row: list[Phrase] = [(change.at, "strong"), (change.gold, "")]
@@ -88,6 +101,6 @@ def spots(
             row.append(agrees if test is None else (test, "bad"))
         rows.append([*row, (", ".join(dict.fromkeys(filter(None, change.kinds))), "faint")])
     if rows:
-        columns = ("at", "golden", *(names or (score.version for score in scores)), "kind")
+        columns = ("at", "golden", *names, "kind")
         yield Grid(columns, rows, [False] * len(columns))
         yield from rest

@@ -8,6 +8,9 @@ from wcwidth import wcswidth
 from goldsuite.model.text import printable
 from goldsuite.model.views import Annotated, Figure, Listings, Node, Plain, Remark, Tree
 
+GUTTER = 4
+"""The columns between figures that stand side by side."""
+
 Drawn = tuple[str, bool]
 """A line, and whether it holds a divergence."""
 

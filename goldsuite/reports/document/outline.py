@@ -1,7 +1,11 @@
 """What a report for people says, and in which order."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.errors import counted, some
@@ -18,40 +22,93 @@ from goldsuite.reports.document.blocks import (
     Phrase,
     cut,
     grid,
+    metric_change,
     movement,
     say,
     tone_of,
 )
-from goldsuite.reports.document.cases import case_list, spots
+from goldsuite.reports.document.cases import case_item, case_list, spots
 from goldsuite.reports.document.drawing import draw
+from goldsuite.reports.document.overview import overview
+from goldsuite.reports.document.room import AMPLE, Room, fitted
 from goldsuite.reports.document.wording import number
 from goldsuite.scoring import breakdowns
 
-_ROWS, _CASES, _FEW_CASES = 12, 10, 3
+_SLICE_ROWS = 50
+
+Cases = Sequence[Sequence[CaseScore]]
 
 
 def outline(result: Result, style: Style) -> Iterator[Block]:
+    """The blocks of a text or Markdown report."""
+    if isinstance(result, Shown):
+        yield from _shown(style, result)
+        return
+    if len(result.suites) > 1:
+        yield overview(result)
     if isinstance(result, Score):
-        return _score(style, result)
-    if isinstance(result, Diff):
-        return _diff(style, result)
-    return _verdict(style, result) if isinstance(result, Verdict) else _shown(style, result)
+        yield from _score(style, result)
+    elif isinstance(result, Diff):
+        yield from _diff(style, result)
+    else:
+        yield from _verdict(style, result)
+
+
+def _suite(
+    style: Style,
+    subject: SuiteScore | SuiteDiff,
+    first: list[Block],
+    details: Callable[[Room], Iterable[Block]],
+) -> Iterator[Block]:
+    """What was asked for is shown in full, and what was not is fitted into two screens."""
+    yield from first
+    if style.by:
+        from goldsuite.reports.document import slices  # It brings numpy.
+
+        for table in slices.grids(subject, style.by):
+            kept, rest = cut(style, table.rows, _SLICE_ROWS)
+            yield from [replace(table, rows=kept), *rest] if kept else []
+    yield from _listed(style, subject) if style.rows else fitted(style, first, details)
+
+
+def _listed(style: Style, subject: SuiteScore | SuiteDiff) -> Iterator[Block]:
+    """Every case that `--list` asks for, the easiest to read first."""
+    from goldsuite.scoring import listing
+
+    if isinstance(subject, SuiteDiff):
+        scores = [subject.old, subject.new]
+        order = {case.new.index: case.reading_order for case in subject.cases}
+        found = listing.of_diff(subject, style.rows)
+        found.sort(key=lambda held: order[held.versions[-1].index])
+    else:
+        scores = [subject]
+        found = listing.of_score(subject, style.rows)
+        found.sort(key=lambda held: len(held.versions[-1].text))
+    yield Heading(f"{', '.join(style.rows)}: {counted(len(found), 'case')}", 2)
+    for held in found:
+        yield case_item(style, scores, held.versions, AMPLE.spots, held.divergences)
 
 
 def _score(style: Style, score: Score) -> Iterator[Block]:
     if len(score.suites) > 1:
         yield Paragraph([[(f"Total penalty {number(score.penalty)}", "strong")]])
     for suite in score.suites:
-        yield Heading(f"{suite.name}: {suite.version}", 1)
-        yield _summary(suite)
-        yield from _waivers(suite)
-        yield from _metrics([suite])
-        yield from _tables(style, breakdowns.of_score(suite))
+        first = [Heading(f"{suite.name}: {suite.version}", 1), _summary(suite), *_waivers(suite)]
+        first += _metrics([suite])
         listed = [c for c in suite.cases if c.penalty or c.status is Status.FAILED]
         if style.ignored:
             listed = [case for case in suite.cases if case.divergences]
         listed.sort(key=lambda case: -case.penalty)
-        yield from case_list(style, "Worst cases", [suite], [[case] for case in listed], _CASES)
+        tables = breakdowns.of_score(suite)
+        details = partial(_score_details, style, suite, tables, [[case] for case in listed])
+        yield from _suite(style, suite, first, details)
+
+
+def _score_details(
+    style: Style, suite: SuiteScore, tables: Sequence[Table], cases: Cases, room: Room
+) -> Iterator[Block]:
+    yield from _tables(style, tables, room)
+    yield from case_list(style, "Worst cases", [suite], cases, room.cases, room.spots)
 
 
 def _summary(suite: SuiteScore) -> Paragraph:
@@ -83,23 +140,44 @@ def _diff(style: Style, diff: Diff) -> Iterator[Block]:
         old, new = (total(s.penalty for s in side) for side in _sides(diff.suites))
         yield Paragraph([[("Total penalty ", "strong"), *movement(old, new)]])
     for suite in diff.suites:
-        yield Heading(f"{suite.name}: {suite.old.version} → {suite.new.version}", 1)
-        yield _comparison(style, suite)
-        yield from _waivers(suite.new)
-        if suite.cases:
-            yield from _tables(style, breakdowns.of_diff(suite))
-            yield from _metrics([suite.old, suite.new])
-        for title, cases, most in (
-            ("Worse", [c for c in suite.cases if c.delta > 0], _CASES),
-            ("Better", sorted(_better(suite), key=lambda c: c.delta), _FEW_CASES),
-            (
-                "Changed, at the same penalty",
-                [c for c in suite.cases if not c.delta],
-                _FEW_CASES,
-            ),
-        ):
-            pairs = [[case.old, case.new] for case in cases]
-            yield from case_list(style, title, [suite.old, suite.new], pairs, most)
+        first = [
+            Heading(f"{suite.name}: {suite.old.version} → {suite.new.version}", 1),
+            _comparison(style, suite),
+            *_waivers(suite.new),
+            *_findings(style, suite),
+        ]
+        tables = breakdowns.of_diff(suite) if suite.cases else []
+        details = partial(_diff_details, style, suite, tables, _by_reading_order(suite))
+        yield from _suite(style, suite, first, details)
+
+
+def _findings(style: Style, diff: SuiteDiff) -> Iterator[Block]:
+    if diff.cases and not style.rows:
+        from goldsuite.reports.document import findings  # It brings numpy.
+
+        yield from findings.blocks(style, diff)
+
+
+def _by_reading_order(diff: SuiteDiff) -> list[CaseDiff]:
+    return sorted(diff.cases, key=lambda case: case.reading_order)
+
+
+def _diff_details(
+    style: Style, diff: SuiteDiff, tables: Sequence[Table], cases: Sequence[CaseDiff], room: Room
+) -> Iterator[Block]:
+    if not cases:
+        return
+    yield from _tables(style, tables, room)
+    yield from _metrics([diff.old, diff.new])
+    groups = {
+        "Worse": [(c.old, c.new) for c in cases if c.delta > 0],
+        "Better": [(c.old, c.new) for c in cases if c.delta < 0],
+        "Changed, at the same penalty": [(c.old, c.new) for c in cases if not c.delta],
+    }
+    most = room.cases
+    for title, pairs in groups.items():
+        yield from case_list(style, title, [diff.old, diff.new], pairs, most, room.spots)
+        most = room.lesser_cases if pairs else most
 
 
 def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
@@ -145,24 +223,35 @@ def _suite_verdict(style: Style, suite: SuiteVerdict) -> Iterator[Block]:
     against = f" against {suite.diff.old.version}" if suite.diff else ""
     title = f"{suite.name} ({suite.mode}, {suite.score.version}{against})"
     state: Phrase = ("passed", "good") if suite.passed else ("FAILED", "bad")
-    yield Heading(f"{title}: {state[0]}", 1, state[1])
     lines: list[list[Phrase]] = [[(f"✗ {reason}", "bad")] for reason in suite.reasons]
     lines += ([(note, "")] for note in suite.notes)
-    yield Paragraph(lines)
-    yield _comparison(style, suite.diff) if suite.diff else _summary(suite.score)
-    yield from _waivers(suite.score)
-    if suite.passed:
-        return
-    blamed = {id for breach in suite.breaches for id in breach.cases}
-    if suite.diff:
-        yield from _tables(style, breakdowns.of_diff(suite.diff))
-        pairs = [[case.old, case.new] for case in suite.diff.cases if case.id in blamed]
+    first = [
+        Heading(f"{title}: {state[0]}", 1, state[1]),
+        Paragraph(lines),
+        _comparison(style, suite.diff) if suite.diff else _summary(suite.score),
+        *_waivers(suite.score),
+    ]
+    tables: Sequence[Table] = []
+    if suite.diff and not suite.passed:
+        first += _findings(style, suite.diff)
+        tables = breakdowns.of_diff(suite.diff)
+    details = partial(_failure_details, style, suite, tables)
+    yield from _suite(style, suite.diff or suite.score, first, details)
+
+
+def _failure_details(
+    style: Style, suite: SuiteVerdict, tables: Sequence[Table], room: Room
+) -> Iterator[Block]:
+    yield from _tables(style, tables, room)
+    blamed = set(suite.blamed)
+    if (diff := suite.diff) and blamed:
+        pairs = [(case.old, case.new) for case in _by_reading_order(diff) if case.id in blamed]
         blamed -= {new.id for _, new in pairs}
-        yield from case_list(
-            style, "Cases that changed", [suite.diff.old, suite.diff.new], pairs, _CASES
-        )
+        sides = [diff.old, diff.new]
+        yield from case_list(style, "Cases that changed", sides, pairs, room.cases, room.spots)
     rest = sorted((c for c in suite.score.cases if c.id in blamed), key=lambda c: -c.penalty)
-    yield from case_list(style, "Cases that fail", [suite.score], [[case] for case in rest], _CASES)
+    cases = [[case] for case in rest]
+    yield from case_list(style, "Cases that fail", [suite.score], cases, room.cases, room.spots)
 
 
 def _shown(style: Style, shown: Shown) -> Iterator[Block]:
@@ -179,7 +268,9 @@ def _shown(style: Style, shown: Shown) -> Iterator[Block]:
         title += ", unstable" * own.unstable
         panels.append((title, draw(score.evidence.figures(own)[1])))
     yield Drawings(panels)
-    yield from spots(style, scores, [score.cases[0] for score in scores], only_changed=False)
+    versions = [score.cases[0] for score in scores]
+    changes = breakdowns.changes(first.task, versions)
+    yield from spots(style, changes, versions, [score.version for score in scores], AMPLE.spots)
 
 
 def _metrics(scores: Sequence[SuiteScore]) -> Iterator[Block]:
@@ -195,22 +286,30 @@ def _metrics(scores: Sequence[SuiteScore]) -> Iterator[Block]:
         if len(scores) == 1:
             rows.append([*row, (metric.detail, "faint")])
         elif change := values[1] - values[0]:
-            tone = tone_of(change if metric.lower_is_better else -change)
-            rows.append([*row, (wording.figure(metric, change, signed=True), tone)])
+            rows.append([*row, metric_change(metric, change)])
     columns = ("metric", "%", "") if len(scores) == 1 else ("metric", "old %", "new %", "change")
     if rows:
         yield Grid(columns, rows, [bool(i and name) for i, name in enumerate(columns)], "Metrics")
 
 
-def _tables(style: Style, tables: Sequence[Table]) -> Iterator[Block]:
+def _tables(style: Style, tables: Sequence[Table], room: Room) -> Iterator[Block]:
     for table in tables:
         # A matrix's diagonal is what went right, and samples are for plots.
         rows = [r for r in table.rows if table.shape != "matrix" or r[0] != r[1]]
         if not rows or table.shape == "samples":
             continue
-        kept, rest = cut(style, rows, _ROWS)
-        yield grid(table, kept)
-        yield from rest
+        kept, _ = cut(style, rows, room.rows)
+        yield replace(grid(table, kept), note=_table_note(table, len(rows) - len(kept)))
+
+
+def _table_note(table: Table, left_out: int) -> str:
+    """How to see more of a long table: its other rows, and the cases behind one."""
+    if not left_out:
+        return ""
+    more = f"… and {left_out:,} more; --all shows them"
+    if row := breakdowns.first_row(table):
+        return f"{more}, and --list {shlex.quote(row)} a row's cases"
+    return more
 
 
 def _waivers(score: SuiteScore) -> Iterator[Block]:
@@ -220,7 +319,3 @@ def _waivers(score: SuiteScore) -> Iterator[Block]:
 
 def _sides(suites: Sequence[SuiteDiff]) -> tuple[list[SuiteScore], list[SuiteScore]]:
     return [suite.old for suite in suites], [suite.new for suite in suites]
-
-
-def _better(suite: SuiteDiff) -> Iterator[CaseDiff]:
-    return (case for case in suite.cases if case.delta < 0)

@@ -27,6 +27,11 @@ def title(name: str, metric: Metric) -> str:
     return name if metric.is_share else f"{name} (not %)"
 
 
+def column(name: str, metric: Metric) -> str:
+    """A metric's name at the head of a column."""
+    return f"{name} %" if metric.is_share else name
+
+
 def figure(metric: Metric, value: float, signed: bool = False, unit: str = "") -> str:
     """A metric's value, or a change in it: a share in per cent, with `unit` after it."""
     sign = "+" if signed and value else ""

@@ -20,6 +20,7 @@ _STYLES = ("page.css", "cases.css")
 def render(result: Result | History | Bisection, style: Style) -> Iterator[str]:
     from jinja2 import Environment, StrictUndefined
 
+    from goldsuite.reports.document.findings import DIFFUSE
     from goldsuite.reports.html.page import page
 
     content = page(result, style)
@@ -33,6 +34,7 @@ def render(result: Result | History | Bisection, style: Style) -> Iterator[str]:
     )
     yield from environment.from_string(_asset("page.html")).generate(
         page=content,
+        diffuse=DIFFUSE,
         script=script,
         css=css,
         script_hash=_hash(script),

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, floor, log10
 from statistics import quantiles
 from typing import Any
@@ -13,9 +13,9 @@ from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Grid, Phrase, grid
 from goldsuite.reports.document.history_outline import metric_names
 from goldsuite.reports.html.facets import BETTER, COUNTS, SHIFTED, WORSE, Facet, Facets, Filter
+from goldsuite.scoring.breakdowns import ASPECTS
 
 _ROWS, _MATRIX_LABELS, _BARS_A_SIDE, _SHADES = 200, 30, 10, 4
-_FACET_OF = {"by_kind": "kind", "by_label": "label", "by_tag": "tag", "by_rule": "rule"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Row:
     filters: Sequence[Filter | None] = ()
     """One for each column. That of the first is the row's own."""
     case: str | None = None
+    suite: str | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Matrix:
 
 
 def is_breakdown(table: Table) -> bool:
-    return table.key in _FACET_OF
+    return table.key in ASPECTS
 
 
 def card(table: Table, facets: Facets, listed: Collection[str], everything: bool) -> Card:
@@ -66,6 +67,30 @@ def card(table: Table, facets: Facets, listed: Collection[str], everything: bool
         ids = (str(row[0]) for row in rows)
         return Card(drawn, [Row(case=id if id in listed else None) for id in ids], more)
     found = [_filters(table, row, facets) for row in rows]
+    own = [_own(table, row, filters) for row, filters in zip(rows, found, strict=True)]
+    return _with_counts(drawn, found, own, more)
+
+
+def slice_card(whole: Grid, sort: str, facets: Facets, everything: bool) -> Card:
+    """A slice whose rows lead to their cases. `sort` is that of its facets."""
+    drawn = whole if everything else replace(whole, rows=whole.rows[:_ROWS])
+    found = [
+        {name: own for name in COUNTS if (own := facets.filter(sort, row[0][0], name))}
+        for row in drawn.rows
+    ]
+    own = [next(iter(filters.values()), None) for filters in found]
+    if "change" in drawn.columns[1:]:
+        change = drawn.columns.index("change", 1)
+        for place, row in enumerate(drawn.rows):
+            if row[change][1] == "good":
+                own[place] = found[place].get(BETTER)
+    return _with_counts(drawn, found, own, len(whole.rows) - len(drawn.rows))
+
+
+def _with_counts(
+    drawn: Grid, found: Sequence[dict[str, Filter]], own: Sequence[Filter | None], more: int
+) -> Card:
+    """The grid, with a column for each count of cases that a row has. `own` is each row's own."""
     used = [name for name in COUNTS if any(name in filters for filters in found)]
     counts = [name for name in used if name not in drawn.columns]
     # The counts stand after the other numbers, and so before a closing remark.
@@ -77,8 +102,8 @@ def card(table: Table, facets: Facets, listed: Collection[str], everything: bool
         for phrases, filters in zip(drawn.rows, found, strict=True)
     ]
     leads = [
-        Row([_own(table, row, filters), *map(filters.get, columns[1:])])
-        for row, filters in zip(rows, found, strict=True)
+        Row([first, *map(filters.get, columns[1:])])
+        for first, filters in zip(own, found, strict=True)
     ]
     return Card(Grid(columns, cells, numeric, drawn.title), leads, more, counts)
 
@@ -86,8 +111,8 @@ def card(table: Table, facets: Facets, listed: Collection[str], everything: bool
 def _filters(table: Table, row: Sequence[Cell], facets: Facets) -> dict[str, Filter]:
     """A row's cases, by the name of their count."""
     subject: Facet
-    if table.key in _FACET_OF:
-        subject = (_FACET_OF[table.key], str(row[0]))
+    if table.key in ASPECTS:
+        subject = (ASPECTS[table.key], str(row[0]))
     elif not isinstance(row[1], str):
         subject = ("label", str(row[0]))
     else:

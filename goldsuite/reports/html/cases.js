@@ -24,7 +24,8 @@ const sortOf = (key) => key.split("|")[0];
 function nameOf(key, button) {
   const [sort, ...names] = key.split("|");
   if (sort === "bar" || sort === "square") return button.getAttribute("aria-label");
-  return `${names.slice(0, -1).join(" → ")}: ${names.at(-1)}`;
+  const slice = sort.startsWith("by ") ? `${sort.slice(3)} ` : "";
+  return `${slice}${names.slice(0, -1).join(" → ")}: ${names.at(-1)}`;
 }
 
 class CaseList {
@@ -39,7 +40,8 @@ class CaseList {
     this.rows = new Map();
     this.current = null;
     for (const link of article.querySelectorAll("[data-case]")) {
-      link.href = addressOf({ suite: suite.name, id: link.dataset.case });
+      const { case: id, among } = link.dataset;
+      link.href = addressOf({ suite: suite.name, id, filters: among ? [among] : [] });
     }
     this.search.addEventListener("input", () => this.filter(this.filters));
     this.more.addEventListener("click", () => this.extend(BATCH));

@@ -1,15 +1,14 @@
 """A suite's cases as the page's script reads them. Every word and label is stored once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.digests import digest
-from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.views import Annotated, Figure, Listings, Plain, Tree
-from goldsuite.reports.html.facets import Facets, Listed, has_label, key_of, rows_of
+from goldsuite.reports.html.facets import Facet, Facets, Listed, fault_key, has_label, key_of, rows_of
 from goldsuite.scoring import breakdowns
 
 
@@ -22,6 +21,8 @@ class Packer:
         self.is_diff = is_diff
         self.task = scores[-1].task
         self.words: dict[str, int] = {}
+        self.further_rows: Mapping[tuple[object, ...], set[Facet]] = {}
+        """The findings and the slices' rows that count a divergence, by its `fault_key`."""
 
     def word(self, text: str) -> int:
         return self.words.setdefault(text, len(self.words))
@@ -60,13 +61,16 @@ class Packer:
 
         In a diff, what both versions get wrong alike is left out.
         """
-        found = [case.divergences if case else [] for case in versions]
-        known = {*map(_identity, found[0])} & {*map(_identity, found[-1])}
+        found = [
+            [(fault_key(case.index, d), d) for d in case.divergences] if case else []
+            for case in versions
+        ]
+        known = dict(found[0]).keys() & dict(found[-1]).keys()
         for version, divergences in enumerate(found):
-            for d in divergences:
-                if not (self.is_diff and _identity(d) in known):
-                    rows = (self.word(key_of(row)) for row in rows_of(self.task, d))
-                    yield [version, d.place, d.test_place, *rows]
+            for key, d in divergences:
+                if not (self.is_diff and key in known):
+                    rows = (*rows_of(self.task, d), *sorted(self.further_rows.get(key, ())))
+                    yield [version, d.place, d.test_place, *map(self.word, map(key_of, rows))]
 
     def _spots(self, versions: Sequence[CaseScore | None]) -> list[list[int | None]]:
         """Rows of the place, the golden, the kinds, and then each version: None if it agrees."""
@@ -123,7 +127,3 @@ class Packer:
             texts = map(self.word, (node.form, node.lexeme, node.features, node.relation))
             flat += (*texts, -1 if node.head is None else node.head, marks)
         return flat
-
-
-def _identity(d: Divergence) -> tuple[object, ...]:
-    return d.kind, d.at, d.place, d.test, d.test_label

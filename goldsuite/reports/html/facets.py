@@ -1,7 +1,7 @@
 """What the list of cases can be filtered by. A count that leads to cases is a count of those."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from goldsuite.model.case_scores import CaseScore
@@ -42,7 +42,15 @@ class Filter:
 class Facets:
     """The facets of all of a suite's listed cases, those that a full page leaves out too."""
 
-    def __init__(self, task: Task, listed: Sequence[Listed], has_matrix: bool = False) -> None:
+    def __init__(
+        self,
+        task: Task,
+        listed: Sequence[Listed],
+        has_matrix: bool = False,
+        further: Mapping[int, Sequence[Facet]] | None = None,
+    ) -> None:
+        """`further` has the facets of findings and slices, by the index of each case."""
+        self.further = further or {}
         self.task = task
         self.has_matrix = has_matrix
         self.totals = Counter(facet for case in listed for facet in self.of(case))
@@ -54,6 +62,7 @@ class Facets:
     def of(self, listed: Listed) -> Iterator[Facet]:
         """Each of a case's facets, once."""
         yield from (("state", state) for state in listed.states)
+        yield from self.further.get(listed.last.index, ())
         if listed.bar is not None:
             yield "bar", str(listed.bar)
         if len(listed.versions) == 1:
@@ -105,6 +114,11 @@ class Facets:
 def key_of(facet: Facet) -> str:
     """A facet as one string."""
     return "|".join(facet)
+
+
+def fault_key(index: int, d: Divergence) -> tuple[object, ...]:
+    """What a divergence shares with the same one in another version of the case at that index."""
+    return index, d.kind, d.at, d.place, d.test, d.test_label
 
 
 def has_label(task: Task, kind: str) -> bool:

@@ -12,10 +12,12 @@ from goldsuite.model.views import Table
 from goldsuite.reports import Style
 from goldsuite.reports.document import history_outline, wording
 from goldsuite.reports.document.blocks import Grid, Phrase, tone_of
+from goldsuite.reports.document.overview import overview
 from goldsuite.reports.html import cards, summary
-from goldsuite.reports.html.cards import Card, Histogram, Matrix
+from goldsuite.reports.html.cards import Card, Histogram, Matrix, Row
 from goldsuite.reports.html.cases import Packer
 from goldsuite.reports.html.facets import Facets, Filter, Listed, key_of
+from goldsuite.reports.html.slices import Found, Sliced
 from goldsuite.reports.html.summary import Tile
 from goldsuite.scoring import breakdowns
 
@@ -34,6 +36,9 @@ class Section:
     reasons: Sequence[str] = ()
     tiles: Sequence[Tile] = ()
     metrics: Sequence[Tile] = ()
+    findings: Sequence[Found] | None = None
+    """None where nothing was searched."""
+    slices: Sequence[Card] = ()
     cards: list[Card] = field(default_factory=list)
     matrices: list[Matrix] = field(default_factory=list)
     breakdowns: list[Card] = field(default_factory=list)
@@ -49,6 +54,7 @@ class Page:
     headline: Phrase
     sections: Sequence[Section]
     warnings: Sequence[str]
+    overview: Card | None = None
 
 
 def page(result: Result | History | Bisection, style: Style) -> Page:
@@ -61,7 +67,15 @@ def page(result: Result | History | Bisection, style: Style) -> Page:
         return Page(title, ("", ""), [section], result.warnings)
     title, headline, sections = _Builder(style).sections(result)
     noted = [*warnings(result), *(style.trend.warnings if style.trend else ())]
-    return Page(title, headline, sections, noted)
+    return Page(title, headline, sections, noted, _overview(result))
+
+
+def _overview(result: Result) -> Card | None:
+    if isinstance(result, Shown) or len(result.suites) < 2:
+        return None
+    grid = overview(result)
+    rows = [Row(suite=suite.name) for suite in result.suites]
+    return Card(grid, [*rows, *(Row() for _ in grid.rows[len(rows) :])])
 
 
 def _history(suite: SuiteHistory) -> Section:
@@ -101,7 +115,7 @@ class _Builder:
         if score.run_count > 1:
             section.lines.append([(wording.spread(score), "")])
         listed = summary.scored(score, blamed, histogram)
-        self._fill(section, [score], listed, histogram, breakdowns.of_score(score))
+        self._fill(section, score, listed, histogram, breakdowns.of_score(score))
         return section
 
     def diff(self, diff: SuiteDiff, blamed: frozenset[str] = frozenset()) -> Section:
@@ -112,11 +126,11 @@ class _Builder:
         section.lines += ([(line, "faint")] for line in wording.reach(diff))
         section.lines += ([(line, "")] for line in summary.uncompared(diff))
         listed = summary.compared(diff, blamed, histogram)
-        self._fill(section, [diff.old, diff.new], listed, histogram, breakdowns.of_diff(diff))
+        self._fill(section, diff, listed, histogram, breakdowns.of_diff(diff))
         return section
 
     def verdict(self, suite: SuiteVerdict) -> Section:
-        blamed = frozenset(id for breach in suite.breaches for id in breach.cases)
+        blamed = frozenset(suite.blamed)
         section = self.diff(suite.diff, blamed) if suite.diff else self.score(suite.score, blamed)
         section.badge = ("✓ passed", "good") if suite.passed else ("✗ failed", "bad")
         section.passed = suite.passed
@@ -134,16 +148,23 @@ class _Builder:
     def _fill(
         self,
         section: Section,
-        scores: Sequence[SuiteScore],
+        subject: SuiteScore | SuiteDiff,
         listed: Sequence[Listed],
         histogram: Histogram,
         tables: Sequence[Table],
     ) -> None:
+        scores = [subject.old, subject.new] if isinstance(subject, SuiteDiff) else [subject]
+        sliced = Sliced(subject, self.style.by)
         plotted = [*_plotted(scores, tables)]
         has_matrix = any(table.shape == "matrix" for versions in plotted for _, table in versions)
-        facets = Facets(scores[-1].task, listed, has_matrix)
+        facets = Facets(scores[-1].task, listed, has_matrix, sliced.facets)
         packer = Packer(scores, facets, is_diff=len(scores) == 2)
-        self._list(section, packer, listed)
+        kept = listed if self.style.everything else _weightiest(listed)
+        section.left_out = len(listed) - len(kept)
+        packer.further_rows = sliced.rows(kept)
+        self._list(section, packer, kept)
+        section.findings = sliced.findings(facets)
+        section.slices = sliced.cards(facets, self.style.everything)
         ids = {case["id"] for case in section.data["cases"]}
         section.metrics = [*summary.metric_tiles(scores)]
         for table in tables:
@@ -166,8 +187,6 @@ class _Builder:
     def _list(self, section: Section, packer: Packer, listed: Sequence[Listed]) -> None:
         last = packer.scores[-1]
         section.lines += ([(wording.waiver(waiver), "")] for waiver in last.waivers)
-        kept = listed if self.style.everything else _weightiest(listed)
-        section.left_out = len(listed) - len(kept)
         can_accept = self.style.trend is not None and last.has_golden and last.version
         accept = ["goldsuite", "accept", last.name, "--version", last.version]
         section.data |= {
@@ -175,7 +194,7 @@ class _Builder:
             "versions": [score.version for score in packer.scores],
             "isDiff": packer.is_diff,
             "accept": shlex.join(accept) if can_accept else None,
-            "cases": [*map(packer.case, kept)],
+            "cases": [*map(packer.case, listed)],
             "words": [*packer.words],
             # Of a page that leaves cases out, a list says how many of its own those are.
             "totals": {key_of(f): n for f, n in packer.facets.totals.items() if section.left_out},

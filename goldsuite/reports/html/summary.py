@@ -9,7 +9,7 @@ from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import SuiteScore
 from goldsuite.reports.document import wording
-from goldsuite.reports.document.blocks import Phrase, tone_of
+from goldsuite.reports.document.blocks import Phrase, metric_change, tone_of
 from goldsuite.reports.document.wording import number
 from goldsuite.reports.html.cards import Histogram
 from goldsuite.reports.html.facets import Listed
@@ -91,8 +91,7 @@ def metric_tiles(scores: Sequence[SuiteScore]) -> Iterator[Tile]:
         if not (change := metric.value - old.value):
             yield Tile(name, [value], "unchanged")
             continue
-        tone = tone_of(change if metric.lower_is_better else -change)
-        moved = wording.figure(metric, change, signed=True), tone
+        moved = metric_change(metric, change)
         yield Tile(name, [value, moved], f"from {wording.figure(old, old.value, unit='%')}")
 
 

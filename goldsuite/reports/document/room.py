@@ -1,0 +1,62 @@
+"""Fitting what a report says about one suite into two screens."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from goldsuite.reports import Style
+from goldsuite.reports.document.blocks import Block, Drawings, Grid, Heading, Item, Paragraph
+from goldsuite.reports.document.drawing import GUTTER, columns
+
+LINES = 96
+
+
+@dataclass(frozen=True)
+class Room:
+    """How many of each thing are shown."""
+
+    rows: int
+    cases: int
+    lesser_cases: int
+    """Of those that got better, or changed at the same penalty."""
+    spots: int
+
+
+AMPLE = Room(12, 10, 3, 12)
+_ROOMS = (
+    *(AMPLE, Room(8, 8, 2, 6), Room(5, 6, 1, 4), Room(4, 4, 1, 4)),
+    *(Room(3, 3, 1, 3), Room(3, 3, 0, 3), Room(2, 2, 0, 2), Room(2, 1, 0, 2)),
+)
+
+
+def fitted(
+    style: Style, first: list[Block], rest: Callable[[Room], Iterable[Block]]
+) -> list[Block]:
+    """The `rest` in the most room that leaves the whole, with `first`, within two screens."""
+    if style.everything or style.ignored:
+        return list(rest(AMPLE))
+    for room in _ROOMS:
+        blocks = list(rest(room))
+        if sum(_height(block, style) + 1 for block in (*first, *blocks)) <= LINES:
+            break
+    return blocks
+
+
+def _height(block: Block, style: Style) -> int:
+    """In the text report, less the blank line that follows it."""
+    if isinstance(block, Heading):
+        return 1
+    if isinstance(block, Paragraph):
+        return len(block.lines)
+    if isinstance(block, Grid):
+        return bool(block.title) + 1 + len(block.rows) + bool(block.note)
+    if isinstance(block, Item):
+        return 1 + sum(_height(part, style) for part in block.body)
+    return _drawn_height(block, style)
+
+
+def _drawn_height(drawings: Drawings, style: Style) -> int:
+    stacks = [[title, *(text for text, _ in drawn)] for title, drawn in drawings.panels]
+    if all(len(stack) == 2 for stack in stacks):
+        return len(stacks)
+    width = sum(max(map(columns, stack)) + GUTTER for stack in stacks) - GUTTER
+    return sum(map(len, stacks)) if width > style.width else max(map(len, stacks))

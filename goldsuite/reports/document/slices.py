@@ -1,0 +1,90 @@
+"""A slice as a table, for every report that people read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from goldsuite.model.diffs import SuiteDiff
+from goldsuite.model.metrics import Metric
+from goldsuite.model.scores import SuiteScore
+from goldsuite.model.slices import LabelF1, Recall
+from goldsuite.model.task import Task
+from goldsuite.reports.document import wording
+from goldsuite.reports.document.blocks import Grid, Phrase, metric_change, tone_of
+from goldsuite.reports.document.wording import number
+from goldsuite.scoring import averages, slices
+from goldsuite.scoring.slices import Compared, Figures
+
+Cells = dict[str, Phrase]
+
+
+def grids(subject: SuiteScore | SuiteDiff, names: Sequence[str]) -> Iterator[Grid]:
+    """One for each of the named slices that the suite has."""
+    if isinstance(subject, SuiteDiff):
+        for name, compared in slices.of_diff(subject, names).items():
+            yield of_diff(subject.new.task, name, compared)
+    else:
+        for name, figures in slices.of_score(subject, names).items():
+            yield of_score(subject.task, name, figures)
+
+
+def of_score(task: Task, name: str, rows: Mapping[str, Figures]) -> Grid:
+    """Each row's size, penalty and metrics."""
+    found = {}
+    for row, figures in rows.items():
+        cells = _size(figures) | {"penalty": (number(figures.penalty), "")}
+        for title, (metric, value) in _values(task, figures.metrics).items():
+            cells[wording.column(title, metric)] = wording.figure(metric, value), ""
+        found[row] = cells
+    return _grid(name, found)
+
+
+def of_diff(task: Task, name: str, rows: Mapping[str, Compared]) -> Grid:
+    """Each row's penalty in both versions, and its metrics in the new one with their changes."""
+    found = {}
+    for row, compared in rows.items():
+        cells = _size(compared.new)
+        cells["old"] = number(compared.old.penalty), ""
+        cells["new"] = number(compared.new.penalty), ""
+        cells["change"] = number(compared.delta, signed=True), tone_of(compared.delta)
+        cells["p"] = f"{compared.p_value:.2g}", ""
+        old = _values(task, compared.old.metrics)
+        for title, (metric, value) in _values(task, compared.new.metrics).items():
+            cells[wording.column(title, metric)] = wording.figure(metric, value), ""
+            if title in old:
+                cells[f"Δ {title}"] = metric_change(metric, value - old[title][1])
+        found[row] = cells
+    return _grid(name, found)
+
+
+def _size(figures: Figures) -> Cells:
+    """A row of words or slots counts those that the golden has, and any other its cases."""
+    first = next(iter(figures.metrics.values()), None)
+    if isinstance(first, Recall | LabelF1):
+        return {"gold": (number(first.gold), "")}
+    return {"cases": (number(len(figures.cases)), "")}
+
+
+def _values(task: Task, metrics: Mapping[str, Metric]) -> dict[str, tuple[Metric, float]]:
+    found: dict[str, tuple[Metric, float]] = {}
+    for name in averages.headline(task, metrics):
+        metric = metrics[name]
+        if isinstance(metric, LabelF1):
+            found["precision"] = metric, metric.precision
+            found["recall"] = metric, metric.recall
+            name = "F1"
+        found[name] = metric, metric.value
+    return found
+
+
+def _grid(name: str, rows: Mapping[str, Cells]) -> Grid:
+    fullest_first = sorted(rows.values(), key=len, reverse=True)
+    columns = list(dict.fromkeys(title for cells in fullest_first for title in cells))
+    blank: Phrase = ("", "")
+    return Grid(
+        [name, *columns],
+        [
+            [(row, ""), *(cells.get(title, blank) for title in columns)]
+            for row, cells in rows.items()
+        ],
+        [False, *(True for _ in columns)],
+        f"By {name}",
+    )
