@@ -8,7 +8,15 @@ from goldsuite.model.cases import Status
 from goldsuite.model.digests import digest
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.views import Annotated, Figure, Listings, Plain, Tree
-from goldsuite.reports.html.facets import Facet, Facets, Listed, fault_key, has_label, key_of, rows_of
+from goldsuite.reports.html.facets import (
+    Facet,
+    Facets,
+    Listed,
+    fault_key,
+    has_label,
+    key_of,
+    rows_of,
+)
 from goldsuite.scoring import breakdowns
 
 

@@ -13,7 +13,16 @@ from goldsuite.reports.document import slices as slice_grids
 from goldsuite.reports.document.blocks import Grid, Phrase
 from goldsuite.reports.html import cards
 from goldsuite.reports.html.cards import Card
-from goldsuite.reports.html.facets import BETTER, WORSE, WRONG, Facet, Facets, Filter, Listed, fault_key
+from goldsuite.reports.html.facets import (
+    BETTER,
+    WORSE,
+    WRONG,
+    Facet,
+    Facets,
+    Filter,
+    Listed,
+    fault_key,
+)
 from goldsuite.scoring import findings, slices
 from goldsuite.scoring.ledger import ledgers
 from goldsuite.scoring.rows import Slicer
