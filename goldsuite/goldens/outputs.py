@@ -1,11 +1,12 @@
 """A version's outputs, as candidates for a golden."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from goldsuite.formats.editing import BY_HAND, Editor, EditRules
+from goldsuite.formats.editing import BY_HAND, Editor, EditRules, for_part
 from goldsuite.goldens.golden import Golden
 from goldsuite.goldens.patching import Change, Patch
 from goldsuite.model.case_scores import CaseScore
@@ -48,6 +49,13 @@ class Outputs:
         suite = self.suite
         return Golden(suite.project, suite.suite, suite.rules, self._edit_rules_for)
 
+    @cached_property
+    def can_widen(self) -> bool:
+        """Whether the golden can allow an output as one more answer."""
+        with suppress(InputError):
+            return any(for_part(part).can_widen for part in self.golden().parts)
+        return False
+
     def state(self, index: int) -> Block | CaseScore:
         """Scoring may find an answer malformed, so the score's status is the better one."""
         return self.scores.get(index) or self.blocks[index]
@@ -73,12 +81,12 @@ class Outputs:
             raise InputError("the system merged it with its neighbour", BY_HAND)
         return self.answers.output(self.blocks[index])
 
-    def patch(self, indices: Sequence[int]) -> Patch:
-        """The cases' outputs in the golden, as far as that is safe."""
+    def patch(self, indices: Sequence[int], *, widens: bool = False) -> Patch:
+        """The cases' outputs in the golden, as far as that is safe. See `Change.widens`."""
         golden, changes, refused = self.golden(), [], {}
         for index in indices:
             try:
-                changes.append(self._change(index))
+                changes.append(self._change(index, widens))
             except InputError as error:
                 refused[self.suite.cases.ids[index]] = error
         patch = golden.patch(changes)
@@ -86,12 +94,12 @@ class Outputs:
         patch.notes += self._erasures(indices, {change.case.id for change in patch.done})
         return patch
 
-    def _change(self, index: int) -> Change:
+    def _change(self, index: int, widens: bool) -> Change:
         cases, output = self.suite.cases, self.output(index)
         case = cases[index]
         if index not in cases.without_golden:
-            return Change(case, output)
-        record = Record(self.own_id(index), case.text, output)
+            return Change(case, output, widens=widens)
+        record = Record(self.own_id(index), case.text, output, context=case.context)
         return Change(case, added=record, file=Path(cases.place(index)[0]).stem)
 
     def own_id(self, index: int) -> str:

@@ -27,6 +27,8 @@ class Change:
     """For a case that the golden lacks, its record."""
     file: str = ""
     """In a folder, the name without its suffix of the file to add it to."""
+    widens: bool = False
+    """The output is to be one more allowed answer, and replaces nothing."""
 
 
 @dataclass
@@ -83,7 +85,9 @@ class Edit:
                 assert change.added
                 self.file.check(self.editor.append([change.added]))
                 return _Proposal(change, None, Revision([]))
-            if change.draft is None:
+            if change.widens:
+                revision = self.editor.widen(index, change.output)
+            elif change.draft is None:
                 revision = self.editor.revise(index, change.output, self.edit_rules)
             else:
                 revision = self.editor.rewrite(index, change.draft)

@@ -49,7 +49,7 @@ class SystemSpec:
     """Whether `build` runs again for each of several runs."""
 
     def create(self, task: Task, root: Path) -> System:
-        return self.kind(self.settings, task, root)
+        return self.kind(self.settings, task.rooted(root), root)
 
 
 @dataclass(frozen=True)
