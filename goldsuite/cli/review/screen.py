@@ -3,21 +3,16 @@
 import codecs
 import os
 import select
-import shlex
 import signal
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-from goldsuite.cli import terminal
-from goldsuite.files.source import Source
+from goldsuite.cli import editing, terminal
 from goldsuite.model.errors import InputError
 
 ESCAPE, ENTER = "\x1b", "\n"
@@ -137,15 +132,5 @@ class Screen:
 
     def edit(self, text: str, suffix: str) -> str | None:
         """The text as the user's editor leaves it; None if it fails or leaves nothing."""
-        editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
-        with tempfile.TemporaryDirectory(prefix="goldsuite-") as folder, self._lent():
-            path = Path(folder, f"case{suffix}")
-            path.write_bytes(text.encode())
-            try:
-                status = subprocess.call([*shlex.split(editor), str(path)])
-            except (OSError, ValueError) as error:
-                raise InputError(
-                    f"cannot start the editor {editor}: {error}", "Set $EDITOR."
-                ) from None
-            edited = "" if status else Source(path, "utf-8").text()
-        return edited if edited.strip() else None
+        with self._lent():
+            return editing.edited(text, suffix)
