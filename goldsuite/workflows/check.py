@@ -9,6 +9,7 @@ from goldsuite.scoring.suites import OpenSuite, check_gate, open_suites
 from goldsuite.store.versions import Store
 from goldsuite.suites.cases import MOST_NAMED
 from goldsuite.suites.config import Project
+from goldsuite.workflows.understanding import Understanding, understand
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Checked:
     mode: str
     cases: int
     warnings: list[str]
+    understood: Understanding
 
 
 def check(project: Project) -> list[Checked]:
@@ -39,7 +41,10 @@ def _check(suite: OpenSuite) -> Checked:
         with suite.project.file.reading(["systems", spec.name]):
             spec.create(suite.suite.task, suite.project.root)
     warnings += (error.summary for error in _doubts(suite))
-    return Checked(suite.name, settings.task, settings.mode, len(suite.cases), warnings)
+    golden = suite.project.path(settings.golden) if settings.golden else None
+    parts = suite.suite.golden_parts(golden) if golden and golden.exists() else []
+    understood = understand(parts, suite.cases, suite.suite.task)
+    return Checked(suite.name, settings.task, settings.mode, len(suite.cases), warnings, understood)
 
 
 def _doubts(suite: OpenSuite) -> Iterator[InputError]:

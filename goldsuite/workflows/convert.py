@@ -33,7 +33,8 @@ def convert(
     input_format: str | None = None,
     encoding: str | None = None,
 ) -> Converted:
-    parts = formats.parts(source, input_format, encoding)
+    parts = [] if input_format else _as_its_suite_reads_it(source)
+    parts = parts or formats.parts(source, input_format, encoding)
     task = tasks.named(parts[0].format.task)()
     target = _target(to, output, task)
     files.protect([source], output)
@@ -56,8 +57,31 @@ def convert(
     return Converted(len(read), names, target.name, written.warnings(target.name) + unread)
 
 
+def _as_its_suite_reads_it(source: Path) -> list[Part]:
+    """A project's golden whose suite states `columns` or `fields`. No parts for any other file."""
+    from goldsuite.suites import config
+
+    path = source.resolve()
+    try:
+        project = config.find(path.parent)
+    except InputError:  # A file can be converted with no project, or in a broken one.
+        return []
+    for suite in project.suites.values():
+        settings = suite.settings
+        is_stated = settings.golden and (settings.columns or settings.fields)
+        if is_stated and path.is_relative_to(project.path(settings.golden or "").resolve()):
+            return suite.golden_parts(source)
+    return []
+
+
 def _target(name: str | None, output: Path, task: Task) -> Format:
-    fitting = [format for format in formats.every() if format.task == task.name]
+    fitting = [
+        format
+        for format in formats.every()
+        if format.task == task.name and (format.writable or format.name in _TREE_WRITERS)
+    ]
+    if not fitting:
+        raise InputError(f"no format of the {task.name} task can be written", "Keep the file.")
     cure = f"Give --to one of: {', '.join(format.name for format in fitting)}."
     if name is None:
         own = [format for format in fitting if format.suffixes[:1] == (output.suffix.lower(),)]
@@ -65,8 +89,11 @@ def _target(name: str | None, output: Path, task: Task) -> Format:
         if not own or output.suffix.lower() in (".json", ".in"):
             raise InputError(f"the name {output.name!r} does not say which format to write", cure)
         return min(own, key=lambda format: format.precedence)
-    if (target := formats.named(name, task.name)) not in fitting:
+    target = formats.named(name, task.name)
+    if target.task != task.name:
         raise InputError(f"{name} is a format of the {target.task} task, not of {task.name}", cure)
+    if target not in fitting:
+        raise InputError(f"{name} can be read but not written", cure)
     return target
 
 

@@ -3,41 +3,56 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from goldsuite import files, formats, tasks
 from goldsuite.model.errors import InputError
-from goldsuite.scoring.scorer import check_golden
+from goldsuite.model.metrics import Metric
+from goldsuite.model.task import Task
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.config import FILE_NAME
+from goldsuite.workflows.understanding import Understanding, understand
 
 _DEMO = (FILE_NAME, "grammar.toml", "corpora", "golden", "reports")
 
+_PARSER = 'command = ["python", "parse.py"]  # reads a sentence a line, prints trees'
 _SYSTEMS = {
-    "parse": """\
-[systems.mine]
-command = ["python", "parse.py"]  # reads a sentence a line, prints trees
-output = "{format}"
-# input = "conllu"                # to be given the golden's own tokens
-""",
-    "nlu": """\
-[systems.mine]
-python = "bot:predict"  # predict(texts) gives {{"intent": ..., "slots": [...]}} for each text
-""",
+    "parse": f"""\
+{_PARSER}
+output = "FORMAT"
+# input = "conllu"                # to be given the golden's own tokens""",
+    "brackets": _PARSER,
+    "nlu": 'python = "bot:predict"  # predict(texts) gives {"intent": ..., "slots": [...]} a text',
+    "calls": 'python = "agent:answer"  # answer(texts) gives {"calls": [...]} for each text',
+    "grammar": 'python = "grammar:readings"  # readings(texts) gives the number that each has',
+    "search": 'python = "engine:search"  # search(text, *, fields, filters, limit) gives its hits',
 }
+_ANY_SYSTEM = 'python = "system:answer"  # answer(texts) gives an answer for each text'
 
-_SUITE = """
+_SETTINGS = """\
+[systems.mine]
+{system}
+
 [suites.{key}]
 task = "{task}"
 mode = "evaluation"  # or "regression" or "snapshot"
 system = "mine"
 golden = {golden}
-{encoding}
+{reading}
 [suites.{key}.gate]
 # baseline = "v1"  # after `goldsuite run --as v1`; or give `goldsuite gate --baseline v1`
-max_label_drop = 0.2  # how far the recall of one {label} may fall
-max_drop = {{ {metric} = 0.005 }}  # how far a metric may fall
-"""
+{limits}"""
+_CORPUS = '# corpus = "corpora/inputs.tsv"  # id, tab, text; needed if the golden has only ids\n'
+
+
+@dataclass(frozen=True)
+class Started:
+    """What became of the golden that a project was started around."""
+
+    task: str
+    understood: Understanding
+    warnings: list[str]
 
 
 def demo(folder: Path) -> None:
@@ -50,37 +65,70 @@ def demo(folder: Path) -> None:
 
 def around(
     folder: Path, golden: Path | None, input_format: str | None = None, encoding: str | None = None
-) -> None:
+) -> Started | None:
     """A project for a golden, which is copied in unless it lies in the folder already."""
-    name, task, format, setting = "main", "parse", "conllu", Path("golden/main.conllu")
-    scorer = tasks.named(task)()
-    metric = "LAS"
-    copies: dict[Path, bytes] = {}
-    if golden:
-        parts = formats.parts(golden, input_format, encoding)
-        format, task = parts[0].format.name, parts[0].format.task
-        scorer = tasks.named(task)()
-        cases = read_golden(parts, scorer)
-        for index in range(len(cases)):
-            check_golden(scorer, cases, index)
-        metric = "LAS" if task == "parse" else "Frames"
-        golden = golden.resolve()
-        name = re.sub(r"[^\w-]+", "-", golden.stem).strip("-")[:40] or name
-        if golden.is_relative_to(folder.resolve()):
-            setting = golden.relative_to(folder.resolve())
-        else:
-            setting = Path("golden", golden.name)
-            copies = {setting / p.relative_to(golden): p.read_bytes() for p in _files(golden)}
     overrides = {"format": input_format, "encoding": encoding}
-    settings = _SYSTEMS.get(task, _SYSTEMS["nlu"]).format(format=format) + _SUITE.format(
-        key=name if name.isascii() else f'"{name}"',
-        task=task,
-        label=scorer.label_name,
-        metric=metric,
-        golden=json.dumps(setting.as_posix(), ensure_ascii=False),
-        encoding="".join(f"{key} = {json.dumps(v)}\n" for key, v in overrides.items() if v),
-    )
-    _create(folder, {**copies, Path(FILE_NAME): settings.encode()})
+    if golden is None:
+        task = tasks.named("parse")()
+        limits = _limits(task, "LAS", has_labels=True)
+        settings = _settings(task, "conllu", Path("golden/main.conllu"), overrides, limits)
+        _create(folder, {Path(FILE_NAME): settings})
+        return None
+    parts = formats.parts(golden, input_format, encoding)
+    task = tasks.named(parts[0].format.task)()
+    cases = read_golden(parts, task)
+    understood = understand(parts, cases, task)
+    has_labels = any(any(task.labels(case)) for case in cases)
+    limits = _limits(task, _main_metric(task, understood.scored), has_labels=has_labels)
+    place, copies = _placed(golden.resolve(), folder.resolve())
+    settings = _settings(task, parts[0].format.name, place, overrides, limits)
+    _create(folder, {**copies, Path(FILE_NAME): settings})
+    return Started(task.name, understood, cases.warnings)
+
+
+def _placed(golden: Path, folder: Path) -> tuple[Path, dict[Path, bytes]]:
+    """The golden's path in the project, and the files that must be copied there."""
+    if golden.is_relative_to(folder):
+        return golden.relative_to(folder), {}
+    place = Path("golden", golden.name)
+    return place, {place / file.relative_to(golden): file.read_bytes() for file in _files(golden)}
+
+
+def _main_metric(task: Task, scored: Mapping[str, Metric]) -> str | None:
+    shares = [name for name, m in scored.items() if m.is_share and not m.lower_is_better]
+    return next((name for name in (*task.slicing.headline[::-1], *shares) if name in shares), None)
+
+
+def _limits(task: Task, metric: str | None, *, has_labels: bool) -> str:
+    lines = []
+    if has_labels:
+        lines.append(
+            f"max_label_drop = 0.2  # how far the recall of one {task.label_name} may fall"
+        )
+    if metric:
+        lines.append(f"max_drop = {{ {_key(metric)} = 0.005 }}  # how far a metric may fall")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _settings(
+    task: Task, format: str, golden: Path, overrides: Mapping[str, str | None], limits: str
+) -> bytes:
+    name = re.sub(r"[^\w-]+", "-", golden.stem).strip("-")[:40] or "main"
+    # A parser is more likely to print the usual format than a golden's variant of it.
+    output = formats.named(format, task.name).variant_of or format
+    reading = "".join(f"{key} = {json.dumps(value)}\n" for key, value in overrides.items() if value)
+    return _SETTINGS.format(
+        system=_SYSTEMS.get(task.name, _ANY_SYSTEM).replace("FORMAT", output),
+        key=_key(name),
+        task=task.name,
+        golden=json.dumps(golden.as_posix(), ensure_ascii=False),
+        reading=reading + (_CORPUS if task.pairs_by_id else ""),
+        limits=limits,
+    ).encode()
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
 
 
 def _files(path: Path) -> Iterator[Path]:

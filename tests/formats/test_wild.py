@@ -8,15 +8,9 @@ from tests.support.command import DATA, Folder
 
 WILD = DATA / "wild"
 CASES = json.loads((WILD / "expected.json").read_text(encoding="utf-8"))
-NOT_YET_READ = {case["gold"] for case in CASES}
 
 
-def marked(case):
-    marks = [pytest.mark.xfail] if case["gold"] in NOT_YET_READ else []
-    return pytest.param(case, id=case["gold"], marks=marks)
-
-
-@pytest.mark.parametrize("case", list(map(marked, CASES)))
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["gold"])
 def test_a_file_gets_its_score_or_its_message(case):
     arguments = ["score", case["gold"], case["test"], "--format", "json"]
     ran = Folder(WILD).run(*arguments, code=case["exit"])

@@ -9,6 +9,7 @@ _MOST_WARNINGS = 20
 
 def check() -> None:
     """Validate settings, goldens and rules without running a system."""
+    from goldsuite.cli import understanding
     from goldsuite.suites import config
     from goldsuite.workflows.check import check
 
@@ -19,6 +20,7 @@ def check() -> None:
         terminal.say(
             f"{suite.name} ({suite.task}, {suite.mode}): {counted(suite.cases, 'case')}, {state}"
         )
+        terminal.say("\n".join(understanding.lines(suite.understood)))
 
 
 COMMAND = Command(check, 20, ("check",))

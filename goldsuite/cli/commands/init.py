@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
-from goldsuite.model.errors import InputError
+from goldsuite.model.errors import InputError, counted
 
 
 def init(
@@ -21,6 +21,7 @@ def init(
     encoding: options.Encoding = None,
 ) -> None:
     """Start a project: the demo, or one around your own golden."""
+    from goldsuite.cli import understanding
     from goldsuite.workflows import init
 
     if demo and golden:
@@ -29,7 +30,11 @@ def init(
         init.demo(folder)
         steps = "goldsuite diff v54_1 v54_2\n  goldsuite run\n  goldsuite gate"
     else:
-        init.around(folder, golden, input_format, encoding)
+        if started := init.around(folder, golden, input_format, encoding):
+            for warning in started.warnings:
+                terminal.warn(warning)
+            terminal.say(f"{golden} ({started.task}): {counted(started.understood.cases, 'case')}")
+            terminal.say("\n".join(understanding.lines(started.understood)))
         wanted = "your system" if golden else "your system and your golden"
         steps = f"edit goldsuite.toml to name {wanted}\n  goldsuite check\n  goldsuite run --as v1"
     enter = "" if folder.resolve() == Path.cwd() else f"cd {folder}\n  "

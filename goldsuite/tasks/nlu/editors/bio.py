@@ -11,9 +11,9 @@ from goldsuite.formats.editing import CONVERT, Splice
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets
 from goldsuite.tasks.nlu.formats import bio, jsonl
-from goldsuite.tasks.nlu.formats._schemes import PREFIXED
-from goldsuite.tasks.nlu.formats._token_blocks import Block, Row
-from goldsuite.tasks.nlu.formats._token_layouts import TokenLayout
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Row
+from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
+from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
 
 _INTENT = re.compile(r"[ \t]*#[ \t]*(?:intent|label)[ \t]*[:=] ?[ \t]*(.*?)[ \t]*$", re.I | re.M)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.nlu.formats._token_blocks import Block
-from goldsuite.tasks.nlu.formats._token_layouts import TokenLayout
-from goldsuite.tasks.nlu.formats._tokens import TokenColumns
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block
+from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
+from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
 from goldsuite.tasks.nlu.utterance import Utterance
 
 _INTENT_NAME = re.compile(r"\w[#_.]\w|[a-z][A-Z]")

@@ -3,8 +3,8 @@
 from goldsuite.files.source import Source
 from goldsuite.formats import Format, Layout, columns
 from goldsuite.tasks.nlu.formats import bio
-from goldsuite.tasks.nlu.formats._token_survey import is_header
-from goldsuite.tasks.nlu.formats._tokens import TokenColumns
+from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
+from goldsuite.tasks.nlu.formats.tokens.survey import is_header
 
 # A table with an utterance a row has these names too.
 _OF_UTTERANCES = ("text", "tokens", "words")

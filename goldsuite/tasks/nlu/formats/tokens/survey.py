@@ -8,9 +8,9 @@ from itertools import pairwise
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.formats.columns import Naming
-from goldsuite.tasks.nlu.formats._schemes import PREFIXED, Scheme, labels, scheme_of
-from goldsuite.tasks.nlu.formats._token_blocks import Block, blocks, row_of
-from goldsuite.tasks.nlu.formats._token_layouts import TokenLayout, below_header
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block, blocks, row_of
+from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout, below_header
+from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED, Scheme, labels, scheme_of
 from goldsuite.tasks.nlu.utterance import chunks
 
 _NAMES = {

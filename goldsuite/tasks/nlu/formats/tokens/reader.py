@@ -8,11 +8,11 @@ from goldsuite.formats import Format, columns, split_tags
 from goldsuite.formats.columns import UNREAD, Naming
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.tasks.nlu.formats import _schemes
-from goldsuite.tasks.nlu.formats._token_blocks import KEYS, Block, Row, row_of
-from goldsuite.tasks.nlu.formats._token_layouts import TokenLayout
-from goldsuite.tasks.nlu.formats._token_survey import layout_of
 from goldsuite.tasks.nlu.formats.records import broken, check_tags, record
+from goldsuite.tasks.nlu.formats.tokens import schemes
+from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, Block, Row, row_of
+from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
+from goldsuite.tasks.nlu.formats.tokens.survey import layout_of
 from goldsuite.tasks.nlu.utterance import Utterance, locate
 
 # xSID has these: a translation, and what the tags say again.
@@ -71,7 +71,7 @@ class TokenColumns(Format):
         reader = type(self)(answers=True)
         whole = columns.printed(text)
         layout = reader.layout(whole)
-        if not layout.has_tags or (layout.scheme == _schemes.PLAIN and not layout.naming):
+        if not layout.has_tags or (layout.scheme == schemes.PLAIN and not layout.naming):
             layout = TokenLayout()  # Any two words of a banner would pass for a token and a label.
         header = layout.naming.header if layout.naming else 0
         lines = columns.lines(whole)
@@ -159,12 +159,12 @@ def _utterance(block: Block, layout: TokenLayout) -> Utterance:
         raise InputError("the utterance has no tokens", "Add a row for each, with its tag last.")
     layers = []
     for column in layout.tags:
-        layers += _schemes.layers([layout.scheme.read(cells[column]) for cells in rows])
-    if layout.scheme == _schemes.PLAIN:
-        layers = list(map(_schemes.opened, layers))
+        layers += schemes.layers([layout.scheme.read(cells[column]) for cells in rows])
+    if layout.scheme == schemes.PLAIN:
+        layers = list(map(schemes.opened, layers))
     check_tags(given, layers[0])
     if len(tokens) < len(given):
-        layers = [_schemes.without_blanks(given, layer) for layer in layers]
+        layers = [schemes.without_blanks(given, layer) for layer in layers]
     filled = [layer for layer in layers if set(layer) != {"O"}] or layers[:1]
     text = block.comments.get("text", "")
     found = Utterance(

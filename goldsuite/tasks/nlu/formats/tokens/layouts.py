@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.formats.columns import UNREAD, Naming
-from goldsuite.tasks.nlu.formats._schemes import PREFIXED, Scheme
-from goldsuite.tasks.nlu.formats._token_blocks import Block, Row, blocks
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Row, blocks
+from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED, Scheme
 
 
 @dataclass(frozen=True, kw_only=True)

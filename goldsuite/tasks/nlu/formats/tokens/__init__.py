@@ -1,0 +1,1 @@
+"""The general reader of utterances with a token a line."""
