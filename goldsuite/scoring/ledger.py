@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,11 +60,8 @@ class Ledger:
         """A score, its case's place, its first run, and the run after its last."""
         bounds = self._bounds
         for place, versions in enumerate(self.cases):
-            first, last = versions[0], versions[-1]
-            if (
-                not (first.runs or last.runs)
-                and first.packed_divergences == last.packed_divergences
-            ):
+            last = versions[-1]
+            if versions[0] is last and not last.runs:
                 yield last, place, 0, bounds[-1]
                 continue
             for number, score in enumerate(versions):
@@ -113,25 +110,21 @@ class Ledger:
         """What each divergence adds to the change in penalty between two versions."""
         return self.penalties * (self.shares(1) - self.shares(0))
 
-    def by_case(self, amounts: Points) -> Points:
+    def by_case(self, amounts: Points | Mask) -> Points:
         """Each case's sum of an amount that each divergence has."""
         return rounded(np.bincount(self.case_of, amounts, len(self.cases)))
 
 
 def ledgers(slicer: Slicer, cases: Iterable[Versions], runs: Sequence[int]) -> Iterator[Ledger]:
-    """Those of the cases that have any divergence, a batch at a time."""
-    diverging = [versions for versions in cases if any(map(_has_divergences, versions))]
-    for start in range(0, len(diverging), _BATCH):
-        yield Ledger(slicer, diverging[start : start + _BATCH], runs)
+    """A batch at a time, so that memory stays small."""
+    remaining = iter(cases)
+    while batch := list(islice(remaining, _BATCH)):
+        yield Ledger(slicer, batch, runs)
 
 
 def rounded(sums: NDArray[Any]) -> Points:
     """So that fractions of a point that cancel come to 0."""
     return np.round(sums, 9).astype(float, copy=False)
-
-
-def _has_divergences(case: CaseScore) -> bool:
-    return bool(case.packed_divergences or case.runs)
 
 
 def _is_among(name: str, rows: Sequence[str]) -> bool:

@@ -50,7 +50,7 @@ def of_score(score: SuiteScore, given: Sequence[str]) -> list[Held]:
     """The cases that have a divergence in all of the rows, in the golden's order."""
     found: list[Held] = []
     for ledger, held in _batches([score], ([case] for case in score.cases), given):
-        found += _held(ledger, held, ledger.by_case(held * 1.0) > 0)
+        found += _held(ledger, held, ledger.by_case(held) > 0)
     return found
 
 

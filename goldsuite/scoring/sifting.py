@@ -53,7 +53,8 @@ class Search:
             members = self.moves.members(pick)
             if self.candidates[pick].row.aspect == KIND:
                 # A kind that got better on the whole does not explain a row that got worse.
-                for against in np.flatnonzero(is_open & (whole.change * whole.change[pick] < 0)):
+                is_against = is_open & (whole.change * whole.change[pick] < 0)
+                for against in np.flatnonzero(is_against).tolist():
                     members &= ~self.moves.members(against)
             left = left & ~members
             rest = self.moves.movement(left)

@@ -97,7 +97,9 @@ def test_json_has_the_fields_of_the_contract(etap_diff):
     (suite,) = json.loads(rendered(goldsuite.score(*ETAP[:2]), "json"))["suites"]
     assert suite["metrics"]["LAS"] == {"correct": 32, "gold": 47, "system": 44, "f1": 64 / 91}
     expected = {"kind": "head", "penalty": 1, "at": "Вечером", "gold": "читать", "test": "хочет"}
-    assert suite["cases"][1]["divergences"] == [{**expected, "word": 1, "rule": None, "ignored": False}]
+    assert suite["cases"][1]["divergences"] == [
+        {**expected, "word": 1, "rule": None, "ignored": False}
+    ]
 
 
 def test_enhanced_metrics_are_shown_only_where_both_files_have_deps(folder):

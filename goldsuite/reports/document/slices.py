@@ -30,7 +30,8 @@ def of_score(task: Task, name: str, rows: Mapping[str, Figures]) -> Grid:
     """Each row's size, penalty and metrics."""
     found = {}
     for row, figures in rows.items():
-        cells = _size(figures) | {"penalty": (number(figures.penalty), "")}
+        cells = _size(figures)
+        cells["penalty"] = number(figures.penalty), ""
         for title, (metric, value) in _values(task, figures.metrics).items():
             cells[wording.column(title, metric)] = wording.figure(metric, value), ""
         found[row] = cells

@@ -75,7 +75,7 @@ def slice_card(whole: Grid, sort: str, facets: Facets, everything: bool) -> Card
     """A slice whose rows lead to their cases. `sort` is that of its facets."""
     drawn = whole if everything else replace(whole, rows=whole.rows[:_ROWS])
     found = [
-        {name: own for name in COUNTS if (own := facets.filter(sort, row[0][0], name))}
+        {name: one for name in COUNTS if (one := facets.filter(sort, row[0][0], name))}
         for row in drawn.rows
     ]
     own = [next(iter(filters.values()), None) for filters in found]

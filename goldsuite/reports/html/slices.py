@@ -107,7 +107,7 @@ class Sliced:
 
     def rows(self, listed: Sequence[Listed]) -> Mapping[tuple[object, ...], set[Facet]]:
         """The findings and the slices' rows that count each divergence, by its `fault_key`."""
-        found = defaultdict(set)
+        found: defaultdict[tuple[object, ...], set[Facet]] = defaultdict(set)
         cases = ([case for case in one.versions if case] for one in listed if all(one.versions))
         for ledger in ledgers(self._slicer, cases, [score.run_count for score in self._scores]):
             indices = (ledger.cases[place][-1].index for place in ledger.case_of.tolist())

@@ -1,0 +1,112 @@
+"""How often findings name a planted fault, how often they cry wolf, and what they cost.
+
+Run `python -m benchmarks.findings`, with GOLDSUITE_TEST_DATA set.
+"""
+
+import csv
+import json
+import os
+import random
+import re
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import goldsuite
+from benchmarks import plants
+from goldsuite.model.diffs import SuiteDiff
+from goldsuite.scoring import differ, findings
+
+
+class Data:
+    """The public files, and a folder for those that are made of them."""
+
+    def __init__(self, data: Path, folder: Path) -> None:
+        self.folder = folder
+        self.golden = plants.with_genres(_blocks(data / "ud/en_ewt-ud-test.conllu"))
+        self.old = _blocks(data / "parses/en_ewt.udpipe-v2.goldtok.conllu")
+        self.new = _blocks(data / "parses/en_ewt.udpipe-v2b.goldtok.conllu")
+        with (data / "nlu-formats/banking77/test.csv").open(newline="", encoding="utf-8") as file:
+            self.utterances = list(csv.DictReader(file))
+        self.intents = (data / "seeded/banking77.intents.txt").read_text().split()
+        with (data / "seeded/banking77.runs.tsv").open() as file:
+            self.runs = list(csv.DictReader(file, delimiter="\t"))
+
+    def write(self, suffix: str, ending: str, *sides: list[str]) -> list[Path]:
+        """The golden, the old output and the new one, as files."""
+        paths = [self.folder / f"{name}{suffix}" for name in ("gold", "old", "new")]
+        for path, records in zip(paths, sides, strict=True):
+            path.write_text("".join(record + ending for record in records), encoding="utf-8")
+        return paths
+
+    def of_trees(self, new: list[str]) -> SuiteDiff:
+        """The diff from the first parser to some output."""
+        return _diff(*self.write(".conllu", "\n\n", self.golden, self.old, new))
+
+    def of_intents(self, old: list[str], new: list[str]) -> SuiteDiff:
+        """The diff between two outputs on Banking77."""
+        golden = self._lines([row["category"] for row in self.utterances])
+        return _diff(*self.write(".jsonl", "\n", golden, old, new))
+
+    def answers(self, seed: int) -> list[str]:
+        """Those of one training of an intent classifier."""
+        return self._lines([self.intents[int(row[f"same-{seed:02}"])] for row in self.runs])
+
+    def _lines(self, intents: list[str]) -> list[str]:
+        pairs = zip(self.utterances, intents, strict=True)
+        return [json.dumps({"text": row["text"], "intent": intent}) for row, intent in pairs]
+
+
+def _blocks(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").strip("\n").split("\n\n")
+
+
+def _diff(gold: Path, old: Path, new: Path) -> SuiteDiff:
+    return goldsuite.diff(old, new, gold=gold).suites[0]
+
+
+def planted(data: Data, seed: int) -> Iterator[tuple[str, str, bool]]:
+    """Each kind of plant, the name of the first finding, and whether that names it."""
+    for plant in plants.IN_TREES:
+        diff = data.of_trees(plants.in_trees(plant, data.golden, data.new, seed))
+        yield plant.title, *_first(diff, plant.names)
+    intent = random.Random(seed).choice(data.intents)
+    spoiled = plants.in_intents(intent, 0.4, data.answers(seed % 29 + 1), seed)
+    yield "one intent lost", *_first(data.of_intents(data.answers(0), spoiled), re.escape(intent))
+
+
+def _first(diff: SuiteDiff, names: str) -> tuple[str, bool]:
+    for finding in findings.of(diff):
+        return finding.name, finding.direction == "worse" and bool(re.search(names, finding.name))
+    return "(none)", False
+
+
+def false_alarms(diff: SuiteDiff, swaps: int) -> int:
+    """Of diffs whose two outputs were swapped at random case by case, how many have a finding."""
+    alarms = 0
+    for seed in range(swaps):
+        chance = random.Random(seed)
+        pairs = zip(diff.old.cases, diff.new.cases, strict=True)
+        old, new = zip(*(chance.sample(pair, 2) for pair in pairs), strict=True)
+        alarms += bool(findings.of(differ.diff(diff.old.only(old), diff.new.only(new))))
+    return alarms
+
+
+def main() -> None:
+    """Print the figures that docs/findings.md gives."""
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=5, help="how often each fault is planted")
+    parser.add_argument("--swaps", type=int, default=200)
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        data = Data(Path(os.environ["GOLDSUITE_TEST_DATA"]) / "data", Path(folder))
+        for seed in range(arguments.seeds):
+            for title, name, is_named in planted(data, seed):
+                print(f"seed {seed}  {'named ' if is_named else 'MISSED'}  {title}: {name}")
+        alarms = false_alarms(data.of_trees(data.new), arguments.swaps)
+        print(f"{alarms} of {arguments.swaps} swapped diffs have a finding")
+
+
+if __name__ == "__main__":
+    main()
