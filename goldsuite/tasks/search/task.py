@@ -15,6 +15,7 @@ from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
+from goldsuite.model.slices import Slicing
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Note, Table
 from goldsuite.tasks.search import (
@@ -55,6 +56,7 @@ class SearchTask(Task):
     label_name = "relation"
     label_groups = ("relation",)
     pairs_by_id = True
+    slicing = Slicing(headline=("MRR", "MAP", relevance.NDCG))
     option_names = tuple(SearchOptions.model_fields)
     limit_names = ("min_overlap",)
 
