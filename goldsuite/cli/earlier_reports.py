@@ -14,6 +14,7 @@ _MARKDOWN_SUITES = (
     r".*: the first commit at which case ",  # bisect
     r".*\n\n.*Kruskal-Wallis H = ",  # compare
     r".*\n\nRanked \d+ versions ",  # rank
+    r".*: coverage\n\n",  # coverage
 )
 _OPENINGS = {
     "text": r"(Total penalty .*\n\n)?.+\n═+\n",

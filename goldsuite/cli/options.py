@@ -46,6 +46,9 @@ Format = Annotated[
 HistoryFormat = Annotated[
     str | None, Option("--format", metavar="FORMAT", help="text, json, markdown or html.")
 ]
+DocumentFormat = Annotated[
+    str | None, Option("--format", metavar="FORMAT", help="text, json or markdown.")
+]
 Output = Annotated[
     Path | None, Option("--output", metavar="FILE", help="Write the report here, not to stdout.")
 ]

@@ -83,6 +83,10 @@ class Golden:
             Edit(file, self.suite.task, self.rules, edit_rules, patch).make(placed)
         return patch
 
+    def format_for(self, change: Change) -> Format:
+        """That of the file which a new case would go into."""
+        return self._home(change).part.format
+
     def _file(self, part: Part) -> GoldenFile:
         if part.source.path not in self._files:
             self._files[part.source.path] = GoldenFile(part, new=part not in self.parts)

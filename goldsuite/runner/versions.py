@@ -57,6 +57,18 @@ def required(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Record
     )
 
 
+def newest(suite: OpenSuite) -> str | None:
+    """The latest run if it has the suite, or else the version that recorded it last."""
+    store = Store(suite.project.root)
+    entries = {
+        name: store.version(name).suites().get(suite.name) for name in (LATEST, *store.names())
+    }
+    if entries[LATEST]:
+        return LATEST
+    dated = [(entry.run.recorded, name) for name, entry in entries.items() if entry]
+    return max(dated)[1] if dated else None
+
+
 def _commit(store: Store, root: Path, name: str) -> str:
     if name == LATEST:
         raise unknown_version(store, name)

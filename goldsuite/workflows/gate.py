@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from goldsuite.model.case_scores import why_absent
 from goldsuite.model.cases import Status
-from goldsuite.model.diffs import SuiteVerdict, Verdict
+from goldsuite.model.diffs import Breach, SuiteVerdict, Verdict
 from goldsuite.model.errors import NoVerdictError, counted, some
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
@@ -13,7 +13,7 @@ from goldsuite.runner import inputs, vanished, versions
 from goldsuite.runner.passes import Workload
 from goldsuite.runner.recording import RunOptions, record
 from goldsuite.runner.versions import Recorded
-from goldsuite.scoring import differ
+from goldsuite.scoring import coverage, differ
 from goldsuite.scoring.judge import judge
 from goldsuite.scoring.suites import OpenSuite, check_gate, check_tags, narrowed, open_suites
 from goldsuite.suites.config import Project
@@ -35,6 +35,7 @@ def gate(
     opened = narrowed(whole, selection)
     for suite in opened:
         check_gate(suite)
+    uncovered = [list(coverage.breaches(suite)) for suite in opened]
     check_tags(whole)
     # Before the run: it may be long, and it replaces `latest`, which may be the baseline.
     baselines = [_baseline(suite, baseline, progress) for suite in opened]
@@ -46,7 +47,7 @@ def gate(
         judged = [versions.fresh(suite, recordings[suite.name]) for suite in opened]
     else:
         judged = [versions.required(suite, version, progress) for suite in opened]
-    return Verdict(list(map(_verdict, opened, judged, baselines)))
+    return Verdict(list(map(_verdict, opened, judged, baselines, uncovered)))
 
 
 def _check_none_vanished(
@@ -83,7 +84,9 @@ def _baseline(suite: OpenSuite, named: str | None, progress: Progress) -> Record
     return None
 
 
-def _verdict(suite: OpenSuite, judged: Recorded, baseline: Recorded | None) -> SuiteVerdict:
+def _verdict(
+    suite: OpenSuite, judged: Recorded, baseline: Recorded | None, uncovered: Sequence[Breach]
+) -> SuiteVerdict:
     settings = suite.suite.settings
     score = suite.score(judged.answers)
     _account_for_all(score)
@@ -97,6 +100,7 @@ def _verdict(suite: OpenSuite, judged: Recorded, baseline: Recorded | None) -> S
         cause = f"{score.version} has no latency for {suite.name}, so it cannot be limited"
         raise suite.error("gate.max_latency", cause, "Run the system itself, or remove the limit.")
     verdict = judge(settings, score, diff, latency.p95 if latency else None)
+    verdict = replace(verdict, breaches=[*verdict.breaches, *uncovered])
     if not suite.is_partial:
         return verdict
     part = f"{len(suite.planned):,} of {counted(len(suite.cases), 'case')}"

@@ -4,11 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from goldsuite import formats
 from goldsuite.dialtest.reviewed import Variants
-from goldsuite.formats.editing import Splice
-from goldsuite.formats.editing.changes import FileChange
-from goldsuite.formats.editing.text import Text
+from goldsuite.goldens import corpus
 from goldsuite.goldens.golden import Golden, commit
 from goldsuite.goldens.outputs import Outputs, refuse
 from goldsuite.goldens.patching import Change, Patch
@@ -16,12 +13,9 @@ from goldsuite.model.cases import Record, Status
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.model.text import TextIds, one_line, squeezed
+from goldsuite.model.text import TextIds, squeezed
 from goldsuite.runner import versions
-from goldsuite.scoring import rulefile
-from goldsuite.scoring.rules import Rules
-from goldsuite.scoring.suites import open_suite
-from goldsuite.suites.cases import read_corpus
+from goldsuite.scoring.suites import open_suite, rules_of
 from goldsuite.suites.config import Project, Suite
 
 
@@ -47,11 +41,7 @@ def promote(
     if suite.settings.mode != "regression":
         cause, cure = f"{target} is not a regression suite", 'Give it `mode = "regression"`.'
         raise project.file.error(["suites", suite.table, "mode"], cause, cure)
-    rules = Rules()
-    if suite.settings.rules:
-        with project.file.reading(["suites", suite.table, "rules"]):
-            rules = rulefile.load(suite.settings.rules, project.root, suite.task)
-    golden = Golden(project, suite, rules)
+    golden = Golden(project, suite, rules_of(project, suite))
     if origin in project.names():
         changes, total = _right(project, origin, golden, version or LATEST, progress)
     else:
@@ -63,7 +53,7 @@ def promote(
     # A text that only the golden has is never run, so those that were there before count too.
     held = set(map(squeezed, golden.cases.texts))
     there = [change for change in changes if squeezed(change.case.text) in held]
-    patch.files += _in_corpus(project, suite, [*there, *patch.done])
+    patch.files += corpus.with_texts(project, suite, [*there, *patch.done])
     if not dry_run:
         commit(project, patch.files)
     return Promoted(patch, len(changes) - len(fresh), total - len(changes))
@@ -135,25 +125,3 @@ def _fresh(changes: Sequence[Change], golden: Golden) -> Iterator[Change]:
             assert old and old.id
             id = naming.unique(f"{change.file}-{old.id}" if old.id in taken else old.id)
             yield replace(change, added=Record(id, old.text, old.body, 1, old.tags))
-
-
-def _in_corpus(project: Project, suite: Suite, changes: Sequence[Change]) -> list[FileChange]:
-    """A corpus decides what is run, so it needs the new texts too."""
-    settings = suite.settings
-    if settings.corpus is None or settings.corpus == settings.golden:
-        return []
-    path = project.path(settings.corpus)
-    listed = read_corpus(path, suite.task, settings.encoding) if path.exists() else ()
-    known = {squeezed(record.text) for _, record in listed}
-    texts = {squeezed(change.case.text): change.case.text for change in changes}
-    lines = [f"{one_line(text)}\n" for key, text in texts.items() if key not in known]
-    if not lines:
-        return []
-    text = Text(path / f"{changes[0].file}.txt" if path.is_dir() else path, settings.encoding)
-    format = None if text.source.path.suffix.lower() == ".txt" else formats.recognise(text.source)
-    if format and format.task == suite.task.name:
-        raise text.source.error(
-            f"the corpus lacks the promoted texts, and is {format.name}, not one text a line",
-            "Add them to it first, or remove `corpus` so that the golden's own texts are run.",
-        )
-    return [text.change([Splice(len(text.plain), len(text.plain), "".join(lines))])]

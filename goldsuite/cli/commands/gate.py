@@ -8,6 +8,7 @@ from typer import Argument, Context, Option
 from goldsuite.cli import narrowing, options, terminal
 from goldsuite.cli.commands import Command
 from goldsuite.cli.exits import GateFailed
+from goldsuite.model.diffs import Verdict
 from goldsuite.model.errors import GoldsuiteError, InputError
 from goldsuite.model.names import LATEST
 
@@ -39,6 +40,9 @@ def gate(
     repeat: Annotated[
         int, Option("--repeat", metavar="N", min=1, help="Run N times, and judge all the runs.")
     ] = 1,
+    watch: Annotated[
+        bool, Option("--watch", help="Run again whenever a file is saved, and show what changed.")
+    ] = False,
     by: narrowing.By = None,
     rows: narrowing.Rows = None,
     format: options.Format = None,
@@ -55,21 +59,24 @@ def gate(
     if version is not None and repeat > 1:
         cure = f"Leave out one of them, or first run `goldsuite run --as NAME --repeat {repeat}`."
         raise InputError(f"--repeat runs the systems, but {version} is judged as it stands", cure)
+    if version is not None and watch:
+        cause = f"--watch runs the systems, but {version} is judged as it stands"
+        raise InputError(cause, "Leave out one of them.")
     selection = Selection(tags or (), where or (), cases or ())
+
+    def judge(project: config.Project) -> Verdict:
+        bars = terminal.Bars()
+        return gate(project, version, baseline, suites or (), selection, bars, jobs, repeat)
+
     with attempting(Path.cwd(), suites or (), [LATEST] if version is None else []):
         project = config.find()
         report = Report(format, output, project.inputs(), everything)
         report.narrow(context)
-        verdict = gate(
-            project,
-            version,
-            baseline,
-            suites or (),
-            selection,
-            terminal.Bars(),
-            jobs,
-            repeat,
-        )
+        if watch:
+            from goldsuite.cli.watching import Watch
+
+            Watch(judge, report, suites or (), selection).run(project)
+        verdict = judge(project)
     try:
         report.send(verdict, project, selection)
     except GoldsuiteError as error:
@@ -83,5 +90,10 @@ def gate(
 COMMAND = Command(
     gate,
     60,
-    ("gate", "gate v54_2 --baseline v54_1", "gate --baseline origin/main --output gate.xml"),
+    (
+        "gate",
+        "gate v54_2 --baseline v54_1",
+        "gate --baseline origin/main --output gate.xml",
+        "gate --watch",
+    ),
 )

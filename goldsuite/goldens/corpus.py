@@ -1,0 +1,34 @@
+"""Keeping a suite's corpus in step with cases that its golden gains."""
+
+from collections.abc import Sequence
+
+from goldsuite import formats
+from goldsuite.formats.editing import Splice
+from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.text import Text
+from goldsuite.goldens.patching import Change
+from goldsuite.model.text import one_line
+from goldsuite.suites.cases import read_corpus
+from goldsuite.suites.config import Project, Suite
+
+
+def with_texts(project: Project, suite: Suite, changes: Sequence[Change]) -> list[FileChange]:
+    """A corpus decides what is run, so it needs the new texts too."""
+    settings, task = suite.settings, suite.task
+    if settings.corpus is None or settings.corpus == settings.golden:
+        return []
+    path = project.path(settings.corpus)
+    listed = read_corpus(path, task, settings.encoding) if path.exists() else ()
+    known = {task.identity(record.text) for _, record in listed}
+    texts = {task.identity(change.case.text): change.case.text for change in changes}
+    lines = [f"{one_line(text)}\n" for key, text in texts.items() if key not in known]
+    if not lines:
+        return []
+    text = Text(path / f"{changes[0].file}.txt" if path.is_dir() else path, settings.encoding)
+    format = None if text.source.path.suffix.lower() == ".txt" else formats.recognise(text.source)
+    if format and format.task == task.name:
+        raise text.source.error(
+            f"the corpus lacks the new texts, and is {format.name}, not one text a line",
+            "Add them to it first, or remove `corpus` so that the golden's own texts are run.",
+        )
+    return [text.change([Splice(len(text.plain), len(text.plain), "".join(lines))])]
