@@ -1,6 +1,7 @@
 """Logged requests to OpenAI and Anthropic, and their replies, as the fields of a native record."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from goldsuite.formats import jsonfile
@@ -36,7 +37,9 @@ def native(line: dict[str, Any]) -> dict[str, Any]:
         messages.pop()
     fields["messages"] = messages or None
     if messages and (listed := request.get("tools", request.get("functions"))) is not None:
-        fields["tools"] = [tool.offered for tool in tools.read(listed)]
+        fields["tools"] = listed
+        with suppress(InputError):  # They matter only in a golden, which is checked later.
+            fields["tools"] = [tool.offered for tool in tools.read(listed)]
     fields |= {key: line.get(key) for key in ("calls", "other_keys")}
     fields["reply"] = line["reply"] if isinstance(line.get("reply"), str) else None
     return {key: value for key, value in fields.items() if value is not None}
