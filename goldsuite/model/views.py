@@ -59,6 +59,21 @@ class Tree(Struct, frozen=True, tag="tree"):
     """Why it has other words than the case, or several roots."""
 
 
+class Phrase(Struct, frozen=True):
+    """A node of a tree of phrases. A leaf has a `word`, and its `label` is the word's tag."""
+
+    label: str
+    word: str
+    depth: int
+    marks: tuple[str, ...] = ()
+
+
+class Phrases(Struct, frozen=True, tag="phrases"):
+    """A tree whose leaves are words. Each node is followed by those under it."""
+
+    nodes: list[Phrase]
+
+
 class Span(Struct, frozen=True):
     start: int
     end: int
@@ -109,7 +124,7 @@ class Plain(Struct, frozen=True, tag="plain"):
     """Where each stretch that diverges starts and stops, in order."""
 
 
-Figure = Tree | Annotated | Listings | Remark | Plain
+Figure = Tree | Phrases | Annotated | Listings | Remark | Plain
 
 
 class Change(Struct, frozen=True):

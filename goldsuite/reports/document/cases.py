@@ -6,7 +6,7 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.views import Change, Plain, Remark, Tree
+from goldsuite.model.views import Change, Phrases, Plain, Remark, Tree
 from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import (
     Block,
@@ -69,10 +69,10 @@ def case_item(
     panels = [
         (name, draw(figure))
         for name, figure in named
-        if figure and not isinstance(figure, Tree) and (named[0][1] or name not in quiet)
+        if figure and not isinstance(figure, Tree | Phrases) and (named[0][1] or name not in quiet)
     ]
     body: list[Block] = [Drawings(panels)] if panels else []
-    if not named[0][1] or isinstance(named[0][1], Tree | Remark | Plain):
+    if not named[0][1] or isinstance(named[0][1], Tree | Phrases | Remark | Plain):
         long = len(last.text) > _CHARACTERS and not style.everything
         body.insert(0, say(last.text[:_CHARACTERS] + "…" if long else last.text))
     changes = breakdowns.changes(scores[0].task, versions, len(versions) == 2, only)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from goldsuite.model.text import printable
-from goldsuite.model.views import Annotated, Figure, Listings, Node, Plain, Remark, Tree
+from goldsuite.model.views import Annotated, Figure, Listings, Node, Phrases, Plain, Remark, Tree
+from goldsuite.reports.document import phrases
 
 GUTTER = 4
 """The columns between figures that stand side by side."""
@@ -30,6 +31,8 @@ def columns(text: str) -> int:
 def draw(figure: Figure) -> list[Drawn]:
     if isinstance(figure, Tree):
         return _tree(figure.nodes)
+    if isinstance(figure, Phrases):
+        return phrases.draw(figure)
     if isinstance(figure, Annotated):
         return [(inline(figure), bool(figure.marks or any(span.marks for span in figure.spans)))]
     if isinstance(figure, Listings):

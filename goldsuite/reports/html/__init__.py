@@ -11,10 +11,10 @@ from goldsuite.model.histories import Bisection, History
 from goldsuite.reports import Style
 
 _SCRIPTS = (
-    *("elements.js", "address.js", "folding.js", "trees.js", "figures.js"),
+    *("elements.js", "address.js", "folding.js", "trees.js", "phrases.js", "figures.js"),
     *("charts.js", "cases.js", "page.js"),
 )
-_STYLES = ("page.css", "cases.css")
+_STYLES = ("page.css", "cases.css", "phrases.css")
 
 
 def render(result: Result | History | Bisection, style: Style) -> Iterator[str]:

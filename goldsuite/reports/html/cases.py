@@ -7,7 +7,7 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.digests import digest
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.views import Annotated, Figure, Listings, Plain, Tree
+from goldsuite.model.views import Annotated, Figure, Listings, Phrases, Plain, Tree
 from goldsuite.reports.html.facets import (
     Facet,
     Facets,
@@ -101,6 +101,9 @@ class Packer:
                 "tokens": [[t.first, t.stop, self.word(t.form)] for t in figure.tokens],
                 "note": self.word(figure.note),
             }
+        if isinstance(figure, Phrases):
+            rows = [[self.word(n.label), self.word(n.word), n.depth, n.marks] for n in figure.nodes]
+            return {"phrases": rows}
         if isinstance(figure, Annotated):
             return {
                 "annotated": self.word(figure.text),

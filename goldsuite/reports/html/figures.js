@@ -62,7 +62,8 @@ function drawPlain(figure, isGolden) {
   return el("pre", { class: "plain" }, pieces, cut(figure.marks.at(-1)?.[1] ?? 0));
 }
 
-function drawFigure(figure, words, isGolden) {
+function drawFigure(figure, words, isGolden, direction) {
+  if (figure.phrases) return drawPhrases(figure, words, isGolden, direction);
   if ("plain" in figure) return drawPlain(figure, isGolden);
   if (figure.listings) return drawListings(figure, words);
   if ("remark" in figure) return el("p", { class: "remark" }, figure.remark);
@@ -88,7 +89,7 @@ function drawPanels(item, suite, trees) {
   return el("div", { class: "panels", dir: trees.some(Boolean) ? direction : "ltr" },
     el("div", {}, figures.map((figure, index) => figure && el("figure", {},
       el("figcaption", { dir: "ltr" }, titles[index]),
-      drawn[index] ?? drawFigure(figure, suite.words, index === 0)))));
+      drawn[index] ?? drawFigure(figure, suite.words, index === 0, direction)))));
 }
 
 function drawSpots(item, suite) {
