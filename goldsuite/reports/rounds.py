@@ -11,6 +11,7 @@ from goldsuite.reports.document.blocks import Block, Heading, Paragraph, Phrase,
 from goldsuite.reports.document.cases import case_list
 
 _MOST_CASES = 5
+_MOST_SPOTS = 5
 
 
 def retrial(score: SuiteScore) -> Block:
@@ -48,7 +49,9 @@ def _of_suite(before: SuiteVerdict | None, now: SuiteVerdict, style: Style) -> I
     was = before.score.penalty if before else now.score.penalty
     yield Paragraph([*lines, [("Penalty ", "strong"), *movement(was, now.score.penalty)]])
     failing = [[case] for case in added if case.id in now.blamed]
-    yield from case_list(style, "New cases that fail", [now.score], failing, _MOST_CASES)
+    yield from case_list(
+        style, "New cases that fail", [now.score], failing, _MOST_CASES, _MOST_SPOTS
+    )
     if before:
         scores = [before.score, now.score]
         for title, cases in (
@@ -56,7 +59,7 @@ def _of_suite(before: SuiteVerdict | None, now: SuiteVerdict, style: Style) -> I
             ("Changed", [[was, case] for was, case in changed if case.penalty == was.penalty]),
             ("Better", [[was, case] for was, case in changed if case.penalty < was.penalty]),
         ):
-            yield from case_list(style, title, scores, cases, _MOST_CASES)
+            yield from case_list(style, title, scores, cases, _MOST_CASES, _MOST_SPOTS)
 
 
 def _has_changed(old: CaseScore, new: CaseScore) -> bool:
