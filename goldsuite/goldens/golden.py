@@ -1,7 +1,9 @@
 """A suite's golden, open for change: the file that holds each case, or is to hold it."""
 
+import sys
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from goldsuite.formats import Format, Part, editing
 from goldsuite.formats.editing import Editor, EditRules
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
 from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.formats.editing.sections import Sections
 from goldsuite.goldens.patching import Change, Edit, Patch
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
@@ -18,6 +21,9 @@ from goldsuite.scoring.rules import Rules
 from goldsuite.store import transaction
 from goldsuite.suites.cases import Cases, read_golden
 from goldsuite.suites.config import Project, Suite
+
+_END = sys.maxsize
+"""As the line of a change: after the last."""
 
 
 def commit(project: Project, changes: Sequence[FileChange]) -> None:
@@ -46,25 +52,31 @@ class Golden:
         self.parts: list[Part] = []
         if _holds_something(self.path):
             self.parts = suite.golden_parts(self.path)
-        self._files: dict[Path, GoldenFile] = {}
 
     @cached_property
     def cases(self) -> Cases:
         return read_golden(self.parts, self.suite.task)
 
     @cached_property
-    def _places(self) -> dict[str, tuple[Part, int]]:
-        """Each case's file, and its place among that file's records."""
-        parts, places = {part.source.name: part for part in self.parts}, {}
-        firsts: dict[str, int] = {}
-        for index, id in enumerate(self.cases.ids):
-            name = self.cases.place(index)[0]
-            places[id] = parts[name], index - firsts.setdefault(name, index)
-        return places
+    def _indices(self) -> dict[str, int]:
+        return {id: index for index, id in enumerate(self.cases.ids)}
+
+    @cached_property
+    def _firsts(self) -> dict[str, tuple[Part, int]]:
+        """By a file's name, its part and the index of its first case."""
+        parts, firsts = {part.source.name: part for part in self.parts}, {}
+        for index in reversed(range(len(self.cases))):
+            name, _ = self.cases.place(index)
+            firsts[name] = parts[name], index
+        return firsts
 
     def draft(self, case: Case, output: str) -> tuple[str, str]:
         """The case for a person to edit, as the output would leave it if it can, and a suffix."""
-        file, index = self._locate(case)
+        part, line = self._place(case)
+        sections = Sections(part)
+        number = sections.holding(line)
+        file = sections.open(number)
+        index = self._index_in(file, sections.first_lines[number], case)
         edit_rules = self.edit_rules(type(file.editor))
         try:
             return file.editor.draft(index, output, edit_rules)
@@ -73,39 +85,72 @@ class Golden:
 
     def patch(self, changes: Sequence[Change]) -> Patch:
         """As many of the changes as are safe. Raises where a whole file cannot be edited."""
-        by_file: defaultdict[GoldenFile, list[tuple[Change, int | None]]] = defaultdict(list)
-        for change in changes:
-            file, index = (self._home(change), None) if change.added else self._locate(change.case)
-            by_file[file].append((change, index))
+        return self.patch_each(range(len(changes)), changes.__getitem__)
+
+    def patch_each(self, numbers: Iterable[int], change_of: Callable[[int], Change]) -> Patch:
+        """`patch`, for changes that are made on demand. Only one section's are held at a time."""
+        parts: dict[Path, Part] = {}
+        lines: defaultdict[Path, dict[int, int]] = defaultdict(dict)
+        for number in numbers:
+            change = change_of(number)
+            part, line = (self._home(change), _END) if change.added else self._place(change.case)
+            parts.setdefault(part.source.path, part)
+            lines[part.source.path][number] = line
         patch = Patch()
-        for file, placed in by_file.items():
-            edit_rules = self.edit_rules(type(file.editor))
-            Edit(file, self.suite.task, self.rules, edit_rules, patch).make(placed)
+        for path, part in parts.items():
+            sections = Sections(part, new=part not in self.parts)
+            patch.files += sections.joined(self._edited(sections, change_of, lines[path], patch))
         return patch
 
     def format_for(self, change: Change) -> Format:
         """That of the file which a new case would go into."""
-        return self._home(change).part.format
+        return self._home(change).format
 
-    def _file(self, part: Part) -> GoldenFile:
-        if part.source.path not in self._files:
-            self._files[part.source.path] = GoldenFile(part, new=part not in self.parts)
-        return self._files[part.source.path]
+    def _edited(
+        self,
+        sections: Sections,
+        change_of: Callable[[int], Change],
+        lines: Mapping[int, int],
+        patch: Patch,
+    ) -> Iterator[tuple[int, FileChange]]:
+        """What becomes of each section. `lines` has the line of each change, by its number."""
+        by_section = defaultdict(list)
+        for number, line in lines.items():
+            by_section[sections.holding(line)].append(number)
+        for section, numbers in sorted(by_section.items()):
+            file, first_line = sections.open(section), sections.first_lines[section]
+            placed = (
+                (change, None if change.added else self._index_in(file, first_line, change.case))
+                for change in map(change_of, numbers)
+            )
+            edit_rules = self.edit_rules(type(file.editor))
+            edit = Edit(file, self.suite.task, self.rules, edit_rules, patch)
+            yield from ((section, change) for change in edit.make(placed))
 
-    def _locate(self, case: Case) -> tuple[GoldenFile, int]:
-        if case.id not in self._places:
+    def _place(self, case: Case) -> tuple[Part, int]:
+        """The file that holds a case, and its line."""
+        if case.id not in self._indices:
             raise changed_meanwhile(self.path)
-        part, index = self._places[case.id]
-        records = self._file(part).editor.records
-        if index >= len(records) or records[index].body != case.golden:
-            raise changed_meanwhile(part.source.path)
-        return self._file(part), index
+        name, line = self.cases.place(self._indices[case.id])
+        return self._firsts[name][0], line
 
-    def _home(self, change: Change) -> GoldenFile:
+    def _index_in(self, file: GoldenFile, first_line: int, case: Case) -> int:
+        """A case's place among the records of the section that starts on that line."""
+        own = self._indices[case.id]
+        name, _ = self.cases.place(own)
+        _, first = self._firsts[name]
+        indices = range(first, own + 1)
+        above = bisect_left(indices, (name, first_line), key=self.cases.place)
+        index, records = own - first - above, file.editor.records
+        if index >= len(records) or records[index].body != case.golden:
+            raise changed_meanwhile(file.part.source.path)
+        return index
+
+    def _home(self, change: Change) -> Part:
         """The file that a new case goes into."""
         for part in self.parts:
             if not part.name or Path(part.name).with_suffix("") == Path(change.file):
-                return self._file(part)
+                return part
         assert change.added
         path, format = self.path, self._new_format(change.added.body)
         whole = Part(Source(path), format)
@@ -115,7 +160,7 @@ class Golden:
             if _holds_something(path):
                 cause = "the golden does not read this file, and it would be written over"
                 raise Source(path).error(cause, "Move it away.")
-        return self._file(Part(Source(path, self.suite.settings.encoding), format))
+        return Part(Source(path, self.suite.settings.encoding), format)
 
     def _new_format(self, body: str) -> Format:
         """The one that the settings name, or else that the suffix does, or else the task's own."""

@@ -83,15 +83,16 @@ class Outputs:
 
     def patch(self, indices: Sequence[int], *, widens: bool = False) -> Patch:
         """The cases' outputs in the golden, as far as that is safe. See `Change.widens`."""
-        golden, changes, refused = self.golden(), [], {}
+        golden, usable, refused = self.golden(), [], {}
         for index in indices:
             try:
-                changes.append(self._change(index, widens))
+                self.output(index)
+                usable.append(index)
             except InputError as error:
                 refused[self.suite.cases.ids[index]] = error
-        patch = golden.patch(changes)
+        patch = golden.patch_each(usable, lambda index: self._change(index, widens))
         patch.refused.update(refused)
-        patch.notes += self._erasures(indices, {change.case.id for change in patch.done})
+        patch.notes += self._erasures(indices, set(patch.done))
         return patch
 
     def _change(self, index: int, widens: bool) -> Change:

@@ -1,7 +1,7 @@
 """Editing one file of a golden. Nothing is kept that has not been read back and scored."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice
@@ -36,8 +36,8 @@ class Patch:
     """Changes that are ready to be saved."""
 
     files: list[FileChange] = field(default_factory=list)
-    done: list[Change] = field(default_factory=list)
-    """Those that change something."""
+    done: list[str] = field(default_factory=list)
+    """The ids of the cases whose goldens change."""
     refused: dict[str, InputError] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)
     """(case id, what the user must be told)"""
@@ -61,7 +61,8 @@ class Edit:
         self.task, self.rules, self.edit_rules = task, rules, edit_rules
         self.pricing = Pricing(self.rules, self.task)
 
-    def make(self, placed: Sequence[tuple[Change, int | None]]) -> None:
+    def make(self, placed: Iterable[tuple[Change, int | None]]) -> list[FileChange]:
+        """Each change comes with its record's place, or None to add it."""
         proposals = [p for change, index in placed if (p := self._proposed(change, index))]
         while proposals:
             added = [p.change.added for p in proposals if p.change.added]
@@ -73,11 +74,12 @@ class Edit:
             notes = [(p.change.case.id, note) for p, r in results for note in self._judged(p, r)]
             sound = [p for p in proposals if p.change.case.id not in self.patch.refused]
             if len(sound) == len(proposals):
-                self.patch.files += files
-                self.patch.done += [p.change for p in proposals if self._changes_something(p)]
+                done = filter(self._changes_something, proposals)
+                self.patch.done += (proposal.change.case.id for proposal in done)
                 self.patch.notes += notes
-                return
+                return files
             proposals = sound
+        return []
 
     def _proposed(self, change: Change, index: int | None) -> _Proposal | None:
         try:

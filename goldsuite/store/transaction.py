@@ -9,7 +9,7 @@ import logging
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 
 import msgspec
@@ -77,6 +77,13 @@ def _digest(data: bytes | None) -> str | None:
     return None if data is None else sha256(data).hexdigest()
 
 
+def _digest_on_disk(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    with path.open("rb") as file:
+        return file_digest(file, sha256).hexdigest()
+
+
 def _way_back(root: Path, changes: Sequence[FileChange]) -> _Rollback:
     start = root.resolve()
     rollback = _Rollback(files=[], new_folders=[])
@@ -126,7 +133,7 @@ def _read(record: Path) -> _Rollback:
 
 def _check(change: FileChange) -> None:
     files.check_writable(change.path)
-    if content(change.path) != change.before:
+    if _digest_on_disk(change.path) != _digest(change.before):
         raise changed_meanwhile(change.path)
 
 

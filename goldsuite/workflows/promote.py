@@ -53,7 +53,9 @@ def promote(
     # A text that only the golden has is never run, so those that were there before count too.
     held = set(map(squeezed, golden.cases.texts))
     there = [change for change in changes if squeezed(change.case.text) in held]
-    patch.files += corpus.with_texts(project, suite, [*there, *patch.done])
+    done = set(patch.done)
+    there += (change for change in fresh if change.case.id in done)
+    patch.files += corpus.with_texts(project, suite, there)
     if not dry_run:
         commit(project, patch.files)
     return Promoted(patch, len(changes) - len(fresh), total - len(changes))

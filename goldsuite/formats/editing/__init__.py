@@ -4,6 +4,7 @@ An editor only proposes splices of text whose lines end in LF. Encodings and lin
 for it, and its work is read back and scored before any file is replaced.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -58,6 +59,8 @@ class Editor(ABC):
 
     unencodable: ClassVar[str] = "strict"
     """The codec error handler for characters that the file's encoding lacks."""
+    boundary: ClassVar[re.Pattern[bytes] | None] = None
+    """After a match of this, a file may be cut into two that are read and edited on their own."""
     can_widen: ClassVar[bool] = False
     """Whether a record can allow several answers, and so has `widen`."""
 

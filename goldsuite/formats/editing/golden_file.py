@@ -20,7 +20,8 @@ class GoldenFile:
     def __init__(self, part: Part, new: bool = False) -> None:
         kind, source = editing.for_part(part), part.source
         self.part = part
-        self._texts = {name: Text(path, source.encoding) for name, path in kind.files(part).items()}
+        paths = kind.files(part).items()
+        self._texts = {name: Text(path, source.encoding, source.content) for name, path in paths}
         records = [] if new else self._read({name: t.data for name, t in self._texts.items()})
         if "" in self._texts:
             part = replace(part, source=self._texts[""].source)

@@ -15,10 +15,13 @@ _MARK = "\ufeff"
 
 
 class Text:
-    """A file as it was read, or else empty. In `plain`, every line has LF and none has a mark."""
+    """A file as it was read, or else empty. In `plain`, every line has LF and none has a mark.
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
-        self._before = content(path)
+    `data` stands for the file's bytes, where only a section of it is edited.
+    """
+
+    def __init__(self, path: Path, encoding: str | None = None, data: bytes | None = None) -> None:
+        self._before = content(path) if data is None else data
         self.data = self._before or b""
         self.source = source = Source(path, encoding, self.data)
         try:

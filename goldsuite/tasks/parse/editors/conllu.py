@@ -20,6 +20,7 @@ from goldsuite.tasks.parse.formats.rows import as_one
 
 class ConlluEditor(TreeEditor):
     suffix = ".conllu"
+    boundary = re.compile(rb"\n\d[^\n]*\n\r?\n(?=[#\d])")  # A row, a blank line, a sentence.
 
     def span(self, index: int) -> tuple[int, int]:
         record = self.records[index]
