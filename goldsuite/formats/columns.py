@@ -15,6 +15,7 @@ DECLARATION = re.compile(r"#[ \t]*global\.columns[ \t]*=(.*)", re.IGNORECASE)
 UNREAD = "_"
 """The name of a column that is to be passed over."""
 
+_HEADER = "its header"
 _SAMPLE_LINES = 1000
 _TITLE_ROWS = 10
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -28,7 +29,7 @@ class Naming:
 
     names: tuple[str, ...]
     origin: str
-    """Who says so, as in "named by its header"."""
+    """Who says so, as in "from its header"."""
     header: int = 0
     """The line of the header row, if there is one. The tokens begin below it."""
 
@@ -87,7 +88,7 @@ def lines(source: Source) -> Iterator[tuple[int, str]]:
     separator = separator_of(source)
     if not separator:
         return source.lines()
-    return ((number, _tabbed(line, separator)) for number, line in source.lines())
+    return ((number, tabbed(line, separator)) for number, line in source.lines())
 
 
 def separator_of(source: Source) -> str:
@@ -123,7 +124,8 @@ def _quotes_its_cells(source: Source) -> bool:
     return needed
 
 
-def _tabbed(line: str, separator: str) -> str:
+def tabbed(line: str, separator: str) -> str:
+    """A row of CSV, with tabs between its cells."""
     if _SEPARATOR_LINE.fullmatch(line):
         return ""
     if line.startswith("# ") and separator != "\t":
@@ -153,7 +155,7 @@ def naming(source: Source, is_header: Callable[[Collection[str]], bool]) -> Nami
             if declared:
                 return Naming(tuple(declared), "# global.columns", number)
             if is_below_titles or all(len(above) != len(names) for _, above in rows[:place]):
-                return Naming(tuple(names), "its header", number)
+                return Naming(tuple(names), _HEADER, number)
     return Naming(tuple(declared), "# global.columns") if declared else None
 
 
@@ -173,8 +175,15 @@ def stated(columns: Sequence[str], known: Collection[str], needed: Collection[st
     return found
 
 
-def deciding(names: Sequence[str]) -> str:
-    """How a user states these names."""
+def described(names: Sequence[str], naming: Naming | None) -> str:
+    """A layout, and where it comes from, for `Format.describe`."""
+    origin = naming.origin if naming else "its rows"
+    header = f", with a header on line {naming.header}" if naming and naming.header else ""
+    return f"layout: {' '.join(names)} (from {origin}{header if origin != _HEADER else ''})"
+
+
+def deciding(names: Sequence[str], *, answers: bool) -> str:
+    """How a user states these names. The suite's setting is for its golden alone."""
+    line = f"`# global.columns = {' '.join(names)}` at the top of the file"
     setting = ", ".join(f'"{name}"' for name in names)
-    line = " ".join(names)
-    return f"`columns = [{setting}]` in the suite, or `# global.columns = {line}` as line 1"
+    return line if answers else f"`columns = [{setting}]` in the suite, or {line}"

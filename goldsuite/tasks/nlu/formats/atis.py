@@ -26,17 +26,23 @@ class Atis(Format):
         if "BOS" not in source.first_rows:
             return False
         lines = [line for _, line in columns.lines(columns.sample(source)) if line.strip()]
-        return sum(bool(_LINE.fullmatch(line)) for line in lines) >= max(1, len(lines) / 2)
+        return sum(bool(_parts(line)) for line in lines) >= max(1, len(lines) / 2)
 
     def read(self, source: Source) -> Iterator[Record]:
         for number, line in columns.lines(source):
             if line.strip():
-                found = _LINE.fullmatch(line)
+                found = _parts(line)
                 yield attempt(partial(_utterance, found), number, found and found["text"].strip())
 
     def read_printed(self, text: str) -> Iterator[Record]:
         kept = (line for line in text.lstrip("\ufeff").split("\n") if line.startswith("BOS"))
         return self.read(columns.printed("\n".join(kept)))
+
+
+def _parts(line: str) -> re.Match[str] | None:
+    """A spreadsheet may have put a comma or a semicolon for the tab."""
+    forms = (columns.tabbed(line, separator) for separator in ",;")
+    return _LINE.fullmatch(line) or next(filter(None, map(_LINE.fullmatch, forms)), None)
 
 
 def _utterance(found: re.Match[str] | None) -> Utterance:

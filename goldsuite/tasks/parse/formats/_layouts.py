@@ -42,11 +42,13 @@ _CORENLP = "CoreNLP"
 _KNOWN = {
     "CoNLL-U with further columns": f"{' '.join(CONLLU)} _",
     "CoNLL-2009": "ID FORM LEMMA PLEMMA POS PPOS FEAT PFEAT HEAD PHEAD DEPREL PDEPREL _",
-    "CoNLL-2008": "ID FORM LEMMA POS PPOS SPLIT_FORM SPLIT_LEMMA SPLIT_POS HEAD DEPREL _",
+    "CoNLL-2008": "ID FORM LEMMA POS PPOS _ _ _ HEAD DEPREL _",
     _CORENLP: "ID FORM LEMMA POS NER HEAD DEPREL",
     "numbered Malt-TAB": "ID FORM POS HEAD DEPREL",
     "Malt-TAB": "FORM POS HEAD DEPREL",
 }
+_USUAL = (CONLLU, CONLLU[:8], (*CONLLU[:8], "PHEAD", "PDEPREL"))
+_DECLARED = re.compile(rb"global\.columns[ \t]*=([^\r\n]*)")
 _EDGES = re.compile(r"_|\d+(?:\.\d+)?:.+")
 _SLOT_TAG = re.compile(r"[BI]-\w")
 
@@ -85,13 +87,32 @@ def naming_of(source: Source) -> Naming | None:
     # A parser that writes CoNLL-U may copy the comments of its input.
     is_stale = naming and is_conllu and not naming.header and not _has_width(naming.names, rows)
     if naming and not is_stale and "FORM" in _roles(naming):
-        is_usual = _roles(naming) in (CONLLU, CONLLU[:8], (*CONLLU[:8], "PHEAD", "PDEPREL"))
+        is_usual = _roles(naming) in _USUAL
         if naming.header or not is_usual or columns.separator_of(sample) not in "\t":
             return naming
     elif not is_conllu:
         fitting = (name for name, names in _KNOWN.items() if _fits(names.split(), rows))
         return next((Naming(tuple(_KNOWN[name].split()), name) for name in fitting), None)
-    return None
+    return Naming(CONLLU, "# global.columns") if is_conllu and _reorders_later(source) else None
+
+
+def _reorders_later(source: Source) -> bool:
+    """Whether files were joined, and one has ten columns that would be misread as CoNLL-U's."""
+    with source.open() as file:
+        while block := file.read(1 << 20) + file.readline(1 << 20):
+            for declared in _DECLARED.findall(block):
+                roles = _roles(Naming(tuple(declared.decode(errors="replace").split()), ""))
+                if len(roles) == len(CONLLU) and roles not in _USUAL:
+                    return True
+    return False
+
+
+def unknown_header(source: Source, stated: Naming) -> int:
+    """The line of a first row that has words where the stated columns have numbers, or 0."""
+    number, cells = next(_word_rows(source, stated), (0, []))
+    pairs = zip(_roles(stated), cells, strict=False)
+    numbers = [cell for role, cell in pairs if role in ("ID", "HEAD")]
+    return number if numbers and all(cell[:1].isalpha() for cell in numbers) else 0
 
 
 def _roles(naming: Naming) -> tuple[str, ...]:
@@ -146,8 +167,10 @@ def _is_comment(line: str, naming: Naming | None) -> bool:
     text = line.lstrip()
     if not text.startswith("#"):
         return False
-    is_numbered = naming is not None and _roles(naming)[0] == "ID"
-    return is_numbered or "\t" not in text.rstrip() or text.startswith("# ")
+    if naming is None or _roles(naming)[0] == "ID":
+        return naming is not None or "\t" not in text.rstrip() or text.startswith("# ")
+    cells = columns.cells(text)  # A word may be #, too.
+    return len(cells) != len(naming.names) or "=" in cells[1:3] or cells[0].startswith("# ")
 
 
 def _word_rows(source: Source, naming: Naming | None) -> Iterator[tuple[int, Cells]]:
@@ -196,7 +219,10 @@ def layout_of(source: Source, naming: Naming, *, answers: bool) -> TreeLayout:
 def _in_words(unread: Sequence[int], naming: Naming) -> tuple[str, ...]:
     names = naming.names
     last = len(names) - (names[-1] == UNREAD)
-    found = [f"column {names[c]!r}" for c in unread if c < last and names[c] != UNREAD]
+    named = [names[column] for column in unread if column < last]
+    # A prediction is no reference, so nobody expects it to be scored.
+    kept = (n for n in named if n != UNREAD and ROLES.get(columns.key(n)) not in _PREDICTED)
+    found = [f"column {name!r}" for name in kept]
     if naming.origin in _KNOWN and any(column >= last for column in unread):
         found.append(f"columns after the first {last}")
     return tuple(found)

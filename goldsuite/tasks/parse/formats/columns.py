@@ -28,7 +28,8 @@ class _Study:
     def __call__(self, source: Source) -> TreeLayout:
         naming = source.studied(_layouts.naming_of)
         if self.stated:
-            naming = replace(self.stated, header=naming.header if naming else 0)
+            header = (naming and naming.header) or _layouts.unknown_header(source, self.stated)
+            naming = replace(self.stated, header=header)
         naming = naming or Naming(CONLLU, "CoNLL-U")
         return _layouts.layout_of(source, naming, answers=self.answers)
 
@@ -103,7 +104,7 @@ class Columns(Format):
 
     def describe(self, source: Source) -> str:
         layout = source.studied(self._study)
-        return f"columns, from {layout.naming.origin}: {' '.join(layout.names())}"
+        return columns.described(layout.names(), layout.naming)
 
     def unread(self, source: Source) -> list[str]:
         return [f"the {what}" for what in self.unscored(source)]

@@ -24,6 +24,11 @@ class Row(NamedTuple):
     """How many empty cells come first. White space before a row without tabs counts as one."""
     is_tabbed: bool
 
+    @property
+    def is_unlike_comment(self) -> bool:
+        """Whether it is more than a # and then some words."""
+        return self.is_tabbed or len(self.cells) == 2 or bool(self.cells[0].strip("#"))
+
 
 @dataclass
 class Block:
@@ -55,7 +60,7 @@ def row_of(number: int, line: str) -> Row:
 
 def ends_in_tag(row: Row) -> bool:
     """Whether a line that starts with # is a token and its tag, before any layout is known."""
-    return (row.is_tabbed or len(row.cells) == 2) and bool(PREFIXED.read(row.cells[-1]))
+    return row.is_unlike_comment and bool(PREFIXED.read(row.cells[-1]))
 
 
 def blocks(

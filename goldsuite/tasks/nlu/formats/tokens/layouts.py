@@ -53,7 +53,7 @@ class TokenLayout:
 
     def fits(self, row: Row) -> bool:
         """Whether a line has a tag in its place, and no more cells than a row may have."""
-        if self.tag_is_last and (row.is_tabbed or len(row.cells) == 2):
+        if self.tag_is_last and row.is_unlike_comment:
             return bool(self.scheme.read(row.cells[-1]))
         is_whole = len(row.cells) == self.width or (row.is_tabbed and len(row.cells) > self.tags[0])
         return is_whole and bool(self.scheme.read(row.cells[self.tags[0]]))

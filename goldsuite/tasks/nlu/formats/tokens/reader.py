@@ -48,9 +48,8 @@ class TokenColumns(Format):
 
     def read(self, source: Source) -> Iterator[Record]:
         layout = self.layout(source)
-        # Of two columns the last is the answer, as conlleval has it.
-        if len(layout.rivals) > (1 if self._study.answers else 0):
-            raise _two_readings(source, layout)
+        if layout.rivals:
+            raise _two_readings(source, layout, answers=self._study.answers)
         for block in self.blocks(source):
             own = layout.of_block(block)
             try:
@@ -87,9 +86,8 @@ class TokenColumns(Format):
 
     def describe(self, source: Source) -> str:
         layout = self.layout(source)
-        origin = layout.naming.origin if layout.naming else "its rows"
         scheme = "" if layout.scheme.is_usual else f"; tags as {layout.scheme.example}"
-        return f"columns, from {origin}: {' '.join(layout.names())}{scheme}"
+        return columns.described(layout.names(), layout.naming) + scheme
 
     def unread(self, source: Source) -> list[str]:
         keys, others, misspells = self._besides(source)
@@ -120,7 +118,7 @@ class TokenColumns(Format):
 def _unread_columns(block: Block, layout: TokenLayout) -> Iterator[str]:
     for column, role in enumerate(layout.names()):
         name = layout.naming.names[column] if layout.naming else ""
-        if role != UNREAD or (name == UNREAD or (layout.naming and not name)):
+        if role != UNREAD or name == UNREAD:
             continue
         if all(_EMPTY.issuperset(layout.cells(row)[column : column + 1]) for row in block.rows):
             continue
@@ -132,15 +130,15 @@ def _unread_columns(block: Block, layout: TokenLayout) -> Iterator[str]:
             yield f"column {column + 1}"
 
 
-def _two_readings(source: Source, layout: TokenLayout) -> InputError:
-    first, (last,) = layout.rivals[0], layout.tags
-    in_doubt = (*layout.rivals, last)
+def _two_readings(source: Source, layout: TokenLayout, *, answers: bool) -> InputError:
+    in_doubt = (*layout.rivals, *layout.tags)
+    meant = in_doubt[-1 if answers else 0]
+    deciding = columns.deciding(replace(layout, tags=(meant,)).names(), answers=answers)
     listed = " and ".join(str(column + 1) for column in in_doubt)
     return source.error(
         f"the columns {listed} hold tags of one kind: either the right tags beside a model's, "
         "as conlleval takes them, or nested slots",
-        f"To read column {first + 1} alone, put "
-        f"{columns.deciding(replace(layout, tags=(first,)).names())}. "
+        f"To read column {meant + 1} alone, put {deciding}. "
         f"For nested slots, name them `{' '.join(replace(layout, tags=in_doubt).names())}`.",
     )
 

@@ -1,5 +1,6 @@
 """Finding the layout of a file with a token a line, from its columns' names and all its rows."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,8 @@ ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _PHRASES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP NC VC PC".split())
 _NO_INTENT = ("_", "-", "-X-")
 _NEARLY_ALL = 0.9
+_SOURCE_LINE = re.compile(r"^#[\t,;]", re.MULTILINE)
+"""GermEval begins each sentence so."""
 
 
 @dataclass
@@ -57,7 +60,7 @@ class _Rows:
         self.long_blocks += len(block.rows) > 1
         for column, cells in enumerate(zip(*(row.cells for row in block.rows), strict=True)):
             self.cells[column].update(cells)
-            if cells[0].isdecimal():
+            if column == 0 or cells[0].isdecimal():
                 self.repeats[column] += sum(above == cell for above, cell in pairwise(cells))
             self.even_thirds += column == 2 and len(cells) > 1 and len(set(cells)) == 1
 
@@ -67,6 +70,8 @@ class _Survey:
 
     def __init__(self, found: Iterable[Block], naming: Naming | None) -> None:
         self.by_width: defaultdict[int, _Rows] = defaultdict(_Rows)
+        self.widths: Counter[int] = Counter()
+        """How many rows have each width, as they stand in the file."""
         self.last: Counter[str] = Counter()
         self.intents: set[str] = set()
         self.is_ragged = False
@@ -81,6 +86,7 @@ class _Survey:
             self.intents.add(block.comments["intent"])
         parts: defaultdict[int, Block] = defaultdict(Block)
         for row in block.rows:
+            self.widths[len(row.cells) + (row.indent if naming and row.is_tabbed else 0)] += 1
             if naming and row.is_tabbed:
                 cells = [*[""] * row.indent, *row.cells, *[""] * len(naming.names)]
                 row = row._replace(cells=cells[: len(naming.names)])
@@ -96,7 +102,7 @@ class _Survey:
 
     def width(self) -> int:
         """The usual one. Where many tokens hold a space, that is not the commonest."""
-        totals = Counter({width: rows.total for width, rows in self.by_width.items()})
+        totals = Counter({width: rows for width, rows in self.widths.items() if width > 1})
         if not totals or (self.is_ragged and totals[2] >= 0.2 * totals.total()):
             return 2
         return max(sorted(totals), key=totals.__getitem__)
@@ -116,10 +122,13 @@ def layout_of(source: Source, stated: Naming | None, *, answers: bool) -> TokenL
     elif naming and "token" not in map(ROLES.get, naming.keys):
         naming = None
     survey = _Survey(blocks(below_header(source, naming)), naming)
+    if naming and stated and (spare := survey.width() - len(naming.names)) > 0:
+        naming = replace(naming, names=(*naming.names, *[""] * spare))
+        survey = _Survey(blocks(below_header(source, naming)), naming)
     if naming and not stated and len(naming.names) not in survey.by_width:
         naming = None  # A tool that writes other columns may still copy the comments.
     if not naming:
-        return _recognised(source, survey)
+        return _recognised(source, survey, answers=answers)
     layout = _named(source, survey, naming, answers=answers)
     return _with_unknown_header(source, layout) if stated and not naming.header else layout
 
@@ -130,7 +139,10 @@ def _named(source: Source, survey: _Survey, naming: Naming, *, answers: bool) ->
     places: defaultdict[str, list[int]] = defaultdict(list)
     for name, role in ROLES.items():  # Of two names for one thing, the first in `ROLES` counts.
         places[role] += [column for column, key in enumerate(naming.keys) if key == name]
-    repeated = [c for c in places["id"] if rows.repeats[c] > rows.total / 2]
+    # With no blank lines, a first column under any name may be what tells utterances apart.
+    is_unparted = naming.header and rows.blocks == 1 and not places["sentence"]
+    numbers = [0, *places["id"]] if is_unparted and naming.keys[0] not in ROLES else places["id"]
+    repeated = [column for column in numbers if rows.repeats[column] > rows.total / 3]
     layout = TokenLayout(
         width=width,
         token=places["token"][0],
@@ -148,7 +160,8 @@ def _named(source: Source, survey: _Survey, naming: Naming, *, answers: bool) ->
         scheme = scheme_of(together, plain=True)
         return replace(layout, tags=tuple(named), scheme=scheme or PREFIXED, has_tags=bool(scheme))
     others = [column for column in range(width) if column != layout.token]
-    return _with_tags(source, layout, rows, schemes or _schemes(rows, others, plain=()))
+    schemes = schemes or _schemes(rows, others, plain=())
+    return _with_tags(source, layout, rows, schemes, answers=answers)
 
 
 def _with_unknown_header(source: Source, layout: TokenLayout) -> TokenLayout:
@@ -163,7 +176,7 @@ def _with_unknown_header(source: Source, layout: TokenLayout) -> TokenLayout:
     return layout
 
 
-def _recognised(source: Source, survey: _Survey) -> TokenLayout:
+def _recognised(source: Source, survey: _Survey, *, answers: bool) -> TokenLayout:
     width = survey.width()
     rows = survey.by_width[width]
     is_numbered = (
@@ -187,7 +200,7 @@ def _recognised(source: Source, survey: _Survey) -> TokenLayout:
         schemes[width - 1] = last
     if not schemes and (first := scheme_of(rows.cells[layout.token])):
         return replace(layout, token=layout.token + 1, tags=(layout.token,), scheme=first)
-    return _with_tags(source, layout, rows, schemes)
+    return _with_tags(source, layout, rows, schemes, answers=answers)
 
 
 def _holds_intents(rows: _Rows, commented: set[str]) -> bool:
@@ -206,7 +219,7 @@ def _schemes(rows: _Rows, among: Sequence[int], plain: Collection[int]) -> dict[
 
 
 def _with_tags(
-    source: Source, layout: TokenLayout, rows: _Rows, schemes: dict[int, Scheme]
+    source: Source, layout: TokenLayout, rows: _Rows, schemes: dict[int, Scheme], *, answers: bool
 ) -> TokenLayout:
     """The last column of tags is read, unless those before it are of the same kind."""
     if not schemes:
@@ -221,13 +234,16 @@ def _with_tags(
     together = replace(layout, tags=(*earlier, last), scheme=schemes[earlier[0]])
     spans = _spans(source, together)
     if layout.number is not None and all(_is_nested(*pair) for pair in pairwise(spans)):
-        return together
+        # With nothing nested, it may as well be the right tags beside a model that found none.
+        is_open = answers and not any(spans[1:]) and not _SOURCE_LINE.search(source.head)
+        return replace(layout, rivals=tuple(earlier)) if is_open else together
     rivals = [
         column
         for column, own in zip(earlier, spans, strict=False)
         if own != spans[-1] and (used[column] & used[last] or not used[last])
     ]
-    return replace(layout, rivals=tuple(rivals))
+    # Of two such columns the last is the answer, as conlleval has it.
+    return layout if answers and len(rivals) == 1 else replace(layout, rivals=tuple(rivals))
 
 
 _Span = tuple[int, int, str]
@@ -251,4 +267,4 @@ def _is_nested(outer: set[_Span], inner: set[_Span]) -> bool:
     covered = {line for first, last, _ in outer for line in range(first, last + 1)}
     parts = [span for span in inner - outer if covered.issuperset(span[:2])]
     same_extent = {span[:2] for span in outer} & {span[:2] for span in inner}
-    return len(parts) >= _NEARLY_ALL * len(inner) and len(same_extent) <= len(outer) / 2
+    return len(parts) >= _NEARLY_ALL * len(inner) and len(same_extent) <= _NEARLY_ALL * len(outer)

@@ -1,0 +1,31 @@
+"""`check` and `init` show how a golden was understood."""
+
+import pytest
+
+from goldsuite import plugins
+from tests.support.command import DATA
+
+
+@pytest.mark.parametrize(
+    ("golden", "shown"),
+    [
+        ("germeval.tsv", ["2 cases", "id token tag tag", "scored  Slots,", "[Passau](LOC)](ORG)"]),
+        ("conll2009.txt", ["CoNLL-2009", "Otters  otter", "nsubj ← 2", "LAS"]),
+        ("rasa-data", ["rasa (nlu.yml)", "scored  Intent, Slots", "[goats](animal) → feed"]),
+    ],
+)
+def test_both_show_the_format_the_cases_what_is_scored_and_the_first_case(folder, golden, shown):
+    for ran in (folder.run("init", "--golden", DATA / "wild" / golden), folder.run("check")):
+        assert [text for text in shown if text not in ran.out] == []
+
+
+def test_a_golden_with_no_trees_gets_no_limit_on_them(folder):
+    assert "LAS" not in folder.run("init", "--golden", DATA / "wild/tags-only.conllu").out
+    assert "max_drop = { UPOS" in (folder / "goldsuite.toml").read_text()
+
+
+@pytest.mark.parametrize("task", plugins.names("tasks"))
+def test_init_starts_a_project_that_checks_for_any_task(folder, task):
+    (golden,) = (DATA / "tasks" / task).glob("golden.*")
+    folder.run("init", "--golden", golden)
+    assert f"({task}, evaluation)" in folder.run("check").out
