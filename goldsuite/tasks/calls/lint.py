@@ -5,7 +5,7 @@ from typing import Any
 
 from goldsuite.model.errors import suggest
 from goldsuite.tasks.calls import matchers
-from goldsuite.tasks.calls.records import Call
+from goldsuite.tasks.calls.records import Call, Golden
 from goldsuite.tasks.calls.tools import Tool, validator_for
 
 _ALLOWS_OTHERS = ("additionalProperties", "patternProperties", "$ref", "anyOf", "oneOf", "allOf")
@@ -15,13 +15,24 @@ class _AnyText(str):
     """Stands for whatever a `$regex` allows, of which only the type is known."""
 
 
-def problems(call: Call, tools: Sequence[Tool]) -> list[str]:
-    """Each way in which the tools forbid the call, or a value that it allows."""
+def problems(gold: Golden, tools: Sequence[Tool]) -> list[str]:
+    """Each way in which the tools forbid an expected call, or a value that it allows."""
+    calls = map(_without_blanks, gold.calls) if gold.is_leaderboard else gold.calls
+    return list(dict.fromkeys(problem for call in calls for problem in _of_call(call, tools)))
+
+
+def _without_blanks(call: Call) -> Call:
+    """The leaderboard lists an argument that must be left out with `""` alone."""
+    blank = {matchers.OPTIONAL: ""}
+    return Call(call.name, {key: value for key, value in call.arguments.items() if value != blank})
+
+
+def _of_call(call: Call, tools: Sequence[Tool]) -> list[str]:
     tool = next((tool for tool in tools if tool.name == call.name), None)
     if tool is None:
         nearest = suggest(call.name, (tool.name for tool in tools))
         return [f"the golden calls {call.name}, which is not among its tools. {nearest}"]
-    faults = dict.fromkeys([*_undeclared(call, tool.schema), *_invalid(call, tool.schema)])
+    faults = [*_undeclared(call, tool.schema), *_invalid(call, tool.schema)]
     return [f"the schema of {call.name} forbids the golden's call: {fault}" for fault in faults]
 
 

@@ -150,7 +150,8 @@ class CallsTask(Task):
         gold = records.golden(cases[index].golden)
         charged = [(d, compare.argument_of(d, gold.calls)) for d in divergences if not d.ignored]
         spots = {(d.place, argument) for d, argument in charged}
-        golden = figures.drawn(gold.calls, matchers.described, spots, gold.other_keys.get("reply"))
+        reply = gold.other_keys.get("reply") if self.snapshot else None
+        golden = figures.drawn(gold.calls, matchers.described, spots, reply)
         if not output:
             return golden, None
         test = _answer(cases[index], gold, output)
@@ -179,8 +180,7 @@ class CallsTask(Task):
             if gold.tools is None and not self.tools:
                 continue
             offered = self.tools if gold.tools is None else gold.tools
-            found = (problem for call in gold.calls for problem in lint.problems(call, offered))
-            yield from ((case.id, problem) for problem in dict.fromkeys(found))
+            yield from ((case.id, problem) for problem in lint.problems(gold, offered))
 
 
 def _answer(case: Case, gold: Golden | None, output: str) -> Answer:

@@ -17,6 +17,7 @@ CASE = (
     '{"city":{"$any":["LA","Los Angeles"]},"unit":{"$optional":"C"},'
     '"at":{"hour":{"$near":[9.0,1]},"day":"Mon"}}}]}\n'
 )
+STRICT = '[suites.strict]\ntask = "calls"\nmode = "regression"\ngolden = "strict.jsonl"'
 TUESDAY = call("weather", city="LA", at={"hour": 10, "day": "Tue"})
 
 
@@ -109,9 +110,18 @@ def test_a_snapshot_of_conversations_minds_every_change(folder):
 
 
 def test_promote_keeps_the_matchers(folder):
-    strict = '[suites.strict]\ntask = "calls"\nmode = "regression"\ngolden = "strict.jsonl"'
     project(folder, CASE)
     record(folder, {"id": "7", "calls": [call("weather", city="LA", at={"hour": 8, "day": "Mon"})]})
-    folder.write("goldsuite.toml", folder.read("goldsuite.toml") + strict)
+    folder.write("goldsuite.toml", folder.read("goldsuite.toml") + STRICT)
     folder.run("promote", "main", "strict", "--version", "v1")
     assert json.loads(folder.read("strict.jsonl")) == json.loads(CASE)
+
+
+def test_promote_keeps_a_conversation_and_its_tools(folder):
+    turns = [{"role": "assistant", "content": "Now?"}, {"role": "user", "content": "Yes"}]
+    case = {"id": "1", "messages": turns, "tools": [WEATHER], "calls": []}
+    project(folder, [case])
+    record(folder, {"id": "1", "calls": []})
+    folder.write("goldsuite.toml", folder.read("goldsuite.toml") + STRICT)
+    folder.run("promote", "main", "strict", "--version", "v1")
+    assert json.loads(folder.read("strict.jsonl")) == case

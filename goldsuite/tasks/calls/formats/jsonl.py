@@ -72,7 +72,7 @@ class Jsonl(Format):
 def as_golden(record: Record) -> dict[str, Any]:
     """The fields of a new golden record, whose body may be an answer."""
     fields = records.fields_of(record.body) if record.body else {}
-    context = records.fields_of(record.context) if record.context else {}
+    context = jsonfile.loads(record.context or conversations.context_of(fields) or "{}")
     heading = {
         "id": record.id,
         "text": None if "messages" in context else record.text,
