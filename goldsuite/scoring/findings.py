@@ -174,6 +174,4 @@ def _name(task: Task, rows: Sequence[Row], kinds: Collection[str]) -> str:
         patterns[aspect].format(name) if aspect in patterns else f"{aspect} {name}"
         for aspect, name in rows
     ]
-    if len(rows) > 1 and rows[-1].aspect == CONFUSION:
-        return f"{names[-1]}, with {names[0]}"
     return " in ".join(names)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from goldsuite.model.columns import Mask, Numbers, marked
+from goldsuite.model.divergences import NO_OUTPUT
 from goldsuite.scoring.ledger import Ledger, Points, entries, rounded
-from goldsuite.scoring.rows import KIND, RULE, Row
+from goldsuite.scoring.rows import ANSWER, CONFUSION, KIND, RULE, Row
 
 FLIPS = 999
 
@@ -58,14 +59,14 @@ class Movement:
 
 
 class Moves:
-    """A move is those divergences of a case that are in the same rows, if runs differ in them.
+    """A move is those divergences of a case at one place and in the same rows, if runs differ in them.
 
     An entry says that a move is in a candidate, and a cell holds one case's entries in one.
     """
 
     def __init__(self, ledger: Ledger) -> None:
         aspects = [aspect for aspect in ledger.slicer.sorters if aspect != RULE]
-        alike = ledger.case_of.astype(np.uint64)
+        alike = ledger.case_of.astype(np.uint64) * _MIXER + ledger.charges.places.astype(np.uint64)
         for aspect in aspects:
             alike = alike * _MIXER + ledger.rows(aspect).codes.astype(np.uint64)
         _, firsts, group = np.unique(alike, return_index=True, return_inverse=True)
@@ -78,34 +79,50 @@ class Moves:
         self.points = rounded(new.mean(axis=0) - old.mean(axis=0))
         """What each move adds to the change in penalty."""
         self.candidates: list[Candidate] = []
+        self._locate(ledger, firsts[is_move])
         self._enter(ledger, aspects, firsts[is_move])
+
+    def _locate(self, ledger: Ledger, firsts: Numbers) -> None:
+        """Number the moves' cases, and their spots: a place's aspect, such as a word's arc."""
+        kinds = ledger.slicer.task.kinds
+        sorts = ledger.charges.sorts[firsts]
+        places = ledger.charges.places[firsts] + 1
+        groups = sorts.map(lambda sort: kinds[sort.kind].group)
+        _, self._case = np.unique(ledger.case_of[firsts], return_inverse=True)
+        spots = (self._case * (places.max(initial=0) + 1) + places) * len(kinds) + groups.codes
+        _, self._spot = np.unique(spots, return_inverse=True)
+        self._is_failure = sorts.where(lambda sort: sort.kind == NO_OUTPUT)
+        is_unlabelled = sorts.where(lambda sort: not (sort.gold_label or sort.test_label))
+        self.is_of_whole_case: Mask = (places == 0) & is_unlabelled
 
     def _enter(self, ledger: Ledger, aspects: list[str], firsts: Numbers) -> None:
         """`firsts` has one divergence of each move."""
         kinds = ledger.charges.sorts[firsts].map(lambda sort: sort.kind)
         self._kinds = ["", *kinds.values]
         self._kind = kinds.codes + 1
+        width = len(self._kinds)
         moves = []
         candidates = []
         for aspect in aspects:
             names, move, row = entries(ledger.rows(aspect)[firsts])
             # A candidate's code is its row's number, and then its kind's, or 0 for any kind.
-            whole = row * len(self._kinds)
+            whole = row * width
             code = np.concatenate([whole, whole + self._kind[move]])
-            is_frequent = np.bincount(code) >= _FEWEST_MOVES
-            kept = is_frequent[code]
+            sizes = np.bincount(code, minlength=len(names) * width).reshape(-1, width)
+            is_tried = sizes >= _FEWEST_MOVES
+            # Where a row has only one kind, or is itself a matter of kinds, there is no narrowing.
+            is_tried[:, 1:] &= (sizes[:, 1:] < sizes[:, :1]) & (aspect not in (CONFUSION, ANSWER))
+            kept = is_tried.ravel()[code]
             moves.append(np.tile(move, 2)[kept])
-            candidates.append(len(self.candidates) + (np.cumsum(is_frequent) - 1)[code[kept]])
-            for number in np.flatnonzero(is_frequent).tolist():
-                name, kind = divmod(number, len(self._kinds))
+            candidates.append(len(self.candidates) + (np.cumsum(is_tried) - 1)[code[kept]])
+            for name, kind in np.argwhere(is_tried).tolist():
                 self.candidates.append(Candidate(Row(aspect, names[name]), self._kinds[kind]))
         self._move = np.concatenate(moves)
         self._candidate = np.concatenate(candidates)
-        _, case = np.unique(ledger.case_of[firsts], return_inverse=True)
-        width = max(len(self.candidates), 1)
-        pairs = case[self._move] * width + self._candidate
+        count = max(len(self.candidates), 1)
+        pairs = self._case[self._move] * count + self._candidate
         cells, self._cell = np.unique(pairs, return_inverse=True)
-        self._cell_case, self._cell_candidate = np.divmod(cells, width)
+        self._cell_case, self._cell_candidate = np.divmod(cells, count)
 
     def _cell_points(self, points: Points) -> Points:
         return rounded(np.bincount(self._cell, points[self._move], len(self._cell_case)))
@@ -127,6 +144,23 @@ class Moves:
     def members(self, candidate: int) -> Mask:
         """Which moves are in a candidate."""
         return marked(self._move[self._candidate == candidate], len(self.points))
+
+    def displaced(self, moves: Mask) -> Mask:
+        """Those moves and the ones that they stand in for.
+
+        A word has one arc, so a wrong head replaces a wrong relation; and no output, everything.
+        """
+        found: Mask = marked(self._spot[moves], len(self._spot))[self._spot]
+        return found | self.in_cases_of(moves & self._is_failure)
+
+    def in_cases_of(self, moves: Mask) -> Mask:
+        """All the moves of the cases that have any of those."""
+        found: Mask = marked(self._case[moves], len(self._case))[self._case]
+        return found
+
+    def share_of_cases(self, moves: Mask) -> float:
+        """Of the cases with any move, the share that have one of those."""
+        return float(marked(self._case[moves], self._case.max() + 1).mean())
 
     def largest_by_luck(self, whole: Movement) -> Points:
         """The largest statistic of any candidate, for each of many random flips of signs.

@@ -8,7 +8,7 @@ from goldsuite.model.columns import Mask
 from goldsuite.scoring import welch
 from goldsuite.scoring.ledger import Ledger, Points
 from goldsuite.scoring.moves import FLIPS, Candidate, Movement, Moves
-from goldsuite.scoring.rows import ANSWER, KIND, NONE, TAG, Row
+from goldsuite.scoring.rows import ANSWER, CONFUSION, KIND, NONE, TAG, Row
 from goldsuite.scoring.usual import UsualShares
 
 LEVEL = 0.02
@@ -20,6 +20,10 @@ _TELLING_SHARE = 0.15
 """A row is named in place of a kind if it holds so much of that kind's change."""
 _LIFT = 2
 """A row must hold so many times its usual share of a change."""
+_NEARLY_ALL = 0.8
+_SWING = 0.7
+"""Of all that came and went in a row, the share that is its change."""
+_NAMELESS = (Row(TAG, NONE), Row(ANSWER, NONE))
 _SLACK = 1e-4
 
 
@@ -41,7 +45,7 @@ class Search:
         whole = self.moves.movement(everything)
         by_luck = np.sort(self.moves.largest_by_luck(whole))
         p_values = _p_values(by_luck, whole)
-        is_open = (p_values <= LEVEL) & np.array([_is_worth_naming(c) for c in self.candidates])
+        is_open = (p_values <= LEVEL) & self._worth_naming(whole)
         if self._runs_differ:
             p_values = np.maximum(p_values, self._against_runs(is_open))
             is_open &= p_values <= welch.LEVEL
@@ -50,17 +54,51 @@ class Search:
         while (pick := self._pick(is_open, rest, left)) is not None:
             yield self.candidates[pick], float(p_values[pick])
             is_open[pick] = False
-            members = self.moves.members(pick)
-            if self.candidates[pick].row.aspect == KIND:
-                # A kind that got better on the whole does not explain a row that got worse.
-                is_against = is_open & (whole.change * whole.change[pick] < 0)
-                for against in np.flatnonzero(is_against).tolist():
-                    members &= ~self.moves.members(against)
-            left = left & ~members
+            left = left & ~self._explained(pick, is_open, whole)
             rest = self.moves.movement(left)
             # A row is explained once most of its change is gone, or the rest could be luck.
             is_open &= rest.change * whole.change >= whole.change**2 / 2
             is_open &= _p_values(by_luck, rest) <= LEVEL
+
+    def _worth_naming(self, whole: Movement) -> Mask:
+        """A label given in error is named only if it swung far: retraining shifts many a little."""
+        is_answer = np.array([one.row.aspect == ANSWER for one in self.candidates])
+        is_nameless = np.array([one.row in _NAMELESS for one in self.candidates])
+        is_swing = np.abs(whole.change) >= _SWING * (whole.rises + whole.falls)
+        worth: Mask = ~is_nameless & (~is_answer | is_swing)
+        return worth
+
+    def _explained(self, pick: int, is_open: Mask, whole: Movement) -> Mask:
+        """The moves that a finding accounts for."""
+        members = self.moves.members(pick)
+        if self.candidates[pick].row.aspect != KIND:
+            explained = self.moves.displaced(members)
+            for place in np.flatnonzero(is_open).tolist():
+                if self._is_symptom(place, pick, whole):
+                    explained |= self.moves.members(place)
+            return explained
+        # A kind that got better on the whole does not explain a row of it that got worse.
+        is_against = is_open & (whole.change * whole.change[pick] < 0)
+        spared = np.zeros_like(members)
+        for place in np.flatnonzero(is_against).tolist():
+            spared |= self.moves.members(place)
+        return self.moves.displaced(members & ~spared)
+
+    def _is_symptom(self, place: int, cause: int, movement: Movement) -> bool:
+        """Whether a kind of whole cases, such as a cycle, is mostly in the cases that a row moved."""
+        change = movement.change
+        if self.candidates[place].row.aspect != KIND or change[cause] / change[place] < 0.5:
+            return False
+        symptoms = self.moves.members(place)
+        if not self.moves.is_of_whole_case[symptoms].all():
+            return False
+        is_alike = self.moves.points * change[place] > 0
+        causes = self.moves.members(cause) & is_alike & ~self.moves.is_of_whole_case
+        is_beside = self.moves.in_cases_of(causes)
+        share = is_beside[symptoms & is_alike].mean()
+        return bool(share >= 0.5) and _is_out_of_proportion(
+            share, self.moves.share_of_cases(causes)
+        )
 
     def _against_runs(self, is_open: Mask) -> Points:
         """Welch's test on each open row's totals, with Bonferroni's correction for them all."""
@@ -83,28 +121,45 @@ class Search:
         ]
         if not places:
             return None
-        leader: int = max(places, key=lambda place: (strength[place], self._is_vague(place)))
+        places.sort(key=lambda place: (strength[place], self._is_vague(place)), reverse=True)
+        leader: int = places[0]
         options = [place for place in places if not self._is_vague(place)]
         if self._is_vague(leader):
-            within = left & self.moves.members(leader)
-            inside = self.moves.movement(within).change
-            by_kind = self.moves.change_by_kind(within)
-            options = [
-                place
-                for place in options
-                if inside[place] / rest.change[leader] >= _TELLING_SHARE
-                and self._stands_out(place, inside[place], by_kind)
-            ]
-        if not options:
-            return leader
-        best = max(strength[place] for place in options)
-        fitting: list[int] = [place for place in options if strength[place] >= _AS_STRONG * best]
+            causes = [place for place in options if self._is_symptom(leader, place, rest)]
+            options = causes or self._telling_parts(leader, options, rest, left)
+        return self._best_fit(options, rest, left) if options else leader
 
-        def preference(place: int) -> tuple[int, bool, float]:
+    def _telling_parts(
+        self, leader: int, options: list[int], rest: Movement, left: Mask
+    ) -> list[int]:
+        """The rows that hold much more of the leader's change than is their share."""
+        within = left & self.moves.members(leader)
+        inside = self.moves.movement(within).change
+        by_kind = self.moves.change_by_kind(within)
+        return [
+            place
+            for place in options
+            if inside[place] / rest.change[leader] >= _TELLING_SHARE
+            and self._stands_out(place, inside[place], by_kind)
+        ]
+
+    def _best_fit(self, options: list[int], rest: Movement, left: Mask) -> int:
+        """Of the rows that are about the strongest one's change, the one that tells most."""
+        best = options[0]
+        strength = rest.strength
+        shares = self.moves.movement(left & self.moves.members(best)).change / rest.change[best]
+
+        def fits(place: int) -> bool:
+            if shares[place] < _NEARLY_ALL:
+                return False
+            is_confusion = self.candidates[place].row.aspect == CONFUSION
+            return bool(is_confusion or strength[place] >= _AS_STRONG * strength[best])
+
+        def preference(place: int) -> tuple[int, bool]:
             candidate = self.candidates[place]
-            return self._aspects.index(candidate.row.aspect), bool(candidate.kind), -strength[place]
+            return self._aspects.index(candidate.row.aspect), not candidate.kind
 
-        return min(fitting, key=preference)
+        return min(filter(fits, options), key=preference)
 
     def _is_vague(self, place: int) -> bool:
         return self.candidates[place].row.aspect in (KIND, ANSWER)
@@ -119,13 +174,12 @@ class Search:
         elsewhere = sum(by_kind.values()) - change
         share = change / (change + elsewhere) if change * elsewhere > 0 else 1
         alike = {kind: abs(amount) for kind, amount in by_kind.items() if amount * change > 0}
-        usual = self._usual.of(candidate.row, alike)
-        return bool(share > min(_LIFT * usual, (1 + usual) / 2) + _SLACK)
+        return _is_out_of_proportion(share, self._usual.of(candidate.row, alike))
 
 
-def _is_worth_naming(candidate: Candidate) -> bool:
-    is_doubled = candidate.row.aspect in (KIND, ANSWER) and bool(candidate.kind)
-    return not is_doubled and candidate.row not in (Row(TAG, NONE), Row(ANSWER, NONE))
+def _is_out_of_proportion(share: float, usual: float) -> bool:
+    """A large usual share cannot be doubled, so there half of the way to all will do."""
+    return bool(share > min(_LIFT * usual, (1 + usual) / 2) + _SLACK)
 
 
 def _p_values(by_luck: Points, movement: Movement) -> Points:
