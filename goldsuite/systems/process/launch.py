@@ -39,6 +39,8 @@ class Launch:
         self._reading: float | None = None
         self._pipes = start(command)
         self._pipes.send(b"" if source else data)
+        if not data:  # It would never be seen to read.
+            self._pipes.close_input()
 
     @property
     def reading_since(self) -> float:
