@@ -194,15 +194,17 @@ class SuiteReview(Review):
         cases = super().undo()
         return 1 if self._grades.pop(step, None) else cases
 
-    def patch(self, places: Sequence[int]) -> Patch:
+    def patch(self, places: Sequence[int], *, widens: bool = False) -> Patch:
         """What accepting would do. The cases are of one suite."""
-        patch = self.cases[places[0]].outputs.patch([self.cases[place].index for place in places])
+        indices = [self.cases[place].index for place in places]
+        patch = self.cases[places[0]].outputs.patch(indices, widens=widens)
         if len(patch.refused) == len(places):
             raise patch.refused[self.cases[places[0]].case.id]
         return patch
 
-    def accept(self, places: Sequence[int]) -> Patch:
-        patch = self.patch(places)
+    def accept(self, places: Sequence[int], *, widens: bool = False) -> Patch:
+        """Put the outputs in the golden: in its place or, if it `widens`, as allowed too."""
+        patch = self.patch(places, widens=widens)
         taken = (place for place in places if self.cases[place].case.id not in patch.refused)
         self._settle(dict.fromkeys(taken, ACCEPTED), patch.files)
         return patch

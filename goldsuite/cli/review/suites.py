@@ -38,7 +38,10 @@ class SuiteDesk(Desk):
             "e": ("edit", self._edit),
             "p": ("patch", self._toggle_patch),
         }
-        if not isinstance(self.review.cases[place].outputs.suite.suite.task, SearchTask):
+        changed = self.review.cases[place]
+        if changed.outputs.can_widen and not changed.is_new:
+            actions = {"a": actions["a"], "+": ("allow too", self._allow)} | actions
+        if not isinstance(changed.outputs.suite.suite.task, SearchTask):
             return actions
         grades = _GRADES if self.review.unjudged(place) else ""
         grading = {key: ("grade", partial(self._grade, int(key))) for key in grades}
@@ -107,6 +110,10 @@ class SuiteDesk(Desk):
         return " ".join(
             [f"Accepted {counted(len(places) - len(patch.refused), 'case')}.", *_remarks(patch)]
         )
+
+    def _allow(self, places: Sequence[int]) -> str:
+        patch = self.review.accept(places, widens=True)
+        return " ".join(["The golden now allows this answer too.", *_remarks(patch)])
 
     def _reject(self, places: Sequence[int]) -> str:
         self.review.reject(places)
