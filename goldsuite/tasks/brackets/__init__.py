@@ -1,0 +1,1 @@
+"""The task `brackets`: constituency trees in the notation of the Penn Treebank."""

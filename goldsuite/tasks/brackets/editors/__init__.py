@@ -1,0 +1,1 @@
+"""Writing trees into a golden."""

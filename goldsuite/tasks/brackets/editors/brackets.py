@@ -1,0 +1,77 @@
+"""Writing an output's tree into a golden, in the layout that the file has."""
+
+from collections.abc import Sequence
+
+from goldsuite.formats.editing import EditRules, Revision, Splice
+from goldsuite.formats.editing.records import RecordEditor
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError
+from goldsuite.model.text import squeezed
+from goldsuite.tasks.brackets.compare import compare
+from goldsuite.tasks.brackets.editors._merging import losses, merged
+from goldsuite.tasks.brackets.formats.brackets import entry_of
+from goldsuite.tasks.brackets.spans import Alignment
+from goldsuite.tasks.brackets.tree import ATOM, Tree, written
+
+
+class BracketsEditor(RecordEditor):
+    """Comments, and the other trees, stay as they are."""
+
+    def written(self, record: Record, output: str) -> str:
+        return _in_layout_of(record.body, written(Tree.read(output).nodes))
+
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+        record = self.records[index]
+        aligned = Alignment(Tree.read(record.body), Tree.read(output))
+        if edit_rules.snapshot:
+            return self._replaced(index, aligned.gold, self.written(record, output))
+        if not compare(aligned).divergences:
+            return Revision([])
+        _check_same_words(aligned)
+        nodes = merged(aligned)
+        revision = self._replaced(index, aligned.gold, self.written(record, written(nodes)))
+        return Revision(revision.splices, losses(aligned.gold, nodes))
+
+    def _replaced(self, index: int, was: Tree, body: str) -> Revision:
+        """Where the words change, a comment keeps the text that the system is given."""
+        text = self.records[index].text
+        if " ".join(was.words) == text != " ".join(Tree.read(body).words):
+            body = f"# text: {text}\n{body}"
+        return self.rewrite(index, body)
+
+    def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
+        splices = self.revise(index, output, edit_rules).splices if output else ()
+        return splices[0].text if splices else self.records[index].body, ".ptb"
+
+    def append(self, records: Sequence[Record]) -> list[Splice]:
+        indented = any(record.body.count("\n") > 1 for record in self.records)
+        is_spaced = "\n\n" in self.text.strip("\n") or (indented and len(self.records) == 1)
+        gap = "\n" * is_spaced
+        entries = gap.join(entry_of(record, indented) for record in records)
+        return self.at_end(entries if self.text.endswith("\n\n") else gap + entries)
+
+
+def _check_same_words(aligned: Alignment) -> None:
+    """They may be cut or escaped in another way."""
+    ours = squeezed("".join(aligned.gold.words))
+    theirs = squeezed("".join(aligned.test.words))
+    if ours != theirs and not aligned.has_same_words:
+        cure = "Give the parser the golden's own words, or change the golden by hand."
+        raise InputError("the output has other words than the golden", cure)
+
+
+def _in_layout_of(body: str, tree: str) -> str:
+    """A tree of the same shape keeps all its white space, so that only what changed differs."""
+    if _shape(body) == _shape(tree):
+        atoms = iter(ATOM.findall(tree))
+        return ATOM.sub(lambda _: next(atoms), body)
+    margin = body[: body.index("(")]
+    lines = written(Tree.read(tree).nodes, indented=body.count("\n") > 1).split("\n")[:-1]
+    return "".join(f"{margin}{line}\n" for line in lines)
+
+
+def _shape(body: str) -> str:
+    return "".join(ATOM.sub("x", body).split())
+
+
+PLUGIN = BracketsEditor

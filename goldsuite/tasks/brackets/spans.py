@@ -1,0 +1,147 @@
+"""Where two trees' words and brackets lie in the golden's text, so that they can be matched."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from goldsuite.model.text import composed
+from goldsuite.pairing.sequences import common
+from goldsuite.tasks.brackets.tree import Tree
+
+PUNCTUATION = frozenset({",", ":", ".", "``", "''"})
+"""The tags that evalb's COLLINS.prm takes out."""
+
+_ESCAPES = {
+    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+    **{"``": '"', "''": '"', "\\/": "/", "\\*": "*"},
+}
+
+
+class Bracket(NamedTuple):
+    """A phrase that counts. Its ends are measured without punctuation."""
+
+    label: str
+    start: int
+    stop: int
+    place: int
+    """Among its tree's nodes."""
+
+
+def compared_as(label: str) -> str:
+    """COLLINS.prm makes `ADVP` and `PRT` one label."""
+    return "ADVP" if label == "PRT" else label
+
+
+def brackets(tree: Tree, offsets: Sequence[int]) -> list[Bracket]:
+    """The phrases that hold something. `offsets` has one for each word's start, and for the end."""
+    return [
+        Bracket(compared_as(node.category), offsets[node.start], offsets[node.stop], place)
+        for place, node in enumerate(tree.nodes)
+        if node.word is None
+        and offsets[node.start] < offsets[node.stop]
+        and not node.is_wrapper
+        and node.category != "TOP"
+    ]
+
+
+def counted_words(tree: Tree) -> list[bool]:
+    """For each word, whether its own tag says that it is no punctuation."""
+    return [tag not in PUNCTUATION for tag in tree.tags]
+
+
+def own_brackets(tree: Tree) -> list[Bracket]:
+    """The brackets of a tree by itself, measured in words."""
+    return brackets(tree, [0, *accumulate(counted_words(tree))])
+
+
+@dataclass(frozen=True)
+class Matching:
+    """Brackets paired one to one, and those that are left on each side."""
+
+    pairs: list[tuple[Bracket, Bracket]]
+    gold: list[Bracket]
+    test: list[Bracket]
+
+
+def matching(
+    gold: Iterable[Bracket],
+    test: Iterable[Bracket],
+    key: Callable[[Bracket], Hashable] = lambda bracket: bracket[:3],
+) -> Matching:
+    """Pair those with the same key: by default, the same label and ends."""
+    waiting: defaultdict[Hashable, deque[Bracket]] = defaultdict(deque)
+    for bracket in test:
+        waiting[key(bracket)].append(bracket)
+    pairs = []
+    unpaired = []
+    for bracket in gold:
+        if alike := waiting.get(key(bracket)):
+            pairs.append((bracket, alike.popleft()))
+        else:
+            unpaired.append(bracket)
+    return Matching(pairs, unpaired, [bracket for rest in waiting.values() for bracket in rest])
+
+
+class Alignment:
+    """An output laid over its golden, which decides what is punctuation.
+
+    Brackets are measured in characters, so those around a word that was split or joined still fit.
+    """
+
+    def __init__(self, gold: Tree, test: Tree) -> None:
+        self.gold = gold
+        self.test = test
+        ours = list(map(_plain, gold.words))
+        theirs = list(map(_plain, test.words))
+        gold_ends = [0, *accumulate(map(len, ours))]
+        stretches = _stretches(ours, theirs)
+        # Golden words that the output lacks go with the word before them, or else with its first.
+        test_ends = [0, *(start for start, _ in stretches[1:]), gold_ends[-1]]
+        self.is_counted = counted_words(gold)
+        """For each golden word."""
+        characters = (n for word, n in zip(ours, self.is_counted, strict=True) for _ in word)
+        offsets = [0, *accumulate(characters)]
+        self.gold_brackets = brackets(gold, [offsets[end] for end in gold_ends])
+        self.test_brackets = brackets(test, [offsets[end] for end in test_ends])
+        self.matched = matching(self.gold_brackets, self.test_brackets)
+        found = {(*ends, theirs[j]): j for j, ends in enumerate(stretches)}
+        self.twins = [found.get((*ends, ours[i])) for i, ends in enumerate(pairwise(gold_ends))]
+        """For each golden word, the output's word that is the same, if any."""
+        self.inserted = [j for j, (start, stop) in enumerate(stretches) if start == stop]
+        """The output's words that stand for nothing in the golden."""
+
+    @property
+    def has_same_words(self) -> bool:
+        """Whether the two differ at most in how they escape a word."""
+        return None not in self.twins and not self.inserted
+
+
+def _plain(word: str) -> str:
+    if word in _ESCAPES or "\\" in word:
+        for escape, character in _ESCAPES.items():
+            word = word.replace(escape, character)
+    return composed(word)
+
+
+def _stretches(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[int, int]]:
+    """Where each of their words starts and stops in our characters."""
+    our_text = "".join(ours)
+    their_text = "".join(theirs)
+    if our_text == their_text:
+        return _own_stretches(theirs)
+    if len(ours) == len(theirs):  # Some words are only respelled.
+        return _own_stretches(ours)
+    links = {j: i for i, j in common(our_text, their_text)}
+    stretches = []
+    reached = 0
+    for start, stop in _own_stretches(theirs):
+        linked = [links[j] for j in range(start, stop) if j in links]
+        stretches.append((linked[0], linked[-1] + 1) if linked else (reached, reached))
+        reached = stretches[-1][1]
+    return stretches
+
+
+def _own_stretches(words: Sequence[str]) -> list[tuple[int, int]]:
+    return list(pairwise([0, *accumulate(map(len, words))]))

@@ -1,0 +1,1 @@
+"""Parsers that need no code."""

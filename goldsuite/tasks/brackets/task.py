@@ -1,0 +1,131 @@
+"""The brackets task's side of the task protocol."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from types import MappingProxyType
+
+from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.cases import Case
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
+from goldsuite.model.errors import counted
+from goldsuite.model.metrics import Metric
+from goldsuite.model.task import Container, Task
+from goldsuite.model.views import Cell, Figure, Note, Phrase, Phrases, Table
+from goldsuite.tasks.brackets import compare, metrics, snapshot
+from goldsuite.tasks.brackets.slices import NONE, SLICING
+from goldsuite.tasks.brackets.spans import Alignment, counted_words, own_brackets
+from goldsuite.tasks.brackets.tree import Tree, written
+
+
+class BracketsTask(Task):
+    """Constituency trees, by their labelled brackets and their words' tags."""
+
+    name = "brackets"
+    kinds = MappingProxyType(
+        {
+            compare.MISSING: Kind("bracket", misses="phrase"),
+            compare.EXTRA: Kind("bracket"),
+            compare.LABEL: Kind("bracket", misses="phrase"),
+            compare.TAG: Kind("tag", misses="tag"),
+            OTHER: Kind("tree"),
+            NO_OUTPUT: Kind("sentence"),
+        }
+    )
+    counts = metrics.COUNTS
+    traits = ("label", "function", "parent", "form")
+    label_groups = ("bracket", "tag")
+    default_output = "brackets"
+    slicing = SLICING
+
+    def compare(
+        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
+    ) -> list[Comparison]:
+        aligned = Alignment(Tree.read(cases[0].golden), Tree.read(output))
+        comparison = compare.compare(aligned)
+        if self.snapshot:
+            snapshot.add_changes(comparison, aligned)
+        return [comparison]
+
+    def unanswered(self, case: Case) -> Comparison:
+        return compare.unanswered(Tree.read(case.golden))
+
+    def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
+        return metrics.of(counts)
+
+    def keep(self, case: Case, output: str) -> str:
+        return written(Tree.read(output).nodes)
+
+    def container(self, output: str) -> Container:
+        return Container(".ptb")
+
+    def figures(
+        self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
+    ) -> tuple[Figure | None, Figure | None]:
+        charged = [d for d in divergences if not d.ignored]
+        return (
+            _drawn(cases[index].golden, ((d.place, d.kind) for d in charged)),
+            _drawn(output, ((d.test_place, d.kind) for d in charged)),
+        )
+
+    def describe(self, divergence: Divergence) -> tuple[str, str]:
+        return divergence.gold or NONE, divergence.test or NONE
+
+    def glossary(self) -> dict[str, str]:
+        return {
+            **metrics.GLOSSARY,
+            compare.MISSING: "The golden has a phrase over these words, and the output has none.",
+            compare.EXTRA: "The output has a phrase over these words, and the golden has none.",
+            compare.LABEL: "Both have a phrase over these words, with different labels.",
+            compare.TAG: "A word has another tag, or only one side has the word.",
+        }
+
+    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+        left_out = () if self.snapshot else _left_out(cases)
+        rows: list[tuple[Cell, ...]] = [(c.id, c.index + 1, c.facts) for c in left_out]
+        return [Table("evalb_left_out", "Left out by evalb", ("case", "sentence", "why"), rows)]
+
+    def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
+        if old is None or self.snapshot:
+            return []
+        before = {case.id for case in _left_out(old)}
+        after = {case.id for case in _left_out(new)}
+        if before == after:
+            return []
+        left_out = f"{len(before):,} → {counted(len(after), 'sentence')}"
+        return [Note(f"evalb leaves out {left_out}, so Brackets compares better than Evalb")]
+
+    def labels(self, case: Case) -> Iterator[tuple[str, str]]:
+        tree = Tree.read(case.golden)
+        for bracket in own_brackets(tree):
+            yield "phrase", tree.nodes[bracket.place].category
+        for tag in filter(None, compress(tree.tags, counted_words(tree))):
+            yield "tag", tag
+
+    def illustrated(self, case: Case) -> Iterator[str]:
+        yield from super().illustrated(case)
+        yield from Tree.read(case.golden).productions()
+
+
+def _left_out(cases: Iterable[CaseScore]) -> Iterator[CaseScore]:
+    return (case for case in cases if case.packed_facts)
+
+
+def _drawn(body: str, marks: Iterable[tuple[int, str]]) -> Phrases | None:
+    if not body:
+        return None
+    kinds: defaultdict[int, tuple[str, ...]] = defaultdict(tuple)
+    for place, kind in marks:
+        kinds[place] += (kind,)
+    nodes = list(enumerate(Tree.read(body).nodes))
+    root = nodes[0][1]
+    is_bare_wrapper = root.is_wrapper and sum(node.depth == 1 for _, node in nodes) == 1
+    return Phrases(
+        [
+            Phrase(node.label, node.word or "", node.depth - is_bare_wrapper, kinds[place])
+            for place, node in nodes[is_bare_wrapper:]
+        ]
+    )
+
+
+PLUGIN = BracketsTask

@@ -1,0 +1,188 @@
+"""A constituency tree, read from its brackets and written to them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Self
+
+from msgspec import Struct
+
+from goldsuite.model.errors import InputError
+
+EMPTY = "-NONE-"
+"""The tag of a trace, or of any other element that is not pronounced."""
+_WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
+_DEEPEST = 1000
+
+# Only ASCII white space divides: treebanks have words with a no-break space in them.
+ATOM = re.compile(r"[^()\s]+", re.ASCII)
+_TOKEN = re.compile(
+    rf"\(\s*(?P<tag>{ATOM.pattern})\s+(?P<word>{ATOM.pattern})\s*\)"
+    rf"|\(\s*(?P<label>[^()\s]*)|(?P<close>\))|(?P<bare>{ATOM.pattern})",
+    re.ASCII,
+)
+_ESCAPE = "Write a round bracket in the text as -LRB- or -RRB-."
+
+
+class Node(Struct, gc=False):
+    """A phrase, or a word with its tag. A word that stands bare, as nltk allows, has no tag."""
+
+    label: str
+    word: str | None
+    depth: int
+    parent: int
+    """Its place among the tree's nodes; -1 for the root."""
+    start: int
+    """How many words come before it, empty elements aside."""
+    stop: int
+
+    @property
+    def category(self) -> str:
+        """The label without function tags and indices: `NP` for `NP-SBJ-1`. A tag stays whole."""
+        if self.word is not None:
+            return self.label
+        return self.label.partition("-")[0].partition("=")[0]
+
+    @property
+    def functions(self) -> frozenset[str]:
+        """The function tags: `SBJ` for `NP-SBJ-1`."""
+        parts = re.split("[-=]", self.label.removeprefix(self.category))
+        return frozenset(part for part in parts if part and not part.isdigit())
+
+    @property
+    def is_wrapper(self) -> bool:
+        """Whether it is the outer bracket that tools put around a sentence."""
+        return self.word is None and self.depth == 0 and self.label in _WRAPPERS
+
+
+class Tree:
+    """Nodes in the order in which they are written, so that no step needs recursion."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self.nodes = nodes
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        """The one tree in a text. An `InputError` has a line that counts from the text's start."""
+        return cls(_nodes(text))
+
+    @cached_property
+    def leaves(self) -> list[int]:
+        """The place of each word among the nodes, empty elements aside."""
+        return [i for i, node in enumerate(self.nodes) if node.word and node.label != EMPTY]
+
+    @cached_property
+    def words(self) -> list[str]:
+        """What a parser is given."""
+        return [self.nodes[place].word or "" for place in self.leaves]
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """One for each of `words`."""
+        return [self.nodes[place].label for place in self.leaves]
+
+    def end_of(self, place: int) -> int:
+        """The place after a node and all that is under it."""
+        later = range(place + 1, len(self.nodes))
+        depth = self.nodes[place].depth
+        return next((i for i in later if self.nodes[i].depth <= depth), len(self.nodes))
+
+    def productions(self) -> Iterator[str]:
+        """Each phrase as a rule, such as `NP -> DT NN`."""
+        children: dict[int, list[str]] = {}
+        for node in self.nodes[1:]:
+            if node.start < node.stop:
+                children.setdefault(node.parent, []).append(node.category or repr(node.word))
+        for place, names in children.items():
+            if not self.nodes[place].is_wrapper:
+                yield f"{self.nodes[place].category} -> {' '.join(names)}"
+
+
+def written(nodes: Sequence[Node], indented: bool = False) -> str:
+    """Brackets, ending in a line feed. Of each node it needs only the label, word and depth.
+
+    Indented, a phrase that holds only words keeps them on its line.
+    """
+    pieces: list[str] = []
+    for place, node in enumerate(nodes):
+        if place:
+            before = nodes[place - 1]
+            is_own_line = indented and before.label + (before.word or "") != ""
+            is_own_line = is_own_line and not _among_words(nodes, place)
+            pieces.append("\n" + "  " * node.depth if is_own_line else " ")
+        if node.word is None:
+            pieces.append(f"({node.label}")
+        else:
+            pieces.append(f"({node.label} {node.word})" if node.label else node.word)
+        next_depth = nodes[place + 1].depth if place + 1 < len(nodes) else 0
+        pieces.append(")" * (node.depth + (node.word is None) - next_depth))
+    text = "".join(pieces)
+    return f"{text}\n" if nodes[0].label else f"{text[:-1]} )\n"
+
+
+def _among_words(nodes: Sequence[Node], place: int) -> bool:
+    """Whether the node and all its sisters are words."""
+    depth = nodes[place].depth
+    for side in (range(place, len(nodes)), range(place, 0, -1)):
+        for other in side:
+            if nodes[other].depth < depth:
+                break
+            if nodes[other].word is None or nodes[other].depth > depth:
+                return False
+    return True
+
+
+def words_in(text: str) -> list[str]:
+    """The words of a tree that may be malformed, by which it can still find its case."""
+    tagged = (token for token in _TOKEN.finditer(text) if token["word"])
+    return [token["word"] for token in tagged if token["tag"] != EMPTY]
+
+
+def _nodes(text: str) -> list[Node]:
+    nodes: list[Node] = []
+    unclosed: list[int] = []
+    words = 0
+    for token in _TOKEN.finditer(text):
+        tag, word, label, close, bare = token.groups()
+        if bare and bare.isspace():
+            continue
+        if not unclosed and (nodes or close or bare):
+            raise _outside(text, token, is_after=bool(nodes))
+        if close:
+            nodes[unclosed.pop()].stop = words
+            continue
+        label = tag or label or ""
+        if len(label.split()) > 1:
+            cause = f"the label {label[:40]!r} has an unusual space in it"
+            raise InputError(cause, "Put a plain space there.", line=_line(text, token))
+        parent = unclosed[-1] if unclosed else -1
+        node = Node(label.strip(), word or bare, len(unclosed), parent, words, words)
+        if node.word is None:
+            unclosed.append(len(nodes))
+        elif label != EMPTY:
+            node.stop = words = words + 1
+        nodes.append(node)
+        if node.depth > _DEEPEST:
+            raise InputError(f"the tree is over {_DEEPEST:,} levels deep", "Check its brackets.")
+    if unclosed:
+        cure = f"Add the missing `)`, and indent a tree's lines after its first. {_ESCAPE}"
+        raise InputError(f"the tree is unbalanced: it lacks {len(unclosed)} `)`", cure)
+    if not words:
+        raise InputError("the tree has no words", "Write a tree such as (S (NNS Owls) (VBP hunt)).")
+    return nodes
+
+
+def _outside(text: str, token: re.Match[str], is_after: bool) -> InputError:
+    line = _line(text, token)
+    if (surplus := text.count(")") - text.count("(")) > 0:
+        cure = f"Remove the extra `)`, or add the `(` that is missing. {_ESCAPE}"
+        return InputError(f"the tree is unbalanced: it has {surplus} `)` too many", cure, line=line)
+    found = text[token.start() :].partition("\n")[0][:30]
+    if is_after:
+        cure = "Start each tree on a line of its own, and check that no `)` ends it early."
+        return InputError(f"{found!r} follows the end of the tree", cure, line=line)
+    return InputError(f"{found!r} is no tree", "Start a tree with `(`, or a comment with `#`.")
+
+
+def _line(text: str, token: re.Match[str]) -> int:
+    return text.count("\n", 0, token.start()) + 1
