@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -48,7 +48,7 @@ class SplitSettings(CommandSettings):
 
 
 class CommandSystem(LocalSystem):
-    Settings = CommandSettings
+    Settings: ClassVar[type[CommandSettings]] = CommandSettings
     settings: CommandSettings
     drops_banners = True
     """Whether they are looked for even with `split = "process"`, where they shift nothing."""
@@ -163,6 +163,7 @@ class CommandSystem(LocalSystem):
         deadline, flood, what = launch.began + allowance + self.settings.timeout, 0, ""
         for chunk in launch.output():
             now, before = time.monotonic(), attribution.progress
+            quoted = len(attribution.last_resorts)
             matches = [match for record in printed.feed(chunk) for match in attribution.add(record)]
             if news := attribution.progress - before:
                 if not before:
@@ -173,6 +174,8 @@ class CommandSystem(LocalSystem):
             if news:
                 wait = self.settings.timeout if left else min(self.settings.timeout, _LEAVE_SECONDS)
                 deadline, flood = time.monotonic() + wait, 0
+            elif len(attribution.last_resorts) > quoted:
+                deadline = max(deadline, now + self.settings.timeout)
             elif (flood := flood + len(chunk)) > limits.REPLY_BYTES or now > deadline:
                 what = self._flooded if flood > limits.REPLY_BYTES else self._timed_out
                 break

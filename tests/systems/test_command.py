@@ -162,11 +162,15 @@ print(json.dumps({"level": "info", "message": "ready"}))
 lines = sys.stdin.readlines()
 for line in reversed(lines) if "reversed" in sys.argv else lines:
     case = json.loads(line) if line.startswith("{") else {"text": line.strip()}
+    if "logs" in sys.argv:
+        print(json.dumps({"event": "received", **case}))
+        print(json.dumps({"level": "debug", **case, "intent": "a first guess"}))
     if "CRASH" in line:
         os._exit(1)
     if "DROP" not in line:
         echoed = {key: case[key] for key in case if key in sys.argv}
-        print(json.dumps({**echoed, "intent": case["text"]}))
+        level = {"level": "info"} if "logger" in sys.argv else {}
+        print(json.dumps({**level, **echoed, "intent": [] if "BAD" in line else case["text"]}))
 """
 
 
@@ -195,6 +199,28 @@ def test_no_answer_slides_onto_a_neighbour(folder, echo, input):
 @pytest.mark.parametrize(("echo", "input"), [("text", "text"), ("id", "jsonl")])
 def test_answers_may_come_in_any_order(folder, echo, input):
     assert intents(bot(folder, texts(200), echo, "reversed", input=input)) == texts(200)
+    assert len(logged(folder, "starts")) == 1
+
+
+@pytest.mark.parametrize(("echo", "input"), [("", "text"), ("text", "text"), ("id", "jsonl")])
+def test_a_log_line_that_quotes_the_utterance_is_not_its_answer(folder, echo, input):
+    cases = [*texts(8), *texts(2)]
+    assert intents(bot(folder, cases, echo, "logs", input=input)) == cases
+    assert len(logged(folder, "starts")) == 1
+    cases = texts(8, {5: "CRASH"})
+    found = bot(folder, cases, echo, "logs", input=input)
+    assert intents(found) == [text if text.endswith("ends") else None for text in cases]
+
+
+def test_a_command_may_answer_through_its_logger(folder):
+    assert intents(bot(folder, texts(8), "text", "logger", "logs")) == texts(8)
+    assert len(logged(folder, "starts")) == 1
+
+
+def test_a_malformed_answer_that_names_its_case_needs_no_further_start(folder):
+    reasons = failures(bot(folder, texts(8, {2: "BAD", 8: "BAD"}), "text"))
+    assert list(reasons) == [2, 8]
+    assert reasons[2].startswith("malformed output: ")
     assert len(logged(folder, "starts")) == 1
 
 

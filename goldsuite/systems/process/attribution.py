@@ -2,8 +2,10 @@
 
 A pair is sure when its characters or its ids agree. One made by likeness or by place is trusted
 only where no case is missing between its sure neighbours: after a drop, place means nothing.
+A log line may quote a case too, so a record that looks like one, or is malformed, is a last resort.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,11 +17,17 @@ from goldsuite.model.task import Task
 from goldsuite.model.text import one_line, squeezed
 from goldsuite.pairing import Pair, pair_similar, with_readings
 from goldsuite.pairing.stream import closing
+from goldsuite.systems.answers import kept
 
 Match = tuple[range, list[Record]]
 """Consecutive cases, and the records that answer them."""
 
 _WINDOW = 50
+_LOG_LEVEL = re.compile(
+    r'"[@\w.]*(?:level|levelname|lvl|severity)"\s*:\s*'
+    r'(?:"(?:trace|debug|info\w*|notice|warn\w*|error|critical|fatal)"|[1-6]0\b)',
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +49,9 @@ class Attribution:
             for case in cases
         ]
         self._text_of = dict(zip(self._ids, self._texts, strict=True))
-        self._known = set(self._texts)
+        self._place_of_id = {id: place for place, id in enumerate(self._ids) if id is not None}
+        self._place_of_text = {text: place for place, text in enumerate(self._texts)}
+        self._known = Counter(self._texts)
         folded = Counter(text.casefold() for text in self._known)
         self._unfolded = {t.casefold(): t for t in self._known if folded[t.casefold()] == 1}
         self._next = 0
@@ -53,6 +63,8 @@ class Attribution:
         self._spare: list[_Piece] = []
         self._printed: list[_Piece] = []
         self._matched: list[Pair] = []
+        self.last_resorts: dict[int, Record] = {}
+        """By a case's place: what stands for its answer if no other comes."""
         self.progress = 0
         """Rises with each record that may be a new answer. Chatter leaves it alone."""
         self.complaint: InputError | None = None
@@ -93,6 +105,11 @@ class Attribution:
                 yield self._match(cases, pieces)
         if self._task.resegments:
             yield from self._readings()
+        answered = set(chain.from_iterable(cases for cases, _ in self._matched))
+        # While an answer has no case, any case may be the one that it was meant for.
+        if clean and len(answered) == len(self._printed):
+            for place in sorted(self.last_resorts.keys() - answered):
+                yield range(place, place + 1), [self.last_resorts[place]]
 
     def _readings(self) -> Iterator[Match]:
         """Matches once more, where records that answer nothing else are further readings."""
@@ -110,17 +127,29 @@ class Attribution:
         if characters not in self._known:
             characters = self._unfolded.get(characters.casefold(), characters)
         id = record.id if record.id in self._text_of else None
-        in_the_text = characters and (self._task.resegments or characters in self._known)
-        if not in_the_text and id is None:  # A line of a JSON log must not take an answer's place.
-            expected = self._cases[min(self._next + self.unplaced, len(self._cases) - 1)]
-            try:
-                if record.error:
-                    raise record.error
-                self._task.keep(expected, record.body)
-            except InputError as error:
-                self.complaint = error
-                return None
-        return _Piece(record, characters, id, len(self._printed))
+        piece = _Piece(record, characters, id, len(self._printed))
+        if self._task.resegments and (characters or id is not None):
+            return piece
+        by_text = self._place_of_text.get(characters) if characters else None
+        named = by_text if id is None else self._place_of_id[id]
+        in_turn = min(self._next + self.unplaced, len(self._cases) - 1)
+        error = self._fault(self._cases[in_turn if named is None else named], record)
+        self.complaint = error or self.complaint
+        if named is None:
+            return None if error else piece
+        if not error and not _LOG_LEVEL.search(record.body):
+            return piece
+        is_sure = id is not None or self._known[characters] == 1
+        if is_sure and (not error or named not in self.last_resorts):
+            self.last_resorts[named] = record
+        return None
+
+    def _fault(self, case: Case, record: Record) -> InputError | None:
+        try:
+            kept(self._task, case, [record])
+        except InputError as error:
+            return error
+        return None
 
     def _next_in_turn(self) -> Match | None:
         """The usual way: the waiting records spell the next cases, and nothing else."""

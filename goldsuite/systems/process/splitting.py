@@ -76,7 +76,7 @@ class Splitter:
         def gists(outcomes: Iterable[Outcome]) -> dict[str, tuple[str, str]]:
             return {outcome.id: (outcome.output, outcome.reason) for outcome in outcomes}
 
-        again = {}
+        again: dict[str, tuple[str, str]] = {}
         for half in (cases[-1::-2], cases[-2::-2]):
             again |= gists(self._outcomes(half, self._start(half, False)))
         return again == gists(self._outcomes(cases, cut))
