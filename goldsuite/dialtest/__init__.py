@@ -1,7 +1,13 @@
 """DialTest: rewriting utterances while keeping their labels, toward where a model is unsure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+USUAL_OPERATORS = ("typo", "case", "punctuation", "filler")
+"""Those of an NLU suite that need no model."""
+
+Step = Callable[[Sequence[str]], list[str]]
+"""A text for each text: one leg of a round trip, or a language model's answers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,3 +31,5 @@ class Models:
     entailment: str = "cross-encoder/nli-MiniLM2-L6-H768"
     pivots: Sequence[str] = ()
     pivot_commands: Sequence[str] = ()
+    chat: Step | None = None
+    """Puts questions to a chat server. An answer is empty where there is none."""

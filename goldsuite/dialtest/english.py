@@ -29,12 +29,9 @@ FUNCTION_WORDS = (
     | (DETERMINERS | PRONOUNS | MODALS | PREPOSITIONS | CLITICS)
 )
 BEFORE_A_VERB = MODALS | {"", "to", "i", "you", "we", "d", "ll", "i'd", "i'll"}
-AGREEING = _set("a an am is are was were be has have do does this these that those")
-"""Words that agree with others, so that one in the place of another is a fault of grammar."""
-ASIDES = _set("please maybe perhaps possibly")
-"""Adverbs that leave a request as it was, before its verb or at its end."""
-SOFTENERS = ASIDES | _set("just also kindly quickly simply really actually")
-"""Those that do so before its verb."""
+WISHES = _set("want need wish would wanna")
+SOFTENERS = _set("please maybe perhaps possibly just also kindly quickly simply really actually")
+"""Adverbs that leave a request as it was, if they stand in the right place."""
 CIRCUMSTANCES = _set(
     "now today tonight tomorrow yesterday soon later earlier early late next last ago overnight "
     "daily weekly monthly yearly annually always forever often sometimes usually "
@@ -56,10 +53,26 @@ _NUMBERS = _set(
     "ninety hundred thousand million billion dozen half quarter couple once twice double both "
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 )
+_TIMES = _set(
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may "
+    "june july august september october november december jan feb mar apr jun jul aug sep sept oct "
+    "nov dec noon midnight dawn dusk morning afternoon evening night weekend weekday day time moment"
+)
 
 
 def words(text: str) -> list[str]:
     return WORD.findall(composed(text).lower().replace("’", "'"))
+
+
+def is_request(text: str) -> bool:
+    """Whether its last sentence is a command, a wish or a `can you`."""
+    sentences = [own for own in map(words, re.split(r"[.!?]\s", text.replace("'", " "))) if own]
+    first, second = [*(sentences or [[]])[-1], "", ""][:2]
+    if first in ("i", "we"):
+        return second in WISHES or second == "d"
+    if first in ("can", "could", "would", "will"):
+        return second in ("you", "i", "we")
+    return first in ("please", "let", "lets") or first not in FUNCTION_WORDS
 
 
 def is_negation(word: str) -> bool:
@@ -69,6 +82,10 @@ def is_negation(word: str) -> bool:
 def is_number(word: str) -> bool:
     ordinal = word.endswith(("teenth", "tieth"))
     return word in _NUMBERS or ordinal or any(character.isnumeric() for character in word)
+
+
+def is_time_or_number(word: str) -> bool:
+    return word.removesuffix("s") in _TIMES or is_number(word)
 
 
 def cased_like(model: str, word: str) -> str:

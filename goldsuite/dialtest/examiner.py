@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from goldsuite.dialtest.impurity import gini
 from goldsuite.dialtest.variants import Trial, Variant
-from goldsuite.model.cases import Outcome, Status
+from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.system import System
 from goldsuite.scoring.rules import Pricing
-from goldsuite.tasks.nlu.task import answer
 
 
 @dataclass
@@ -22,9 +20,9 @@ class Examiner:
 
     def trials(self, variants: Sequence[Variant]) -> Iterator[Trial]:
         """In the order that the answers come. One that could not be asked ends the search."""
-        waiting = {variant.case.id: variant for variant in variants}
+        waiting = {variant.id: variant for variant in variants}
         reasons = []
-        for outcome in self.system.answer([variant.case for variant in variants]):
+        for outcome in self._outcomes([variant.case for variant in variants]):
             self.step(1)
             self._has_answered |= outcome.status is Status.ANSWERED
             reasons += [outcome.reason] if outcome.reason else []
@@ -36,12 +34,26 @@ class Examiner:
                 "Check that `goldsuite run` works for the suite.",
             )
 
+    def _outcomes(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        """Variants are neighbours only by chance, so those that a parser merged go again, alone."""
+        merged: set[str] = set()
+        holds_others = False
+        for outcome in self.system.answer(cases):
+            if outcome.joined or holds_others:
+                merged.add(outcome.id)
+            else:
+                yield outcome
+            holds_others = outcome.joined
+        for case in cases:
+            if case.id in merged:
+                yield from self.system.answer([case])
+
     def _judged(self, variant: Variant, outcome: Outcome) -> Trial:
         case, task = variant.case, self.system.task
         if outcome.status is Status.ANSWERED:
             (comparison,) = task.compare([case], outcome.output, frozenset())
-            impurity = gini(answer(case, outcome.output), self.with_slots)
+            impurity = variant.seed.impurity(case, outcome.output, self.with_slots)
         else:
             comparison, impurity = task.unanswered(case), None
         priced = self.pricing.price(comparison, case.tags)
-        return Trial(variant, tuple(d for d in priced if d.penalty), impurity)
+        return Trial(variant, tuple(d for d in variant.seed.blamed(priced) if d.penalty), impurity)

@@ -22,6 +22,7 @@ class Guard:
         self.lexicon = lexicon
         self.on = on
         self.language = language
+        self.allows_insertions = any(allowed and not old for (old, _), allowed in decisions.items())
         self._decisions = decisions
 
     def trusts(self, rewrite: Wording) -> bool:

@@ -20,17 +20,17 @@ class Guidance:
 
     def __init__(self) -> None:
         self._forecast = Forecast()
-        self._seeds: dict[str | None, Trial] = {}
+        self._seeds: dict[str, Trial] = {}
         self._doubts: defaultdict[str, list[float]] = defaultdict(list)
-        self._failures: Counter[str | None] = Counter()
+        self._failures: Counter[str] = Counter()
         self._traits: dict[str, Traits] = {}
-        self._broken: defaultdict[str, dict[str, set[str | None]]] = defaultdict(dict)
+        self._broken: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
         """For each cause and each mistake, the seeds broken."""
 
     def add(self, seed: Trial) -> None:
         """Take note of a seed's own answer."""
         self._seeds[seed.variant.seed.id] = seed
-        self._doubts[seed.variant.case.id].append(seed.gini or 0)
+        self._doubts[seed.variant.id].append(seed.gini or 0)
 
     def doubts(self) -> dict[str, float]:
         """For each seed, the mean impurity of it and its variants, where a failure counts as 1."""
@@ -40,7 +40,7 @@ class Guidance:
         """Take note of a variant's answer."""
         variant = trial.variant
         doubt = 1 if trial.failed else trial.gini or 0  # A system is often sure, and wrong.
-        self._doubts[variant.seed.id or ""].append(doubt)
+        self._doubts[variant.seed.id].append(doubt)
         self._forecast.learn(self._traits_of(variant), doubt)
         if trial.mistake:
             self._failures[variant.seed.id] += 1
@@ -84,6 +84,6 @@ class Guidance:
         return (1 + unsettled) / (1 + settled) ** 2
 
     def _traits_of(self, variant: Variant) -> Traits:
-        if variant.case.id not in self._traits:
-            self._traits[variant.case.id] = traits(self._seeds[variant.seed.id], variant)
-        return self._traits[variant.case.id]
+        if variant.id not in self._traits:
+            self._traits[variant.id] = traits(self._seeds[variant.seed.id], variant)
+        return self._traits[variant.id]

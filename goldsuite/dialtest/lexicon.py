@@ -16,12 +16,13 @@ _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[^\W_]+")
 
 class Lexicon:
     def __init__(self, wordings: Iterable[Wording]) -> None:
+        self.wordings = list(wordings)
         self.words: set[str] = set()
         self._cases: Counter[Intent] = Counter()
         self._free: defaultdict[str, Counter[Intent]] = defaultdict(Counter)
         self._values: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._labels: defaultdict[Intent, set[str]] = defaultdict(set)
-        for wording in wordings:
+        for wording in self.wordings:
             self._learn(wording)
         self._names = {i: {p.lower() for p in _NAME_PART.findall(i or "")} for i in self._cases}
 

@@ -1,32 +1,56 @@
-"""Round trips through another language, by translation models or by a program."""
+"""Round trips through another language: by a chat server, translation models or a program."""
 
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from goldsuite.dialtest import english
+from goldsuite.dialtest import Step, english, placeholders, replies
 from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.systems.process.children import Child, ending
 from goldsuite.tasks.nlu import neural
 
-Step = Callable[[Sequence[str]], list[str]]
-"""One leg of a round trip: a translation for each text."""
-
 PAPER = ("zh", "fr", "es")
 APERTIUM = "apertium -u eng-spa | apertium -u spa-eng"
 
+_NAMES = {"zh": "Chinese", "fr": "French", "es": "Spanish", "de": "German", "ru": "Russian"}
 _WISH = re.compile(r"^\s*(?:we +)?want +(?:to +)?(.)", re.IGNORECASE)
 _STARTUP, _SECONDS_A_LINE = 60, 5
 
 
+def is_language(pivot: str) -> bool:
+    """Whether a pivot is a language's code, and not a pair of models."""
+    return re.fullmatch(r"[a-z]{2,3}", pivot) is not None
+
+
+def by_chat(code: str, chat: Step) -> list[Step]:
+    """There and back in separate requests, so that the model cannot copy the original."""
+    language = _NAMES.get(code, f"the language whose ISO 639 code is {code}")
+    return [partial(_translated, chat, language), partial(_translated, chat, "English")]
+
+
+def _translated(chat: Step, language: str, texts: Sequence[str]) -> list[str]:
+    questions = {text: _question(language, text) for text in texts if text}
+    answers = dict(zip(questions, chat(list(questions.values())), strict=True))
+    return [next(replies.lines(answers.get(text, "")), "") for text in texts]
+
+
+def _question(language: str, text: str) -> str:
+    names = ", ".join(placeholders.found(text))
+    return (
+        f"Translate this message into {language}. Do not answer it. "
+        + (f"Copy these names unchanged: {names}. " if names else "")
+        + f"Reply with the translation alone.\n\n{text}"
+    )
+
+
 def by_models(pivot: str) -> list[Step]:
     """`fr` stands for the OPUS-MT pair. Otherwise `THERE,BACK`, each `MODEL` or `MODEL=PROMPT`."""
-    if re.fullmatch(r"[a-z]{2,3}", pivot):
+    if is_language(pivot):
         pivot = f"Helsinki-NLP/opus-mt-en-{pivot},Helsinki-NLP/opus-mt-{pivot}-en"
     if len(legs := pivot.split(",")) != 2:
         raise InputError(

@@ -14,6 +14,11 @@ def hidden(source: Wording) -> str:
     return text
 
 
+def found(text: str) -> list[str]:
+    """The placeholders in a text."""
+    return re.findall(r"zq[a-j]+x", text, re.IGNORECASE)
+
+
 def restored(source: Wording, text: str) -> str:
     """A retelling of the hidden text, with the source's own words for each placeholder."""
     words = {key: source.text[start:end] for key, (start, end) in _spans(source).items()}

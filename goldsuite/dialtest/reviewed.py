@@ -1,48 +1,72 @@
 """A file of generated cases, and what reviews have decided about each."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from goldsuite import formats, tasks
 from goldsuite.dialtest import pairs
+from goldsuite.dialtest.seeds import Origin
+from goldsuite.dialtest.tasks import SEEDS
+from goldsuite.files.source import Source
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
 from goldsuite.formats.editing.golden_file import GoldenFile
-from goldsuite.formats.editing.json_values import members
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.scoring import scorer
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.config import Project
-from goldsuite.tasks.nlu.editors.jsonl import JsonlEditor
-from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.utterance import Utterance
 
 ACCEPTED, REJECTED = "accepted", "rejected"
 
+_MARKS = {".": "stop", "!": "exclamation", "?": "question", "...": "ellipsis"}
+
+
+def generated_part(path: Path) -> formats.Part:
+    """The file as `generate` writes one: trees, or else native JSONL."""
+    source = Source(path)
+    format = formats.recognise(source)
+    if format is None or format.task != "parse":
+        format = formats.named("jsonl", "nlu")
+    return formats.Part(source, format, "")
+
+
+def tag_of(weakness: str) -> str:
+    """A weakness's name as it is typed in a flag or a setting: `filler-thanks-slot-span`."""
+    spelled = " ".join(_MARKS.get(word, word) for word in weakness.replace(": ", " ").split())
+    return "-".join(re.findall(r"\w+", spelled.lower()))
+
 
 class Variants:
+    """The cases of a file that `generate` wrote."""
+
     def __init__(self, project: Project, path: Path) -> None:
-        self.project, self.task = project, tasks.named("nlu")()
-        (self._part,) = formats.parts(path, "jsonl", task="nlu")
+        self.project = project
+        self._part = generated_part(path)
+        self.task = tasks.named(self._part.format.task)()
+        self._kind = SEEDS[self.task.name]
         self.cases = read_golden([self._part], self.task)
-        self.utterances: list[Utterance] = []
+        self._origins: list[Origin] = []
         for index, case in enumerate(self.cases):
             scorer.check_golden(self.task, self.cases, index)
-            self.utterances.append(jsonl.utterance(case.golden))
-            if not self.origin(index) or not _are_edits(self.origin(index).get("edits", [])):
+            origin = self._kind.origin(case.golden)
+            if not origin or not _are_edits(origin.get("edits", [])):
                 raise InputError(
                     "this is not a generated case: it has no `origin` that lists its edits",
                     "Give a suite's name, or a file that `goldsuite generate` wrote.",
                     *self.cases.place(index),
                 )
+            self._origins.append(origin)
         self.decisions = pairs.read(project.root)
 
-    def origin(self, index: int) -> dict[str, object]:
-        return self.utterances[index].origin or {}
+    def origin(self, index: int) -> Origin:
+        return self._origins[index]
 
     def pairs(self, index: int) -> list[pairs.Pair]:
         """The word pairs of its edits, in the order in which they were made."""
-        edits = (self.utterances[index].origin or {}).get("edits", [])
+        edits = self.origin(index).get("edits", [])
         return list(dict.fromkeys(filter(any, (pairs.pair(*edit) for edit in edits))))
 
     def verdict(self, index: int) -> str | None:
@@ -56,19 +80,22 @@ class Variants:
         return [index for index in range(len(self.cases)) if self.verdict(index) is None]
 
     def accepted(self) -> list[Case]:
-        return [case for index, case in enumerate(self.cases) if self.verdict(index) == ACCEPTED]
+        """Each that failed is tagged with its weakness."""
+        indices = (index for index in range(len(self.cases)) if self.verdict(index) == ACCEPTED)
+        return list(map(self._tagged, indices))
+
+    def _tagged(self, index: int) -> Case:
+        case = self.cases[index]
+        weakness = self.origin(index).get("weakness")
+        own = [tag_of(weakness)] if isinstance(weakness, str) else []
+        return replace(case, tags=tuple(dict.fromkeys([*case.tags, *filter(None, own)])))
 
     def marked(self, indices: Sequence[int], verdict: str) -> list[FileChange]:
         """The file with `origin.review` set in these cases."""
-        file, splices = GoldenFile(self._part), []
-        editor = file.editor
-        assert isinstance(editor, JsonlEditor)
-        if [record.text for record in editor.records] != self.cases.texts:
+        file = GoldenFile(self._part)
+        if [record.text for record in file.editor.records] != self.cases.texts:
             raise changed_meanwhile(self._part.source.path)
-        for index in indices:
-            record, spell = editor.spelled(index), editor.spelling(index)
-            origin = spell.with_members(members(record)["origin"], {"review": spell(verdict)})
-            splices += editor.replaced(index, spell.with_members(record, {"origin": origin}))
+        splices = [own for i in indices for own in self._kind.reviewed(file.editor, i, verdict)]
         return file.edited(splices)[0]
 
 

@@ -38,7 +38,7 @@ class Search:
         examiner: Examiner,
         progress: Progress,
     ) -> None:
-        self.seeds: dict[str | None, Trial] = {}
+        self.seeds: dict[str, Trial] = {}
         """Those that are rewritten, by id."""
         self.trials: list[Trial] = []
         self.sent = 0
@@ -51,10 +51,10 @@ class Search:
         self._guidance = Guidance()
         self._pool: list[Variant] = []
         self._answers: dict[str, Trial] = {}
-        self._harmless: defaultdict[str | None, list[Edit]] = defaultdict(list)
+        self._harmless: defaultdict[str, list[Edit]] = defaultdict(list)
         """For each seed, the edits that have passed alone."""
         self._by_operator: Counter[str] = Counter()
-        self._by_seed: Counter[str | None] = Counter()
+        self._by_seed: Counter[str] = Counter()
 
     def rounds(self, seeds: Sequence[Variant]) -> Iterator[None]:
         """Pauses after each batch. However it ends, `trials` has all that was answered."""
@@ -73,9 +73,9 @@ class Search:
 
     def _screen(self, seeds: Sequence[Variant]) -> list[Trial]:
         """Try seeds as they are. A variant of one that fails would mostly repeat the failure."""
-        by_id = {trial.variant.case.id: trial for trial in self._examiner.trials(seeds)}
-        tried = [by_id[seed.case.id] for seed in seeds]
-        usable = [trial for trial in tried if not trial.penalty]
+        by_id = {trial.variant.id: trial for trial in self._examiner.trials(seeds)}
+        tried = [by_id[seed.id] for seed in seeds]
+        usable = [own for own in tried if not (own.penalty and own.variant.seed.must_pass)]
         if not (usable or self.seeds):
             self._progress.note("The system gets every seed wrong: a variant fails if it is worse.")
             usable = tried
@@ -148,14 +148,14 @@ class Search:
                 name = variant.operators[-1]
                 if len(batch) == count or taken[name] >= min(quota, allowances.get(name, 0)):
                     continue
-                if variant.case.id in batch or self._by_seed[variant.seed.id] >= most:
+                if variant.id in batch or self._by_seed[variant.seed.id] >= most:
                     continue
                 if (cost := self._cost(variant)) <= funds:
                     funds -= cost
                     taken[name] += 1
                     self._by_seed[variant.seed.id] += 1
-                    batch[variant.case.id] = variant
-        self._pool = [variant for variant in self._pool if variant.case.id not in batch]
+                    batch[variant.id] = variant
+        self._pool = [variant for variant in self._pool if variant.id not in batch]
         return list(batch.values())
 
     def _try(self, batch: Sequence[Variant]) -> None:
@@ -194,11 +194,12 @@ class Search:
 
     def _judged(self, trial: Trial) -> Trial:
         seed = self.seeds[trial.variant.seed.id]
-        if trial.penalty > seed.penalty:
-            return replace(trial, mistake=trial.mistake_beyond(seed), kept=True)
         parent = self._parent(trial.variant) or seed
         rise = (trial.gini or 0) - (parent.gini or 0)
-        return replace(trial, kept=not self.guided or (rise > 0 and rise >= self._plan.threshold))
+        if trial.penalty > seed.penalty:
+            return replace(trial, mistake=trial.mistake_beyond(seed), rise=rise, kept=True)
+        kept = not self.guided or (rise > 0 and rise >= self._plan.threshold)
+        return replace(trial, rise=rise, kept=kept)
 
     def _parent(self, variant: Variant) -> Trial | None:
         """The answer to a chain without its last edit."""

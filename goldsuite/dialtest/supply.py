@@ -7,7 +7,6 @@ from itertools import islice
 from random import Random
 from statistics import fmean
 
-from goldsuite.dialtest import chains
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.operators import Operator
 from goldsuite.dialtest.rewrites import Wording
@@ -52,7 +51,7 @@ class Supply:
         """Rewrites by one operator: of seeds drawn by doubt, or else evenly and numbered."""
         made: list[Variant] = []
         while len(made) < count and (seeds := self.left[name]):
-            weights = [doubts[seed.case.id] if doubts else 0 for seed in seeds]
+            weights = [doubts[seed.id] if doubts else 0 for seed in seeds]
             floor = fmean(weights) / 4 or 1  # A system can be sure of a seed, yet break on it.
             weights = [weight + floor for weight in weights]
             drawn = self._random.choices(seeds, weights, k=count - len(made))
@@ -62,17 +61,17 @@ class Supply:
                 if variant := self._next(name, seed):
                     made.append(variant if doubts else self._numbered(variant))
                 else:
-                    spent.add(seed.case.id)
-            self.left[name] = [seed for seed in seeds if seed.case.id not in spent]
+                    spent.add(seed.id)
+            self.left[name] = [seed for seed in seeds if seed.id not in spent]
         return made
 
     def combined(self, variant: Variant, edits: Sequence[Edit]) -> Variant | None:
         """The variant's seed with just these edits, if the guard passes them all together."""
-        seed = Variant.of(variant.seed)
-        whole = chains.merged(seed.wording, [edit.wording for edit in edits])
+        seed = variant.seed
+        whole = seed.merged([edit.wording for edit in edits])
         if whole is None or not self._admits(seed.wording, whole):
             return None
-        return Variant(seed.seed, whole, tuple(edit.operator for edit in edits), tuple(edits))
+        return Variant(seed, whole, tuple(edit.operator for edit in edits), tuple(edits))
 
     def _next(self, name: str, seed: Variant) -> Variant | None:
         operator = self._operators[name]

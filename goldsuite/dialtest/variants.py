@@ -6,10 +6,9 @@ from functools import cached_property
 from hashlib import blake2b
 
 from goldsuite.dialtest.rewrites import Wording
+from goldsuite.dialtest.seeds import Seed
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
-from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.utterance import Utterance
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Edit:
 class Variant:
     """With no operators, it is the seed itself."""
 
-    seed: Utterance
+    seed: Seed
     wording: Wording
     operators: tuple[str, ...] = ()
     parts: tuple[Edit, ...] = ()
@@ -35,31 +34,26 @@ class Variant:
     """Its place among the variants of its cause that were made with no guidance, if it is one."""
 
     @classmethod
-    def of(cls, seed: Utterance) -> "Variant":
-        slots = tuple(seed.spans()) if seed.has_slots else None
-        return cls(seed, Wording(seed.text, seed.intent, slots))
+    def of(cls, seed: Seed) -> "Variant":
+        """The seed as it is."""
+        return cls(seed, seed.wording)
 
     @cached_property
     def cause(self) -> str:
         """The operator and the kind of each edit, as in `filler: thanks`."""
         return " + ".join(sorted({f"{edit.operator}: {edit.kind}" for edit in self.parts}))
 
-    def utterance(self) -> Utterance:
-        """Its id depends on its seed and its text alone, so another run gives it the same one."""
-        text, slots = self.wording.text, self.wording.slots
-        digest = blake2b(text.encode(errors="replace"), digest_size=4).hexdigest()
-        return Utterance(
-            id=f"{self.seed.id}+{digest}" if self.operators else self.seed.id,
-            text=text,
-            intent=self.wording.intent,
-            slots=None if slots is None else list(slots),
-            case_tags=self.seed.case_tags,
-        )
+    @cached_property
+    def id(self) -> str:
+        """It depends on its seed and its text alone, so another run gives it the same one."""
+        digest = blake2b(self.wording.text.encode(errors="replace"), digest_size=4).hexdigest()
+        return f"{self.seed.id}+{digest}" if self.operators else self.seed.id
 
     @cached_property
     def case(self) -> Case:
-        own = self.utterance()
-        return Case(own.id or "", own.text, tuple(own.case_tags or ()), jsonl.body(own))
+        """As it is put to the system, and scored."""
+        body = self.seed.body(self.id, self.wording)
+        return Case(self.id, self.wording.text, self.seed.case.tags, body)
 
 
 @dataclass(frozen=True)
@@ -70,6 +64,8 @@ class Trial:
     gini: float | None
     mistake: str | None = None
     """The kind of divergence by which it costs more than its seed, if it does."""
+    rise: float = 0
+    """In impurity, over the same variant without its last edit."""
     kept: bool = False
     shrunk: bool = False
     """It failed, but so did fewer of its edits, and those are blamed."""
@@ -97,15 +93,17 @@ class Trial:
     def penalty(self) -> float:
         return sum(divergence.penalty for divergence in self.divergences)
 
-    def record(self) -> Utterance:
-        variant, record = self.variant, self.variant.utterance()
-        record.origin = {
+    @cached_property
+    def record(self) -> str:
+        """As the output has it."""
+        variant = self.variant
+        origin = {
             "seed": variant.seed.id,
             "operators": variant.operators,
             "gini": self.gini,
-            "seed_text": variant.seed.text,
+            "seed_text": variant.seed.wording.text,
             "edits": variant.wording.edits,
             "failed": self.failed,
             "weakness": self.weakness,
         }
-        return record
+        return variant.seed.body(variant.id, variant.wording, origin)

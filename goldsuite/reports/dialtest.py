@@ -42,10 +42,10 @@ def _generation(result: Generated) -> Iterator[Block]:
     shrunk = len(result.trials) - len(trials)
     failures = [trial for trial in trials if trial.failed]
     broken = {trial.variant.seed.id for trial in failures}
-    wrong = result.sent - len(result.trials) - result.seeds
+    wrong = result.sent - len(result.trials) - len(result.seeds)
     yield _said(
-        f"Sent {counted(result.sent, 'utterance')}: {counted(len(result.trials), 'variant')} of "
-        f"{counted(result.seeds, 'seed')}, and the seeds as they are.",
+        f"Sent {counted(result.sent, result.noun)}: {counted(len(result.trials), 'variant')} of "
+        f"{counted(len(result.seeds), 'seed')}, and the seeds as they are.",
         *[f"Left out {counted(wrong, 'seed')} that the system gets wrong."] * bool(wrong),
         f"{counted(len(failures), 'variant')} failed, from {counted(len(broken), 'seed')}.",
         *[f"Shrank {counted(shrunk, 'other failure')} to fewer edits."] * bool(shrunk),
@@ -53,10 +53,11 @@ def _generation(result: Generated) -> Iterator[Block]:
     )
     if trials:
         yield _rates("operator", trials, lambda trial: trial.variant.operators[-1:])
-        yield _rates("intent", trials, lambda trial: [trial.variant.seed.intent or "(none)"])
+    if any(trial.variant.wording.intent for trial in trials):
+        yield _rates("intent", trials, lambda trial: [trial.variant.wording.intent or "(none)"])
     if failures:
         yield _rates("edit", trials, _last_edits, only_failing=True)
-        yield from _weaknesses(weaknesses.found(result.trials))
+        yield from _weaknesses(result)
 
 
 def _last_edits(trial: Trial) -> set[str]:
@@ -82,8 +83,9 @@ def _rates(
     return _grid(f"Failures by {what}{cut}", (what, "failed", "variants", "rate"), rows)
 
 
-def _weaknesses(found: Sequence[Weakness]) -> Iterator[Block]:
+def _weaknesses(result: Generated) -> Iterator[Block]:
     """The established ones, or the few first of the others if they are few."""
+    found = weaknesses.found(result.trials)
     established = sum(weakness.seeds >= ESTABLISHED for weakness in found)
     listed = found[: min(max(established, _ROWS // 3), _WEAKNESSES)]
     yield _said(
@@ -91,7 +93,7 @@ def _weaknesses(found: Sequence[Weakness]) -> Iterator[Block]:
         f"and {len(found) - established:,} that break fewer.",
         "A rate is of unguided variants with that edit, and has its 95% interval.",
     )
-    yield from map(_weakness, listed)
+    yield from (_weakness(weakness, result) for weakness in listed)
     if rest := len(found) - len(listed):
         yield _said(f"… and {rest:,} more; each failure in the file has its `origin.weakness`.")
 
@@ -103,15 +105,17 @@ def _rate(weakness: Weakness) -> str:
     return f"rate {weakness.struck / size:.0%} ({weakness.struck} of {size}; {low:.0%}–{high:.0%})"
 
 
-def _weakness(weakness: Weakness) -> Item:
+def _weakness(weakness: Weakness, result: Generated) -> Item:
     trial = weakness.example
     variant = trial.variant
+    known = {(d.kind, d.at, d.test) for d in result.seeds[variant.seed.id].divergences}
     wrong = [
-        f"{d.kind}: {d.gold or '(none)'} → {d.test or '(none)'}" + (f" at “{d.at}”" if d.at else "")
+        f"{d.kind}: {' → '.join(result.task.describe(d))}" + (f" at “{d.at}”" if d.at else "")
         for d in trial.divergences
+        if (d.kind, d.at, d.test) not in known
     ]
     lines: list[list[Phrase]] = [[(variant.wording.text, "")]]
-    lines += [[(f"from: {variant.seed.text}", "faint")]]
+    lines += [[(f"from: {variant.seed.wording.text}", "faint")]]
     lines += [[(line, "bad")] for line in wrong]
     title: list[Phrase] = [
         (weakness.name, "strong"),

@@ -1,43 +1,55 @@
-"""Generating the utterances that break a suite's system."""
+"""Generating the cases that break a suite's system."""
 
 import re
-from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from goldsuite import files
-from goldsuite.dialtest import Models, Plan, languages, operators, pairs
+from goldsuite.dialtest import Models, Plan, languages, pairs
+from goldsuite.dialtest.chat import Assistant
 from goldsuite.dialtest.examiner import Examiner
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.operators import Operator
+from goldsuite.dialtest.reviewed import generated_part
 from goldsuite.dialtest.search import Search
-from goldsuite.dialtest.training import check_output, utterances
+from goldsuite.dialtest.seeds import Seed
+from goldsuite.dialtest.tasks import SEEDS
+from goldsuite.dialtest.training import check_output
 from goldsuite.dialtest.variants import Trial, Variant
 from goldsuite.files.source import Source
-from goldsuite.model.errors import InputError, counted
+from goldsuite.model.errors import InputError, counted, suggest
 from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.task import Task
 from goldsuite.runner.build import build
 from goldsuite.scoring.rules import Pricing
 from goldsuite.scoring.suites import OpenSuite
-from goldsuite.suites.config import SystemSpec
-from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.task import NluTask
+from goldsuite.suites.config import Project, read_system
+from goldsuite.systems.web.chat import ChatSettings, chatting
 
 
 @dataclass(frozen=True, kw_only=True)
 class GenerateOptions:
-    operators: Sequence[str]
+    operators: Sequence[str] | None = None
+    """None stands for the task's usual ones."""
     plan: Plan
     guard: bool = True
     slot_impurity: bool = False
     models: Models = field(default_factory=Models)
+    chat: str | None = None
+    """The name of the system that is to paraphrase and to translate."""
 
 
 @dataclass(frozen=True)
 class Generated:
     output: Path
-    seeds: int
+    task: Task
+    noun: str
+    """What a case is called."""
+    seeds: Mapping[str, Trial]
+    """Those that were rewritten, by id."""
     sent: int
     trials: Sequence[Trial]
     operators: Sequence[str]
@@ -47,53 +59,111 @@ def generate(
     suite: OpenSuite, options: GenerateOptions, output: Path, progress: Progress = SILENT
 ) -> Generated:
     """The output is saved after every batch, and once more however the search ends."""
-    spec, root, task = _system(suite), suite.project.root, suite.suite.task
+    root = suite.project.root
+    task = suite.suite.task
+    if (kind := SEEDS.get(task.name)) is None:
+        cause = f"{suite.name} is a {task.name} suite"
+        raise InputError(cause, "Name an nlu or a parse suite: only their cases can be generated.")
+    if (spec := suite.suite.system) is None:
+        raise suite.error("system", f"the suite {suite.name} has no system", "Set `system`.")
     language = languages.code(suite.suite.settings.language)
-    kinds = _fitting(suite, language, options.operators, progress)
+    named = {name: kind.operator(name) for name in options.operators or kind.usual_operators}
+    fitting = _fitting(suite, language, named, progress)
     _check_output(output, suite)
-    labelled = [i for i in range(len(suite.cases)) if i not in suite.cases.without_golden]
-    known = dict(zip(labelled, map(Variant.of, utterances(suite.cases, labelled)), strict=True))
+    known = _seeds(suite, kind)
     if not (seeds := [known[index] for index in suite.planned if index in known]):
         raise suite.error("golden", f"no case of {suite.name} has a golden", "Add some.")
     lexicon = Lexicon(seed.wording for seed in known.values())
     guard = Guard(lexicon, pairs.read(root), options.guard, language)
-    loaded = {name: kind(guard, options.models, progress) for name, kind in kinds.items()}
-    if unread := sum(not all(own.reads(s.wording) for own in loaded.values()) for s in seeds):
-        progress.note(
-            f"Operators that know the language leave out {counted(unread, 'seed')} in another "
-            f"script than that of {language!r}. If that is not the suite's, set its `language`."
-        )
-    build(spec, root, progress)
-    with (
-        closing(spec.create(task, root)) as system,
-        progress.counting("generating", options.plan.budget) as step,
-    ):
-        examiner = Examiner(system, Pricing(suite.rules, task), options.slot_impurity, step)
-        search = Search(options.plan, loaded, guard, examiner, progress)
-        try:
-            for _ in search.rounds(seeds):
-                _save(search.trials, output)
-        except BaseException:
-            if kept := sum(trial.kept for trial in search.trials):
-                _save(search.trials, output)
-                progress.note(
-                    f"Kept the {counted(kept, 'variant')} so far in {files.shown(output)}."
-                )
-            raise
+    plan = replace(options.plan, guided=options.plan.guided and kind.has_impurity)
+    with _with_chat(suite.project, options, progress) as models:
+        loaded = {name: own(guard, models, progress) for name, own in fitting.items()}
+        if unread := sum(not all(own.reads(s.wording) for own in loaded.values()) for s in seeds):
+            progress.note(kind.unread(unread, language))
+        build(spec, root, progress)
+        with (
+            closing(spec.create(task, root)) as system,
+            progress.counting("generating", plan.budget) as step,
+        ):
+            examiner = Examiner(system, Pricing(suite.rules, task), options.slot_impurity, step)
+            search = Search(plan, loaded, guard, examiner, progress)
+            _run(search, seeds, task, output, progress)
+    return Generated(
+        output, task, kind.noun, search.seeds, search.sent, search.trials, list(fitting)
+    )
+
+
+def _run(
+    search: Search, seeds: Sequence[Seed], task: Task, output: Path, progress: Progress
+) -> None:
+    try:
+        for _ in search.rounds(list(map(Variant.of, seeds))):
+            _save(search.trials, task, output)
+    except BaseException:
+        if kept := sum(trial.kept for trial in search.trials):
+            _save(search.trials, task, output)
+            progress.note(f"Kept the {counted(kept, 'variant')} so far in {files.shown(output)}.")
+        raise
     if not any(trial.kept for trial in search.trials):
         files.write(output, "")
-    return Generated(output, len(search.seeds), search.sent, search.trials, list(kinds))
+
+
+def _seeds(suite: OpenSuite, kind: type[Seed]) -> dict[int, Seed]:
+    """The cases that have a golden, selected or not, by their place."""
+    seeds = {}
+    for index, case in enumerate(suite.cases):
+        if index not in suite.cases.without_golden:
+            try:
+                seeds[index] = kind(case)
+            except InputError as error:
+                raise error.at(*suite.cases.place(index)) from None
+    if len({suite.suite.task.container(seed.case.golden) for seed in seeds.values()}) > 1:
+        cause = f"the golden of {suite.name} has several formats, and the output can have one"
+        raise suite.error("golden", cause, "Give it one format with `goldsuite convert`.")
+    return seeds
+
+
+@contextmanager
+def _with_chat(project: Project, options: GenerateOptions, progress: Progress) -> Iterator[Models]:
+    """The models, and the chat server among them for as long as this lasts."""
+    if options.chat is None:
+        yield options.models
+        return
+    settings = _chat_settings(project, options.chat)
+    with chatting(settings, project.root) as chat:
+        assistant = Assistant(chat, settings.concurrency)
+        yield replace(options.models, chat=assistant.answers)
+    if not assistant.asked:
+        progress.note(f"Nothing was asked of {options.chat}: add paraphrase or back-translate.")
+    if assistant.unanswered:
+        progress.note(
+            f"{options.chat} left {assistant.unanswered:,} of "
+            f"{counted(assistant.asked, 'question')} unanswered. The last time, {assistant.reason}"
+        )
+
+
+def _chat_settings(project: Project, name: str) -> ChatSettings:
+    """Its answers are cached unless it says otherwise, so that a seed gives the same bytes."""
+    tables = project.file.data.get("systems", {})
+    servers = [own for own, table in tables.items() if "chat" in table]
+    if name not in servers:
+        example = 'Add [systems.NAME] with chat = "http://localhost:8080/v1" and model = "MODEL".'
+        cure = suggest(name, servers) if servers else example
+        raise InputError(f"there is no system {name!r} that has `chat`", cure)
+    settings = read_system(project.file, name, {"cache": True} | tables[name]).settings
+    assert isinstance(settings, ChatSettings)
+    return settings
 
 
 def _fitting(
-    suite: OpenSuite, language: str, names: Sequence[str], progress: Progress
-) -> dict[str, type[operators.Operator]]:
+    suite: OpenSuite, language: str, named: Mapping[str, type[Operator]], progress: Progress
+) -> dict[str, type[Operator]]:
     """The operators that know the suite's language. A note names each of the others."""
     if not re.fullmatch("[a-z]{2,3}", language):
         cause = f"{suite.suite.settings.language!r} is not a language code"
         raise suite.error("language", cause, 'Write one such as "en", "ru" or "zh-CN".')
-    kinds = {name: operators.named(name) for name in names}
-    for name, kind in list(kinds.items()):
+    kinds = dict(named)
+    for name, kind in named.items():
         if kind.languages is not None and language not in kind.languages:
             progress.note(f"Left out {name}, which does not know the language {language!r}.")
             del kinds[name]
@@ -101,15 +171,6 @@ def _fitting(
         cause = f"none of the chosen operators knows the language {language!r}"
         raise suite.error("language", cause, "Choose others with --operators.")
     return kinds
-
-
-def _system(suite: OpenSuite) -> SystemSpec:
-    if not isinstance(suite.suite.task, NluTask):
-        cause = f"{suite.name} is a {suite.suite.task.name} suite"
-        raise InputError(cause, "Name an nlu suite: only utterances can be generated.")
-    if suite.suite.system is None:
-        raise suite.error("system", f"the suite {suite.name} has no system", "Set `system`.")
-    return suite.suite.system
 
 
 def _check_output(output: Path, suite: OpenSuite) -> None:
@@ -126,12 +187,19 @@ def _check_output(output: Path, suite: OpenSuite) -> None:
 def _is_disposable(path: Path) -> bool:
     """Whether every case was generated, and none has been reviewed."""
     try:
-        origins = [jsonl.utterance(line).origin for _, line in Source(path).lines() if line.strip()]
+        if not Source(path).text().strip():
+            return True
+        part = generated_part(path)
+        records = list(part.format.read(part.source))
+        if not records or any(record.error for record in records):
+            return False
+        origins = [SEEDS[part.format.task].origin(record.body) for record in records]
     except InputError:
         return False
     return all(origin and "review" not in origin for origin in origins)
 
 
-def _save(trials: Sequence[Trial], output: Path) -> None:
-    if kept := [trial for trial in trials if trial.kept]:
-        files.write(output, "".join(jsonl.body(trial.record()) for trial in kept))
+def _save(trials: Sequence[Trial], task: Task, output: Path) -> None:
+    if records := [trial.record for trial in trials if trial.kept]:
+        container = task.container(records[0])
+        files.write(output, container.head + "".join(records) + container.tail)

@@ -1,11 +1,11 @@
 from goldsuite.dialtest.forecast import Forecast, traits
 from goldsuite.dialtest.variants import Edit, Trial, Variant
-from goldsuite.tasks.nlu.utterance import Slot, Utterance
+from tests.support import dialtest
 
 
 def inserted(genre, word, after_slot, gini=0.1):
     text = f"play {genre} for me"
-    seed = Variant.of(Utterance(id=genre, text=text, slots=[Slot("genre", 5, 5 + len(genre))]))
+    seed = dialtest.seed(genre, dialtest.wording(f"play [{genre}](genre) for me"))
     rewrite = seed.wording.inserted(text.index("for" if after_slot else "me"), word)
     variant = Variant(seed.seed, rewrite, ("insert",), (Edit("insert", word, rewrite),))
     return traits(Trial(seed, (), gini), variant)

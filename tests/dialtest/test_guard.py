@@ -1,5 +1,6 @@
 import pytest
 
+from goldsuite.dialtest import mistranslations
 from goldsuite.dialtest.impurity import gini
 from goldsuite.tasks.nlu.utterance import Utterance
 from tests.support.dialtest import guard, wording
@@ -59,3 +60,32 @@ def test_impurity_is_one_less_the_sum_of_squares():
     assert gini(answer, with_slots=True) == pytest.approx(1 - 0.38 * 0.5)
     assert gini(Utterance(intent_probs={"a": 1, "nlu_fallback": 1})) == 0.5
     assert gini(Utterance(intent="a")) is None
+
+
+@pytest.mark.parametrize(
+    ("marked", "text", "is_refused"),
+    [
+        ("eat at a [pub](place)", "eat in a pub", False),
+        ("a song from [Oslo](artist)", "a song of Oslo", True),
+        ("eat at [seven](size)", "eat in seven", True),
+        ("eat on [easter](timeRange)", "eat in easter", True),
+        ("pay on the weekend", "pay in the weekend", True),
+        ("play [jazz](genre)", "i play jazz", True),
+        ("send my new card", "send my card", True),
+        ("what is the fee", "which is the fee", True),
+        ("a quick payment", "a fast payment", False),
+    ],
+)
+def test_a_translators_usual_faults_are_refused_without_a_model(marked, text, is_refused):
+    both = wording(marked), wording(marked).retold(text)
+    assert (mistranslations.is_garbled(*both) or mistranslations.shifts_a_role(*both)) == is_refused
+
+
+def test_a_particle_is_not_taken_for_a_preposition_of_place():
+    def only_leads(marked):
+        source = wording(marked)
+        rewrite = source.retold(source.text.replace(" on ", " in "))
+        return mistranslations.only_leads_to_slots(source, rewrite)
+
+    assert only_leads("play jazz on [the radio](device)")
+    assert not only_leads("please turn on [the radio](device)")

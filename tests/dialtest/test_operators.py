@@ -39,9 +39,13 @@ def wordings(draw):
     return Wording(text, "PlayMusic", tuple(slots))
 
 
+def reversing(questions):
+    return [" ".join(reversed(question.rpartition("\n")[2].split())) for question in questions]
+
+
 @cache
 def operator(name, on=True):
-    return loaded(operators.named(name), guard(on), pivot_commands=[REVERSER])
+    return loaded(operators.named(name), guard(on), pivot_commands=[REVERSER], chat=reversing)
 
 
 def texts(name, source, on=True):
@@ -61,7 +65,7 @@ def test_every_operator_leaves_each_slot_intact_or_omits_the_slots(name):
             made.append(rewrite)
             assert rewrite.intent == source.intent
             if rewrite.slots is None:
-                assert name == "back-translate"
+                assert name in ("back-translate", "paraphrase")
             else:
                 assert values(rewrite) == values(source)
 
@@ -215,3 +219,16 @@ def test_a_translator_sees_no_slot_or_host_and_each_change_is_an_edit_of_its_own
     assert values(rewrite) == values(source)
     parts = [part.edits for part in own.parts(source, rewrite)]
     assert parts == [(("small", "little"),), (("table", "desk"),)]
+
+
+def test_a_softener_goes_only_where_people_put_one():
+    assert not texts("insert", wording("card payment declined"))
+    assert not texts("insert", wording("why did i lose my card"))
+    found = texts("insert", wording("i want to hear [jazz](genre)"))
+    assert "i really want to hear jazz" in found
+    assert "i want to really hear jazz" not in found
+
+
+def test_only_a_request_gets_a_condition_as_a_courtesy():
+    assert "can you play it if possible" in texts("filler", wording("can you play it"))
+    assert "why is it slow if possible" not in texts("filler", wording("why is it slow"))

@@ -2,10 +2,13 @@ from collections import Counter
 
 import pytest
 
-from goldsuite.dialtest import chains, weaknesses
+from goldsuite.dialtest import Plan, chains, weaknesses
 from goldsuite.dialtest.variants import Edit, Trial, Variant
-from goldsuite.tasks.nlu.utterance import Utterance
-from tests.support.dialtest import project, records, values, wording
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
+from goldsuite.workflows.generate import GenerateOptions
+from goldsuite.workflows.generate import generate as workflow
+from tests.support.dialtest import project, records, seed, values, wording
 
 
 def generate(folder, *flags):
@@ -65,25 +68,69 @@ def test_a_failure_keeps_only_the_edits_that_it_needs(folder, guide):
 
 
 def test_edits_merge_unless_they_touch():
-    seed = wording("play [soul](genre) for me")
-    hesitant = seed.inserted(5, "so")
-    merged = chains.merged(seed, [seed.inserted(seed.end, "please"), hesitant])
+    source = wording("play [soul](genre) for me")
+    hesitant = source.inserted(5, "so")
+    merged = chains.merged(source, [source.inserted(source.end, "please"), hesitant])
     assert (merged.text, values(merged)) == ("play so soul for me please", [("soul", "genre")])
-    assert chains.merged(seed, [hesitant, seed.inserted(5, "um")]) is None
-    assert chains.merged(seed, [seed.replaced(0, 4, "paly"), seed.replaced(0, 4, "PLAY")]) is None
+    assert chains.merged(source, [hesitant, source.inserted(5, "um")]) is None
+    assert (
+        chains.merged(source, [source.replaced(0, 4, "paly"), source.replaced(0, 4, "PLAY")])
+        is None
+    )
 
 
 def test_a_rate_leaves_out_what_guidance_chose():
     def trial(draw, mistake):
         own = wording(f"play {draw}")
         edits = (Edit("typo", "play", own),)
-        variant = Variant(Utterance(id=str(draw), text="x"), own, ("typo",), edits, draw)
+        variant = Variant(seed(str(draw), own).seed, own, ("typo",), edits, draw)
         return Trial(variant, (), None, mistake)
 
     drawn = [trial(draw, "intent" if draw < 2 else None) for draw in range(10)]
     (weakness,) = weaknesses.found([*drawn, trial(17, "intent"), trial(None, "intent")])
     assert (weakness.seeds, weakness.struck, len(weakness.sample)) == (4, 2, 10)
     assert weakness.interval == pytest.approx((0.0567, 0.5098), abs=1e-4)
+
+
+def test_the_plain_rule_chooses_as_chance_does_and_keeps_what_raises_the_impurity(folder):
+    project(folder)
+    (suite,) = open_suites(config.load(folder.root), [])
+
+    def search(**plan):
+        options = GenerateOptions(plan=Plan(budget=200, depth=1, **plan))
+        return workflow(suite, options, folder / "out.jsonl").trials
+
+    by_chance, plain, steered = search(guided=False), search(plain=True), search()
+    sent = [[trial.variant.id for trial in own] for own in (by_chance, plain, steered)]
+    assert sent[0] == sent[1] != sent[2]
+    assert all(trial.kept for trial in by_chance)
+    assert all(trial.kept == (trial.failed or trial.rise >= 0.01) for trial in plain)
+    assert {trial.kept for trial in plain if not trial.failed} == {True, False}
+
+
+def test_reviewed_failures_become_a_suite_that_is_tagged_by_weakness(folder):
+    fussy(folder, "'thanks' in text or 'um' in text.split()")
+    folder.write(
+        "goldsuite.toml",
+        folder.read("goldsuite.toml") + '[suites.mended]\ntask = "nlu"\nmode = "regression"\n'
+        'system = "bot"\ngolden = "mended.jsonl"\n',
+    )
+    generate(folder, "--operators", "filler", "--depth", 1, "--budget", 200)
+    folder.write("word-pairs.txt", "allow -> thanks\nallow -> um\nallow -> hey\n")
+    folder.run("promote", "out.jsonl", "mended")
+    tags = {
+        (r["origin"]["edits"][0][1], *r.get("case_tags", ()))
+        for r in records(folder, "mended.jsonl")
+    }
+    assert tags == {
+        ("thanks", "filler-thanks-intent"),
+        ("um", "filler-hesitation-intent"),
+        ("hey",),
+    }
+    folder.run("gate", "--suite", "mended", "--tag", "filler-thanks-intent", code=1)
+    folder.write("fussy.py", folder.read("fussy.py").replace("'thanks' in text or ", ""))
+    folder.run("gate", "--suite", "mended", "--tag", "filler-thanks-intent")
+    folder.run("gate", "--suite", "mended", code=1)
 
 
 def test_a_failure_of_several_edits_is_shrunk_to_the_one_to_blame(folder):

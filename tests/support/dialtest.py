@@ -8,6 +8,9 @@ from goldsuite.dialtest import Models
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
 from goldsuite.dialtest.rewrites import Wording
+from goldsuite.dialtest.utterances import UtteranceSeed
+from goldsuite.dialtest.variants import Variant
+from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.utterance import Slot
 from tests.support.tools import lacking
@@ -82,6 +85,10 @@ def project(folder, system='python = "bot:predict"', suite="", wordings=None):
         f"[systems.bot]\n{system}\n"
         f'[suites.bot]\ntask = "nlu"\nsystem = "bot"\ngolden = "golden.jsonl"\n{suite}\n',
     )
+
+
+def seed(id, own):
+    return Variant.of(UtteranceSeed(Case(id, own.text, golden=golden([own]))))
 
 
 def records(folder, name):

@@ -5,11 +5,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
-from goldsuite.dialtest import Models, Plan
+from goldsuite.dialtest import USUAL_OPERATORS, Models, Plan
 from goldsuite.model.errors import InputError
 
 
@@ -18,22 +18,27 @@ class Guide(StrEnum):
     RANDOM = "random"
 
 
-_OPERATORS = "With commas: typo, case, punctuation, filler, synonym, insert, back-translate."
+_OPERATORS = (
+    "With commas: typo, case, punctuation, filler, synonym, insert, back-translate, paraphrase. "
+    "A parse suite has swap, case and punctuation, and uses all three by default."
+)
+_CHAT = "A system with `chat`, for paraphrase and for the pivots that are language codes."
 _PIVOT = "For back-translate: a language code, or two models, as THERE,BACK. Repeatable."
 _PIVOT_COMMAND = "For back-translate: programs that make the round trip, as 'A | B'. Repeatable."
 
 
 def generate(
+    context: Context,
     suite: Annotated[
         str,
         Argument(metavar="SUITE", autocompletion=options.suite_names, help="Gives the seeds."),
     ],
     output: Annotated[Path, Option("--output", metavar="FILE", help="Write the variants here.")],
-    operators: Annotated[
-        str, Option("--operators", metavar="A,B", help=_OPERATORS)
-    ] = "typo,case,punctuation,filler",
+    operators: Annotated[str, Option("--operators", metavar="A,B", help=_OPERATORS)] = ",".join(
+        USUAL_OPERATORS
+    ),
     budget: Annotated[
-        int, Option("--budget", metavar="N", min=2, help="Utterances to send, seeds included.")
+        int, Option("--budget", metavar="N", min=2, help="Cases to send, seeds included.")
     ] = Plan.budget,
     seed: Annotated[
         int, Option("--seed", metavar="N", help="Fixes every random choice.")
@@ -65,8 +70,9 @@ def generate(
     pivot_commands: Annotated[
         list[str] | None, Option("--pivot-command", metavar="COMMAND", help=_PIVOT_COMMAND)
     ] = None,
+    chat: Annotated[str | None, Option("--chat", metavar="SYSTEM", help=_CHAT)] = None,
 ) -> None:
-    """Reword an NLU suite's cases, keeping their labels, to find what breaks its system."""
+    """Reword an NLU or parse suite's cases, keeping their labels, to find what breaks it."""
     from goldsuite.reports import Style, dialtest
     from goldsuite.scoring.suites import open_suites
     from goldsuite.suites import config
@@ -75,8 +81,10 @@ def generate(
 
     if not (names := operators.replace(",", " ").split()):
         raise InputError("--operators names no operator", _OPERATORS)
+    source = context.get_parameter_source("operators")
     wanted = GenerateOptions(
-        operators=names,
+        operators=None if source and source.name == "DEFAULT" else names,
+        chat=chat,
         plan=Plan(
             budget=budget, seed=seed, guided=guide is Guide.GINI, threshold=threshold, depth=depth
         ),
@@ -105,5 +113,7 @@ COMMAND = Command(
     (
         "generate assistant --output variants.jsonl",
         "generate assistant --operators synonym,insert --budget 3000 --output variants.jsonl",
+        "generate assistant --operators paraphrase --chat local --output variants.jsonl",
+        "generate news --output variants.tgt",
     ),
 )

@@ -8,6 +8,9 @@ from goldsuite.dialtest.languages import LANGUAGES
 from goldsuite.dialtest.operators import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 
+_OF_A_REQUEST = ("if you can", "if possible")
+"""After a question or a statement, these would read as a condition."""
+
 
 class Filler(Operator):
     languages = tuple(code for code, language in LANGUAGES.items() if language.openings)
@@ -19,7 +22,10 @@ class Filler(Operator):
         choices = [(gap, words) for gap in gaps[:1] for words in language.openings]
         if language.hesitations:
             choices += [(gap, random.choice(language.hesitations)) for gap in gaps[1:-1]]
-        choices += [(gap, words) for gap in gaps[-1:] for words in language.courtesies]
+        courtesies = language.courtesies
+        if self.guard.on and not english.is_request(source.text):
+            courtesies = tuple(words for words in courtesies if words not in _OF_A_REQUEST)
+        choices += [(gap, words) for gap in gaps[-1:] for words in courtesies]
         for gap, words in shuffled(choices, random):
             if said.issuperset(english.words(words)):
                 continue

@@ -13,6 +13,11 @@ _FURTHER_FIT = 0.05
 """The utterance is already whole, so a second or third word must be much likelier."""
 _LENGTHS = (1, 1, 1, 2, 3)
 
+_IN_A_COMMAND = frozenset({"please", "just", "kindly", "quickly", "simply", "maybe", "perhaps"})
+_IN_A_QUESTION = frozenset({"please", "just", "quickly", "maybe", "perhaps", "possibly"})
+_IN_A_WISH = frozenset({"just", "really", "actually", "also", "simply"})
+_ASKING = ("can", "could", "would", "will", "may")
+
 
 class Insert(Operator):
     languages = ("en",)
@@ -27,14 +32,22 @@ class Insert(Operator):
         self._masked = language.masked_model(self.models.masked)
 
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
-        # A word just before a slot reads as a part of it, or changes its role.
-        shunned = {slot.start for slot in source.slots or ()} if self.guard.on else set()
-        gaps = [self._in_gap(source, gap, random) for gap in source.gaps() if gap not in shunned]
+        usable = (gap for gap in source.gaps() if self._is_open(source, gap))
+        gaps = [self._in_gap(source, gap, random) for gap in usable]
         while gaps:
             if rewrite := next(chosen := random.choice(gaps), None):
                 yield rewrite
             else:
                 gaps.remove(chosen)
+
+    def _is_open(self, source: Wording, gap: int) -> bool:
+        """Whether the guard could pass anything there, which is cheaper to ask than the model."""
+        if not self.guard.on:
+            return True
+        # A word just before a slot reads as a part of it, or changes its role.
+        if any(slot.start == gap for slot in source.slots or ()):
+            return False
+        return self.guard.allows_insertions or bool(_softeners(source, gap))
 
     def _in_gap(self, source: Wording, gap: int, random: Random) -> Iterator[Wording]:
         for words in shuffled(self._longer(source, gap, [], 0, _FIT), random):
@@ -65,25 +78,45 @@ class Insert(Operator):
             return False
         if self.guard.trusts(rewrite):
             return True
-        said = set(english.words(source.text)) - {"please"}
-        fresh = english.SOFTENERS.issuperset(words) and english.SOFTENERS.isdisjoint(said)
-        return fresh and _suit(source, gap, words)
+        *first, last = words
+        said = set(english.words(source.text))
+        is_natural = first in ([], ["please"], ["maybe"])  # Nobody says `actually really`.
+        return is_natural and said.isdisjoint(words) and _softeners(source, gap) >= {*first, last}
 
 
-def _suit(source: Wording, gap: int, adverbs: list[str]) -> bool:
-    """Whether adverbs stand where they soften the request, and do not narrow a part of it."""
+def _softeners(source: Wording, gap: int) -> frozenset[str]:
+    """The adverbs that would soften the request from there, and not narrow a part of it."""
+    before = english.words(source.text[:gap])
+    after = english.words(source.text[gap:])
+    if (english.SOFTENERS - {"please"}).intersection(before + after):
+        return frozenset()
+    if not after:
+        return frozenset({"please"} if english.is_request(source.text) else ())
+    *_, earlier, previous = ["", "", *before]
+    if after[0] in english.WISHES:
+        is_subject = previous in ("i", "we") and earlier not in english.MODALS
+        return _IN_A_WISH if is_subject else frozenset()
+    if not _is_verb(source, gap, after):
+        return frozenset()
+    if before in ([], ["please"]):
+        return _IN_A_COMMAND if not before else _IN_A_COMMAND - {"maybe", "perhaps"}
+    if previous in ("you", "i") and earlier in _ASKING and len(before) == 2:
+        return _IN_A_QUESTION
+    is_wished = previous == "to" and earlier in ("want", "need", "like")
+    return frozenset({"just", "quickly"} if is_wished else ())
+
+
+def _is_verb(source: Wording, gap: int, words: list[str]) -> bool:
+    """Whether a verb's base form follows. `Book a table` starts with one, `Card lost` does not."""
     from goldsuite.dialtest import wordnet
 
-    if adverbs[:-1] not in ([], ["please"], ["maybe"]):  # Nobody says `actually really`.
+    word, following = [*words, ""][:2]
+    if word in english.FUNCTION_WORDS or wordnet.reader().morphy(word, wordnet.VERB) != word:
         return False
-    if not set(adverbs).isdisjoint(english.words(source.text)):
-        return False
-    if gap == source.end:
-        return len(adverbs) == 1 and adverbs[0] in english.ASIDES
-    previous = ["", *english.words(source.text[:gap])][-1]
-    following = [*english.words(source.text[gap:]), ""][0]
-    is_verb = wordnet.VERB in wordnet.parts_of_speech(following)
-    return is_verb and following not in english.FUNCTION_WORDS and previous in english.BEFORE_A_VERB
+    has_object = following in english.DETERMINERS | english.PRONOUNS or any(
+        slot.start == gap + len(word) + 1 for slot in source.slots or ()
+    )
+    return has_object or wordnet.parts_of_speech(word)[0] == wordnet.VERB
 
 
 PLUGIN = Insert
