@@ -48,7 +48,7 @@ class Search:
         is_open = (p_values <= LEVEL) & self._worth_naming(whole)
         if self._runs_differ:
             p_values = np.maximum(p_values, self._against_runs(is_open))
-            is_open &= p_values <= welch.LEVEL
+            is_open &= p_values <= LEVEL
         left = everything
         rest = whole
         while (pick := self._pick(is_open, rest, left)) is not None:

@@ -55,7 +55,7 @@ def _share(delta: float, whole: float) -> str:
 
 
 def example(task: Task, one: Example) -> list[Phrase]:
-    """`“Bush was nominated.”  Bush: expected nsubj:pass, got nsubj`"""
+    """`“Bush was nominated.”  at “Bush” expected nsubj:pass, got nsubj`"""
     d = one.divergence
     gold, test = task.describe(d)
     verb = "no longer" if one.has_gone else "got"
@@ -63,7 +63,7 @@ def example(task: Task, one: Example) -> list[Phrase]:
         fault = f"{verb} {d.kind}"
     else:
         fault = f"expected {_clipped(gold or 'none')}, {verb} {_clipped(test or 'none')}"
-    at = f"{_clipped(d.at)}: " if d.at else ""
+    at = f"at “{_clipped(d.at)}” " if d.at else ""
     return [(f"“{_clipped(one.case.text, d.at)}”  ", ""), (at + fault, "faint")]
 
 
