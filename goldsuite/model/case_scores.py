@@ -1,9 +1,11 @@
 """One case's score in one version."""
 
-from collections import Counter
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from statistics import fmean
-from typing import Any
+from math import fsum
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, msgpack
 
@@ -11,30 +13,43 @@ from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import NoVerdictError, counted
 
-_unpack = msgpack.Decoder(list[Divergence]).decode
+if TYPE_CHECKING:  # It brings numpy.
+    from goldsuite.model.sheets import Sheet
+
+_plain_fields = attrgetter(
+    *"index id text tags reason unstable penalty untested packed_facts runs run".split()
+)
 
 
-class CaseScore(Struct, array_like=True, gc=False):
-    """One case in one version. The bulk stays packed, since a suite may hold a million of these."""
+class CaseScore(Struct, eq=False, gc=False):
+    """One case in one version. The bulk is in a shared sheet, as a suite may hold a million."""
 
     index: int
     id: str
     text: str
     tags: tuple[str, ...]
     status: Status
+    sheet: "Sheet | None" = None
+    """It has the counts and the divergences, at `row`. None for a case that did not run."""
+    row: int = 0
     reason: str = ""
     """Why there is no answer."""
     unstable: bool = False
     penalty: int | float = 0
     empty: bool = False
     untested: bool = False
-    packed_divergences: bytes = b""
-    packed_counts: bytes = b""
     packed_facts: bytes = b""
     runs: tuple["CaseScore", ...] = ()
     """Its score in each of a version's runs, where those differ. `penalty` is then their mean."""
     run: int = 0
     """The run whose status and divergences these are."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, CaseScore):
+            return NotImplemented
+        return self is other or (
+            _plain_fields(self) == _plain_fields(other) and self._scored_as(other)
+        )
 
     @property
     def each_run(self) -> Sequence["CaseScore"]:
@@ -46,12 +61,25 @@ class CaseScore(Struct, array_like=True, gc=False):
         """The share of the runs in which the system gave no output."""
         if not self.runs:
             return self.status is Status.FAILED
-        return fmean(run.status is Status.FAILED for run in self.runs)
+        return sum(run.status is Status.FAILED for run in self.runs) / len(self.runs)
 
     @property
     def divergences(self) -> list[Divergence]:
         """All of them, ignored ones too."""
-        return _unpack(self.packed_divergences) if self.packed_divergences else []
+        return self.sheet.divergences(self.row) if self.sheet else []
+
+    @property
+    def counts(self) -> list[float]:
+        """In the order of `Task.counts`. A case that did not run has none."""
+        return self.sheet.counts(self.row) if self.sheet else []
+
+    @property
+    def packed_divergences(self) -> bytes:
+        return msgpack.encode(found) if (found := self.divergences) else b""
+
+    @property
+    def packed_counts(self) -> bytes:
+        return array("d", self.counts).tobytes()
 
     @property
     def diverges(self) -> bool:
@@ -69,14 +97,45 @@ class CaseScore(Struct, array_like=True, gc=False):
 
     def differs_from(self, other: "CaseScore") -> bool:
         """Whether the two outputs differ in anything that is scored."""
-        if self.runs or other.runs:
-            ours = {run._scored() for run in self.each_run}
-            theirs = {run._scored() for run in other.each_run}
-            return ours != theirs or self.penalty != other.penalty
-        return self._scored() != other._scored()
+        if self is other:
+            return False
+        if self.penalty != other.penalty:
+            return True
+        if not (self.runs or other.runs):
+            return not self._scored_as(other)
+        return not (self._runs_among(other) and other._runs_among(self))
 
-    def _scored(self) -> tuple[Status, bool, bytes, bytes]:
-        return self.status, self.empty, self.packed_divergences, self.packed_counts
+    def _runs_among(self, other: "CaseScore") -> bool:
+        return all(any(map(run._scored_as, other.each_run)) for run in self.each_run)
+
+    def _scored_as(self, other: "CaseScore") -> bool:
+        if (self.status, self.empty) != (other.status, other.empty):
+            return False
+        if self.sheet is other.sheet and self.row == other.row:
+            return True
+        return self.counts == other.counts and self.divergences == other.divergences
+
+
+def _by_sheet(cases: Iterable[CaseScore]) -> dict["Sheet", list[int]]:
+    rows: defaultdict[Any, list[int]] = defaultdict(list)
+    for case in cases:
+        rows[case.sheet].append(case.row)
+    rows.pop(None, None)
+    return rows
+
+
+def summed_counts(cases: Iterable[CaseScore]) -> list[float]:
+    """The sums of the cases' counts, in the order of `Task.counts`. Empty if none of them ran."""
+    sums = [sheet.summed_counts(rows) for sheet, rows in _by_sheet(cases).items()]
+    return list(map(fsum, zip(*sums, strict=True)))
+
+
+def counted_divergences(cases: Iterable[CaseScore]) -> Counter[Any]:
+    """The cases' divergences by (kind, gold label, test label, penalty, rule, ignored)."""
+    counted: Counter[Any] = Counter()
+    for sheet, rows in _by_sheet(cases).items():
+        sheet.count_divergences(rows, counted)
+    return counted
 
 
 def distinct_facts(cases: Iterable[CaseScore]) -> list[tuple[Any, int]]:

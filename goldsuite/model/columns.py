@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-Rows = Numbers | Mask | slice
+Rows = Numbers | Mask | slice | list[int]
 
 NO_NUMBER = -1
 
@@ -23,7 +23,7 @@ _SLOT_BITS = 16
 _MOST_DIGITS = 4
 
 
-def bounds_of(sizes: Sequence[int] | Numbers) -> Numbers:
+def bounds_of(sizes: Sequence[int] | Numbers | Mask) -> Numbers:
     """Where each of some consecutive runs starts, and then where the last one stops."""
     bounds = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=bounds[1:])
@@ -53,6 +53,7 @@ class Coded:
     """A column of few distinct values, so that a function is called once for each of them."""
 
     values: Sequence[Any]
+    """A value may be listed more than once."""
     codes: Numbers
     """Each row's place in `values`."""
 
@@ -65,11 +66,31 @@ class Coded:
 
     @classmethod
     def joined(cls, columns: Sequence["Coded"]) -> Self:
-        """The columns, one below the other. Equal values get one code."""
-        merged = cls.of(value for column in columns for value in column.values)
-        firsts = bounds_of([len(column.values) for column in columns])
-        codes = [column.codes + first for column, first in zip(columns, firsts, strict=False)]
-        return cls(merged.values, merged.codes[np.concatenate(codes)])
+        """The columns, one below the other."""
+        values: list[Any] = []
+        codes = []
+        for column in columns:
+            codes.append(column.codes + len(values))
+            values += column.values
+        return cls(values, np.concatenate(codes))
+
+    @classmethod
+    def zipped(cls, columns: Sequence["Coded"]) -> Self:
+        """The column of each row's values as a tuple, listed in the order in which they occur."""
+        sizes = [max(len(column.values), 1) for column in columns]
+        keys = np.ravel_multi_index([column.codes for column in columns], sizes)
+        _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
+        order = np.argsort(firsts)
+        values = zip(*(column[firsts[order]].tolist() for column in columns), strict=True)
+        return cls(list(values), np.argsort(order)[codes])
+
+    @classmethod
+    def repeated(cls, value: Hashable, count: int) -> Self:
+        """A column with the same value in every row."""
+        return cls([value], np.zeros(count, np.int64))
+
+    def __len__(self) -> int:
+        return len(self.codes)
 
     def __getitem__(self, rows: Rows) -> "Coded":
         return Coded(self.values, self.codes[rows])
@@ -78,6 +99,16 @@ class Coded:
         """The column of the function's results."""
         results = Coded.of(map(function, self.values))
         return Coded(results.values, results.codes[self.codes])
+
+    def merged(self) -> "Coded":
+        """The same column, in which equal values have equal codes."""
+        return self.map(lambda value: value)
+
+    def replaced(self, rows: Rows, other: "Coded") -> "Coded":
+        """The column with other values at some rows. `other` has a row for each of those."""
+        codes = self.codes.copy()
+        codes[rows] = other.codes + len(self.values)
+        return Coded([*self.values, *other.values], codes)
 
     def array(self, function: Callable[[Any], object], dtype: type = np.int64) -> NDArray[Any]:
         """The function's results, which are numbers, as an array."""
@@ -93,8 +124,8 @@ class Coded:
 
     def same(self, other: "Coded") -> Mask:
         """The rows at which two columns agree."""
-        places = {value: place for place, value in enumerate(self.values)}
-        same: Mask = self.codes == other.array(lambda value: places.get(value, -1))
+        codes = Coded.joined([self, other]).merged().codes
+        same: Mask = codes[: len(self)] == codes[len(self) :]
         return same
 
     def tolist(self) -> list[Any]:
@@ -182,21 +213,23 @@ class Strings:
         return same
 
     def coded(self) -> Coded:
-        """The same values, each distinct one decoded once."""
+        """The same values, of which few are decoded more than once."""
         rows = np.arange(len(self))
-        last_word = self._words[self.starts + np.maximum(self.sizes - _WORD, 0)]
-        mixed = (self._first_word * _MIXER + last_word * (self.sizes > _WORD)) * _MIXER
+        mixed = self._first_word * _MIXER
+        long = np.flatnonzero(self.sizes > _WORD)
+        starts, rest = self.starts[long], self.sizes[long] - _WORD
+        for quarters in range(1, 5):
+            mixed[long] = (mixed[long] + self._words[starts + rest * quarters // 4]) * _MIXER
         slots = (mixed >> np.uint64(64 - _SLOT_BITS)).astype(np.int64)
         # Rows with the same hash get one of them as their model. One that differs is its own.
         table = np.empty(1 << _SLOT_BITS, np.int64)
         table[slots] = rows
         models = table[slots]
         models = np.where(self.same(self[models]), models, rows)
-        is_model = models == rows
-        distinct = Coded.of(self[is_model].encoded())
+        distinct = np.flatnonzero(models == rows)
         codes = np.empty(len(self), np.int64)
-        codes[is_model] = distinct.codes
-        return Coded(list(map(bytes.decode, distinct.values)), codes[models])
+        codes[distinct] = rows[: len(distinct)]
+        return Coded(self[distinct].tolist(), codes[models])
 
     def numbers(self) -> Numbers:
         """Each value as a number of up to four digits, or `NO_NUMBER`."""

@@ -4,7 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from msgspec import Struct
 
@@ -16,6 +16,9 @@ from goldsuite.model.metrics import Metric
 from goldsuite.model.slices import Slicing
 from goldsuite.model.text import squeezed
 from goldsuite.model.views import Figure, Note, Plain, Table
+
+if TYPE_CHECKING:  # It brings numpy.
+    from goldsuite.model.batches import Batch, Comparisons
 
 
 class Unrecorded(Exception):
@@ -116,6 +119,28 @@ class Task(ABC):
     @abstractmethod
     def unanswered(self, case: Case) -> Comparison:
         """The `no-output` of a case. Raises `InputError` if its golden is malformed."""
+
+    def compare_batch(self, batch: "Batch", ignore_features: frozenset[str]) -> "Comparisons":
+        """What `compare` and `unanswered` find in many cases. Raises if a golden is malformed.
+
+        All scoring comes through here, so a task that can work on whole columns overrides it.
+        """
+        from goldsuite.model.batches import Comparisons
+
+        found: list[Comparison] = []
+        failures: dict[int, Exception] = {}
+        for number, output in enumerate(batch.outputs):
+            cases = batch.cases(number)
+            if output is not None:
+                try:
+                    found += self.compare(cases, output.decode(), ignore_features)
+                    continue
+                except (InputError, Unrecorded) as error:
+                    failures |= dict.fromkeys(batch.rows(number), error)
+            found += map(self.unanswered, cases)
+        comparisons = Comparisons.of(found, self.counts)
+        comparisons.failures = failures
+        return comparisons
 
     @abstractmethod
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:

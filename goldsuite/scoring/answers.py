@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
@@ -51,16 +52,44 @@ class Answers:
     def output(self, block: Block) -> str:
         return self.outputs.read(block.output_first, block.output_stop)
 
-    def covered(self, block: Block, cases: Cases, task: Task) -> tuple[list[Case], int]:
-        """All that a block's output answers, and where among them its own cases start."""
-        covered = [cases[block.first]]
-        if block.stop > block.first + 1:
-            covered += map(cases.__getitem__, range(block.first + 1, block.stop))
-        if block.before:
-            covered.insert(0, task.stand_in(block.before))
-        if block.after:
-            covered.append(task.stand_in(block.after))
-        return covered, bool(block.before)
+    def encoded(self, blocks: Sequence[Block]) -> list[bytes]:
+        """The blocks' outputs in UTF-8."""
+        firsts = [block.output_first for block in blocks]
+        return self.outputs.encoded(firsts, [block.output_stop for block in blocks])
+
+    def batch(
+        self, blocks: Sequence[Block], cases: Cases, task: Task
+    ) -> tuple[Batch, list[int | None]]:
+        """The blocks as a task takes them, and the index of each case, or None for a stand-in."""
+        indices: list[int | None] = []
+        bounds = [0]
+        stand_ins: dict[int, Case] = {}
+        for block in blocks:
+            if block.before:
+                stand_ins[len(indices)] = task.stand_in(block.before)
+                indices.append(None)
+            indices += range(block.first, block.stop)
+            if block.after:
+                stand_ins[len(indices)] = task.stand_in(block.after)
+                indices.append(None)
+            bounds.append(len(indices))
+        for row, index in enumerate(indices if cases.without_golden else ()):
+            if index is not None and index in cases.without_golden:
+                stand_ins[row] = task.stand_in(cases.texts[index])
+                indices[row] = None
+
+        firsts = [blocks[0].first if index is None else index for index in indices]
+        goldens = cases.goldens.encoded(firsts, [index + 1 for index in firsts])
+        for row, case in stand_ins.items():
+            goldens[row] = case.golden.encode(errors="replace")
+        outputs = [
+            output if block.status is Status.ANSWERED else None
+            for block, output in zip(blocks, self.encoded(blocks), strict=True)
+        ]
+        batch = Batch(
+            goldens, outputs, bounds, lambda row: stand_ins.get(row) or cases[firsts[row]]
+        )
+        return batch, indices
 
     def outcomes(self, cases: Cases, task: Task) -> Iterator[Outcome]:
         """The answers as a run records them."""

@@ -9,8 +9,9 @@ from goldsuite.files import shown
 from goldsuite.model.diffs import Diff
 from goldsuite.model.errors import InputError
 from goldsuite.model.scores import Score, SuiteScore
-from goldsuite.scoring import answers, differ, outputs, scorer
+from goldsuite.scoring import answers, differ, outputs
 from goldsuite.scoring.rules import Rules
+from goldsuite.scoring.scorer import Scorer
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.selection import ALL, Selection
 
@@ -84,7 +85,7 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
         for test in tests[1:]
     )
     name = gold.stem or gold.name
-    found = [scorer.score(name, task, cases, one, rules) for one in given]
+    found = list(map(Scorer(name, task, cases, rules).score, given))
     if reading.selection:
         return [score.only_at(chosen) for score in found]
     return found

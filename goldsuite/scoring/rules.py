@@ -1,9 +1,14 @@
-"""Pricing divergences, or ignoring them."""
+"""Pricing divergences, or ignoring them. A rule is a mask over a batch's columns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
-from goldsuite.model.divergences import Comparison, Divergence, Side
+import numpy as np
+
+from goldsuite.model.batches import GOLD, TEST, Comparisons
+from goldsuite.model.columns import Coded, Mask, Numbers, bounds_of, marked
+from goldsuite.model.divergences import Comparison, Divergence
 from goldsuite.model.task import Task
 
 Pattern = Mapping[str, Sequence[str]]
@@ -23,31 +28,39 @@ class Rule:
     same_base: bool = False
     tags: frozenset[str] = frozenset()
 
-    def matches(self, divergence: Divergence, comparison: Comparison, tags: Sequence[str]) -> bool:
-        labels = divergence.gold_label, divergence.test_label
-        if self.tags and self.tags.isdisjoint(tags):
-            return False
+    def matching(self, found: Comparisons, rows: Numbers, tags: Sequence[Sequence[str]]) -> Numbers:
+        """Those of some divergences that it applies to. `tags` are those of each case."""
+        columns = found.divergences
+        rows = rows[columns.kind[rows].where(self.kinds.__contains__)]
+        if self.tags:
+            tagged = np.array([not self.tags.isdisjoint(own) for own in tags], bool)
+            rows = rows[tagged[columns.case[rows]]]
+        if self.among or self.same_base:
+            labels = Coded.zipped([columns.gold_label[rows], columns.test_label[rows]])
+            rows = rows[labels.where(self._fits_labels)]
+        fits = _fitting(found, rows, self.gold, self.test)
+        if self.both_ways:
+            fits |= _fitting(found, rows, self.test, self.gold)
+        return rows[fits]
+
+    def _fits_labels(self, labels: tuple[str, str]) -> bool:
         if self.among and not any(group.issuperset(labels) for group in self.among):
             return False
-        if self.same_base and labels[0].partition(":")[0] != labels[1].partition(":")[0]:
-            return False
-        if not (self.gold or self.test):
-            return True
-        gold, test = comparison.sides(divergence)
-        return (_fits(self.gold, gold) and _fits(self.test, test)) or (
-            self.both_ways and _fits(self.gold, test) and _fits(self.test, gold)
-        )
+        return not self.same_base or labels[0].partition(":")[0] == labels[1].partition(":")[0]
 
 
-def _fits(pattern: Pattern, side: Side) -> bool:
-    for trait, wanted in pattern.items():
-        found = side.get(trait)
-        if isinstance(found, frozenset):
-            if not any(found.issuperset(value.replace("|", " ").split()) for value in wanted):
-                return False
-        elif found not in wanted:
-            return False
-    return True
+def _fitting(found: Comparisons, rows: Numbers, gold: Pattern, test: Pattern) -> Mask:
+    fits = np.ones(len(rows), bool)
+    for side, pattern in ((GOLD, gold), (TEST, test)):
+        for trait, wanted in pattern.items():
+            fits[fits] = found.traits(side, trait, rows[fits]).where(partial(_fits, wanted))
+    return fits
+
+
+def _fits(wanted: Sequence[str], value: str | frozenset[str] | None) -> bool:
+    if isinstance(value, frozenset):
+        return any(value.issuperset(one.replace("|", " ").split()) for one in wanted)
+    return value in wanted
 
 
 @dataclass(frozen=True)
@@ -66,25 +79,60 @@ class Pricing:
     def __init__(self, rules: Rules, task: Task) -> None:
         self._set = rules.points
         self._points = {name: rules.points.get(name, k.points) for name, k in task.kinds.items()}
-        self._rules = {name: [r for r in rules.rules if name in r.kinds] for name in task.kinds}
+        self._rules = rules.rules
 
     def price(self, comparison: Comparison, tags: Sequence[str]) -> list[Divergence]:
-        """The divergences that count, with `penalty` and `rule` set. The first rule decides."""
-        priced: list[Divergence] = []
-        for divergence in comparison.divergences:
-            if divergence.masked and not priced[-1].ignored:
-                continue
-            priced.append(divergence)
-            kind = divergence.kind
-            divergence.penalty = self._points[kind]
-            if comparison.stands_for and kind not in self._set:
-                parts = comparison.stands_for.items()
-                divergence.penalty = sum(self._points[part] * number for part, number in parts)
-            for rule in self._rules[kind]:
-                if rule.matches(divergence, comparison, tags):
-                    divergence.rule, divergence.ignored = rule.name, rule.penalty is None
-                    divergence.penalty = rule.penalty or 0
-                    break
-            if comparison.shares and kind in comparison.shares:
-                divergence.penalty *= comparison.shares[kind]
+        """One case's divergences that count, with `penalty` and `rule` set."""
+        if not comparison.divergences:
+            return []
+        rows, prices = self.price_batch(Comparisons.of([comparison], ()), [tags])
+        priced = [comparison.divergences[row] for row in rows.tolist()]
+        for divergence, price in zip(priced, prices.tolist(), strict=True):
+            divergence.penalty, divergence.rule, divergence.ignored = price
         return priced
+
+    def price_batch(
+        self, found: Comparisons, tags: Sequence[Sequence[str]]
+    ) -> tuple[Numbers, Coded]:
+        """The rows of the divergences that count, and the (penalty, rule, ignored) of each.
+
+        The first rule that matches decides.
+        """
+        prices = self._listed(found).map(lambda points: (points, None, False))
+        undecided = np.ones(len(prices), bool)
+        for rule in self._rules:
+            rows = rule.matching(found, np.flatnonzero(undecided), tags)
+            price = rule.penalty or 0, rule.name, rule.penalty is None
+            prices = prices.replaced(rows, Coded.repeated(price, len(rows)))
+            undecided[rows] = False
+        if found.shares:
+            prices = _shared(prices, found)
+        rows = _unmasked(found.divergences.masked, prices.where(lambda price: price[2]))
+        return rows, prices[rows]
+
+    def _listed(self, found: Comparisons) -> Coded:
+        """Each divergence's points where no rule matches."""
+        columns = found.divergences
+        points = columns.kind.map(self._points.__getitem__)
+        standing_in = marked(np.fromiter(found.stands_for, np.int64), found.size)[columns.case]
+        standing_in &= columns.kind.where(lambda kind: kind not in self._set)
+        parts = (found.stands_for[case].items() for case in columns.case[standing_in].tolist())
+        sums = Coded.of(sum(self._points[kind] * number for kind, number in one) for one in parts)
+        return points.replaced(standing_in, sums)
+
+
+def _shared(prices: Coded, found: Comparisons) -> Coded:
+    """The prices of the kinds that come in degrees, scaled."""
+    columns = found.divergences
+    each = zip(columns.case.tolist(), columns.kind.tolist(), prices.tolist(), strict=True)
+    return Coded.of(
+        (penalty * found.shares.get(case, {}).get(kind, 1), rule, ignored)
+        for case, kind, (penalty, rule, ignored) in each
+    )
+
+
+def _unmasked(masked: Mask, ignored: Mask) -> Numbers:
+    """A masked divergence counts only if all before it are ignored, back to one that is not."""
+    counted_before = bounds_of(~ignored)[:-1]
+    at_last_unmasked = np.maximum.accumulate(np.where(masked, 0, counted_before))
+    return np.flatnonzero(counted_before == at_last_unmasked)

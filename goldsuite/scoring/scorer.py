@@ -1,77 +1,183 @@
-"""Scoring one version of one suite: compare each case, price it, and keep it packed."""
+"""Scoring a suite's versions: compare a batch of cases, price it, and keep it as a sheet."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict, deque
-from collections.abc import Sequence
-from itertools import repeat
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from operator import attrgetter
-from struct import Struct
-from typing import Any
 
+import numpy as np
 from msgspec import msgpack
 
+from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.case_scores import CaseScore
-from goldsuite.model.cases import Case, Status
-from goldsuite.model.divergences import Comparison, Divergence
+from goldsuite.model.cases import Status
+from goldsuite.model.columns import Coded, Numbers
+from goldsuite.model.divergences import Comparison
 from goldsuite.model.errors import InputError, counted, some
-from goldsuite.model.scores import SuiteScore, count_divergences, total
-from goldsuite.model.task import Task, Unrecorded
-from goldsuite.model.views import Figure, Remark
+from goldsuite.model.limits import MEGABYTE
+from goldsuite.model.scores import SuiteScore, total
+from goldsuite.model.sheets import Sheet
+from goldsuite.model.task import Task
 from goldsuite.scoring import parallel
 from goldsuite.scoring.answers import Answers, Block, malformed
+from goldsuite.scoring.evidence import Spooled
 from goldsuite.scoring.rules import Pricing, Rules
 from goldsuite.suites.cases import Cases
 
-_BATCH = 1000
-_LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
-_pack = msgpack.Encoder().encode
-_unpack = msgpack.Decoder(list[CaseScore]).decode
+_BATCH_BYTES = 2 * MEGABYTE
+_MOST_BLOCKS = 2000
+_state = attrgetter("first", "stop", "status", "reason", "unstable", "before", "after")
 
 
-def score(name: str, task: Task, cases: Cases, answers: Answers, rules: Rules) -> SuiteScore:
-    """Cases that have no golden are left out."""
-    scorer = _Scorer(task, cases, answers, rules)
-    scores: list[CaseScore] = []
-    warned: defaultdict[str, list[str]] = defaultdict(list)
-    divergence_counts: Counter[Any] = Counter()
-    batches: deque[bytes] = deque()
-    for packed, said, tally in parallel.mapped(scorer.batch, -(-len(answers.blocks) // _BATCH)):
-        batches.append(packed)
-        divergence_counts.update(tally)
-        for index, warning in said:
-            warned[warning].append(cases.ids[index])
-    # Not sooner: while workers share this process's pages, each that it touches is copied.
-    while batches:
-        scores += _unpack(batches.popleft())
-    for case in scores:
-        index = case.index
-        case.id, case.text, case.tags = cases.ids[index], cases.texts[index], cases.tags[index]
-    warnings = [*cases.warnings, *answers.warnings]
-    warnings += (in_cases(warning, ids) for warning, ids in warned.items())
-    return SuiteScore(
-        name,
-        answers.name,
-        scores,
-        task,
-        scorer,
-        rules.name,
-        tuple(warnings),
-        divergence_counts=divergence_counts,
-        has_golden=cases.has_golden,
-        usage=answers.usage,
-    )
+@dataclass
+class _Scored:
+    """A batch's result, as it crosses processes. Dictionaries and sets go by the sheet's rows."""
+
+    indices: list[int | None]
+    """Each row's case. None for a stand-in."""
+    sheet: Sheet
+    penalties: list[int | float]
+    states: dict[int, tuple[Status, str, bool]]
+    """The status, the reason and whether it is unstable, unless it is a plain answer."""
+    facts: dict[int, bytes]
+    empty: set[int]
+    untested: set[int]
+    warnings: dict[int, tuple[str, ...]]
+
+    def fill(self, case: CaseScore) -> None:
+        """Give a case what sets it apart from a plain answer."""
+        if case.row in self.states:
+            case.status, case.reason, case.unstable = self.states[case.row]
+        if case.status.ran:
+            case.packed_facts = self.facts.get(case.row, b"")
+            case.empty = case.row in self.empty
+            case.untested = case.row in self.untested
+        else:
+            case.sheet = None
+            case.penalty = 0
 
 
-def warnings_of(comparison: Comparison) -> Sequence[str]:
-    """What is to be said of a case, each worded for `in_cases`."""
-    if comparison.warning:
-        return (f"the golden is {comparison.warning}", *comparison.notes)
-    return comparison.notes
+class Scorer:
+    """Scores one run after another. An output that the last run also gave is not compared again."""
+
+    def __init__(self, name: str, task: Task, cases: Cases, rules: Rules) -> None:
+        self._name = name
+        self._task = task
+        self._cases = cases
+        self._rules = rules
+        self._pricing = Pricing(rules, task)
+        self._batch_size = min(_BATCH_BYTES // (cases.goldens.mean_size() + 1) + 1, _MOST_BLOCKS)
+        self._last = Answers("")
+        self._scores: list[CaseScore | None] = [None] * len(cases)
+        """Each case's, from the last run that had it."""
+        self._warnings: dict[int, tuple[str, ...]] = {}
+
+    def score(self, answers: Answers) -> SuiteScore:
+        """The score of one run. Cases that have no golden are left out."""
+        # If this fails halfway, the scores belong to neither run.
+        last, self._last = self._last, Answers("")
+        batches = list(self._batches(list(self._changed(answers, last))))
+        for scored in parallel.mapped(lambda n: self._scored(batches[n], answers), len(batches)):
+            self._keep(scored)
+        self._last = answers
+        first, stop = (
+            (answers.blocks[0].first, answers.blocks[-1].stop) if answers.blocks else (0, 0)
+        )
+        warned = self._by_warning(i for i in sorted(self._warnings) if first <= i < stop)
+        warnings = [in_cases(warning, ids) for warning, ids in warned.items()]
+        return SuiteScore(
+            self._name,
+            answers.name,
+            list(filter(None, self._scores[first:stop])),
+            self._task,
+            Spooled(self._task, self._cases, answers),
+            self._rules.name,
+            (*self._cases.warnings, *answers.warnings, *warnings),
+            has_golden=self._cases.has_golden,
+            usage=answers.usage,
+        )
+
+    def unanswered(self) -> SuiteScore:
+        """The score of a system that gives nothing."""
+        failed = [Block(i, i + 1, status=Status.FAILED) for i in range(len(self._cases))]
+        return self.score(Answers("", failed))
+
+    def golden_warnings(self) -> dict[str, list[str]]:
+        """Raise if a golden is malformed. Otherwise give the warnings, with the cases' ids."""
+        self.unanswered()
+        return self._by_warning(sorted(self._warnings))
+
+    def _by_warning(self, indices: Iterable[int]) -> dict[str, list[str]]:
+        warned = defaultdict(list)
+        for index in indices:
+            for warning in self._warnings[index]:
+                warned[warning].append(self._cases.ids[index])
+        return warned
+
+    def _batches(self, blocks: list[Block]) -> Iterator[list[Block]]:
+        for first in range(0, len(blocks), self._batch_size):
+            yield blocks[first : first + self._batch_size]
+
+    def _changed(self, answers: Answers, last: Answers) -> Iterator[Block]:
+        """The blocks to compare: those that the last run lacks, or answered otherwise."""
+        blocks = answers.blocks
+        if lacking := self._cases.without_golden:
+            blocks = [b for b in blocks if not lacking.issuperset(range(b.first, b.stop))]
+        if not last.blocks:
+            yield from blocks
+            return
+        earlier = {block.first: block for block in last.blocks}
+        for now in self._batches(blocks):
+            was = [earlier.get(block.first, last.blocks[0]) for block in now]
+            ours = zip(map(_state, now), answers.encoded(now), strict=True)
+            theirs = zip(map(_state, was), last.encoded(was), strict=True)
+            yield from (b for b, own, other in zip(now, ours, theirs, strict=True) if own != other)
+
+    def _scored(self, blocks: Sequence[Block], answers: Answers) -> _Scored:
+        batch, indices = answers.batch(blocks, self._cases, self._task)
+        found = compared(self._task, self._cases, batch, indices, self._rules.ignore_features)
+        tags = [() if index is None else self._cases.tags[index] for index in indices]
+        rows, prices = self._pricing.price_batch(found, tags)
+        divergences = found.divergences[rows]
+        counts = np.array([found.counts[name] for name in self._task.counts], float)
+        return _Scored(
+            indices,
+            Sheet(counts.reshape(-1, found.size).T, divergences, prices),
+            _penalties(divergences.case, prices, found.size),
+            _states(blocks, batch, found),
+            {row: msgpack.encode(facts) for row, facts in found.facts.items()},
+            found.empty,
+            found.untested,
+            warnings_in(found),
+        )
+
+    def _keep(self, scored: _Scored) -> None:
+        ids, texts, tags = self._cases.ids, self._cases.texts, self._cases.tags
+        sheet, answered = scored.sheet, Status.ANSWERED
+        unusual = {*scored.states, *scored.facts, *scored.empty, *scored.untested}
+        for row, index in enumerate(scored.indices):
+            if index is None:
+                continue
+            case = CaseScore(index, ids[index], texts[index], tags[index], answered, sheet, row)
+            case.penalty = scored.penalties[row]
+            if row in unusual:
+                scored.fill(case)
+            self._scores[index] = case
+            if row in scored.warnings or index in self._warnings:
+                self._warnings[index] = scored.warnings.get(row, ())
 
 
-def in_cases(warning: str, ids: Sequence[str]) -> str:
-    """A warning, with the cases that it is about."""
-    return f"{warning} in {counted(len(ids), 'case')}: {some(ids)}"
+def compared(
+    task: Task, cases: Cases, batch: Batch, indices: Sequence[int | None], ignored: frozenset[str]
+) -> Comparisons:
+    """A batch of the cases at `indices`. Raises, with file and line, if a golden is malformed."""
+    try:
+        return task.compare_batch(batch, ignored)
+    except InputError:
+        for index in indices:
+            if index is not None:
+                check_golden(task, cases, index)
+        raise
 
 
 def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
@@ -82,90 +188,36 @@ def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
         raise error.at(*cases.place(index)) from None
 
 
-class _Scorer:
-    def __init__(self, task: Task, cases: Cases, answers: Answers, rules: Rules) -> None:
-        self.task, self.cases, self.answers = task, cases, answers
-        self.pricing, self.ignored = Pricing(rules, task), rules.ignore_features
-        self._pack_counts = Struct(f"{len(task.counts)}d").pack
+def warnings_in(found: Comparisons) -> dict[int, tuple[str, ...]]:
+    """What is to be said of each case, worded for `in_cases`."""
+    said = {row: (f"the golden is {warning}",) for row, warning in found.warnings.items()}
+    return said | {row: said.get(row, ()) + notes for row, notes in found.notes.items()}
 
-    def batch(self, number: int) -> tuple[bytes, list[tuple[int, str]], Counter[Any]]:
-        """Some cases, packed to cross processes; their goldens' warnings; and their tally."""
-        found: list[CaseScore] = []
-        said: list[tuple[int, str]] = []
-        priced: list[Divergence] = []
-        for block in self.answers.blocks[number * _BATCH : (number + 1) * _BATCH]:
-            status, reason, comparisons = self._compare(block)
-            for index in range(block.first, block.stop):
-                if index in self.cases.without_golden:
-                    continue
-                scored = CaseScore(index, "", "", (), status, reason, block.unstable)
-                if comparisons:
-                    comparison = comparisons[index - block.first]
-                else:
-                    comparison = check_golden(self.task, self.cases, index)
-                if comparisons or status.ran:
-                    priced += self._fill(scored, comparison)
-                for warning in warnings_of(comparison):
-                    said.append((index, warning))
-                found.append(scored)
-        return _pack(found), said, count_divergences(priced)
 
-    def _covered(self, block: Block) -> tuple[list[Case], int]:
-        covered, first = self.answers.covered(block, self.cases, self.task)
-        if self.cases.without_golden and len(covered) > 1:
-            covered = [case if case.golden else self.task.stand_in(case.text) for case in covered]
-        return covered, first
+def in_cases(warning: str, ids: Sequence[str]) -> str:
+    """A warning, with the cases that it is about."""
+    return f"{warning} in {counted(len(ids), 'case')}: {some(ids)}"
 
-    def _compare(self, block: Block) -> tuple[Status, str, Sequence[Comparison]]:
-        lacking = self.cases.without_golden
-        unscored = lacking and lacking.issuperset(range(block.first, block.stop))
-        if unscored or block.status is not Status.ANSWERED:
-            return block.status, block.reason, ()
-        covered, first = self._covered(block)
-        try:
-            comparisons = self.task.compare(covered, self.answers.output(block), self.ignored)
-        except InputError as error:
-            # If the golden is the malformed one, `check_golden` says so next.
-            return Status.FAILED, malformed(error), ()
-        except Unrecorded as error:
-            return Status.ABSENT, str(error), ()
-        return block.status, block.reason, comparisons[first:] if first else comparisons
 
-    def _fill(self, scored: CaseScore, comparison: Comparison) -> Sequence[Divergence]:
-        names = self.task.counts
-        scored.empty = comparison.empty
-        scored.untested = comparison.untested
-        scored.packed_counts = self._pack_counts(*map(comparison.counts.get, names, repeat(0)))
-        if comparison.facts is not None:
-            scored.packed_facts = _pack(comparison.facts)
-        if not comparison.divergences:
-            return ()
-        priced = self.pricing.price(comparison, self.cases.tags[scored.index])
-        scored.penalty = total([divergence.penalty for divergence in priced])
-        scored.packed_divergences = _pack(priced)
-        return priced
+def _penalties(cases: Numbers, prices: Coded, size: int) -> list[int | float]:
+    sums = np.bincount(cases, prices.array(lambda price: price[0], float), size)
+    distinct, codes = np.unique(sums, return_inverse=True)
+    return Coded([total([points]) for points in distinct.tolist()], codes).tolist()
 
-    def _block_of(self, case: CaseScore) -> Block:
-        blocks = self.answers.blocks
-        return blocks[bisect_right(blocks, case.index, key=attrgetter("first")) - 1]
 
-    def case(self, case: CaseScore) -> Case:
-        return self.cases[case.index]
-
-    def bodies(self, case: CaseScore) -> tuple[str, str]:
-        output = self.answers.output(self._block_of(case)) if case.status is Status.ANSWERED else ""
-        return self.cases[case.index].golden, output
-
-    def all_cases(self) -> Cases:
-        return self.cases
-
-    def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
-        block = self._block_of(case)
-        covered, first = self._covered(block)
-        return covered, first + case.index - block.first
-
-    def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
-        covered, index = self.covered(case)
-        gold, test = self.task.figures(covered, index, self.bodies(case)[1], case.divergences)
-        lacking = _LACKING.get(case.status, "no output")
-        return gold, test or Remark(f"{lacking}: {case.reason}" if case.reason else lacking)
+def _states(
+    blocks: Sequence[Block], batch: Batch, found: Comparisons
+) -> dict[int, tuple[Status, str, bool]]:
+    states: dict[int, tuple[Status, str, bool]] = {}
+    for number, block in enumerate(blocks):
+        if block.status is not Status.ANSWERED or block.reason or block.unstable:
+            states |= dict.fromkeys(
+                batch.rows(number), (block.status, block.reason, block.unstable)
+            )
+    for row, failure in found.failures.items():
+        unstable = row in states and states[row][2]
+        if isinstance(failure, InputError):
+            states[row] = Status.FAILED, malformed(failure), unstable
+        else:
+            states[row] = Status.ABSENT, str(failure), unstable
+    return states

@@ -45,20 +45,17 @@ class OpenSuite:
         corpus, golden = self.cases.digests()
         return {"corpus": corpus, "golden": golden, "rules": self.rules.digest}
 
+    @cached_property
+    def _scorer(self) -> scorer.Scorer:
+        return scorer.Scorer(self.name, self.suite.task, self.cases, self.rules)
+
     def error(self, key: str, cause: str, cure: str) -> InputError:
         """An error at one of the suite's settings, such as `gate.baseline`."""
         return self.project.file.error(["suites", self.suite.table, *key.split(".")], cause, cure)
 
     def check_golden(self) -> dict[str, list[str]]:
         """Raise if a golden is malformed. Otherwise give its warnings, with the cases' ids."""
-        warned: dict[str, list[str]] = {}
-        for index, id in enumerate(self.cases.ids):
-            if index in self.cases.without_golden:
-                continue
-            comparison = scorer.check_golden(self.suite.task, self.cases, index)
-            for warning in scorer.warnings_of(comparison):
-                warned.setdefault(warning, []).append(id)
-        return warned
+        return self._scorer.golden_warnings()
 
     def mismatches(self) -> list[InputError]:
         """Where the corpus and the golden do not hold the same cases."""
@@ -85,11 +82,7 @@ class OpenSuite:
 
     def score(self, given: Answers) -> SuiteScore:
         """The score of a version: the mean of its runs."""
-        task = self.suite.task
-        each = [given, *given.later]
-        score = runs.merged(
-            [scorer.score(self.name, task, self.cases, a, self.rules) for a in each]
-        )
+        score = runs.merged([self._scorer.score(run) for run in (given, *given.later)])
         warnings = (*score.warnings, *(error.summary for error in self.mismatches()))
         score = replace(score, warnings=warnings)
         return self._with_waivers(score.only_at(self.planned) if self.selection else score)
@@ -118,16 +111,11 @@ class OpenSuite:
         return runs.merged(alone)
 
     def blank_metrics(self, wanted: Collection[str] = ()) -> dict[str, Metric]:
-        """The suite's metrics with no answers, over as many cases as it takes to find `wanted`."""
+        """The metrics of the first case with no answer or, if it lacks some `wanted`, of all."""
         task = self.suite.task
-        summed = dict.fromkeys(task.counts, 0.0)
-        for index in range(len(self.cases)):
-            for name, count in scorer.check_golden(task, self.cases, index).counts.items():
-                summed[name] += count
-            found = task.metrics(summed)
-            if all(name in found for name in wanted):
-                break
-        return found
+        counts = scorer.check_golden(task, self.cases, 0).counts
+        found = task.metrics({name: counts.get(name, 0) for name in task.counts})
+        return found if found.keys() >= set(wanted) else self._scorer.unanswered().metrics
 
 
 def open_suites(

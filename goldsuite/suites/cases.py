@@ -42,7 +42,7 @@ class Cases:
         self.contexts: dict[int, str] = {}
         """Of the cases that have one."""
         self.metadata: dict[int, dict[str, str]] = {}
-        self._goldens = Spool()
+        self.goldens = Spool()
         self._files: list[str] = []
         self._lines = array("q")
 
@@ -50,7 +50,7 @@ class Cases:
         return len(self.ids)
 
     def __getitem__(self, index: int) -> Case:
-        golden = self._goldens.read(index, index + 1)
+        golden = self.goldens.read(index, index + 1)
         context = self.contexts.get(index, "")
         metadata = self.metadata.get(index)
         return Case(self.ids[index], self.texts[index], self.tags[index], golden, context, metadata)
@@ -67,7 +67,7 @@ class Cases:
         self.own_ids.append(own_id)
         self.texts.append(case.text)
         self.tags.append(case.tags)
-        self._goldens.add(case.golden)
+        self.goldens.add(case.golden)
         self._files.append(file)
         self._lines.append(line)
 

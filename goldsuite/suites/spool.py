@@ -4,14 +4,19 @@ import os
 import tempfile
 import weakref
 from array import array
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
+
+import numpy as np
 
 from goldsuite.files import writing_to
 from goldsuite.model.limits import MEGABYTE
 
 _IN_MEMORY = MEGABYTE
-_WINDOW = 1 << 18
+_WINDOW = 1 << 16
+_SPARSE = 4
+"""Pieces are read one by one where they make up less than this fraction of what they span."""
 
 
 class Spool:
@@ -36,16 +41,33 @@ class Spool:
 
     def read(self, first: int, stop: int) -> str:
         """The pieces from `first` up to `stop`, joined."""
-        start, end = self._offsets[first], self._offsets[stop]
-        if start >= self._written:
-            return self._tail[start - self._written : end - self._written].decode()
+        return self._bytes(self._offsets[first], self._offsets[stop]).decode()
+
+    def encoded(self, firsts: Sequence[int], stops: Sequence[int]) -> list[bytes]:
+        """What `read` gives for each first and stop, but in UTF-8."""
+        offsets = np.frombuffer(self._offsets, np.int64)
+        starts, ends = offsets[firsts], offsets[stops]
+        low, high = int(starts.min()), int(ends.max())
+        if high - low > _SPARSE * (ends - starts).sum():
+            return list(map(self._bytes, starts.tolist(), ends.tolist()))
+        data = self._bytes(low, high)
+        spans = zip((starts - low).tolist(), (ends - low).tolist(), strict=True)
+        return [data[start:end] for start, end in spans]
+
+    def mean_size(self) -> int:
+        """Of a piece, in bytes."""
+        return self._offsets[-1] // max(len(self), 1)
+
+    def _bytes(self, start: int, end: int) -> bytes:
+        if start >= self._written or start == end:
+            return bytes(self._tail[start - self._written : end - self._written])
         at, window = self._window
         if start < at or end > at + len(window):
             assert self._file
             # Pieces are mostly read in order, so one call to the system serves many.
             window = os.pread(self._file.fileno(), max(end - start, _WINDOW), start)
             at, window = self._window = start, window + self._tail[: max(end - self._written, 0)]
-        return window[start - at : end - at].decode()
+        return window[start - at : end - at]
 
     def filled_elsewhere(self, offsets: "array[int]") -> None:
         """Take over what a forked process added. `spill` came before the fork, and last."""

@@ -1,8 +1,7 @@
 """The official UD metrics, as counts that add up over sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
@@ -70,22 +69,9 @@ class Counts(NamedTuple):
     with_relations: int = 0
 
 
-class _Bases(dict[str, str]):
-    """Relations without their subtypes: a dictionary, since a call for each word is too slow."""
-
-    def __missing__(self, relation: str) -> str:
-        self[relation] = base = relation.partition(":")[0]
-        return base
-
-
-class _Content(dict[str, bool]):
-    def __missing__(self, relation: str) -> bool:
-        self[relation] = content = BASE[relation] in CONTENT_RELATIONS
-        return content
-
-
-BASE = _Bases()
-IS_CONTENT = _Content()
+def base(relation: str) -> str:
+    """A relation without its subtype."""
+    return relation.partition(":")[0]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -116,25 +102,9 @@ def edges(deps: str) -> tuple[tuple[int, str], ...]:
     )
 
 
-def count_content(relations: Sequence[str]) -> int:
-    # One call looks up all. The extra keys, which count for nothing, ensure a tuple.
-    found: tuple[bool, ...] = itemgetter(UNSET, UNSET, *relations)(IS_CONTENT)
-    return found.count(True)
-
-
-def count_edges(deps: Sequence[str]) -> int:
-    unset = deps.count(UNSET)
-    if unset == len(deps):
-        return 0
-    listed = "|".join(deps)
-    number = listed.count("|") + 1 - unset
-    plain = "." not in listed and listed.count(":") >= number
-    return number if plain else sum(map(len, map(edges, deps)))
-
-
-def universal_path(relation: str) -> list[str]:
+def universal_path(relation: str) -> tuple[str, ...]:
     """An enhanced relation without subtypes. One that passes an empty node has several steps."""
-    return [BASE[step] for step in relation.split(">")]
+    return tuple(map(base, relation.split(">")))
 
 
 def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from goldsuite.model.columns import Coded, Mask, Numbers, Strings, bounds_of, marked, owners, ranges
 from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence
+from goldsuite.tasks.parse.words import UNKNOWN_LEXEME, UNKNOWN_POS, bracketed, written
 
 ROOT = -1
 """The parent of a root."""
@@ -92,6 +93,30 @@ class Forest:
             rows = sentences if field.name in _PER_SENTENCE else words
             columns[field.name] = getattr(self, field.name)[rows]
         return Forest(**columns)
+
+    def names(self, words: Numbers) -> Coded:
+        """Some words as reports name them."""
+        forms = self.forms[words]
+        phantoms = forms.sizes == 0
+        if not phantoms.any():
+            return forms.coded()
+        return forms.coded().replaced(phantoms, self.lemmas[words[phantoms]].coded().map(bracketed))
+
+    def lexemes_of(self, words: Numbers) -> Coded:
+        """Each word's `KSNAME`, or else its lemma."""
+        named = self.lexemes.sizes[words] > 0
+        return self.lemmas[words].coded().replaced(named, self.lexemes[words[named]].coded())
+
+    def descriptions(self, words: Numbers) -> Coded:
+        """Each word's part of speech and features, as the file writes them."""
+        xml = Coded((False, True), self.xml[self.sentence_of[words]].astype(np.int64))
+        parts = Coded.zipped([self.pos[words].coded(), self.features[words].coded(), xml])
+        return parts.map(lambda values: written(*values))
+
+    @cached_property
+    def unknown(self) -> Mask:
+        """The words that the parser's dictionary lacked."""
+        return self.pos.equals(UNKNOWN_POS) | self.lexemes.equals(UNKNOWN_LEXEME)
 
     def words_of(self, sentences: Numbers) -> Numbers:
         """The words of some sentences."""

@@ -67,3 +67,22 @@ class Sentence(Struct, gc=False):
         for _ in range(len(above).bit_length()):
             above = itemgetter(*above)(above)
         return not any(above)
+
+
+def joined(sentences: Sequence[Sentence]) -> Sentence:
+    """Several sentences as one, with words numbered throughout, and without their DEPS."""
+    if len(sentences) == 1:
+        return sentences[0]
+    whole = Sentence([], [], [], [], [], [], [], [])
+    for sentence in sentences:
+        before = len(whole.forms)
+        for column in ("forms", "lemmas", "pos", "xpos", "features", "relations"):
+            getattr(whole, column).extend(getattr(sentence, column))
+        whole.heads += [head + before if head > 0 else head for head in sentence.heads]
+        whole.deps += [UNSET] * len(sentence.deps)
+        if sentence.lexemes is not None:
+            whole.lexemes = whole.lexemes or []
+            whole.lexemes += sentence.lexemes
+        if sentence.links is not None:
+            whole.links = [*(whole.links or ()), *sentence.links]
+    return whole

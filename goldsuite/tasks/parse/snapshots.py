@@ -1,12 +1,14 @@
 """Finding the changes from a snapshot that no other kind of divergence describes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+import numpy as np
+
+from goldsuite.model.batches import Batch, Comparisons, Divergences
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import OTHER, Comparison, Divergence, Side
+from goldsuite.model.divergences import OTHER, Divergence
 from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, wording
@@ -35,25 +37,36 @@ _DESCRIBES = {
 _HEADS = ("HEAD", "DOM")
 _OTHER_FORMAT = "the snapshot and the output differ in format, so only their trees are compared,"
 
-Sides = Callable[[Divergence], tuple[Side, Side]]
 
-
-def add_changes(
-    comparisons: Sequence[Comparison], cases: Sequence[Case], output: str, ignored: frozenset[str]
-) -> None:
-    """Add an `other` to the cases' comparisons for each change that they do not yet show."""
-    for case, comparison in zip(cases, comparisons, strict=True):
-        if len(cases) > 1:
-            found = [_other(("sentences",), "", "a sentence", "merged with its neighbour")]
-        elif is_xml(case.golden) != is_xml(output):
-            comparison.notes += (_OTHER_FORMAT,)
-            continue
-        elif _same_rows(case.golden, output):
-            continue
-        else:
-            found = list(_changes(case, output, comparison.divergences, ignored))
-        comparison.divergences += (d for d in found if ignored.isdisjoint(d.gold_label.split()))
-        comparison.sides = partial(_sides, comparison.sides)
+def add_changes(found: Comparisons, batch: Batch, ignored: frozenset[str]) -> None:
+    """Add an `other` to the comparisons for each change that they do not yet show."""
+    known: defaultdict[int, list[Divergence]] = defaultdict(list)
+    for row, divergence in zip(
+        found.divergences.case.tolist(), found.divergences.tolist(), strict=True
+    ):
+        known[row].append(divergence)
+    rows: list[int] = []
+    added: list[Divergence] = []
+    for number, output in enumerate(batch.outputs):
+        for row in batch.rows(number):
+            if output is None or row in found.failures or output == batch.goldens[row]:
+                continue
+            golden, text = batch.goldens[row].decode(), output.decode()
+            if len(batch.rows(number)) > 1:
+                changes = [_other(("sentences",), "", "a sentence", "merged with its neighbour")]
+            elif is_xml(golden) != is_xml(text):
+                found.notes[row] += (_OTHER_FORMAT,)
+                continue
+            elif _same_rows(golden, text):
+                continue
+            else:
+                changes = list(_changes(batch.case(row), text, known[row], ignored))
+            added += (d for d in changes if ignored.isdisjoint(d.gold_label.split()))
+            rows += [row] * (len(added) - len(rows))
+    joined = Divergences.joined(
+        [found.divergences, Divergences.of(np.array(rows, np.int64), added)]
+    )
+    found.divergences = joined[np.argsort(joined.case, kind="stable")]
 
 
 def _same_rows(golden: str, output: str) -> bool:
@@ -159,11 +172,3 @@ def _other(
 ) -> Divergence:
     """Its `gold_label` holds the names by which a rule may ignore it."""
     return Divergence(OTHER, at, gold, test, place, test_place, " ".join(column))
-
-
-def _sides(of_words: Sides, divergence: Divergence) -> tuple[Side, Side]:
-    gold, test = of_words(divergence)
-    if divergence.kind != OTHER:
-        return gold, test
-    column = {"column": frozenset(divergence.gold_label.split())}
-    return {**gold, **column}, {**test, **column}

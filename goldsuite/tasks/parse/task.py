@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from lxml import etree
 
+from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, counted
@@ -15,18 +16,17 @@ from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Container, Task
 from goldsuite.model.text import one_line, squeezed
 from goldsuite.model.views import Figure, Node, Token, Tree
-from goldsuite.tasks.parse import counts, shapes, snapshots
+from goldsuite.tasks.parse import counts
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
-from goldsuite.tasks.parse.compare import compare, joined, unanswered
+from goldsuite.tasks.parse.compare import compare
 from goldsuite.tasks.parse.formats import conllu, etap
-from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence
+from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence, joined
 from goldsuite.tasks.parse.slices import SLICING
 from goldsuite.tasks.parse.words import description, lexeme, shown
 
 RELATION = "relation"
 """The one sort of label that a tree has."""
 
-_FURTHER_READINGS = "the output has several readings, and only the first is scored,"
 # A parser's numbering and banners would differ with the way that cases are batched.
 _COMMENT = re.compile(r"^#(?![ \t]*text[ \t]*=).*\n", re.MULTILINE)
 
@@ -61,23 +61,15 @@ class ParseTask(Task):
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
-        golds = [sentences(case.golden)[0] for case in cases]
-        unchanged = len(cases) == 1 and output == cases[0].golden
-        tests = golds if unchanged else sentences(output)
-        further: list[str] = []
-        if len(tests) > 1:
-            first, further = readings(output, wording(cases))
-            tests = sentences(first) if further else tests
-        comparisons = compare(golds, tests, ignore_features)
-        if self.snapshot and not unchanged:
-            snapshots.add_changes(comparisons, cases, output, ignore_features)
-        elif further:
-            comparisons[0].notes += (_FURTHER_READINGS,)
-        return comparisons
+        found = self.compare_batch(Batch.of([(cases, output)]), ignore_features)
+        return list(found.one_by_one(self.traits))
 
     def unanswered(self, case: Case) -> Comparison:
-        shapes.further_readings(shapes.noted(case.golden))  # Raises if they are damaged.
-        return unanswered(sentences(case.golden)[0])
+        found = self.compare_batch(Batch.of([([case], None)]), frozenset())
+        return next(found.one_by_one(self.traits))
+
+    def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
+        return compare(batch, ignore_features, snapshot=self.snapshot)
 
     def labels(self, case: Case) -> Iterable[tuple[str, str]]:
         """The relation of each golden word."""

@@ -14,7 +14,7 @@ from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats import _conllu_columns
 from goldsuite.tasks.parse.sentence import Sentence
 
-_STAND_IN = "1\t_\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
+STAND_IN = b"1\t_\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def read(bodies: Sequence[bytes]) -> Read:
             found = sentences(bodies[number].decode())
         except InputError as error:
             errors[number] = error
-            found = sentences(_STAND_IN)
+            found = sentences(STAND_IN.decode())
         trees += found
         owners += [number] * len(found)
     kept = np.flatnonzero(np.append(done[body_of], np.ones(len(trees), bool)))

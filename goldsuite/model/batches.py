@@ -1,0 +1,192 @@
+"""Many cases and outputs at once, and all that a task finds in them, as columns."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from itertools import pairwise, repeat
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goldsuite.model.cases import Case
+from goldsuite.model.columns import Coded, Mask, Numbers, Rows, owners
+from goldsuite.model.divergences import Comparison, Divergence, Side
+
+GOLD, TEST = 0, 1
+"""The two sides of a divergence."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Outputs, and the cases that they answer. Both are numbered from 0, and are in UTF-8."""
+
+    goldens: Sequence[bytes]
+    outputs: Sequence[bytes | None]
+    """None where the cases have no answer."""
+    bounds: Sequence[int]
+    """Each output's first case, and then the number of cases."""
+    case: Callable[[int], Case]
+    """A case as an object, which costs more than its golden does."""
+
+    @classmethod
+    def of(cls, answered: Sequence[tuple[Sequence[Case], str | None]]) -> Self:
+        """The batch of some outputs, each after the cases that it answers."""
+        cases: list[Case] = []
+        bounds = [0]
+        for own, _ in answered:
+            cases += own
+            bounds.append(len(cases))
+        goldens = [case.golden.encode(errors="replace") for case in cases]
+        outputs = [None if text is None else text.encode(errors="replace") for _, text in answered]
+        return cls(goldens, outputs, bounds, cases.__getitem__)
+
+    def rows(self, output: int) -> range:
+        """The numbers of the cases that an output answers."""
+        return range(self.bounds[output], self.bounds[output + 1])
+
+    def cases(self, output: int) -> list[Case]:
+        """The cases that an output answers."""
+        return list(map(self.case, self.rows(output)))
+
+
+@dataclass(frozen=True)
+class Divergences:
+    """The fields of `Divergence` that a task fills in, with a row for each divergence."""
+
+    case: Numbers
+    kind: Coded
+    at: Coded
+    gold: Coded
+    test: Coded
+    place: Numbers
+    test_place: Numbers
+    gold_label: Coded
+    test_label: Coded
+    masked: Mask
+
+    @classmethod
+    def of(cls, cases: Numbers, found: Sequence[Divergence]) -> Self:
+        """The columns of some objects, given the case of each."""
+        return cls(
+            case=cases,
+            kind=Coded.of([d.kind for d in found]),
+            at=Coded.of([d.at for d in found]),
+            gold=Coded.of([d.gold for d in found]),
+            test=Coded.of([d.test for d in found]),
+            place=np.array([d.place for d in found], np.int64),
+            test_place=np.array([d.test_place for d in found], np.int64),
+            gold_label=Coded.of([d.gold_label for d in found]),
+            test_label=Coded.of([d.test_label for d in found]),
+            masked=np.array([d.masked for d in found], bool),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Divergences"]) -> Self:
+        """The parts, one below the other."""
+        columns: list[Any] = []
+        for column in zip(*(part._columns() for part in parts), strict=True):
+            join: Any = Coded.joined if isinstance(column[0], Coded) else np.concatenate
+            columns.append(join(column))
+        return cls(*columns)
+
+    def __len__(self) -> int:
+        return len(self.case)
+
+    def __getitem__(self, rows: Rows) -> "Divergences":
+        return Divergences(*(column[rows] for column in self._columns()))
+
+    def tolist(self) -> list[Divergence]:
+        """Each row as an object."""
+        return list(map(Divergence, *(column.tolist() for column in self._columns()[1:])))
+
+    def _columns(self) -> list[Any]:
+        return [getattr(self, column.name) for column in fields(self)]
+
+
+@dataclass
+class Comparisons:
+    """What `Comparison` holds, for each case of a batch. Dictionaries go by a case's number."""
+
+    size: int
+    """How many cases there are."""
+    divergences: Divergences
+    """In the order of their cases."""
+    counts: Mapping[str, NDArray[Any]]
+    """A column for each name in `Task.counts`."""
+    traits: Callable[[int, str, Numbers], Coded]
+    """From a side, a trait's name and some rows of `divergences` to their values, or to None."""
+    failures: dict[int, Exception] = field(default_factory=dict)
+    """The `InputError` or `Unrecorded` of a case's output. The case is then as if unanswered."""
+    facts: dict[int, object] = field(default_factory=dict)
+    stands_for: dict[int, Mapping[str, int]] = field(default_factory=dict)
+    shares: dict[int, Mapping[str, float]] = field(default_factory=dict)
+    empty: set[int] = field(default_factory=set)
+    untested: set[int] = field(default_factory=set)
+    warnings: dict[int, str] = field(default_factory=dict)
+    notes: defaultdict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
+
+    @classmethod
+    def of(cls, comparisons: Sequence[Comparison], names: Sequence[str]) -> Self:
+        """The columns of cases that were compared one by one. `names` are those of the counts."""
+        found = [d for comparison in comparisons for d in comparison.divergences]
+        cases = owners([len(comparison.divergences) for comparison in comparisons])
+        sides: dict[int, tuple[Side, Side]] = {}
+
+        def traits(side: int, name: str, rows: Numbers) -> Coded:
+            for row in set(rows.tolist()).difference(sides):
+                sides[row] = comparisons[cases[row]].sides(found[row])
+            return Coded.of(sides[row][side].get(name) for row in rows.tolist())
+
+        counted = [list(map(one.counts.get, names, repeat(0))) for one in comparisons]
+        table = np.array(counted, float).reshape(len(comparisons), len(names))
+        counts = dict(zip(names, table.T, strict=True))
+        made = cls(len(comparisons), Divergences.of(cases, found), counts, traits)
+        for case, comparison in enumerate(comparisons):
+            made._note(case, comparison)
+        return made
+
+    def _note(self, case: int, comparison: Comparison) -> None:
+        if comparison.facts is not None:
+            self.facts[case] = comparison.facts
+        if comparison.stands_for:
+            self.stands_for[case] = comparison.stands_for
+        if comparison.shares:
+            self.shares[case] = comparison.shares
+        if comparison.empty:
+            self.empty.add(case)
+        if comparison.untested:
+            self.untested.add(case)
+        if comparison.warning:
+            self.warnings[case] = comparison.warning
+        if comparison.notes:
+            self.notes[case] = comparison.notes
+
+    def one_by_one(self, trait_names: Sequence[str]) -> Iterator[Comparison]:
+        """Each case's comparison as an object. Raises the first of the `failures`."""
+        for failure in self.failures.values():
+            raise failure
+        found = self.divergences.tolist()
+
+        def sides(divergence: Divergence) -> tuple[Side, Side]:
+            row = np.flatnonzero([own is divergence for own in found])
+            return self._side(GOLD, trait_names, row), self._side(TEST, trait_names, row)
+
+        bounds = np.searchsorted(self.divergences.case, np.arange(self.size + 1)).tolist()
+        for case, (first, stop) in enumerate(pairwise(bounds)):
+            yield Comparison(
+                found[first:stop],
+                {name: column[case].item() for name, column in self.counts.items()},
+                sides,
+                facts=self.facts.get(case),
+                stands_for=self.stands_for.get(case),
+                shares=self.shares.get(case),
+                empty=case in self.empty,
+                untested=case in self.untested,
+                warning=self.warnings.get(case, ""),
+                notes=self.notes.get(case, ()),
+            )
+
+    def _side(self, side: int, names: Sequence[str], row: Numbers) -> Side:
+        values = {name: self.traits(side, name, row).tolist()[0] for name in names}
+        return {name: value for name, value in values.items() if value is not None}

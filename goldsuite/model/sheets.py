@@ -1,0 +1,64 @@
+"""Where a batch's counts and priced divergences stay, as a few small arrays."""
+
+import sys
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goldsuite.model.batches import Divergences
+from goldsuite.model.columns import Coded, bounds_of
+from goldsuite.model.divergences import Divergence
+
+
+class Sheet:
+    """It has a row for each case. A divergence becomes an object only when it is asked for."""
+
+    def __init__(self, counts: NDArray[Any], found: Divergences, prices: Coded) -> None:
+        """`counts` has a row a case, and `prices` each divergence's (penalty, rule, ignored)."""
+        self._counts = _narrowed(counts)
+        self._bounds = _narrowed(bounds_of(np.bincount(found.case, minlength=len(counts))))
+        labels = found.gold_label.merged(), found.test_label.merged()
+        types = Coded.zipped([found.kind, *labels, prices])
+        words = Coded.joined([found.at, found.gold, found.test])
+        self._types = [(kind, gold, test, *price) for kind, gold, test, price in types.values]
+        # The same few thousand words are in every sheet.
+        self._words = [word and sys.intern(str(word)) for word in words.values]
+        columns = [types.codes, *words.codes.reshape(3, -1), found.place, found.test_place]
+        self._table = _narrowed(np.stack(columns)).T.copy()
+
+    def counts(self, row: int) -> list[float]:
+        """A case's counts."""
+        counts: list[float] = self._counts[row].tolist()
+        return counts
+
+    def divergences(self, row: int) -> list[Divergence]:
+        """A case's divergences."""
+        first, stop = self._bounds[row : row + 2].tolist()
+        words = self._words
+        found = []
+        for type, at, gold, test, place, test_place in self._table[first:stop].tolist():
+            kind, gold_label, test_label, penalty, rule, ignored = self._types[type]
+            stated = words[at], words[gold], words[test], place, test_place, gold_label, test_label
+            found.append(Divergence(kind, *stated, False, penalty, rule, ignored))
+        return found
+
+    def summed_counts(self, rows: list[int]) -> list[float]:
+        """The sums of some cases' counts."""
+        sums: list[float] = self._counts[rows].sum(axis=0, dtype=float).tolist()
+        return sums
+
+    def count_divergences(self, rows: list[int], counted: Counter[Any]) -> None:
+        """Add those of some cases, by (kind, gold label, test label, penalty, rule, ignored)."""
+        times = np.repeat(np.bincount(rows, minlength=len(self._counts)), np.diff(self._bounds))
+        numbers = np.bincount(self._table[:, 0], times).astype(np.int64).tolist()
+        for type, number in zip(self._types, numbers, strict=True):
+            if number:
+                counted[type] = counted.get(type, 0) + number
+
+
+def _narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
+    """The same numbers in two bytes each, if they fit."""
+    narrow = numbers.astype(np.int16)
+    return narrow if np.array_equal(narrow, numbers) else numbers
