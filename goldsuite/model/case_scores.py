@@ -1,6 +1,5 @@
 """One case's score in one version."""
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import fsum
@@ -72,14 +71,6 @@ class CaseScore(Struct, eq=False, gc=False):
     def counts(self) -> list[float]:
         """In the order of `Task.counts`. A case that did not run has none."""
         return self.sheet.counts(self.row) if self.sheet else []
-
-    @property
-    def packed_divergences(self) -> bytes:
-        return msgpack.encode(found) if (found := self.divergences) else b""
-
-    @property
-    def packed_counts(self) -> bytes:
-        return array("d", self.counts).tobytes()
 
     @property
     def diverges(self) -> bool:

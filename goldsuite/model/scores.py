@@ -1,6 +1,5 @@
 """A version's score: its cases with their priced divergences, and the totals that follow."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,22 +13,11 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from goldsuite.model.case_scores import (
-    CaseScore,
-    check_all_ran,
-)
+from goldsuite.model.case_scores import CaseScore, check_all_ran, counted_divergences, summed_counts
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import Divergence
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Note
-
-
-def count_divergences(divergences: Iterable[Divergence]) -> Counter[Any]:
-    """Divergences counted by all that totals need to know of them."""
-    return Counter(
-        (d.kind, d.gold_label, d.test_label, d.penalty, d.rule, d.ignored) for d in divergences
-    )
 
 
 def total(points: Iterable[float]) -> float:
@@ -92,8 +80,6 @@ class SuiteScore:
     """The name of the preset or file that priced it."""
     warnings: tuple[str, ...] = ()
     waivers: Sequence[Waived] = ()
-    divergence_counts: Counter[Any] | None = field(default=None, repr=False)
-    """From `count_divergences`, where that was done while the divergences were at hand."""
     has_golden: bool = True
     usage: Mapping[str, int] = field(default_factory=dict)
     """What recording the version took, such as tokens, over all its runs."""
@@ -103,14 +89,14 @@ class SuiteScore:
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
         same = len(cases) == len(self.cases) and all(map(is_, cases, self.cases))
-        return self if same else replace(self, cases=cases, divergence_counts=None)
+        return self if same else replace(self, cases=cases)
 
     def in_run(self, number: int) -> "SuiteScore":
         """The score of one run, counted from 0."""
         if self.run_count == 1:
             return self
         cases = [case.runs[number] if case.runs else case for case in self.cases]
-        return replace(self, cases=cases, divergence_counts=None, run_count=1)
+        return replace(self, cases=cases, run_count=1)
 
     @cached_property
     def runs(self) -> list[float]:
@@ -152,12 +138,10 @@ class SuiteScore:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        packed = [run.packed_counts for run in self._cases_of_all_runs() if run.packed_counts]
-        if not packed:
+        sums = summed_counts(self._cases_of_all_runs())
+        if not sums:
             return {}
         names = self.task.counts
-        flat = array("d", b"".join(packed))
-        sums = (fsum(flat[column :: len(names)]) for column in range(len(names)))
         return self.task.metrics(dict(zip(names, map(self._mean, sums), strict=True)))
 
     def _cases_of_all_runs(self) -> Iterable[CaseScore]:
@@ -169,13 +153,9 @@ class SuiteScore:
 
     @cached_property
     def tally(self) -> Tally:
-        divergence_counts = self.divergence_counts
-        if divergence_counts is None:
-            divergence_counts = count_divergences(
-                chain.from_iterable(c.divergences for c in self._cases_of_all_runs())
-            )
+        counted = counted_divergences(self._cases_of_all_runs())
         tally = Tally(Counter(), Counter(), Counter(), Counter())
-        for (kind, gold, test, penalty, rule, ignored), number in divergence_counts.items():
+        for (kind, gold, test, penalty, rule, ignored), number in counted.items():
             if ignored:
                 tally.ignored[rule] += number
             else:

@@ -60,5 +60,6 @@ class Sheet:
 
 def _narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
     """The same numbers in two bytes each, if they fit."""
-    narrow = numbers.astype(np.int16)
+    with np.errstate(invalid="ignore"):
+        narrow = numbers.astype(np.int16)
     return narrow if np.array_equal(narrow, numbers) else numbers

@@ -1,4 +1,4 @@
-"""The goldens and outputs behind a score, fetched from their spools for the cases that are shown."""
+"""The goldens and outputs behind a score, fetched from spools for the cases that are shown."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

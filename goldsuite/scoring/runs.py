@@ -26,7 +26,6 @@ def merged(scores: Sequence[SuiteScore]) -> SuiteScore:
         evidence=_EvidenceByRun([score.evidence for score in scores]),
         warnings=tuple(dict.fromkeys(warning for score in scores for warning in score.warnings)),
         run_count=len(scores),
-        divergence_counts=None,
     )
 
 

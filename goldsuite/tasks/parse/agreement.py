@@ -1,4 +1,4 @@
-"""In what each golden word and its counterpart agree. Divergences and counts both follow from it."""
+"""In what each golden word and its counterpart agree. Divergences and counts follow from it."""
 
 from collections.abc import Callable, Hashable
 from functools import partial

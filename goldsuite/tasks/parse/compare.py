@@ -15,9 +15,7 @@ from goldsuite.tasks.parse.counting import counted
 from goldsuite.tasks.parse.divergences import divergences, trait
 from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats import forests
-from goldsuite.tasks.parse.sentence import NO_HEAD, joined
-
-__all__ = ["compare", "joined"]
+from goldsuite.tasks.parse.sentence import NO_HEAD
 
 NOT_A_TREE = "not a tree (a cycle, or not exactly one root)"
 BLANK_HEADS = "the golden leaves heads blank, which are not scored,"

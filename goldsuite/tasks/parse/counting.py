@@ -25,7 +25,7 @@ def counted(same: Agreement) -> dict[str, Numbers | Mask]:
     gold, test = pair.gold, pair.test
     count, hosted = gold.count, pair.count_hosted
     heads = count(same.attached)
-    # A test word's link is not scored if the golden leaves that word's blank, or all its sentence's.
+    # A test word's head is not scored if the golden leaves it blank, or all in its sentence.
     scored = (heads > 0)[pair.hosts]
     scored[pair.counterparts[same.found & ~same.attached]] = False
     content = _having(gold, CONTENT_RELATIONS) & same.attached

@@ -27,11 +27,10 @@ from goldsuite.model.slices import (
 )
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
-from goldsuite.tasks.parse.compare import joined
 from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats import etap
 from goldsuite.tasks.parse.formats.forests import golden_forest
-from goldsuite.tasks.parse.sentence import UNSET, Sentence
+from goldsuite.tasks.parse.sentence import UNSET, Sentence, joined
 
 DISTANCES = ("root", "1", "2", "3-6", "7+")
 _FURTHEST = (0, 1, 2, 6)
