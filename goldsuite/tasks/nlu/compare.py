@@ -8,8 +8,8 @@ from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.text import composed, squeezed
 from goldsuite.tasks.nlu import values
-from goldsuite.tasks.nlu.slots import Placed, by_character, carried, mismatches
-from goldsuite.tasks.nlu.utterance import Slot, Utterance, chunks
+from goldsuite.tasks.nlu.slots import Placed, by_character, carried, mismatches, spanless_matches
+from goldsuite.tasks.nlu.utterance import NOWHERE, Slot, Utterance, chunks, same_intents
 
 _label, _is_proper = itemgetter(2), itemgetter(3)
 _UNCHECKED = "a golden slot value is not checked, as the answer gives none,"
@@ -46,7 +46,7 @@ class Facts(NamedTuple):
     gold_intent: str | None
     test_intent: str | None
     confidence: float | None
-    """In a wrong intent."""
+    """In a wrong intent; in any, where the suite has `out_of_scope`."""
     gold_labels: Sequence[str]
     test_labels: Sequence[str]
     right_labels: Sequence[str]
@@ -54,6 +54,8 @@ class Facts(NamedTuple):
     """The places of the golden slots whose value was checked."""
     withheld_values: Sequence[int] = ()
     """The places of those that the answer found, but gave no value."""
+    intent_sets: Sequence[Sequence[str]] = ()
+    """The golden's and the answer's intents, where either side lists them."""
 
 
 def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
@@ -67,7 +69,12 @@ def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
 
 
 def confidence(answer: Utterance) -> float | None:
-    return answer.intent_probs.get(answer.intent or "") if answer.intent_probs else None
+    """The probability of its intent or, of several, the lowest."""
+    if not (shares := answer.intent_probs):
+        return None
+    if answer.intent in shares:
+        return shares[answer.intent]
+    return min((shares[name] for name in answer.intents() if name in shares), default=None)
 
 
 def unanswered(gold: Utterance) -> Comparison:
@@ -79,19 +86,29 @@ def unanswered(gold: Utterance) -> Comparison:
         gold_frames=1,
     )._asdict()
     intent = gold.intent and composed(gold.intent)
+    labels = [slot.label for slot in slots]
     return Comparison(
         [Divergence(NO_OUTPUT, "")],
         counts,
         lambda _: ({"intent": intent or ""}, {}),
-        Facts(intent, None, None, [slot.label for slot in slots], (), ()),
+        Facts(intent, None, None, labels, (), (), intent_sets=_intent_sets(gold, Utterance())),
         stands_for={"intent": 1, "slot-missing": len(slots)},
     )
 
 
-def compare(gold: Utterance, test: Utterance) -> Comparison:
+def _intent_sets(gold: Utterance, test: Utterance) -> Sequence[Sequence[str]]:
+    if gold.intent is None or (gold.listed_intents is None and test.listed_intents is None):
+        return ()
+    return [list(map(composed, side.intents())) for side in (gold, test)]
+
+
+def compare(gold: Utterance, test: Utterance, any_confidence: bool = False) -> Comparison:
+    """With `any_confidence`, the facts have that of a right intent too."""
     found = []
     scored = gold.intent is not None
     intent, test_intent = composed(gold.intent or ""), composed(test.intent or "")
+    if intent != test_intent and same_intents(intent, test_intent):
+        test_intent = intent
     if wrong := scored and intent != test_intent:
         found.append(
             Divergence(
@@ -137,8 +154,9 @@ def compare(gold: Utterance, test: Utterance) -> Comparison:
         )
 
     intents = (intent, test_intent) if scored else (None, None)
-    certainty = confidence(test) if wrong else None
-    facts = (*intents, certainty, labels, test_labels, right, given, withheld)
+    certainty = confidence(test) if wrong or any_confidence else None
+    sets = _intent_sets(gold, test)
+    facts = (*intents, certainty, labels, test_labels, right, given, withheld, sets)
     notes = (_UNCHECKED,) if withheld else ()
     return Comparison(found, counts, sides, facts, notes=notes)
 
@@ -148,11 +166,22 @@ def _side(intent: str, labels: Sequence[str], place: int) -> Side:
 
 
 def _shared(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[str, bool]]:
-    """For each span and label that both sides have: the label, and whether both open properly."""
+    """For each slot that both sides have: the label, and whether both open properly.
+
+    A slot is its span and label or, where one side gives no span, its label and value.
+    """
+    by_value = [(i, j) for i, j, kind in spanless_matches(ours, theirs) if kind != "slot-value"]
+    found = [(ours[i].label, ours[i].proper and theirs[j].proper) for i, j in by_value]
+    ours_taken = {i for i, _ in by_value}
+    theirs_taken = {j for _, j in by_value}
     spare: dict[object, list[bool]] = {}
-    for slot in theirs:
-        spare.setdefault(slot[:3], []).append(slot.proper)
-    return [(s.label, spare[s[:3]].pop() and s.proper) for s in ours if spare.get(s[:3])]
+    for j, slot in enumerate(theirs):
+        if slot.end != NOWHERE and j not in theirs_taken:
+            spare.setdefault(slot[:3], []).append(slot.proper)
+    for i, slot in enumerate(ours):
+        if i not in ours_taken and spare.get(slot[:3]):
+            found.append((slot.label, spare[slot[:3]].pop() and slot.proper))
+    return found
 
 
 def placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[Any]]:
@@ -178,7 +207,7 @@ def _slot_divergences(
     matches = mismatches(ours, theirs)
     if not matches:
         return []
-    golden, answered = gold.spans(), test.spans()
+    golden, answered = gold.all_slots(), test.all_slots()
     found = []
     for i, j, kind in matches:
         at, expected = _shown(kind, golden[i], gold.text) if i >= 0 else ("", None)
@@ -199,5 +228,6 @@ def full_label(slot: Slot) -> str:
 
 def _shown(kind: str, slot: Slot, text: str) -> tuple[str, str]:
     """A slot's words, and the aspect of it that the kind is about."""
-    words = text[slot.start : slot.end]
-    return words, {"slot-span": words, "slot-value": str(slot.value)}.get(kind, full_label(slot))
+    stated = str(slot.stated(text))
+    words = text[slot.start : slot.end] if slot.has_span else stated
+    return words, {"slot-span": words, "slot-value": stated}.get(kind, full_label(slot))

@@ -2,8 +2,9 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from operator import eq, itemgetter
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from unicodedata import combining, normalize
 
 from goldsuite.model.text import composed
 from goldsuite.pairing.sequences import Link, common
-from goldsuite.tasks.nlu.utterance import Utterance, chunks
+from goldsuite.tasks.nlu.utterance import NOWHERE, Utterance, chunks
 
 
 class Placed(NamedTuple):
@@ -25,11 +26,14 @@ class Placed(NamedTuple):
     role: str | None = None
     group: str | None = None
     value: Any = None
+    stated: Any = None
+    """Its value or else its words, by which it matches a slot that has no span."""
 
 
 Unmatched = dict[int, Placed]
 
 _span = itemgetter(0, 1)
+_kind = itemgetter(2, 4, 5)
 _all_but_value = itemgetter(0, 1, 2, 4, 5)
 
 
@@ -40,10 +44,10 @@ def _letters(character: str) -> str:
 
 
 def by_character(utterance: Utterance) -> list[Placed]:
-    spans = utterance.spans()
+    spans = utterance.all_slots()
     if not spans:
         return []
-    before = [0, *accumulate(map(len, map(_letters, utterance.text)))]
+    before = [0, *accumulate(map(len, map(_letters, utterance.text))), NOWHERE]
     tagged = chunks(tuple(utterance.tags or ())) if utterance.slots is None else ()
     return [
         Placed(
@@ -54,6 +58,7 @@ def by_character(utterance: Utterance) -> list[Placed]:
             slot.role or None,
             slot.group or None,
             slot.value,
+            slot.stated(utterance.text),
         )
         for index, slot in enumerate(spans)
     ]
@@ -64,25 +69,55 @@ def carried(slots: Sequence[Placed], source: str, target: str) -> list[Placed]:
     letters = ([c.lower() for c in "".join(map(_letters, text))] for text in (source, target))
     moved = dict(common(*letters))
     kept = ([moved[i] for i in range(slot.start, slot.end) if i in moved] or [-1] for slot in slots)
-    return [s._replace(start=k[0], end=k[-1] + 1) for s, k in zip(slots, kept, strict=True)]
+    return [
+        slot if slot.end == NOWHERE else slot._replace(start=places[0], end=places[-1] + 1)
+        for slot, places in zip(slots, kept, strict=True)
+    ]
 
 
 def mismatches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[int, int, str]]:
     """(golden slot, answered slot, kind), with -1 for no slot. Each slot matches once."""
     left, right = dict(enumerate(ours)), dict(enumerate(theirs))
-    _taken(left, right, _by_key(left, right, _all_but_value, _same_value))
-    found = []
-    for kind, match in _MATCHES:
-        if left and right:
-            found += [(i, j, kind) for i, j in _taken(left, right, match(left, right))]
+    found = [match for match in _matched(left, right) if match[2]]
     found += [(i, -1, "slot-missing") for i in left]
     return sorted(found) + [(-1, j, "slot-extra") for j in right]
 
 
+def spanless_matches(
+    ours: Sequence[Placed], theirs: Sequence[Placed]
+) -> list[tuple[int, int, str]]:
+    """The matches in which a slot has no span. The kind of one that is right is empty."""
+    if all(slot.end != NOWHERE for slot in (*ours, *theirs)):
+        return []
+    matches = _matched(dict(enumerate(ours)), dict(enumerate(theirs)))
+    return [(i, j, kind) for i, j, kind in matches if NOWHERE in (ours[i].end, theirs[j].end)]
+
+
+def _matched(left: Unmatched, right: Unmatched) -> list[tuple[int, int, str]]:
+    """Take the slots that match out of both sides."""
+    has_spanless = any(slot.end == NOWHERE for slot in (*left.values(), *right.values()))
+    found = []
+    for kind, is_by_span, match in _MATCHES:
+        if not (left and right):
+            break
+        if has_spanless:
+            sides = _BY_SPAN if is_by_span else _BY_VALUE
+            for ours, theirs in sides:
+                links = match(_those(left, ours), _those(right, theirs))
+                found += [(i, j, kind) for i, j in _taken(left, right, links)]
+        elif is_by_span:
+            found += [(i, j, kind) for i, j in _taken(left, right, match(left, right))]
+    return found
+
+
+def _those(slots: Unmatched, with_span: bool) -> Unmatched:
+    return {place: slot for place, slot in slots.items() if (slot.end != NOWHERE) == with_span}
+
+
 def same_slots(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[Link]:
-    """The pairs of slots that agree in all but their values. Those that agree fully come first."""
-    left = dict(enumerate(ours))
-    right = dict(enumerate(theirs))
+    """The pairs of spans that agree in all but their values. Those that agree fully come first."""
+    left = _those(dict(enumerate(ours)), with_span=True)
+    right = _those(dict(enumerate(theirs)), with_span=True)
     equal = _taken(left, right, _by_key(left, right, _all_but_value, eq))
     return [*equal, *_by_key(left, right, _all_but_value)]
 
@@ -96,6 +131,29 @@ def _taken(left: Unmatched, right: Unmatched, links: Iterator[Link]) -> list[Lin
 
 def _same_value(ours: Placed, theirs: Placed) -> bool:
     return ours.value is None or theirs.value is None or equal_values(ours.value, theirs.value)
+
+
+def _same_stated(ours: Placed, theirs: Placed) -> bool:
+    return equal_values(ours.stated, theirs.stated)
+
+
+def value_key(value: Any) -> Hashable:
+    """Equal values have the same key, so that they are found without trying every pair."""
+    if isinstance(value, list | dict):
+        return len(value)
+    text = composed(str(value))
+    with suppress(ArithmeticError):
+        if (number := Decimal(text)).is_finite():
+            return number
+    return text
+
+
+def _label_and_value(slot: Placed) -> Hashable:
+    return slot.label, value_key(slot.stated)
+
+
+def _kind_and_value(slot: Placed) -> Hashable:
+    return _kind(slot), value_key(slot.stated)
 
 
 def equal_values(one: Any, other: Any) -> bool:
@@ -139,8 +197,16 @@ def _overlapping(left: Unmatched, right: Unmatched) -> Iterator[Link]:
             yield i, queue.popleft()
 
 
-_MATCHES: tuple[tuple[str, Callable[[Unmatched, Unmatched], Iterator[Link]]], ...] = (
-    ("slot-value", lambda left, right: _by_key(left, right, _all_but_value)),
-    ("slot-label", lambda left, right: _by_key(left, right, _span)),
-    ("slot-span", _overlapping),
+# Whether the golden's slot, and the answer's, has a span.
+_BY_SPAN = ((True, True),)
+_BY_VALUE = ((False, False), (False, True), (True, False))
+# In this order: the kind, whether both slots have a span, and how such pairs are found.
+_MATCHES: tuple[tuple[str, bool, Callable[[Unmatched, Unmatched], Iterator[Link]]], ...] = (
+    ("", True, partial(_by_key, key=_all_but_value, fits=_same_value)),
+    ("", False, partial(_by_key, key=_kind_and_value, fits=_same_stated)),
+    ("slot-value", True, partial(_by_key, key=_all_but_value)),
+    ("slot-label", True, partial(_by_key, key=_span)),
+    ("slot-span", True, _overlapping),
+    ("slot-label", False, partial(_by_key, key=_label_and_value, fits=_same_stated)),
+    ("slot-value", False, partial(_by_key, key=_kind)),
 )

@@ -9,7 +9,7 @@ from goldsuite.model.divergences import OTHER, Comparison, Divergence
 from goldsuite.tasks.nlu.compare import full_label, placed
 from goldsuite.tasks.nlu.formats import other_keys
 from goldsuite.tasks.nlu.formats.rasa_shared import is_loadable
-from goldsuite.tasks.nlu.slots import Placed, same_slots
+from goldsuite.tasks.nlu.slots import Placed, by_character, same_slots, spanless_matches
 from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
 
 # No golden keeps probabilities, which move with every retraining.
@@ -35,6 +35,7 @@ def add_changes(
     changes = [
         *_new_parts(gold, test, room),
         *_values(gold, test, room),
+        *_spans(gold, test, room),
         *_keys(gold, record, test, room),
     ]
     comparison.divergences += (divergence for divergence, fits in changes if fits)
@@ -54,7 +55,7 @@ def _other(key: str, was: str | None, now: str | None) -> Divergence:
 def _new_parts(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
     if gold.intent is None and test.intent:
         yield _other("intent", None, test.intent), Detail.INTENT in room
-    if not gold.has_slots and (slots := test.spans()):
+    if not gold.has_slots and (slots := test.all_slots()):
         yield _other("slots", None, ", ".join(map(full_label, slots))), Detail.SLOTS in room
 
 
@@ -62,8 +63,8 @@ def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
     if all(slot.value is None for slot in [*(gold.slots or ()), *(test.slots or ())]):
         return
     ours, theirs = ([Placed(*slot) for slot in side] for side in placed(gold, test))
-    golden = gold.spans()
-    answered = test.spans()
+    golden = gold.all_slots()
+    answered = test.all_slots()
     for i, j in same_slots(ours, theirs):
         if (ours[i].value is None) == (theirs[j].value is None):
             continue  # Two values that differ are a `slot-value`.
@@ -74,6 +75,22 @@ def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
             holds = Detail.ANY_VALUES in room or is_loadable(answered[j].value)
             fits = now is None or (Detail.VALUES in room and gold.slots is not None and holds)
             yield Divergence(OTHER, words, was, now, i, j, "value", "value"), fits
+
+
+def _spans(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
+    """Slots that still match by their value, but gained or lost their span."""
+    if not (gold.has_spanless or test.has_spanless):
+        return
+    golden = gold.all_slots()
+    answered = test.all_slots()
+    for i, j, kind in spanless_matches(by_character(gold), by_character(test)):
+        if not kind and golden[i].has_span != answered[j].has_span:
+            was, now = (
+                f"{s.start}:{s.end}" if s.has_span else None for s in (golden[i], answered[j])
+            )
+            at = str(golden[i].stated(gold.text))
+            fits = Detail.SPANS in room and gold.tags is None
+            yield Divergence(OTHER, at, was, now, i, j, "span", "span"), fits
 
 
 def _value(slot: Slot, text: str, room: Detail) -> str | None:

@@ -17,10 +17,7 @@ Counted = Sequence[tuple[Facts, int]]
 def tables(cases: Sequence[CaseScore]) -> list[Table]:
     facts = _counted(cases)
     confusions = _confusions(facts)
-    intents = (
-        (([f.gold_intent], [f.test_intent], [f.gold_intent] * (f.gold_intent == f.test_intent)), n)
-        for f, n in facts
-    )
+    intents = ((_intents(f), n) for f, n in facts)
     slots = (((f.gold_labels, f.test_labels, f.right_labels), n) for f, n in facts)
     matrix: list[tuple[Cell, ...]] = [(*pair, n) for pair, n in confusions.most_common()]
     return [
@@ -48,6 +45,12 @@ def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Tabl
         Table("grown_confusions", "Intent confusions that grew", columns, grown),
         _confident("New confident mistakes", fresh),
     ]
+
+
+def _intents(facts: Facts) -> Sequence[Sequence[str | None]]:
+    """A case's golden, answered and right intents."""
+    gold, test = facts.intent_sets or ([facts.gold_intent or ""], [facts.test_intent or ""])
+    return gold, test, [name for name in gold if name in test]
 
 
 def _counted(cases: Sequence[CaseScore]) -> Counted:
@@ -90,9 +93,9 @@ def _by_label(
 def _confident(title: str, cases: Iterable[CaseScore]) -> Table:
     wrong = ((case, Facts(*case.facts)) for case in cases if case.diverges)
     mistakes = [
-        (case.id, case.text, f.gold_intent or NONE, f.test_intent or NONE, f.confidence)
+        (case.id, case.text, f.gold_intent or NONE, f.test_intent or NONE, f.confidence or 0)
         for case, f in wrong
-        if f.confidence is not None and f.confidence >= CONFIDENT
+        if f.gold_intent != f.test_intent and (f.confidence or 0) >= CONFIDENT
     ]
     mistakes.sort(key=lambda row: -row[-1])
     columns = ("case", "text", "golden", "answer", "confidence")

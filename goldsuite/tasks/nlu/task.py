@@ -1,7 +1,11 @@
 """The NLU task's side of the task protocol."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
+from typing import Any, Self
+
+from msgspec.structs import replace
 
 from goldsuite.formats import Format
 from goldsuite.model.case_scores import CaseScore
@@ -10,14 +14,18 @@ from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
-from goldsuite.model.text import composed, squeezed
-from goldsuite.model.views import Annotated, Figure, Span, Table
+from goldsuite.model.text import composed
+from goldsuite.model.views import Figure, Note, Table
 from goldsuite.tasks.nlu import compare, rasa_scoring, snapshot, tables
+from goldsuite.tasks.nlu.aliases import Aliases
+from goldsuite.tasks.nlu.figures import annotated
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
 from goldsuite.tasks.nlu.formats.writing import NluFormat
+from goldsuite.tasks.nlu.out_of_scope import OutOfScope
 from goldsuite.tasks.nlu.slices import SLICING
-from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
+from goldsuite.tasks.nlu.survey import Survey
+from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, same_intents
 
 
 def golden(case: Case) -> Utterance:
@@ -53,14 +61,31 @@ class NluTask(Task):
             NO_OUTPUT: Kind("utterance"),
         }
     )
-    counts = compare.Counts._fields
+    counts: Sequence[str] = compare.Counts._fields
+    option_names = ("aliases", "out_of_scope")
     traits = ("intent", "label", "key")
     label_groups = ("intent", "slot")
     slicing = SLICING
     _room: Detail | None = None
     _is_rasa: bool | None = None
-    _golden: Iterable[Case] = ()
-    _slot_labels: set[str] | None = None
+    survey = Survey((), Aliases({}))
+    """What the whole golden holds."""
+    _aliases = Aliases({})
+    _scope: OutOfScope | None = None
+
+    @classmethod
+    def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
+        task = cls()
+        if not options:
+            return task
+        from goldsuite.tasks.nlu.options import NluOptions
+
+        given = NluOptions.model_validate(dict(options))
+        task._aliases = Aliases(given.aliases)
+        if given.out_of_scope:
+            task._scope = OutOfScope(task._aliases.name(given.out_of_scope))
+            task.counts = (*cls.counts, *OutOfScope.counts)
+        return task
 
     def heed(self, format: Format) -> None:
         """A snapshot is held only to what each of its files has room for."""
@@ -69,28 +94,36 @@ class NluTask(Task):
         self._is_rasa = isinstance(format, RasaData) and self._is_rasa is not False
 
     def heed_golden(self, cases: Iterable[Case]) -> None:
-        self._golden = cases
-        self._slot_labels = None
+        self.survey = Survey(cases, self._aliases)
+
+    def context(self, case: Case) -> dict[str, Any]:
+        """Among dialogues, a first turn has an empty context, so that all are asked alike."""
+        return super().context(case) or ({"context": []} if self.survey.has_dialogues else {})
+
+    @property
+    def out_of_scope(self) -> str | None:
+        """The intent of utterances that have no other."""
+        return self._scope.label if self._scope else None
 
     def without_pretrained(self, test: Utterance) -> tuple[Utterance, list[Slot]]:
         """An answer less the pretrained entities whose label the golden lacks; and those."""
-        return rasa_scoring.without_pretrained(test, self._golden_slot_labels)
+        return rasa_scoring.without_pretrained(test, self.survey.has_slot_label)
 
-    def _golden_slot_labels(self) -> set[str]:
-        if self._slot_labels is None:
-            slots = (slot for case in self._golden for slot in _readable_slots(case))
-            self._slot_labels = {composed(slot.label) for slot in slots}
-        return self._slot_labels
+    def _golden(self, case: Case) -> Utterance:
+        return self._aliases.applied(golden(case))
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
         case = cases[0]
-        gold = golden(case)
+        gold = self._golden(case)
         test, left_out = self.without_pretrained(self._answer(case, output))
+        test = self._aliases.applied(test)
         if self._is_rasa and not self.snapshot:
             gold = rasa_scoring.with_own_words(gold, test)
-        comparison = compare.compare(gold, test)
+        comparison = compare.compare(gold, test, any_confidence=self._scope is not None)
+        if self._scope:
+            self._scope.count(comparison)
         if self.snapshot:
             snapshot.add_changes(comparison, gold, case.golden, test, self._room or Detail.NOTHING)
         if left_out:
@@ -104,35 +137,54 @@ class NluTask(Task):
         return test
 
     def unanswered(self, case: Case) -> Comparison:
-        return compare.unanswered(golden(case))
+        comparison = compare.unanswered(self._golden(case))
+        if self._scope:
+            self._scope.count(comparison)
+        return comparison
 
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
-        return compare.metrics(counts)
+        found = compare.metrics({name: counts[name] for name in compare.Counts._fields})
+        return found | self._scope.metrics(counts) if self._scope else found
+
+    def glossary(self) -> dict[str, str]:
+        return self._scope.glossary() if self._scope else {}
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
     ) -> tuple[Figure | None, Figure | None]:
         case = cases[index]
         charged = [d for d in divergences if not d.ignored]
-        gold = _annotated(golden(case), [(d.place, d.kind) for d in charged])
+        gold = annotated(self._golden(case), [(d.place, d.kind) for d in charged])
         if not output:
             return gold, None
         test, _ = self.without_pretrained(answer(case, output))
-        return gold, _annotated(test, [(d.test_place, d.kind) for d in charged])
+        test = replace(self._aliases.applied(test), context=golden(case).context)
+        return gold, annotated(test, [(d.test_place, d.kind) for d in charged])
 
     def keep(self, case: Case, output: str) -> str:
         kept, _ = self.without_pretrained(self._answer(case, output))
         kept.id = case.id
+        kept.context = None  # An answer may echo it, and it is the case's.
         return jsonl.body(kept)
+
+    def as_golden(self, case: Case, output: str) -> str:
+        test, left_out = self.without_pretrained(answer(case, output))
+        if not (left_out or self._aliases):
+            return output
+        known = golden(case) if case.golden else Utterance()
+        return jsonl.body(self._aliases.spelled_as_in(known).applied(test))
 
     def describe(self, divergence: Divergence) -> tuple[str, str]:
         return divergence.gold or tables.NONE, divergence.test or tables.NONE
 
     def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
-        return tables.tables(cases)
+        return [*(self._scope.tables(cases) if self._scope else ()), *tables.tables(cases)]
 
     def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
         return tables.diff_tables(old, new)
+
+    def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
+        return self._scope.remarks(new, self.survey.intents) if self._scope else []
 
     def shortfalls(
         self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]
@@ -145,46 +197,27 @@ class NluTask(Task):
             yield f"{counted(len(lost), 'case')} {what}: {some(lost)}", lost
 
     def labels(self, case: Case) -> Iterator[tuple[str, str]]:
-        gold = golden(case)
+        gold = self._golden(case)
         if gold.intent:
             yield "intent", composed(gold.intent)
-        for slot in gold.spans():
+        for slot in gold.all_slots():
             yield "slot", composed(slot.label)
 
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         first: dict[str, tuple[str, str]] = {}
         for case in cases:
-            if (intent := golden(case).intent) is None:
+            if (intent := self._golden(case).intent) is None:
                 continue
-            other, other_intent = first.setdefault(squeezed(case.text), (case.id, intent))
-            if other_intent != intent:
+            identity = self.identity(case.text, case.context)
+            other, other_intent = first.setdefault(identity, (case.id, intent))
+            if not same_intents(other_intent, intent):
                 problem = f"has the intent {intent!r} here and {other_intent!r} in case {other}"
                 yield case.id, f"the utterance {case.text!r} {problem}"
-
-
-def _readable_slots(case: Case) -> list[Slot]:
-    try:
-        return golden(case).spans()
-    except InputError:  # It is reported with its own case.
-        return []
 
 
 def _lost_value(was: CaseScore, now: CaseScore) -> bool:
     withheld = set(compare.Facts(*now.facts).withheld_values)
     return bool(withheld) and not withheld.isdisjoint(compare.Facts(*was.facts).given_values)
-
-
-def _annotated(utterance: Utterance, marks: Sequence[tuple[int, str]]) -> Annotated:
-    kinds: dict[int, list[str]] = {}
-    for place, kind in marks:
-        kinds.setdefault(place, []).append(kind)
-    spans = [
-        Span(slot.start, slot.end, compare.full_label(slot), tuple(kinds.get(i, ())))
-        for i, slot in enumerate(utterance.spans())
-    ]
-    wrong = tuple(kind for _, kind in marks if kind == "intent")
-    label = utterance.intent or ""
-    return Annotated(utterance.text, label, spans, wrong, compare.confidence(utterance))
 
 
 PLUGIN = NluTask

@@ -1,10 +1,12 @@
 """An utterance with its intent and slots: the native NLU record."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from enum import Flag, auto
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -14,24 +16,41 @@ from goldsuite.model.text import composed
 Chunk = tuple[int, int, str, bool]
 """A slot in tags: its first token, the one after its last, its label, and if it opens with B-."""
 
+NOWHERE = -1
+"""The offsets of a slot that has no span."""
+
 _USUAL_GAP = 8
+_BETWEEN_INTENTS = re.compile(r"(?<=.)#(?=[^#])")
 
 
 class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """Offsets count code points, and `end` is exclusive."""
+    """Offsets count code points, and `end` is exclusive. One with a value may have no span."""
 
     label: str
-    start: int
-    end: int
+    start: int = NOWHERE
+    end: int = NOWHERE
     value: Any = None
     role: str | None = None
     group: str | None = None
     pretrained: str | None = None
     """In a reply of Rasa's, the extractor that found it without training, such as Duckling."""
 
+    @property
+    def has_span(self) -> bool:
+        return self.end != NOWHERE
+
+    @property
+    def order(self) -> tuple[bool, int, int]:
+        """It sorts slots from left to right, and those with no span last."""
+        return self.end == NOWHERE, self.start, self.end
+
+    def stated(self, text: str) -> Any:
+        """Its value, or else its words."""
+        return text[self.start : self.end] if self.value is None else self.value
+
     def echoes(self, text: str) -> bool:
         """Whether its value only repeats its words."""
-        return bool(self.value == text[self.start : self.end])
+        return self.has_span and bool(self.value == text[self.start : self.end])
 
 
 class Detail(Flag):
@@ -46,6 +65,8 @@ class Detail(Flag):
     KEYS = auto()
     ANY_VALUES = auto()
     """A value that is more than a text or a number."""
+    SPANS = auto()
+    """Whether a slot has a span or only a value, as the answer has it."""
 
 
 class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -54,6 +75,7 @@ class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     id: str | None = None
     text: str = ""
     intent: str | None = None
+    """Several are joined by `#`."""
     slots: list[Slot] | None = None
     tokens: list[str] | None = None
     tags: list[str] | None = None
@@ -66,20 +88,74 @@ class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     """How a generated utterance came about."""
     other_keys: dict[str, Any] | None = None
     """For a snapshot, what the system said under keys that stand for no field."""
+    context: list[Any] | None = None
+    """The earlier turns of the dialogue."""
+    listed_intents: list[str] | None = None
+    """`intent` as a list, where it was given as one. It is written as that, under `intent`."""
+
+    def set_intents(self, names: Iterable[str]) -> None:
+        """Give it a list of intents."""
+        self.listed_intents = list(dict.fromkeys(filter(None, names)))
+        self.intent = joined_intents(self.listed_intents)
+
+    def with_intents(self, names: Sequence[str]) -> Self:
+        """Itself with these intents, of which one alone is no list."""
+        if len(names) == 1:
+            self.intent = names[0]
+        else:
+            self.set_intents(names)
+        return self
+
+    @property
+    def intent_list(self) -> list[str] | None:
+        """`listed_intents`, unless `intent` has been changed since."""
+        listed = self.listed_intents
+        return listed if listed is not None and joined_intents(listed) == self.intent else None
+
+    def intents(self) -> list[str]:
+        """Each of its intents."""
+        return self.intent_list or split_intents(self.intent or "")
 
     @property
     def has_slots(self) -> bool:
         return self.slots is not None or self.tags is not None
 
     def spans(self) -> list[Slot]:
-        """The slots from left to right, however they were given."""
+        """The slots that have a span, from left to right."""
+        return [slot for slot in self.all_slots() if slot.end != NOWHERE]
+
+    @property
+    def has_spanless(self) -> bool:
+        """Whether some slot has only a value."""
+        return any(slot.end == NOWHERE for slot in self.slots or ())
+
+    def all_slots(self) -> list[Slot]:
+        """The slots in their order, however they were given."""
         if self.slots is not None or self.tags is None:
-            return sorted(self.slots or (), key=lambda slot: (slot.start, slot.end))
+            return sorted(self.slots or (), key=_order)
         places = locate(self.tokens or (), self.text)
         return [
             Slot(label, places[first][0], places[stop - 1][1])
             for first, stop, label, _ in chunks(tuple(self.tags))
         ]
+
+
+_order = attrgetter("order")
+
+
+def joined_intents(names: Iterable[str]) -> str:
+    """Several intents as one label, as ATIS writes them."""
+    return "#".join(sorted(set(names)))
+
+
+def split_intents(intent: str) -> list[str]:
+    """The intents in such a label. `C#` is one."""
+    return _BETWEEN_INTENTS.split(intent) if intent else []
+
+
+def same_intents(one: str, other: str) -> bool:
+    """Whether two labels name the same set of intents."""
+    return set(split_intents(composed(one))) == set(split_intents(composed(other)))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
 
-from goldsuite.tasks.nlu.slots import Placed, same_slots
+from goldsuite.tasks.nlu.slots import Placed, same_slots, spanless_matches
 
 
 def given(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[int]:
@@ -13,10 +13,12 @@ def given(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[int]:
     starts = [start for start, _ in valued]
     # How far the first so many of them reach.
     reach = [-1, *accumulate((end for _, end in valued), max)]
+    spanless = {i for i, _, _ in spanless_matches(ours, theirs)}
     return [
         place
         for place, slot in enumerate(ours)
-        if slot.value is not None and slot.start < reach[bisect_left(starts, slot.end)]
+        if slot.value is not None
+        and (place in spanless or slot.start < reach[bisect_left(starts, slot.end)])
     ]
 
 

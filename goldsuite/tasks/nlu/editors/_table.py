@@ -11,7 +11,7 @@ from goldsuite.formats import joined_tags
 from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.json_values import Spelling
 from goldsuite.tasks.nlu.editors._slots import updated_slots
-from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets
+from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets, require_spans
 from goldsuite.tasks.nlu.formats import delimited, marks, table
 from goldsuite.tasks.nlu.formats.records import are_tags
 from goldsuite.tasks.nlu.formats.table import NO_INTENT, Header
@@ -99,17 +99,18 @@ class TableEditor(UtteranceEditor):
         slots, model = update.slots or (), old if old not in ("", "[]") else self._samples[field]
         if field == "tags" or are_tags(table.cell_words(model)):
             return _listed(self.tags(update.gold, slots), model)
-        if mark := table.mark_in(old) or table.mark_in(self._marked_sample):
+        mark = table.mark_in(old) or table.mark_in(self._marked_sample)
+        if mark and all(slot.has_span for slot in slots):
             return marks.marked_as(mark, update.gold.text, slots)
-        if old.startswith("[") and old == model:
+        if old.startswith(("[", "{")) and old == model and not mark:
             return updated_slots(old, update, Spelling.of(old))
         return self._spans(slots, model, update.gold.intent is not None)
 
     def _spans(self, slots: Sequence[Slot], model: str, may_be_blank: bool) -> str:
-        plain = all(slot.role is slot.group is None and "," not in slot.label for slot in slots)
+        plain = all(s.has_span and s.role is s.group is None and "," not in s.label for s in slots)
         if not slots:
             return "" if may_be_blank and not model.startswith("[") else "[]"
-        if plain and model and not model.startswith("["):
+        if plain and model and not model.startswith(("[", "{")):
             return offsets(slots, ", " if ", " in model else ",")
         return Spelling.of(model)(msgspec.to_builtins(list(slots)))
 
@@ -125,12 +126,16 @@ class TableEditor(UtteranceEditor):
 
     def _new(self, field: str | None, given: Utterance) -> str:
         model = self._samples.get(field or "", "")
+        if field == "tags" or (field == "slots" and are_tags(table.cell_words(model))):
+            require_spans(given.all_slots())
         if field == "tokens":
             return _listed(tagged(given)[0], model)
         if field == "tags" or (field == "slots" and are_tags(table.cell_words(model))):
             if "tokens" in self._columns:
                 return _listed(tagged(given)[1], model)
             return _listed(self.tags(Utterance(text=given.text), given.spans()), model)
+        if field == "slots" and given.has_spanless:
+            return self._spans(given.all_slots(), model, may_be_blank=False)
         if field == "slots" and (mark := table.mark_in(self._marked_sample)):
             return marks.marked_as(mark, given.text, given.spans())
         if field == "slots":

@@ -1,10 +1,10 @@
 """What the editors of NLU goldens share: the intent and slots that a record is to have."""
 
+import dataclasses
 import re
 from abc import abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
@@ -19,15 +19,16 @@ from goldsuite.model.text import composed, squeezed
 from goldsuite.pairing.sequences import common
 from goldsuite.tasks.nlu.editors._drafts import drafted, undrafted
 from goldsuite.tasks.nlu.editors._origins import kind_of, origins_of, places_of
+from goldsuite.tasks.nlu.editors._spanless import restated
 from goldsuite.tasks.nlu.formats import jsonl, rasa_shared
 from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
 from goldsuite.tasks.nlu.formats.writing import NluFormat
 from goldsuite.tasks.nlu.rasa_scoring import renames
 from goldsuite.tasks.nlu.slots import equal_values
-from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, chunks, locate
+from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, chunks, locate, same_intents
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Update:
     """A golden record, and what changes in it. None leaves the intent or the slots alone."""
 
@@ -35,9 +36,11 @@ class Update:
     intent: str | None
     slots: Sequence[Slot] | None
     origins: Sequence[int | None] = ()
-    """For each of `slots`, the place in `gold.spans()` of the one that it continues."""
+    """For each of `slots`, the place in `gold.all_slots()` of the one that it continues."""
     other_keys: dict[str, Any] | None = None
     """All the other keys that a snapshot is to have from the system."""
+    listed_intents: list[str] | None = None
+    """`intent` as the answer lists it, if it does."""
 
     @property
     def result(self) -> Utterance:
@@ -46,8 +49,8 @@ class Update:
 
     def notes(self) -> Iterator[str]:
         now = dict(zip(self.origins, self.slots or (), strict=True))
-        for old, slot in enumerate(self.gold.spans() if self.slots is not None else ()):
-            told = slot.value not in (None, self.gold.text[slot.start : slot.end])
+        for old, slot in enumerate(self.gold.all_slots() if self.slots is not None else ()):
+            told = slot.value is not None and not slot.echoes(self.gold.text)
             if told and (old not in now or now[old].value is None):
                 yield f"the value {slot.value!r} of the slot {slot.label} leaves the golden"
 
@@ -77,9 +80,24 @@ class UtteranceEditor(Editor):
         gold = jsonl.utterance(self.records[index].body)
         answer = self._fitted(jsonl.utterance(output, gold.text))
         own_words = isinstance(self.part.format, RasaData)
-        update = _update(gold, answer, edit_rules, room=self._room(edit_rules), own_words=own_words)
+        room = self._room(edit_rules)
+        if Detail.SPANS not in room or gold.tags is not None:
+            answer = self._restated(gold, answer)
+        update = _update(gold, answer, edit_rules, room=room, own_words=own_words)
         self.check_intent(update.intent)
         return self._revision(index, update)
+
+    def _restated(self, gold: Utterance, answer: Utterance) -> Utterance:
+        if not (gold.has_spanless or answer.has_spanless):
+            return answer
+        slots = _carried(answer, gold.text)
+        needs_spans = not self._holds_spanless or gold.tags is not None
+        return replace(answer, text=gold.text, slots=restated(gold, slots, needs_spans), tags=None)
+
+    @property
+    def _holds_spanless(self) -> bool:
+        format = self.part.format
+        return isinstance(format, NluFormat) and format.holds_spanless
 
     def check_intent(self, intent: str | None) -> None:
         """Raise if an answer's intent may not enter this golden."""
@@ -100,12 +118,18 @@ class UtteranceEditor(Editor):
     def _revision(self, index: int, update: Update) -> Revision:
         if update.intent is None and update.slots is None and update.other_keys is None:
             return Revision([])
+        if not self._holds_spanless:
+            require_spans(update.slots or ())
         return Revision(self.update(index, update), list(update.notes()))
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
         utterances = [self._fitted(_reference(record)) for record in records]
         for utterance in utterances:
             self.check_intent(utterance.intent)
+            if not self._holds_spanless:
+                require_spans(utterance.slots or ())
+            if utterance.context and not isinstance(self.part.format, jsonl.Jsonl):
+                raise InputError("the golden's format cannot hold its earlier turns", CONVERT)
         if self.records:
             return self.add(utterances)
         contents = self.part.format.write(list(map(jsonl.record, utterances))).contents
@@ -114,12 +138,10 @@ class UtteranceEditor(Editor):
 
     def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         gold = jsonl.utterance(self.records[index].body)
-        shown = (
-            _update(gold, self._fitted(jsonl.utterance(output, gold.text)), edit_rules).result
-            if output
-            else gold
-        )
-        return drafted(shown), ".txt"
+        if not output:
+            return drafted(gold), ".txt"
+        answer = self._restated(gold, self._fitted(jsonl.utterance(output, gold.text)))
+        return drafted(_update(gold, answer, edit_rules).result), ".txt"
 
     def rewrite(self, index: int, draft: str) -> Revision:
         gold = jsonl.utterance(self.records[index].body)
@@ -140,6 +162,7 @@ class UtteranceEditor(Editor):
 
     def tags(self, gold: Utterance, slots: Sequence[Slot]) -> list[str]:
         """The slots as tags on the golden's tokens. A slot that stays keeps its very tags."""
+        require_spans(slots)
         tokens, old = gold.tokens or gold.text.split(), gold.tags or []
         places, tags = locate(tokens, gold.text), ["O"] * len(tokens)
         kept = {chunk[:3] for chunk in chunks(tuple(old))}
@@ -175,6 +198,14 @@ class UtteranceEditor(Editor):
         return "BI"
 
 
+def require_spans(slots: Iterable[Slot]) -> None:
+    """Raise if a slot has only a value, for a golden that marks slots in the text."""
+    for slot in slots:
+        if not slot.has_span:
+            cause = f"the slot {slot.label} has a value and no span, which the golden cannot hold"
+            raise InputError(cause, CONVERT)
+
+
 def offsets(slots: Sequence[Slot], comma: str = ",") -> str:
     return comma.join(f"{slot.start}:{slot.end}:{slot.label}" for slot in slots)
 
@@ -186,6 +217,8 @@ def _reference(record: Record) -> Utterance:
         slots = _carried(given, record.text) if given.has_slots else None
         given = replace(given, text=record.text, slots=slots, tokens=None, tags=None)
     given.slots = given.slots and list(map(_as_golden, given.slots))
+    if record.context:
+        given.context = jsonl.loads(record.context)["context"]
     tags = list(record.tags) or None
     return replace(given, id=record.id, case_tags=tags, intent_probs=None, tag_probs=None)
 
@@ -209,14 +242,15 @@ def _update(
     """
     intent: str | None = answer.intent or ""
     takes_intent = gold.intent is not None or Detail.INTENT in room
-    same = composed(intent or "") == composed(gold.intent or "")
+    same = same_intents(intent or "", gold.intent or "")
     if same or not takes_intent or "intent" in edit_rules.spared:
         intent = None
     has_keys = Detail.KEYS in room and (gold.other_keys or answer.other_keys)
-    update = Update(gold, intent, None, other_keys=answer.other_keys or {} if has_keys else None)
+    other_keys = answer.other_keys or {} if has_keys else None
+    update = Update(gold, intent, None, (), other_keys, answer.intent_list)
     if not (gold.has_slots or Detail.SLOTS in room) or "slots" in edit_rules.spared:
         return update
-    ours, theirs = gold.spans(), _carried(answer, gold.text)
+    ours, theirs = gold.all_slots(), _carried(answer, gold.text)
     places = places_of(gold.text, [*ours, *theirs])
     old_places = places[: len(ours)]
     new_places = places[len(ours) :]
@@ -235,7 +269,7 @@ def _update(
         o is not None and ours[o] == s for o, s in zip(origins, slots, strict=True)
     ):
         return update
-    return Update(gold, update.intent, slots, origins, update.other_keys)
+    return dataclasses.replace(update, slots=slots, origins=origins)
 
 
 def _as_said(text: str, taken: Slot, said: Slot, room: Detail) -> Slot:
@@ -249,7 +283,7 @@ def _as_said(text: str, taken: Slot, said: Slot, room: Detail) -> Slot:
 def _carried(answer: Utterance, text: str) -> list[Slot]:
     """An answer's slots on the golden's text, which may differ from the answer's own."""
     if answer.text == text:
-        return answer.spans()
+        return answer.all_slots()
     ours, theirs = (
         [i for i, c in enumerate(side) if not (c.isspace() or combining(c))]
         for side in (text, answer.text)
@@ -269,14 +303,14 @@ def _carried(answer: Utterance, text: str) -> list[Slot]:
         while end < len(text) and combining(text[end]):
             end += 1
         slots.append(replace(slot, start=kept[0], end=end))
-    return slots
+    return [*slots, *(slot for slot in answer.slots or () if not slot.has_span)]
 
 
 def _taken(text: str, old: Slot | None, new: Slot, moved: bool, exact: bool) -> Slot:
     """A value is pinned only where the golden had one, or it says more than the words do."""
     value = new.value
     if old is None or moved:
-        echo = value == text[new.start : new.end] and (old is None or old.value is None)
+        echo = new.echoes(text) and (old is None or old.value is None)
         return replace(new, value=None) if echo else new
     differs = not equal_values(value, old.value)
     if not (differs and (exact or None not in (value, old.value))):

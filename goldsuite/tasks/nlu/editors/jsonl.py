@@ -11,8 +11,8 @@ from goldsuite.formats.jsonfile import loads
 from goldsuite.tasks.nlu.editors._objects import ObjectEditor
 from goldsuite.tasks.nlu.editors._slots import updated_slots
 from goldsuite.tasks.nlu.editors._utterances import Update
-from goldsuite.tasks.nlu.formats.records import fields_of
-from goldsuite.tasks.nlu.utterance import Utterance
+from goldsuite.tasks.nlu.formats.records import as_written, fields_of
+from goldsuite.tasks.nlu.utterance import Utterance, split_intents
 
 
 class JsonlEditor(ObjectEditor):
@@ -23,7 +23,7 @@ class JsonlEditor(ObjectEditor):
         changed: dict[str, str | None] = {}
         if update.intent is not None:
             key = keys.get("intent", "intent")
-            changed[key] = _label(update.intent, given.get(key, ""), spell)
+            changed[key] = _intent(update, given.get(key, ""), spell)
         if update.slots is not None and (gold.slots is not None or gold.tags is None):
             key = keys.get("slots", "slots")
             old = "[]" if gold.slots is None else given[key]
@@ -37,7 +37,7 @@ class JsonlEditor(ObjectEditor):
 
     def add(self, utterances: Sequence[Utterance]) -> list[Splice]:
         keys = fields_of(tuple(members(self.spelled(-1))))
-        records = map(msgspec.to_builtins, utterances)
+        records = map(msgspec.to_builtins, map(as_written, utterances))
         return self.after_last([{keys.get(k, k): v for k, v in r.items()} for r in records])
 
 
@@ -54,6 +54,14 @@ def _other_keys(
     if rest != (gold.other_keys or {}):
         changed["other_keys"] = spell(rest) if rest else None
     return changed
+
+
+def _intent(update: Update, old: str, spell: Spelling) -> str:
+    """A list stays a list, and several intents that the answer lists become one."""
+    listed = update.listed_intents
+    if old.startswith("[") or len(listed or ()) > 1:
+        return spell(split_intents(update.intent or "") if listed is None else listed)
+    return _label(update.intent or "", old, spell)
 
 
 def _label(label: str, old: str, spell: Spelling) -> str:

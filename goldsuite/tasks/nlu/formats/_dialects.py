@@ -7,7 +7,7 @@ from typing import Any
 
 from goldsuite.model.errors import InputError, suggest
 
-PARTS = ("id", "text", "intent", "slots", "tokens", "tags", "case_tags")
+PARTS = ("id", "text", "intent", "slots", "tokens", "tags", "case_tags", "context")
 _KEYS = (*PARTS, "records", "skip")
 _LEADING = ("subexpression", "index_expression", "projection", "filter_projection", "pipe")
 

@@ -14,7 +14,7 @@ from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats import _dialects, _entries, _names, other_keys, table
 from goldsuite.tasks.nlu.formats._dialects import PARTS, Dialect, find
 from goldsuite.tasks.nlu.formats._entries import Entry
-from goldsuite.tasks.nlu.formats.records import attempt, broken, from_dict, joined_intents, label
+from goldsuite.tasks.nlu.formats.records import attempt, broken, from_dict
 from goldsuite.tasks.nlu.utterance import Utterance
 
 _STATE = "Say where the text, the intent and the slots are with the suite's `fields`."
@@ -55,7 +55,9 @@ class _Reading:
         keys = [key for key in keys if _names.meant(key) not in taken]
         keys = [key for key in keys if key in PARTS or _names.meant(key) not in keys]
         places = _names.assigned(keys, "key" if self._is_json else "column")
-        return {part: keys[place] for part, place in places.items()}
+        usual = {part: keys[place] for part, place in places.items()}
+        has_turns = "context" in keys and isinstance(value["context"], list)
+        return usual | {"context": "context"} if has_turns else usual
 
     def overrides(self, value: Any) -> bool:
         """Whether a path would hide a key that has a usual name for the same part."""
@@ -90,7 +92,11 @@ class _Reading:
         given = {part: value for part, value in given.items() if value is not None}
         if not self._is_json:
             cells = {part: _cell(value) for part, value in given.items()}
-            return table.from_cells(table.with_case_tags(cells), entry.tags)
+            found = table.from_cells(table.with_case_tags(cells), entry.tags)
+            found.context = _turns(cells.get("context", ""))
+            return found
+        if isinstance(given.get("context"), str):
+            given["context"] = _turns(given["context"])
         if "text" in given:
             given["text"] = _text(given["text"])
         if given.get("text") is None and "tokens" not in given:
@@ -109,6 +115,13 @@ def _cell(value: Any) -> str:
     return value if isinstance(value, str) else jsonfile.dumps(value)
 
 
+def _turns(text: str) -> list[Any] | None:
+    """A list in JSON, or else one turn."""
+    if text.lstrip().startswith(('["', "[{", "[]")):
+        return list(jsonfile.loads(text))
+    return [text] if text.strip() else None
+
+
 def _text(value: Any) -> Any:
     """Of an object, its only value, or the only one whose key is a usual name for a text."""
     if not isinstance(value, dict):
@@ -122,9 +135,7 @@ def _intent(value: Any) -> Any:
     """A class as it is, a list of classes, or a table that says which of them hold."""
     if isinstance(value, dict) and all(share in (0, 1) for share in value.values()):
         value = [name for name, holds in value.items() if holds]
-    if isinstance(value, list) and all(isinstance(label(name), str) for name in value):
-        return joined_intents(map(label, value))
-    return value
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
 class Records(Format):

@@ -26,6 +26,7 @@ class Delimited(NluFormat[Entry]):
     separators: ClassVar[str]
     """Those that it is known by. It writes the first, and reads any."""
     precedence = 30
+    holds_spanless = True
 
     def recognises(self, source: Source) -> bool:
         if jsonfile.opens(source) or not (found := _dialect(source.head, self.separators)):

@@ -8,7 +8,7 @@ from goldsuite.files.source import Source
 from goldsuite.formats import Format
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.nlu.formats.records import attempt, joined_intents
+from goldsuite.tasks.nlu.formats.records import attempt
 from goldsuite.tasks.nlu.utterance import Utterance
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
@@ -36,7 +36,7 @@ def _utterance(line: str, text: str) -> Utterance:
         raise InputError("the line has no label", "Begin it with __label__NAME.")
     if not text:
         raise InputError("the line has labels and no text", "Put the utterance after them.")
-    return Utterance(text=text, intent=joined_intents(labels))
+    return Utterance(text=text).with_intents(labels)
 
 
 PLUGIN = FastText()

@@ -37,6 +37,7 @@ class _Heading(msgspec.Struct, gc=False):
     case_tags: tuple[str, ...] = ()
     tokens: msgspec.Raw = _ABSENT
     tags: msgspec.Raw = _ABSENT
+    context: msgspec.Raw = _ABSENT
 
 
 class _Native(_Heading, forbid_unknown_fields=True, gc=False):
@@ -58,6 +59,7 @@ class Jsonl(NluFormat[str]):
     suffixes = (".jsonl", ".ndjson", ".json")
     precedence = 10
     room = ~Detail.NOTHING
+    holds_spanless = True
 
     def recognises(self, source: Source) -> bool:
         return jsonfile.opens(source)
@@ -86,7 +88,7 @@ class Jsonl(NluFormat[str]):
         keys: set[str] = set()
         for _, value in jsonfile.items(source):
             fields = fields_of(tuple(value))
-            keys |= value.keys() - fields.values()
+            keys |= (value.keys() - fields.values()) | other_keys.of_keys(value).keys()
             for slot in value.get(fields.get("slots")) or ():
                 if isinstance(slot, dict):
                     keys |= slot.keys() - slot_fields_of(tuple(slot)).values()
@@ -110,7 +112,7 @@ def _from_line(line: str, number: int) -> Record:
     """A record whose body is its line, which `utterance` checks when it is scored."""
     try:
         heading, metadata = _read_heading(line)
-        if heading.tokens or not heading.tags:
+        if (heading.tokens or not heading.tags) and not heading.context:
             text = " ".join(_words(heading.tokens)) if heading.text is None else heading.text
             id = None if heading.id is None else str(heading.id) or None
             return Record(id, text, line + "\n", number, heading.case_tags, None, metadata)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -26,7 +27,11 @@ class Massive(JsonLines):
     precedence = 16
 
     def recognises(self, source: Source) -> bool:
-        return jsonfile.opens(source) and _START.search(source.head) is not None
+        if not jsonfile.opens(source):
+            return False
+        return (
+            _START.search(source.head) is not None or _START.search(_long_line(source)) is not None
+        )
 
     def record(self, value: Any, line: int) -> Record:
         given = value if isinstance(value, dict) else {}
@@ -49,6 +54,13 @@ class Massive(JsonLines):
         given = {"id": utterance.id, "intent": utterance.intent, "utt": utterance.text}
         fields = {key: value for key, value in given.items() if value is not None}
         return jsonfile.dumps({**fields, "annot_utt": annotated}) + "\n"
+
+
+def _long_line(source: Source) -> str:
+    """The first line, if it runs on past the start by which formats are recognised."""
+    with suppress(InputError):
+        return "" if "\n" in source.head.strip() else next(iter(source.lines()))[1]
+    return ""
 
 
 def _utterance(value: Any) -> Utterance:

@@ -32,15 +32,17 @@ def of_record(given: Any) -> dict[str, Any]:
         return {}
     try:
         fields = fields_of(tuple(given))
-        found = {key: given[key] for key in _names.left_over(given, fields.values())}
-        return found | of_slots(given.get(fields.get("slots")))
+        return of_keys(given) | of_slots(given.get(fields.get("slots")))
     except InputError:
         return {}
 
 
 def of_keys(given: dict[str, Any]) -> dict[str, Any]:
     """The same without the keys of its slots, which is quicker."""
-    return {key: given[key] for key in _left_over(tuple(given))}
+    found = {key: given[key] for key in _left_over(tuple(given))}
+    if not isinstance(given.get("context"), list | None):
+        found["context"] = given["context"]
+    return found
 
 
 @lru_cache(maxsize=1 << 8)

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from goldsuite.formats import split_tags
 from goldsuite.formats.jsonfile import loads
@@ -14,9 +15,11 @@ from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import _names
-from goldsuite.tasks.nlu.utterance import Slot, Utterance, chunks, locate
+from goldsuite.tasks.nlu.utterance import NOWHERE, Slot, Utterance, chunks, locate
 
 TAG = re.compile(r"O|[BIESLU][-_]\S+")
+
+_OFFSET_KEY = re.compile(r"start|offset|span|range|location|position", re.IGNORECASE)
 
 _SHAPE = 'A record looks like {"text": "play jazz", "intent": "play", "slots": []}.'
 _SLOT_SHAPE = (
@@ -42,7 +45,12 @@ def record(utterance: Utterance, line: int = 1) -> Record:
     encoded = body(utterance)
     if not text and encoded != "{}\n":  # An empty text is a case; a missing one is a mistake.
         encoded = '{"text":"",' + encoded[1:]
-    return Record(utterance.id, text, encoded, line, tuple(utterance.case_tags or ()))
+    tags = tuple(utterance.case_tags or ())
+    return Record(utterance.id, text, encoded, line, tags, context=_context(utterance.context))
+
+
+def _context(turns: list[Any] | None) -> str:
+    return json.dumps({"context": turns}, ensure_ascii=False, sort_keys=True) if turns else ""
 
 
 def attempt(
@@ -64,9 +72,18 @@ def _encodable(text: object) -> str:
     return text.encode(errors="replace").decode() if isinstance(text, str) else ""
 
 
+def as_written(utterance: Utterance) -> Utterance:
+    """Ready to be encoded: a list of intents is back under `intent`."""
+    if utterance.listed_intents is None:
+        return utterance
+    listed = utterance.intent_list
+    intent = utterance.intent if listed is None else listed
+    return replace(utterance, intent=intent, listed_intents=None)
+
+
 def body(utterance: Utterance) -> str:
     try:
-        return _encode(utterance).decode() + "\n"
+        return _encode(as_written(utterance)).decode() + "\n"
     except UnicodeEncodeError:
         raise InputError("the text holds half a surrogate pair", "Remove it.") from None
 
@@ -80,7 +97,7 @@ def utterance(line: str, default_text: str = "") -> Utterance:
         )
     except (ValueError, RecursionError):
         plain = False
-    if not plain or ((found.slots or found.origin or found.other_keys) and _may_nest(found, line)):
+    if not plain or (len(line) > 2 * limits.NESTING and _may_nest(found)):
         found = from_dict(loads(line.rstrip("\n")))
         body(found)
     if found.tags is not None and found.slots is None:
@@ -90,18 +107,25 @@ def utterance(line: str, default_text: str = "") -> Utterance:
         _check_length(found.text.split())
     for slot in found.slots or ():
         if not 0 <= slot.start < slot.end <= len(found.text):
-            raise InputError(
-                f"the slot {slot.label!r} runs from {slot.start} to {slot.end}, which is no span "
-                f"of a text of {len(found.text)} characters",
-                "Count code points from 0, with the end exclusive.",
-            )
+            _check_spanless(slot, found.text)
     return found
 
 
-def _may_nest(found: Utterance, line: str) -> bool:
-    return len(line) > 2 * limits.NESTING and (
-        bool(found.origin or found.other_keys)
-        or any(isinstance(s.value, list | dict) for s in found.slots or ())
+def _check_spanless(slot: Slot, text: str) -> None:
+    if (slot.start, slot.end) != (NOWHERE, NOWHERE):
+        raise InputError(
+            f"the slot {slot.label!r} runs from {slot.start} to {slot.end}, which is no span "
+            f"of a text of {len(text)} characters",
+            "Count code points from 0, with the end exclusive.",
+        )
+    if slot.value is None:
+        cause = f"the slot {slot.label!r} has neither a span nor a value"
+        raise InputError(cause, "Give it `start` and `end`, or `value`.")
+
+
+def _may_nest(found: Utterance) -> bool:
+    return bool(found.origin or found.other_keys or found.context) or any(
+        isinstance(slot.value, list | dict) for slot in found.slots or ()
     )
 
 
@@ -135,11 +159,6 @@ def _check_length(words: list[str]) -> None:
         raise InputError(cause, "Split it.")
 
 
-def joined_intents(names: Iterable[str]) -> str:
-    """Several classes of one text as one intent, which an answer must match in full."""
-    return "#".join(sorted(set(names)))
-
-
 def label(value: Any) -> Any:
     """A label or id that was written as a number or a boolean, as text."""
     return json.dumps(value) if isinstance(value, int | float) else value
@@ -166,6 +185,10 @@ def from_dict(given: Any) -> Utterance:
         fields[key] = label(fields[key])
     if fields.get("intent", "") is None:
         fields["intent"] = ""
+    if isinstance(fields.get("intent"), list):
+        fields["listed_intents"] = list(map(label, fields.pop("intent")))
+    if not isinstance(fields.get("context"), list):
+        fields.pop("context", None)  # Many servers keep their own state under this key.
     if _has_case_tags(fields):
         fields["case_tags"] = fields.pop("tags")
     if isinstance(fields.get("case_tags"), str):
@@ -183,9 +206,20 @@ def from_dict(given: Any) -> Utterance:
     elif "tokens" in fields and "tags" not in fields:
         _refuse_stray_tags(given)
     try:
-        return msgspec.convert(fields, Utterance, strict=False)
+        found = msgspec.convert(fields, Utterance, strict=False)
     except (ValueError, OverflowError) as error:
-        raise InputError(f"the record is malformed: {error}", _SHAPE) from None
+        cause = f"the record is malformed: {error}".replace("listed_intents", "intent")
+        raise InputError(cause, _SHAPE) from None
+    if found.listed_intents is not None:
+        found.set_intents(found.listed_intents)
+    _take_confidence(found, given.get("confidence"))
+    return found
+
+
+def _take_confidence(found: Utterance, share: Any) -> None:
+    """A lone confidence is the intent's probability."""
+    if type(share) in (int, float) and 0 <= share <= 1 and found.intent and not found.intent_probs:
+        found.intent_probs = dict.fromkeys(found.intent_list or [found.intent], float(share))
 
 
 def _known(table: Any) -> Any:
@@ -216,10 +250,26 @@ def are_tags(words: Iterable[object]) -> bool:
 
 def slots(given: Any) -> list[Slot]:
     """Slots from parsed JSON, under the keys that the usual tools give them."""
+    if isinstance(given, dict) and not _is_one_slot(given):
+        return list(_named_values(given))
     if not isinstance(given, list):
         raise InputError("the slots are not a list", _SLOT_SHAPE)
     found = [_slot(one) for one in given]
     return _joined_pieces(found, given) if given and all(map(_is_piece, given)) else found
+
+
+def _is_one_slot(given: dict[str, Any]) -> bool:
+    """Whether an object is one slot, and not a table of labels and their values."""
+    has_offsets = all(isinstance(given.get(key), int) for key in ("start", "end"))
+    return "value" in given or (has_offsets and len(given) > 2)
+
+
+def _named_values(given: dict[str, Any]) -> Iterator[Slot]:
+    """`{"city": "Oslo", "topping": ["ham", "egg"], "date": null}` is three slots."""
+    for name, value in given.items():
+        for one in value if isinstance(value, list) else [value]:
+            if one is not None:
+                yield Slot(name, value=one)
 
 
 def _is_piece(given: Any) -> bool:
@@ -256,12 +306,24 @@ def _slot(given: Any) -> Slot:
     if not isinstance(given, dict):
         raise InputError("a slot is not a JSON object", _SLOT_SHAPE)
     fields = {field: given[key] for field, key in slot_fields_of(tuple(given)).items()}
+    fields = {field: value for field, value in fields.items() if value is not None}
     for key in fields.keys() & ("label", "role", "group"):
         fields[key] = label(fields[key])
+    if "start" not in fields or "end" not in fields:
+        _check_no_offsets(given, fields)
     try:
         return msgspec.convert(fields, Slot, strict=False)
     except (ValueError, OverflowError) as error:
         raise InputError(f"a slot is malformed: {error}", _SLOT_SHAPE) from None
+
+
+def _check_no_offsets(given: dict[str, Any], fields: dict[str, Any]) -> None:
+    """A span that is half given, or under other names, must not pass for none."""
+    if "start" in fields or "end" in fields:
+        raise InputError("a slot has only one of `start` and `end`", _SLOT_SHAPE)
+    for key, value in given.items():
+        if _OFFSET_KEY.search(key) and value is not None:
+            raise InputError(f"a slot has {key!r}, and no `start` and `end`", _SLOT_SHAPE)
 
 
 @lru_cache(maxsize=1 << 8)

@@ -197,6 +197,8 @@ def from_cells(cells: dict[str, str], tags: Sequence[str]) -> Utterance:
         read_slots(cells["slots"].strip(), found)
     if intent := cells.get("intent", "").strip():
         found.intent = "" if intent == NO_INTENT else intent
+        if intent.startswith(("['", '["')) and intent.endswith("]"):
+            found.set_intents(cell_words(intent))
     elif "intent" in cells and not (cells.get("slots", "") + cells.get("tags", "")).strip():
         raise InputError(
             "the row has no intent",
@@ -218,7 +220,7 @@ def read_slots(cell: str, found: Utterance) -> None:
         found.slots = slots([list(span.groups()) for span in spans if span])
     elif mark_in(cell) or cell.split() == found.text.split():
         _read_marked(cell, found)
-    elif cell.startswith("["):
+    elif cell.startswith(("[", "{")):
         try:
             found.slots = slots(jsonfile.loads(cell))
         except InputError as error:
@@ -240,7 +242,7 @@ def _read_marked(cell: str, found: Utterance) -> None:
 
 def mark_in(cell: str) -> re.Pattern[str] | None:
     """How the cell marks slots inside its text, if it does."""
-    if _JSON_LIST.match(cell) or cell.startswith(("['", '["')):
+    if _JSON_LIST.match(cell) or cell.startswith(("['", '["', "{")):
         return None
     return next((mark for mark in (marks.LINK, marks.COLON) if mark.search(cell)), None)
 
@@ -251,7 +253,7 @@ def entry(given: Utterance) -> Entry:
     if given.intent is not None:
         cells["intent"] = given.intent or NO_INTENT
     if given.has_slots:
-        cells["slots"] = jsonfile.dumps(msgspec.to_builtins(given.spans()))
+        cells["slots"] = jsonfile.dumps(msgspec.to_builtins(given.all_slots()))
     return {field: cell for field, cell in cells.items() if cell is not None}
 
 

@@ -14,7 +14,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed
 from goldsuite.tasks.nlu.formats.records import utterance
-from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
+from goldsuite.tasks.nlu.utterance import NOWHERE, Detail, Slot, Utterance
 
 Entry = TypeVar("Entry")
 Contents = Mapping[str, bytes | None]
@@ -27,6 +27,7 @@ _FIELDS = {
     "tag_probs": "tag probabilities",
     "origin": "the origin of generated cases",
     "other_keys": "a system's other keys",
+    "context": "earlier turns",
 }
 
 
@@ -35,6 +36,8 @@ class NluFormat(Format, Generic[Entry]):
     groups_by_intent: ClassVar[bool] = False
     room: ClassVar[Detail] = Detail.NOTHING
     """What `accept` can add to its records."""
+    holds_spanless: ClassVar[bool] = False
+    """Whether a slot can have a value and no span."""
 
     @abstractmethod
     def entry(self, utterance: Utterance) -> Entry:
@@ -63,6 +66,8 @@ class NluFormat(Format, Generic[Entry]):
         entries, index = [], 0
         try:
             for index in order:
+                if given[index].has_spanless and not self.holds_spanless:
+                    raise InputError("a slot with no span")
                 entries.append(self.entry(self.fitted(given[index])))
             contents = self.assemble(entries)
             back = self.reread(contents)
@@ -120,7 +125,8 @@ def _losses(given: Utterance, back: Utterance) -> Iterator[str]:
 
 def _placed(given: Utterance) -> list[tuple[tuple[int, int, str], Slot]]:
     before = [0, *accumulate(not character.isspace() for character in given.text)]
-    keyed = [((before[s.start], before[s.end], composed(s.label)), s) for s in given.spans()]
+    before.append(NOWHERE)  # Where a slot with no span looks.
+    keyed = [((before[s.start], before[s.end], composed(s.label)), s) for s in given.all_slots()]
     return sorted(keyed, key=lambda pair: pair[0])
 
 

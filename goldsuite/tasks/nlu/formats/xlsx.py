@@ -32,6 +32,7 @@ class Xlsx(NluFormat[Entry]):
     name = "xlsx"
     suffixes = (".xlsx", ".xlsm", ".xls", ".ods")
     precedence = 90
+    holds_spanless = True
 
     def recognises(self, source: Source) -> bool:
         start = source.first_bytes

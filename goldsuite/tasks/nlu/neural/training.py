@@ -83,7 +83,9 @@ def _examples(utterances: Sequence[Utterance], network: Network) -> list[_Exampl
     examples = []
     for utterance in utterances:
         places, tokens = _tokens(utterance)
-        has_slots = utterance.has_slots and not tagging.overlapping(utterance)
+        has_slots = utterance.has_slots and not (
+            utterance.has_spanless or tagging.overlapping(utterance)
+        )
         tags = tagging.to_tags(places, utterance.spans() if has_slots else (), labels) or [0]
         intent = _UNSCORED if utterance.intent is None else intents[utterance.intent]
         examples.append(_Example(network.encode(tokens), intent, torch.tensor(tags), has_slots))

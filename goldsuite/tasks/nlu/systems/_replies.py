@@ -44,7 +44,8 @@ class ReplyPaths(Settings):
             fields["intent_probs"] = {str(label(name)): share for name, share in ranking}
         confidence = fields.pop("confidence", None)
         if confidence is not None and not fields.get("intent_probs") and fields.get("intent"):
-            fields["intent_probs"] = {str(label(fields["intent"])): confidence}
+            names = fields["intent"] if isinstance(fields["intent"], list) else [fields["intent"]]
+            fields["intent_probs"] = {str(label(name)): confidence for name in names}
         return fields
 
 
@@ -66,6 +67,8 @@ def in_code_points(answer: Utterance, text: str, offsets: Offsets) -> None:
     widths = (len(character.encode(codec, "surrogatepass")) // unit for character in text)
     places = {offset: place for place, offset in enumerate(accumulate(widths, initial=0))}
     for index, slot in enumerate(answer.slots):
+        if not slot.has_span:
+            continue
         if slot.start not in places or slot.end not in places:
             raise InputError(
                 f"the slot {slot.label!r} runs from {slot.start} to {slot.end}, "

@@ -1,12 +1,13 @@
 """An NLU system behind HTTP, whose reply is read by paths or as Rasa words it."""
 
 import re
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from goldsuite.files.settings import refusal
-from goldsuite.model.cases import Case
+from goldsuite.model.cases import Case, Outcome
 from goldsuite.systems.url import RequestSettings, UrlSystem
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.rasa_replies import from_reply
@@ -32,6 +33,11 @@ class NluUrlSettings(RequestSettings):
 class NluUrlSystem(UrlSystem):
     Settings = NluUrlSettings
     settings: NluUrlSettings
+
+    def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        assert isinstance(self.task, NluTask)
+        self.task.survey.finish()
+        return super().answer(cases)
 
     def address(self, url: str) -> str:
         if self.settings.preset:

@@ -1,0 +1,120 @@
+"""How well a system tells that an utterance is none of its business, at each threshold."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from goldsuite.model.case_scores import CaseScore, distinct_facts
+from goldsuite.model.divergences import Comparison
+from goldsuite.model.errors import counted, suggest
+from goldsuite.model.metrics import Metric
+from goldsuite.model.views import Cell, Note, Table
+from goldsuite.tasks.nlu.compare import Facts
+
+THRESHOLDS = tuple(step / 10 for step in range(10))
+
+_COLUMNS = ("threshold", "accuracy", "in-scope accuracy", "precision", "recall")
+
+
+class Share(Metric, frozen=True):
+    """`correct` out of `total`."""
+
+    value: float
+    correct: float
+    total: float
+
+    @classmethod
+    def of(cls, correct: float, total: float) -> Self:
+        return cls(correct / total if total else 0.0, correct, total)
+
+    @property
+    def detail(self) -> str:
+        return f"{round(self.correct, 1):,} of {round(self.total, 1):,}"
+
+    @property
+    def applies(self) -> bool:
+        return self.total > 0
+
+
+@dataclass(frozen=True)
+class OutOfScope:
+    """The figures of a suite that has `out_of_scope`."""
+
+    label: str
+
+    counts = ("gold_out_of_scope", "test_out_of_scope", "out_of_scope")
+
+    def count(self, comparison: Comparison) -> None:
+        """Add its counts to those of a case."""
+        facts = Facts(*comparison.facts)  # type: ignore[misc]
+        own = self._counts(facts.gold_intent, facts.test_intent)
+        comparison.counts = {**comparison.counts, **own}
+
+    def _counts(self, gold: str | None, test: str | None) -> dict[str, int]:
+        return {
+            "gold_out_of_scope": gold == self.label,
+            "test_out_of_scope": test == self.label,
+            "out_of_scope": gold == test == self.label,
+        }
+
+    def metrics(self, counts: Mapping[str, float]) -> dict[str, Metric]:
+        """Its precision and recall."""
+        return {
+            "OutOfScopePrecision": Share.of(counts["out_of_scope"], counts["test_out_of_scope"]),
+            "OutOfScopeRecall": Share.of(counts["out_of_scope"], counts["gold_out_of_scope"]),
+        }
+
+    def glossary(self) -> dict[str, str]:
+        """What the two mean."""
+        return {
+            "OutOfScopePrecision": f"of the answers {self.label}, those that are right",
+            "OutOfScopeRecall": f"of the golden's {self.label}, those that are answered so",
+        }
+
+    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+        """The figures if each answer under a threshold of confidence were out of scope."""
+        scored = _scored(cases)
+        if all(facts.confidence is None for facts, _ in scored):
+            return []
+        rows = [self._row(scored, threshold) for threshold in THRESHOLDS]
+        title = f"Answering {self.label} under a confidence threshold"
+        return [Table("thresholds", title, _COLUMNS, rows, "curve")]
+
+    def _row(self, scored: Sequence[tuple[Facts, int]], threshold: float) -> tuple[Cell, ...]:
+        sums: Counter[str] = Counter()
+        for facts, number in scored:
+            is_unsure = facts.confidence is not None and facts.confidence < threshold
+            test = self.label if is_unsure else facts.test_intent
+            own = self._counts(facts.gold_intent, test)
+            for name, count in {"all": 1, "right": test == facts.gold_intent, **own}.items():
+                sums[name] += count * number
+        shares = (
+            Share.of(sums["right"], sums["all"]),
+            Share.of(sums["right"] - sums["out_of_scope"], sums["all"] - sums["gold_out_of_scope"]),
+            *self.metrics(sums).values(),
+        )
+        return threshold, *(share.value if share.applies else None for share in shares)
+
+    def remarks(self, cases: Sequence[CaseScore], intents: Collection[str]) -> list[Note]:
+        """What makes the figures say less than they seem to."""
+        notes = []
+        if self.label not in intents:
+            text = f"out_of_scope = {self.label!r} is the intent of no golden case."
+            notes.append(Note(f"{text} {suggest(self.label, intents)}", is_warning=True))
+        answered = [(facts, n) for facts, n in _scored(cases) if facts.test_intent is not None]
+        unknown = sum(
+            n for f, n in answered if f.confidence is None and f.test_intent != self.label
+        )
+        if all(facts.confidence is None for facts, _ in answered):
+            notes.append(Note("No answer has a confidence, so there is no table of thresholds."))
+        elif unknown:
+            notes.append(
+                Note(f"No threshold applies to {counted(unknown, 'answer')} with no confidence.")
+            )
+        return notes
+
+
+def _scored(cases: Sequence[CaseScore]) -> list[tuple[Facts, int]]:
+    found = ((Facts(*facts), number) for facts, number in distinct_facts(cases))
+    return [(facts, number) for facts, number in found if facts.gold_intent is not None]
