@@ -79,7 +79,7 @@ def test_a_first_snapshot_and_a_promotion_keep_it(folder):
     project(folder, 'python = "bot:heeding"', suites)
     folder.run("run", "main")
     folder.run("accept", "main")
-    folder.run("promote", "main", "--to", "kept")
+    folder.run("promote", "main", "kept")
     for name in ("snapshot.jsonl", "kept.jsonl"):
         found = [(one.context, one.intent) for one in utterances(folder / name)]
         assert found == [(case.get("context"), case["intent"]) for case in CASES]

@@ -60,7 +60,7 @@ def test_values_differ_only_where_both_give_one(folder):
         {"slots": [slot("city", 7, 99)]},
         {"slots": None, "tokens": TEXT.split(), "tags": ["O"]},
         {"slots": "city"},
-        {"intent": ["a", "b"]},
+        {"intent": [{"name": "a"}]},
     ],
 )
 def test_a_malformed_record_costs_an_answer_its_case_and_stops_a_golden(folder, change):

@@ -42,7 +42,7 @@ def _slots(update: Update, spelled: Sequence[str], spell: Spelling, model: str) 
     given = update.gold.slots or []
     order = sorted(range(len(given)), key=lambda i: given[i].order)
     pairs = list(zip(update.origins, update.slots or (), strict=True))
-    if order != list(range(len(order))):
+    if order != list(range(len(order))) or update.gold.has_spanless:
         pairs.sort(key=lambda pair: len(order) if pair[0] is None else order[pair[0]])
     for old, slot in pairs:
         if old is None:

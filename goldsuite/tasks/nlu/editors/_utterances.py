@@ -1,14 +1,11 @@
-"""What the editors of NLU goldens share: the intent and slots that a record is to have."""
+"""What the editors of NLU goldens share."""
 
-import dataclasses
 import re
 from abc import abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import itemgetter
-from typing import Any
-from unicodedata import combining, normalize
 
 from msgspec.structs import replace
 
@@ -16,43 +13,15 @@ from goldsuite.formats.editing import CONVERT, Editor, EditRules, Revision, Spli
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed
-from goldsuite.pairing.sequences import common
 from goldsuite.tasks.nlu.editors._drafts import drafted, undrafted
-from goldsuite.tasks.nlu.editors._origins import kind_of, origins_of, places_of
 from goldsuite.tasks.nlu.editors._spanless import restated
+from goldsuite.tasks.nlu.editors._updates import Update, as_reference, carried, update_for
 from goldsuite.tasks.nlu.formats import jsonl, rasa_shared
 from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
 from goldsuite.tasks.nlu.formats.writing import NluFormat
-from goldsuite.tasks.nlu.rasa_scoring import renames
-from goldsuite.tasks.nlu.slots import equal_values
-from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, chunks, locate, same_intents
+from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, chunks, locate
 
-
-@dataclasses.dataclass(frozen=True)
-class Update:
-    """A golden record, and what changes in it. None leaves the intent or the slots alone."""
-
-    gold: Utterance
-    intent: str | None
-    slots: Sequence[Slot] | None
-    origins: Sequence[int | None] = ()
-    """For each of `slots`, the place in `gold.all_slots()` of the one that it continues."""
-    other_keys: dict[str, Any] | None = None
-    """All the other keys that a snapshot is to have from the system."""
-    listed_intents: list[str] | None = None
-    """`intent` as the answer lists it, if it does."""
-
-    @property
-    def result(self) -> Utterance:
-        found = self.gold if self.intent is None else replace(self.gold, intent=self.intent)
-        return found if self.slots is None else replace(found, slots=list(self.slots), tags=None)
-
-    def notes(self) -> Iterator[str]:
-        now = dict(zip(self.origins, self.slots or (), strict=True))
-        for old, slot in enumerate(self.gold.all_slots() if self.slots is not None else ()):
-            told = slot.value is not None and not slot.echoes(self.gold.text)
-            if told and (old not in now or now[old].value is None):
-                yield f"the value {slot.value!r} of the slot {slot.label} leaves the golden"
+__all__ = ["Update", "UtteranceEditor", "offsets", "require_spans"]
 
 
 class UtteranceEditor(Editor):
@@ -78,19 +47,24 @@ class UtteranceEditor(Editor):
 
     def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         gold = jsonl.utterance(self.records[index].body)
-        answer = self._fitted(jsonl.utterance(output, gold.text))
-        own_words = isinstance(self.part.format, RasaData)
-        room = self._room(edit_rules)
-        if Detail.SPANS not in room or gold.tags is not None:
-            answer = self._restated(gold, answer)
-        update = _update(gold, answer, edit_rules, room=room, own_words=own_words)
+        update = self._to_agree(gold, output, edit_rules, self._room(edit_rules))
         self.check_intent(update.intent)
         return self._revision(index, update)
+
+    def _to_agree(
+        self, gold: Utterance, output: str, edit_rules: EditRules, room: Detail
+    ) -> Update:
+        answer = self._fitted(jsonl.utterance(output, gold.text))
+        pinned = {slot.label for slot in answer.slots or () if not slot.has_span}
+        if Detail.SPANS not in room or gold.tags is not None:
+            answer = self._restated(gold, answer)
+        own_words = isinstance(self.part.format, RasaData)
+        return update_for(gold, answer, edit_rules, room=room, own_words=own_words, pinned=pinned)
 
     def _restated(self, gold: Utterance, answer: Utterance) -> Utterance:
         if not (gold.has_spanless or answer.has_spanless):
             return answer
-        slots = _carried(answer, gold.text)
+        slots = carried(answer, gold.text)
         needs_spans = not self._holds_spanless or gold.tags is not None
         return replace(answer, text=gold.text, slots=restated(gold, slots, needs_spans), tags=None)
 
@@ -123,7 +97,7 @@ class UtteranceEditor(Editor):
         return Revision(self.update(index, update), list(update.notes()))
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
-        utterances = [self._fitted(_reference(record)) for record in records]
+        utterances = [self._fitted(as_reference(record)) for record in records]
         for utterance in utterances:
             self.check_intent(utterance.intent)
             if not self._holds_spanless:
@@ -140,12 +114,13 @@ class UtteranceEditor(Editor):
         gold = jsonl.utterance(self.records[index].body)
         if not output:
             return drafted(gold), ".txt"
-        answer = self._restated(gold, self._fitted(jsonl.utterance(output, gold.text)))
-        return drafted(_update(gold, answer, edit_rules).result), ".txt"
+        return drafted(self._to_agree(gold, output, edit_rules, Detail.NOTHING).result), ".txt"
 
     def rewrite(self, index: int, draft: str) -> Revision:
         gold = jsonl.utterance(self.records[index].body)
-        return self._revision(index, _update(gold, undrafted(draft, gold), EditRules(), exact=True))
+        return self._revision(
+            index, update_for(gold, undrafted(draft, gold), EditRules(), exact=True)
+        )
 
     def agreed(self, index: int, draft: str) -> str:
         return jsonl.body(undrafted(draft, jsonl.utterance(self.records[index].body)))
@@ -208,112 +183,3 @@ def require_spans(slots: Iterable[Slot]) -> None:
 
 def offsets(slots: Sequence[Slot], comma: str = ",") -> str:
     return comma.join(f"{slot.start}:{slot.end}:{slot.label}" for slot in slots)
-
-
-def _reference(record: Record) -> Utterance:
-    """An answer, or another golden's record, as a golden: on the case's text, with no odds."""
-    given = jsonl.utterance(record.body, record.text)
-    if given.text != record.text:
-        slots = _carried(given, record.text) if given.has_slots else None
-        given = replace(given, text=record.text, slots=slots, tokens=None, tags=None)
-    given.slots = given.slots and list(map(_as_golden, given.slots))
-    if record.context:
-        given.context = jsonl.loads(record.context)["context"]
-    tags = list(record.tags) or None
-    return replace(given, id=record.id, case_tags=tags, intent_probs=None, tag_probs=None)
-
-
-def _as_golden(slot: Slot) -> Slot:
-    return replace(slot, pretrained=None)
-
-
-def _update(
-    gold: Utterance,
-    answer: Utterance,
-    edit_rules: EditRules,
-    exact: bool = False,
-    room: Detail = Detail.NOTHING,
-    own_words: bool = False,
-) -> Update:
-    """What the golden leaves unscored stays so, unless there is `room` for it.
-
-    With `exact`, values are as the answer has them. With `own_words`, a slot with no value has
-    its words for one, so another name for them is a change.
-    """
-    intent: str | None = answer.intent or ""
-    takes_intent = gold.intent is not None or Detail.INTENT in room
-    same = same_intents(intent or "", gold.intent or "")
-    if same or not takes_intent or "intent" in edit_rules.spared:
-        intent = None
-    has_keys = Detail.KEYS in room and (gold.other_keys or answer.other_keys)
-    other_keys = answer.other_keys or {} if has_keys else None
-    update = Update(gold, intent, None, (), other_keys, answer.intent_list)
-    if not (gold.has_slots or Detail.SLOTS in room) or "slots" in edit_rules.spared:
-        return update
-    ours, theirs = gold.all_slots(), _carried(answer, gold.text)
-    places = places_of(gold.text, [*ours, *theirs])
-    old_places = places[: len(ours)]
-    new_places = places[len(ours) :]
-    origins = origins_of(ours, theirs, old_places, new_places)
-    slots = []
-    for old, slot, place in zip(origins, theirs, new_places, strict=True):
-        moved = old is None or old_places[old] != place
-        slots.append(_taken(gold.text, None if old is None else ours[old], slot, moved, exact))
-    if edit_rules.snapshot:
-        slots = [_as_said(gold.text, *pair, room) for pair in zip(slots, theirs, strict=True)]
-    elif own_words:
-        pairs = zip(slots, theirs, strict=True)
-        slots = [replace(s, value=t.value) if renames(t, gold.text) else s for s, t in pairs]
-    slots = list(map(_as_golden, slots))
-    if len(slots) == len(ours) and all(
-        o is not None and ours[o] == s for o, s in zip(origins, slots, strict=True)
-    ):
-        return update
-    return dataclasses.replace(update, slots=slots, origins=origins)
-
-
-def _as_said(text: str, taken: Slot, said: Slot, room: Detail) -> Slot:
-    """A snapshot's slot gains and loses its value as the answer's does."""
-    if (taken.value is None) == (said.value is None):
-        return taken
-    is_echo = taken.echoes(text) or said.echoes(text)
-    return taken if is_echo and Detail.ECHOES not in room else replace(taken, value=said.value)
-
-
-def _carried(answer: Utterance, text: str) -> list[Slot]:
-    """An answer's slots on the golden's text, which may differ from the answer's own."""
-    if answer.text == text:
-        return answer.all_slots()
-    ours, theirs = (
-        [i for i, c in enumerate(side) if not (c.isspace() or combining(c))]
-        for side in (text, answer.text)
-    )
-    letters = (
-        [normalize("NFD", side[i])[0].lower() for i in places]
-        for side, places in ((answer.text, theirs), (text, ours))
-    )
-    moved = {theirs[j]: ours[i] for j, i in common(*letters)}
-    slots = []
-    for slot in answer.spans():
-        if not (kept := [moved[i] for i in range(slot.start, slot.end) if i in moved]):
-            raise InputError(
-                f"the words of the slot {slot.label} are not in its text", "Correct the system."
-            )
-        end = kept[-1] + 1
-        while end < len(text) and combining(text[end]):
-            end += 1
-        slots.append(replace(slot, start=kept[0], end=end))
-    return [*slots, *(slot for slot in answer.slots or () if not slot.has_span)]
-
-
-def _taken(text: str, old: Slot | None, new: Slot, moved: bool, exact: bool) -> Slot:
-    """A value is pinned only where the golden had one, or it says more than the words do."""
-    value = new.value
-    if old is None or moved:
-        echo = new.echoes(text) and (old is None or old.value is None)
-        return replace(new, value=None) if echo else new
-    differs = not equal_values(value, old.value)
-    if not (differs and (exact or None not in (value, old.value))):
-        value = old.value
-    named = old if kind_of(old) == kind_of(new) else new
-    return replace(old, label=named.label, role=named.role, group=named.group, value=value)
