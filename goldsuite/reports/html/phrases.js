@@ -37,7 +37,8 @@ function drawPhrases(figure, words, isGolden, direction) {
   const branches = (node) => {
     const { children } = node;
     const bar = y(node) + 7;
-    const stems = children.map((child) => `M${x(child)} ${bar}V${y(child) + (child.text ? -11 : 4)}`);
+    const reach = (child) => y(child) + (child.text ? -11 : 4);
+    const stems = children.map((child) => `M${x(child)} ${bar}V${reach(child)}`);
     return `M${x(node)} ${bar}v-4M${x(children[0])} ${bar}H${x(children.at(-1))}${stems.join("")}`;
   };
   const drawn = (node) => svg("g", { class: `phrase ${node.tone} ${node.tone && "label"}` },

@@ -135,3 +135,14 @@ def test_other_words_never_replace_a_references(folder):
     folder.run("run", "--from", folder.write("out.ptb", SHIPS.replace("Ships", "Shops")))
     with pytest.raises(InputError, match="other words"):
         accept(config.find(folder.root), "s", ["1"], "latest")
+
+
+def test_a_promoted_tree_takes_its_new_files_layout_and_keeps_its_function_tags(folder):
+    suite = '[suites.{0}]\ntask = "brackets"\ngolden = "{0}.ptb"\nmode = "{0}"\n'
+    folder.write("goldsuite.toml", suite.format("evaluation") + suite.format("regression"))
+    folder.write("evaluation.ptb", f"# tags: birds\n{OWLS.replace('NP', 'NP-SBJ')}\n")
+    folder.write("regression.ptb", "(NP\n  (NN End))")
+    folder.run("run", "evaluation", "--from", folder.write("out.ptb", OWLS))
+    folder.run("promote", "evaluation", "regression")
+    added = "# tags: birds\n(S\n  (NP-SBJ (NNS Owls))\n  (VP (VBP hunt)))\n"
+    assert folder.read("regression.ptb") == f"(NP\n  (NN End))\n\n{added}"
