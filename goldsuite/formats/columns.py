@@ -11,7 +11,7 @@ from pathlib import Path
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError
 
-DECLARATION = re.compile(r"#[ \t]*global\.columns[ \t]*=(.*)", re.IGNORECASE)
+DECLARATION = re.compile(r"#[^\S\n]*global\.columns[^\S\n]*=(.*)", re.IGNORECASE)
 UNREAD = "_"
 """The name of a column that is to be passed over."""
 
@@ -100,11 +100,12 @@ def _separator(source: Source) -> str:
     rows = [row.strip() for row in source.first_rows.split("\n")[:_SAMPLE_LINES] if row.strip()]
     if rows and (stated := _SEPARATOR_LINE.fullmatch(rows[0])):
         return stated[1]
-    rows = [row for row in rows if not row.startswith("#")]
-    spaced = [row for row in rows if "\t" not in row and not _ENDS_IN_TAG.search(row)]
+    rows = [row for row in rows if row.strip(",;") and not row.startswith("#")]
+    untabbed = [row for row in rows if "\t" not in row]
+    untagged = [row for row in untabbed if not _ENDS_IN_TAG.search(row)]
     for separator in ",;|":
-        parted = sum(separator in row.rsplit(" ", 1)[-1] for row in spaced)
-        padded = sum(f"{separator} " in row[1:] for row in spaced)
+        parted = sum(separator in row.rsplit(" ", 1)[-1] for row in untagged)
+        padded = sum(f"{separator} " in row[1:] for row in untabbed)
         if parted > 0.6 * len(rows) or (len(rows) > 3 and padded > 0.9 * len(rows)):
             return separator
     return "\t" if _quotes_its_cells(source) else ""

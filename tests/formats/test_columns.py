@@ -4,6 +4,7 @@ import csv
 import io
 import random
 
+import openpyxl
 import pytest
 
 import goldsuite
@@ -138,6 +139,16 @@ def test_random_cases_read_back(folder, name, saved):
         ], seed
 
 
+@pytest.mark.parametrize("name", ["a header", "Kaggle"])
+def test_a_workbook_reads_as_its_csv_does(folder, name):
+    rows = LAYOUTS[name](list(utterances(random.Random(3))))
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(folder / "golden.xlsx")
+    assert read(folder / "golden.xlsx") == read(folder.write("golden.csv", SAVED["CSV"](rows)))
+
+
 @pytest.mark.parametrize("saved", SAVED)
 def test_random_atis_lines_read_back(folder, saved):
     cases = list(utterances(random.Random(1)))
@@ -179,6 +190,13 @@ def test_random_nested_slots_read_back(folder, joint):
         ("a\tB-x|y\n", "a", [("x|y", "a")]),
         ("a B-x B-x\nb O O\n", "a b", [("x", "a")]),
         ("# global.columns = ID FORM A:NE\n1\ta\tB-x\n2\tb\t_\n", "a b", [("x", "a")]),
+        ("1.0 a B-x\n2.0 b O\n", "a b", [("x", "a")]),
+        (
+            "Sentence #, Word, Tag\ns1, a, B-x\n,,\n, b, I-x\n, c, B-y\n",
+            "a b c",
+            [("x", "a b"), ("y", "c")],
+        ),
+        ("#a N B-x\n#b c N O\nd N O\n", "#a #b c d", [("x", "#a")]),
         ("token gold pred\na B-x O\nb O B-y\n", "a b", [("x", "a")]),
     ],
 )

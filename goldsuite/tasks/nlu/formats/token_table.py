@@ -1,8 +1,14 @@
 """A table with a header and a token a row, as spreadsheets and data frames hold tags."""
 
+from collections.abc import Iterator
+
 from goldsuite.files.source import Source
 from goldsuite.formats import Format, Layout, columns
-from goldsuite.tasks.nlu.formats import bio
+from goldsuite.model.errors import InputError
+from goldsuite.model.text import one_line
+from goldsuite.tasks.nlu.formats import bio, xlsx
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block
+from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
 from goldsuite.tasks.nlu.formats.tokens.survey import is_header
 
@@ -13,11 +19,14 @@ _OF_UTTERANCES = ("text", "tokens", "words")
 class TokenTable(TokenColumns):
     name = "token-table"
     suffixes = ()
-    precedence = 38
+    precedence = 91
     variant_of = "bio"
 
     def recognises(self, source: Source) -> bool:
-        sample = columns.sample(source)
+        try:
+            sample = columns.sample(source.studied(_as_text))
+        except InputError:  # The reader of workbooks will say what is wrong.
+            return False
         naming = columns.naming(sample, is_header)
         if not naming or not naming.header:
             return False
@@ -30,8 +39,29 @@ class TokenTable(TokenColumns):
         tokens = [cells[layout.token] for cells in rows if len(cells) > layout.token]
         return layout.has_tags and sum(" " in token for token in tokens) < len(tokens) / 2
 
+    def layout(self, source: Source) -> TokenLayout:
+        return super().layout(source.studied(_as_text))
+
+    def blocks(self, source: Source) -> Iterator[Block]:
+        return super().blocks(source.studied(_as_text))
+
     def with_layout(self, layout: Layout) -> Format | None:
         return bio.PLUGIN.with_layout(layout)
+
+
+def _as_text(source: Source) -> Source:
+    """A workbook's sheets one below the other, with tabs between the cells. Text stays as it is."""
+    if not xlsx.PLUGIN.recognises(source):
+        return source
+    lines = []
+    for rows in xlsx.read_sheets(source).values():
+        by_number = {}
+        for number, cells in rows:
+            if isinstance(cells, InputError):
+                raise cells.at(source.name, number)
+            by_number[number] = "\t".join(map(one_line, cells))
+        lines += [by_number.get(n, "") for n in range(1, max(by_number, default=0) + 2)]
+    return columns.printed("\n".join(lines))
 
 
 PLUGIN = TokenTable()

@@ -13,6 +13,7 @@ KEYS = {"sent_id": "id", "label": "intent"} | {k: k for k in ("id", "text", "int
 """The comments that are read, and what each gives."""
 
 _COMMENT = re.compile(r"#\s*([\w-]+)\s*[:=](.*)")
+_NUMBER = re.compile(r"(\d{1,9})(?:[.-]\d+)?")
 _DOCUMENT_START = "-DOCSTART-"
 
 
@@ -36,18 +37,15 @@ class Block:
     comments: dict[str, str] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
 
-    @property
-    def counts(self) -> bool:
-        """Whether its rows begin with numbers that never fall."""
-        firsts = [row.cells[0] for row in self.rows]
-        if not all(len(first) < 10 and first.isdecimal() for first in firsts):
-            return False
-        numbers = list(map(int, firsts))
-        return numbers == sorted(numbers)
+    def numbers(self) -> list[int]:
+        """The numbers with which its rows begin, if nearly all do and they never fall."""
+        found = (_NUMBER.fullmatch(row.cells[0]) for row in self.rows)
+        numbers = [int(number[1]) for number in found if number]
+        return numbers if len(numbers) > 0.7 * len(self.rows) and numbers == sorted(numbers) else []
 
     @property
     def counts_from_start(self) -> bool:
-        return self.counts and int(self.rows[0].cells[0]) <= 1
+        return self.numbers()[:1] in ([0], [1])
 
 
 def row_of(number: int, line: str) -> Row:
@@ -86,10 +84,13 @@ def blocks(
             elif not found:
                 continue
         key = KEYS.get(found[1].lower(), found[1]) if found else None
-        begins = bool(found) or not row
-        if sentence and row and not found and any(own := sentence(row)):
-            begins = own != current
-            current = own
+        if sentence and not found:
+            # A row that leaves the sentence's cell empty goes on with it, even past a blank row.
+            own = sentence(row) if row else ()
+            begins = any(own) and own != current
+            current = own if begins or not row else current
+        else:
+            begins = bool(found) or not row
         # Comments that a blank line cuts off from their rows still belong to them.
         if (key in block.comments and key in KEYS) or (block.rows and begins):
             yield block

@@ -54,9 +54,9 @@ class _Rows:
     def add(self, block: Block) -> None:
         self.total += len(block.rows)
         self.blocks += 1
-        if block.counts:
+        if numbers := block.numbers():
             self.counting += 1
-            self.counts_from_start = self.counts_from_start or block.counts_from_start
+            self.counts_from_start = self.counts_from_start or numbers[0] <= 1
         self.long_blocks += len(block.rows) > 1
         for column, cells in enumerate(zip(*(row.cells for row in block.rows), strict=True)):
             self.cells[column].update(cells)
@@ -147,7 +147,7 @@ def _named(source: Source, survey: _Survey, naming: Naming, *, answers: bool) ->
         width=width,
         token=places["token"][0],
         number=next(iter(places["id"]), None),
-        sentence=(*places["sentence"], *repeated),
+        sentence=tuple(c for c in (*places["sentence"], *repeated) if any(rows.cells[c])),
         intent=next(iter(places["intent"]), None),
         naming=naming,
     )
