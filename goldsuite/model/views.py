@@ -18,8 +18,11 @@ class Table(Struct, frozen=True):
     title: str
     columns: tuple[str, ...]
     rows: list[tuple[Cell, ...]]
-    shape: Literal["rows", "matrix", "samples"] = "rows"
-    """`matrix`: rows of (golden, test, count). `samples`: rows of (group, value), for box plots."""
+    shape: Literal["rows", "matrix", "samples", "curve"] = "rows"
+    """`matrix`: rows of (golden, test, count). `samples`: rows of (group, value), for box plots.
+
+    `curve`: rows of a number and then shares, shown as rows and as a line for each share.
+    """
 
 
 class Note(Struct, frozen=True):

@@ -172,6 +172,13 @@ def boxes(tables: Sequence[tuple[str, Table]]) -> dict[str, Any]:
     return {"title": tables[-1][1].title, "axis": tables[-1][1].columns[1], "rows": rows}
 
 
+def curves(tables: Sequence[tuple[str, Table]]) -> dict[str, Any]:
+    """The lines of one table in each version: its first column against each of the others."""
+    _, last = tables[-1]
+    versions = [{"name": version, "rows": table.rows} for version, table in tables]
+    return {"title": last.title, "columns": last.columns, "versions": versions}
+
+
 def _box(values: Sequence[float]) -> dict[str, Any]:
     low, median, high = quantiles(values, method="inclusive") if len(values) > 1 else [*values] * 3
     reach = 1.5 * (high - low) + 1e-12

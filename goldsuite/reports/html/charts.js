@@ -1,4 +1,4 @@
-// The trend, the histogram and the box plots.
+// The trend, the histogram, the box plots and the curves.
 
 const card = (title, ...content) => el("section", { class: "card" }, el("h3", {}, title), content);
 
@@ -99,6 +99,47 @@ function drawBoxes({ rows, axis }, width, height) {
     [0, high / 2, high].map(tick), rows.map(plot));
 }
 
+// The last version's line is solid, and the one that it is compared with is dashed.
+function drawCurves({ columns, versions }, column, width, height) {
+  const [left, right, top, bottom] = [40, 16, 10, 38];
+  const steps = versions.at(-1).rows.map(([step]) => step);
+  const known = versions.flatMap(({ rows }) => rows.map((row) => row[column] ?? 1));
+  const low = Math.min(0.9, Math.floor(10 * Math.min(...known)) / 10);
+  const across = (step) => (step - steps[0]) / (steps.at(-1) - steps[0] || 1);
+  const x = (step) => left + across(step) * (width - left - right);
+  const y = (share) => top + ((1 - share) / (1 - low)) * (height - top - bottom);
+  const percent = (share) => `${number(Math.round(1000 * share) / 10)}%`;
+  const level = (share) => [
+    svg("line", { x1: left, x2: width - right, y1: y(share), y2: y(share) }),
+    svg("text", { x: left / 2 - 2, y: y(share) + 4 }, percent(share)),
+  ];
+  const curve = ({ name, rows }, index) => {
+    const points = rows.filter((row) => row[column] !== null);
+    const isLast = index === versions.length - 1;
+    const dot = (row) =>
+      svg("g", { class: `point${isLast ? " shown" : ""}` },
+        svg("title", {}, `${name}: ${percent(row[column])} at ${number(row[0])}`),
+        svg("circle", { cx: x(row[0]), cy: y(row[column]), r: 3.5 }));
+    const line = points.map((row) => `${x(row[0])},${y(row[column])}`).join(" ");
+    return [svg("polyline", { points: line, "stroke-dasharray": isLast ? "" : "4 4" }), points.map(dot)];
+  };
+  const label = `${columns[column]} against ${columns[0]}`;
+  return svg("svg", { width, height, role: "img", "aria-label": label },
+    [low, (low + 1) / 2, 1].map(level),
+    steps.map((step) => svg("text", { x: x(step), y: height - 20 }, number(step))),
+    svg("text", { x: (left + width - right) / 2, y: height - 4 }, columns[0]),
+    versions.map(curve));
+}
+
+function curvesCard(curves) {
+  const choice = el("select", { "aria-label": "What the curve shows" },
+    curves.columns.slice(1).map((name) => el("option", {}, name)));
+  const chart = fitted(190, (...size) => drawCurves(curves, choice.selectedIndex + 1, ...size));
+  choice.addEventListener("change", chart.redraw);
+  return card([curves.title, choice], chart.frame,
+    curves.versions.length > 1 && el("p", { class: "faint" }, `Dashed: ${curves.versions[0].name}`));
+}
+
 function addCharts(suite, article) {
   const heightOf = ({ rows }) => 24 * rows.length + 26;
   article.querySelector(".charts").prepend(
@@ -106,6 +147,7 @@ function addCharts(suite, article) {
     ...(suite.histogram?.length ? [histogramCard(suite.histogram, suite.isDiff)] : []),
   );
   article.querySelector(".wide").prepend(
+    ...(suite.curves ?? []).map(curvesCard),
     ...(suite.boxes ?? []).map((boxes) =>
       card(boxes.title, fitted(heightOf(boxes), (...size) => drawBoxes(boxes, ...size)).frame)),
   );

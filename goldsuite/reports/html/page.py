@@ -168,14 +168,17 @@ class _Builder:
         ids = {case["id"] for case in section.data["cases"]}
         section.metrics = [*summary.metric_tiles(scores)]
         for table in tables:
-            if table.rows and table.shape == "rows":
+            if table.rows and table.shape in ("rows", "curve"):
                 place = section.breakdowns if cards.is_breakdown(table) else section.cards
                 place.append(cards.card(table, facets, ids, self.style.everything))
         section.data["boxes"] = []
+        section.data["curves"] = []
         for versions in plotted:
             _, table = versions[-1]
             if table.shape == "samples":
                 section.data["boxes"].append(cards.boxes(versions))
+            elif table.shape == "curve":
+                section.data["curves"].append(cards.curves(versions))
             else:
                 title = table.title + " in the new version" * packer.is_diff
                 section.matrices.append(cards.matrix(table, title, facets))
@@ -225,7 +228,7 @@ def _weightiest(listed: Sequence[Listed]) -> Sequence[Listed]:
 def _plotted(
     scores: Sequence[SuiteScore], tables: Sequence[Table]
 ) -> Iterator[list[tuple[str, Table]]]:
-    """Each matrix and each set of samples, with the version that it is of."""
+    """Each matrix, curve and set of samples, with the version that it is of."""
     own = [score.task.tables(score.cases) for score in scores] if len(scores) > 1 else [tables]
     for last in own[-1]:
         if last.rows and last.shape != "rows":
