@@ -18,8 +18,8 @@ _PATIENCE = 500
 
 
 def spelling(variant: Variant) -> str:
-    """What two variants share if they are the same text to a system."""
-    return composed(one_line(variant.wording.text))
+    """What two variants share if they are the same question to a system."""
+    return composed(one_line(variant.wording.text)) + variant.seed.case.context
 
 
 class Supply:
@@ -77,10 +77,10 @@ class Supply:
         operator = self._operators[name]
         source = seed.wording
         streams = self._streams[name]
-        if source.text not in streams:
+        if seed.id not in streams:
             random = Random(f"{self._seed} {name} {source.text}")
-            streams[source.text] = iter(operator.rewrites(source, random))
-        for rewrite in islice(streams[source.text], _PATIENCE):
+            streams[seed.id] = iter(operator.rewrites(source, random))
+        for rewrite in islice(streams[seed.id], _PATIENCE):
             variant = Variant(seed.seed, rewrite, (name,))
             if self._admits(source, rewrite) and self.is_new(variant):
                 parts = operator.parts(source, rewrite)

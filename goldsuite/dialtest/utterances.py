@@ -22,8 +22,9 @@ class UtteranceSeed(Seed):
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        own = golden(case)
-        slots = tuple(own.spans()) if own.has_slots else None
+        self._golden = own = golden(case)
+        # An edit could take away the words of a slot that has no span.
+        slots = tuple(own.spans()) if own.has_slots and not own.has_spanless else None
         self.wording = Wording(own.text, own.intent, slots)
 
     @staticmethod
@@ -47,6 +48,8 @@ class UtteranceSeed(Seed):
             intent=wording.intent,
             slots=None if wording.slots is None else list(wording.slots),
             case_tags=list(self.case.tags) or None,
+            context=self._golden.context,
+            listed_intents=self._golden.listed_intents,
             origin=dict(origin) if origin else None,
         )
         return jsonl.body(record)

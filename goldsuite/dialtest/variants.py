@@ -52,8 +52,11 @@ class Variant:
     @cached_property
     def case(self) -> Case:
         """As it is put to the system, and scored."""
+        own = self.seed.case
+        if not self.operators:
+            return own
         body = self.seed.body(self.id, self.wording)
-        return Case(self.id, self.wording.text, self.seed.case.tags, body)
+        return Case(self.id, self.wording.text, own.tags, body, own.context)
 
 
 @dataclass(frozen=True)

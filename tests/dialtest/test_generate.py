@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -183,3 +184,24 @@ def test_an_interrupted_run_keeps_what_it_found(folder):
         said = running.communicate()[1]
     assert running.returncode == 130
     assert f"Kept the {len(records(folder, 'out.jsonl'))} variants" in said
+
+
+def test_a_variant_has_its_seeds_context_and_no_slot_that_lacks_a_span(folder):
+    project(folder, 'python = "aware:predict"')
+    folder.write(
+        "aware.py",
+        """
+        def predict(texts, context):
+            slots = [{"label": "size", "value": 2}]
+            return [{"intent": turns[0], "slots": slots} for turns in context]
+        """,
+    )
+    slots = [{"label": "size", "value": 2}]
+    seeds = [{"text": "yes", "context": [own], "intent": own, "slots": slots} for own in "ab"]
+    folder.write("golden.jsonl", "".join(json.dumps(seed) + "\n" for seed in seeds))
+    assert "0 variants failed" in generate(folder, "--operators", "case").out
+    made = records(folder, "out.jsonl")
+    assert sorted((r["text"], *r["context"]) for r in made) == [
+        (text, own) for text in ("YES", "Yes") for own in "ab"
+    ]
+    assert not any("slots" in record for record in made)

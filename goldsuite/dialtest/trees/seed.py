@@ -61,8 +61,7 @@ class TreeSeed(Seed):
         return own[0].changed(dict(words), marks[0] if marks else None, edits)
 
     def body(self, id: str, wording: Wording, origin: Origin | None = None) -> str:
-        if not isinstance(wording, Analysis):
-            return self.case.golden
+        assert isinstance(wording, Analysis)
         body = records.written(self.case.golden, wording, id, self.case.tags)
         return records.with_origin(body, origin) if origin else body
 
