@@ -1,1 +1,1 @@
-"""DialTest's three experiments on SNIPS, and how many of the failures are fair."""
+"""What `generate` finds on public data, and how much of it is fair."""

@@ -1,4 +1,4 @@
-"""Print the manual's DialTest tables: `python -m benchmarks.dialtest`."""
+"""Print the manual's tables on generated tests: `python -m benchmarks.dialtest`."""
 
 import argparse
 import os
@@ -7,89 +7,79 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks.dialtest import fairness
-from benchmarks.dialtest.laboratory import PAPER, Laboratory, failures, predictor, read
-from goldsuite.tasks.nlu.neural import Architecture
-from goldsuite.workflows.retrain import accuracy
-
-OPERATORS = (*PAPER, "typo", "case", "punctuation", "filler")
-GUIDES = {"random": "random", "gini": "gini", "slots": "gini, `--slot-impurity`"}
+from benchmarks.dialtest import counting, fairness, projects
+from benchmarks.dialtest.laboratory import GUIDES, OPERATORS, Laboratory
 
 
-def _figures(result):
-    return [f"{result.metrics[name].f1:.3f}" for name in ("Intent", "Slots", "Frames")]
-
-
-def operators(lab):
-    """Accuracy by operator"""
-    yield "model", "utterances", "count", "intent", "slot F1", "frames"
-    for architecture in Architecture:
-        predict = predictor(lab.model(architecture))
-        paths = {name: lab.once(architecture, name) for name in OPERATORS}
-        for name, path in {"original": lab.snips / "test", **paths}.items():
-            result = accuracy(predict, read(path))
-            yield architecture, name, f"{result.cases:,}", *_figures(result)
-
-
-def guidance(lab):
-    """Gini against random"""
-    yield "model", "guide", "failures", "seeds broken", "wrong intents", "against random"
-    for architecture in Architecture:
-        predict = predictor(lab.model(architecture))
-        found = {guide: failures(lab.search(architecture, guide)) for guide in GUIDES}
-        for guide, own in found.items():
-            seeds = {variant.origin["seed"] for variant in own}
-            intents = len(own) - accuracy(predict, own).metrics["Intent"].correct
-            ratio = f"{len(own) / len(found['random']):.2f}"
-            yield architecture, GUIDES[guide], len(own), len(seeds), intents, ratio
-
-
-def retraining(lab):
-    """Utterances with an error, before and after retraining"""
-    yield "model", "test set", "count", "before", "after", "change", "control"
-    for architecture in Architecture:
-        # The control is a second training with no variants: what mere chance would mend.
-        models = lab.model(architecture), lab.retrained(architecture), lab.model(architecture, 1)
-        predictors = list(map(predictor, models))
-        sets = {
-            "original": read(lab.snips / "test"),
-            "transformed, gini": read(lab.search(architecture, "gini")),
-            "transformed, random": read(lab.search(architecture, "random")),
-        }
-        for name, cases in sets.items():
-            before, after, control = (accuracy(predict, cases).errors for predict in predictors)
-            change = f"{after / before - 1:+.0%}"
-            yield architecture, name, f"{len(cases):,}", before, after, change, control
-
-
-def cost(lab):
-    """The original test set, before and after retraining"""
-    yield "model", "training", "intent", "slot F1", "frames"
-    for architecture in Architecture:
-        models = {
-            "before": lab.model(architecture),
-            "after": lab.retrained(architecture),
-            "control": lab.model(architecture, 1),
-        }
-        for name, model in models.items():
+def weaknesses(lab, names):
+    """Weaknesses that break three seeds"""
+    yield "project", "operators", "seeds", "weaknesses", "from operators", "release 1.0"
+    for project in _nlu(names):
+        for operators in OPERATORS:
+            run = lab.search(project, operators)
+            found = counting.established(run)
+            before = ""
+            if lab.release:
+                released = lab.released(project, operators)
+                before = len(counting.established_in_release(released, lab.suite(project)))
             yield (
-                architecture,
-                name,
-                *_figures(accuracy(predictor(model), read(lab.snips / "test"))),
+                project,
+                operators,
+                run.seeds,
+                len(found),
+                len(counting.operators_of(found)),
+                before,
             )
 
 
-def fair(lab):
+def fair(lab, names):
     """Fair failures, model-labelled"""
-    yield "guard", "drawn", "fair", "unfair", "not judged", "by last operator"
+    yield "project", "operator", "drawn", "fair", "not judged"
     judged = fairness.judgements()
-    for guard in (True, False):
-        drawn = fairness.sample(lab, guard)
-        verdicts = Counter(judged.get(variant.id) for variant in drawn)
-        unfair = len(drawn) - verdicts["fair"] - verdicts[None]
-        lasts = Counter(variant.origin["operators"][-1] for variant in drawn)
-        mix = ", ".join(f"{name} {count}" for name, count in lasts.most_common())
-        yield "on" if guard else "off", len(drawn), verdicts["fair"], unfair, verdicts[None], mix
+    for project in names:
+        for operator, drawn in fairness.samples(lab, project).items():
+            verdicts = Counter(judged.get(fairness.key(case)) for case, _ in drawn)
+            yield project, operator, len(drawn), verdicts["fair"], verdicts[None]
+
+
+def reach(lab, names):
+    """Seeds that get a variant"""
+    yield "project", "seeds", *fairness.RARE
+    for project in _nlu(names):
+        runs = [lab.alone(project, operator) for operator in fairness.RARE]
+        shares = (len({origin["seed"] for _, origin in run.cases()}) / run.seeds for run in runs)
+        yield project, runs[0].seeds, *(f"{share:.1%}" for share in shares)
+
+
+def guidance(lab, names):
+    """Gini against random"""
+    yield "project", "guide", "failures", "seeds broken", "weaknesses", "failing", "of the risen"
+    for project in _nlu(names):
+        for guide in GUIDES:
+            run = lab.search(project, guide=guide)
+            failures = run.failures()
+            seeds = {origin["seed"] for _, origin in failures}
+            found = counting.established(run)
+            rate = f"{len(failures) / run.variants:.0%}"
+            risen = f"{run.risen_and_failed} of {run.risen}"
+            yield project, guide, len(failures), len(seeds), len(found), rate, risen
+
+
+def _nlu(names):
+    return [name for name in names if not name.startswith(projects.PARSE)]
+
+
+def _print_unjudged(lab, names):
+    judged = fairness.judgements()
+    for project in names:
+        for operator, drawn in fairness.samples(lab, project).items():
+            print(f"# {project}, {operator}")
+            for case, origin in drawn:
+                if fairness.key(case) not in judged:
+                    print(fairness.shown(case, origin))
+
+
+TABLES = {table.__name__: table for table in (weaknesses, fair, reach, guidance)}
 
 
 def main():
@@ -100,21 +90,23 @@ def main():
         default=Path(".goldsuite/dialtest"),
         help="keeps each finished step; remove it after a change to goldsuite",
     )
+    measured = [*projects.NLU, projects.PARSE]
+    parser.add_argument("--project", action="append", choices=[*measured, *projects.TUNING])
+    parser.add_argument("--table", action="append", choices=TABLES)
+    parser.add_argument("--release", metavar="COMMAND", help="the goldsuite of release 1.0")
     parser.add_argument("--sample", action="store_true", help="print the failures to be judged")
     arguments = parser.parse_args()
     if not (data := os.environ.get("GOLDSUITE_TEST_DATA")):
-        parser.error(
-            "set GOLDSUITE_TEST_DATA to a folder with data/snips/train and data/snips/test"
-        )
-    lab = Laboratory(Path(data).resolve() / "data" / "snips", arguments.work.resolve())
+        parser.error("set GOLDSUITE_TEST_DATA to the folder that has data/snips")
+    lab = Laboratory(Path(data).resolve() / "data", arguments.work.resolve(), arguments.release)
+    names = arguments.project or measured
     if arguments.sample:
-        for guard in (True, False):
-            print(*map(fairness.shown, fairness.sample(lab, guard)), sep="\n")
+        _print_unjudged(lab, names)
         return
-    for experiment in (operators, guidance, retraining, cost, fair):
-        header, *rows = experiment(lab)
+    for name in arguments.table or TABLES:
+        header, *rows = TABLES[name](lab, names)
         table = tabulate(rows, header, tablefmt="github", disable_numparse=True)
-        print(f"{experiment.__doc__}\n\n{table}\n", flush=True)
+        print(f"{TABLES[name].__doc__}\n\n{table}\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,33 +1,55 @@
 """A fixed sample of failures, and the judgements on them. These are model-labelled.
 
-A failure is fair if a native speaker would give it the intent and slots that it is labelled with.
+An utterance is fair if a native speaker would give it the intent and slots that it is labelled
+with, and a sentence if the kept tree is right for it. A doubtful one is unfair.
 """
 
 from hashlib import sha256
 from pathlib import Path
 
-from benchmarks.dialtest.laboratory import failures
+from benchmarks.dialtest import projects
+from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.writing import marked
-from goldsuite.tasks.nlu.neural import Architecture
 
-SIZE = 100
+SIZE = 20
+RARE = ("synonym", "back-translate")
+"""The search finds few failures of these, so those of their runs alone are drawn from too."""
 JUDGEMENTS = Path(__file__).with_name("judgements.tsv")
 
 
-def sample(lab, guard):
-    """From the BiLSTM's default search, by a hash of the id, so the draw is the same each time."""
-    found = failures(lab.search(Architecture.BILSTM, "gini", guard))
-    return sorted(found, key=lambda variant: sha256(variant.id.encode()).digest())[:SIZE]
+def samples(lab, project):
+    """For each operator, the failures whose last edit is its own, drawn by a hash of their ids."""
+    if project.startswith(projects.PARSE):
+        failures = lab.search(project, "usual").failures()
+        swaps = [(case, origin) for case, origin in failures if "swap" in origin["operators"]]
+        return {"any": _drawn(failures), "swap": _drawn(swaps)}
+    runs = [lab.search(project), *(lab.alone(project, name) for name in RARE)]
+    found = {}
+    for case, origin in (failure for run in runs for failure in run.failures()):
+        found.setdefault(origin["operators"][-1], {})[case.id] = case, origin
+    return {name: _drawn(own.values()) for name, own in found.items()}
+
+
+def _drawn(failures):
+    return sorted(failures, key=lambda failure: key(failure[0]))[:SIZE]
+
+
+def key(case):
+    """What a judgement is filed under. A variant's id depends on its seed and its text alone."""
+    return sha256(case.id.encode()).hexdigest()[:10]
 
 
 def judgements():
-    """`fair` or `unfair`, by variant id."""
+    """`fair` or `unfair`, by key."""
     lines = JUDGEMENTS.read_text(encoding="utf-8").splitlines()
     return dict(line.split("\t") for line in lines if not line.startswith("#"))
 
 
-def shown(variant):
+def shown(case, origin):
     """A variant as a judge needs to see it."""
-    text = marked(variant.text, variant.spans(), lambda words, slot: f"[{words}]({slot.label})")
-    unscored = "" if variant.has_slots else " (slots not scored)"
-    return f"{variant.id}\t{variant.intent}\t{text}{unscored}\t{variant.origin['seed_text']}"
+    edits = "; ".join(" → ".join(edit) for edit in origin["edits"])
+    if not case.golden.startswith("{"):
+        return f"{key(case)}\t{origin['weakness']}\t{case.text}\t{edits}"
+    own = jsonl.utterance(case.golden)
+    text = marked(own.text, own.spans(), lambda words, slot: f"[{words}]({slot.label})")
+    return f"{key(case)}\t{own.intent}\t{' '.join(text.split())}\t{edits}"

@@ -1,88 +1,92 @@
-"""The models and the generated files, each made once and kept in a working folder."""
+"""The runs of `generate`. Each is made once, and kept in a working folder."""
 
 import json
-from dataclasses import dataclass
+import subprocess
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from benchmarks.dialtest import projects
 from goldsuite import files
 from goldsuite.cli.terminal import Bars
-from goldsuite.dialtest import Models, Plan, pivots
-from goldsuite.dialtest.training import Reader
+from goldsuite.dialtest import USUAL_OPERATORS, Models, Plan, pivots
+from goldsuite.dialtest.reviewed import Variants
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
-from goldsuite.tasks.nlu.neural import WEIGHTS, Architecture, Recipe, storage
-from goldsuite.tasks.nlu.neural.prediction import Predictor
 from goldsuite.workflows.generate import GenerateOptions, generate
-from goldsuite.workflows.retrain import Sources, retrain
-from goldsuite.workflows.train import train
 
-PAPER = ("synonym", "insert", "back-translate")
-BUDGET, TRAINING_BUDGET = 2100, 6000
-read = Reader()
+BUDGET = 2000
+OPERATORS = {"all": (*USUAL_OPERATORS, "synonym", "insert", "back-translate"), "usual": None}
+GUIDES = {"random": {"guided": False}, "plain": {"plain": True}, "own": {}}
+_ENDLESS = 10**6
+
+
+@dataclass(frozen=True)
+class Run:
+    """A file of variants, and what it does not show."""
+
+    path: Path
+    seeds: int = 0
+    variants: int = 0
+    risen: int = 0
+    """Variants whose impurity rose by the threshold."""
+    risen_and_failed: int = 0
+
+    def cases(self):
+        """Each case of the file, with its origin."""
+        found = Variants(config.load(self.path.parent), self.path)
+        return [(case, found.origin(index)) for index, case in enumerate(found.cases)]
+
+    def failures(self):
+        return [(case, origin) for case, origin in self.cases() if origin["failed"]]
 
 
 @dataclass(frozen=True)
 class Laboratory:
-    snips: Path
-    folder: Path
+    data: Path
+    work: Path
+    release: str | None = None
+    """The command that runs release 1.0."""
 
-    def model(self, architecture, seed=0):
-        path = self.folder / "models" / f"{architecture}{f'-seed-{seed}' if seed else ''}"
-        if not (path / WEIGHTS).exists():
-            train([self.snips / "train"], path, Recipe(architecture, seed), read, Bars())
-        return path
+    def suite(self, project):
+        (suite,) = open_suites(config.load(projects.create(self.data, self.work, project)), [])
+        return suite
 
-    def retrained(self, architecture):
-        path = self.folder / "models" / f"{architecture}-retrained"
-        if not (path / WEIGHTS).exists():
-            generated = [self.training_variants(), self.search(architecture, "gini")]
-            sources = Sources(self.snips / "train", generated, self.snips / "test", read)
-            retrain(sources, self.model(architecture), path, Bars())
-        return path
+    def search(self, project, operators="all", guide="own"):
+        plan = Plan(budget=BUDGET, **GUIDES[guide])
+        return self._run(project, f"{operators}-{guide}", OPERATORS[operators], plan)
 
-    def once(self, architecture, operator):
-        """Test seeds, each rewritten once by one operator, with no guidance."""
-        plan = Plan(budget=BUDGET, guided=False, depth=1)
-        return self._generated(operator, architecture, "test", operators=[operator], plan=plan)
+    def alone(self, project, operator):
+        """Every rewrite that one operator has, of every seed that the system gets right."""
+        plan = Plan(budget=_ENDLESS, guided=False, depth=1)
+        return self._run(project, operator, [operator], plan)
 
-    def search(self, architecture, guide, guard=True):
-        """`guide` is random, gini, or slots for Gini with `--slot-impurity`."""
-        return self._generated(
-            guide + ("" if guard else "-unguarded"),
-            architecture,
-            "test",
-            operators=PAPER,
-            plan=Plan(budget=BUDGET, guided=guide != "random"),
-            slot_impurity=guide == "slots",
-            guard=guard,
-        )
-
-    def training_variants(self):
-        """Unguided variants hardly depend on the model, so both are retrained on one set."""
-        plan = Plan(budget=TRAINING_BUDGET, guided=False)
-        return self._generated("training", Architecture.BILSTM, "train", operators=PAPER, plan=plan)
-
-    def _generated(self, name, architecture, split, **options):
-        root = self.folder / f"{architecture}-{split}"
-        if not (path := root / f"{name}.jsonl").exists():
-            files.write(
-                root / config.FILE_NAME,
-                f"systems.rnn.model = {json.dumps(str(self.model(architecture)))}\n"
-                '[suites.snips]\ntask = "nlu"\nsystem = "rnn"\n'
-                f"golden = {json.dumps(str(self.snips / split))}\n",
+    def released(self, project, operators):
+        """The same search by release 1.0."""
+        root = projects.create(self.data, self.work, project)
+        path = root / f"{operators}-released.out"
+        if not path.exists():
+            names = ",".join(OPERATORS[operators] or USUAL_OPERATORS)
+            flags = ["--operators", names, "--pivot-command", pivots.APERTIUM]
+            flags += ["--budget", str(BUDGET), "--output", path.with_suffix(".part").name]
+            subprocess.run(
+                [self.release, "generate", "seeds", *flags],
+                cwd=root,
+                check=True,
+                stdout=subprocess.PIPE,
             )
-            (suite,) = open_suites(config.load(root), [])
-            Bars().note(f"Generating {path}")
-            wanted = GenerateOptions(models=Models(pivot_commands=[pivots.APERTIUM]), **options)
-            # An interrupted search keeps its output, which must not pass for a whole one.
-            generate(suite, wanted, path.with_suffix(".part"), Bars())
             path.with_suffix(".part").replace(path)
-        return path
+        return Run(path)
 
-
-def predictor(model):
-    return Predictor(storage.load(model))
-
-
-def failures(path):
-    return [variant for variant in read(path) if variant.origin["failed"]]
+    def _run(self, project, name, operators, plan):
+        path = self.work / project / f"{name}.out"
+        summary = path.with_suffix(".json")
+        if not summary.exists():
+            Bars().note(f"Generating {path}")
+            models = Models(pivot_commands=[pivots.APERTIUM])
+            options = GenerateOptions(operators=operators, plan=plan, models=models)
+            result = generate(self.suite(project), options, path, Bars())
+            risen = [trial for trial in result.trials if trial.rise >= plan.threshold]
+            failed = sum(trial.weakness is not None for trial in risen)
+            run = Run(path, len(result.seeds), len(result.trials), len(risen), failed)
+            files.write(summary, json.dumps(asdict(run) | {"path": path.name}))
+        return Run(**json.loads(summary.read_text(encoding="utf-8")) | {"path": path})

@@ -1,0 +1,52 @@
+"""The weaknesses in a file of variants, counted in one way for this release and for release 1.0."""
+
+from collections import defaultdict
+from contextlib import closing
+
+from goldsuite.dialtest import USUAL_OPERATORS, Models, operators
+from goldsuite.dialtest.examiner import Examiner
+from goldsuite.dialtest.guard import Guard
+from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.rewrites import Wording
+from goldsuite.dialtest.utterances import UtteranceSeed
+from goldsuite.dialtest.variants import Variant
+from goldsuite.dialtest.weaknesses import ESTABLISHED
+from goldsuite.scoring.rules import Pricing
+
+
+def established(run):
+    """The names of the weaknesses that break three seeds."""
+    return _recurring((origin["weakness"], origin["seed"]) for _, origin in run.failures())
+
+
+def established_in_release(run, suite):
+    """Release 1.0 names no weakness and shrinks no failure, so its last edit takes the blame."""
+    failures = run.failures()
+    task = suite.suite.task
+    with closing(suite.suite.system.create(task, suite.project.root)) as system:
+        examiner = Examiner(system, Pricing(suite.rules, task), False, lambda _: None)
+        trials = examiner.trials([Variant.of(UtteranceSeed(case)) for case, _ in failures])
+        mistakes = {trial.variant.id: trial.divergences[0].kind for trial in trials}
+    return _recurring(
+        (f"{_cause(origin)}: {mistakes[case.id]}", origin["seed"]) for case, origin in failures
+    )
+
+
+def operators_of(names):
+    """The operators that have a weakness of their own among these."""
+    return {name.partition(":")[0] for name in names if " + " not in name}
+
+
+def _cause(origin):
+    name = origin["operators"][-1]
+    # The operators that load a model name their edits as typo does.
+    kind = operators.named(name if name in USUAL_OPERATORS else "typo")
+    operator = kind(Guard(Lexicon([]), {}), Models())
+    return f"{name}: {operator.kind(Wording('', None, None, (tuple(origin['edits'][-1]),)))}"
+
+
+def _recurring(failures):
+    seeds = defaultdict(set)
+    for name, seed in failures:
+        seeds[name].add(seed)
+    return [name for name, own in seeds.items() if len(own) >= ESTABLISHED]
