@@ -91,8 +91,8 @@ def _reviewed(
         )
     if version:
         raise InputError("a file of generated cases has no versions", "Leave out --version.")
-    _check_task(path.name, "nlu", target)
     variants = Variants(project, path)
+    _check_task(path.name, variants.task.name, target)
     changes = [
         Change(case, added=Record(case.id, case.text, case.golden, 1, case.tags), file=path.stem)
         for case in variants.accepted()
