@@ -98,6 +98,7 @@ class Outputs:
     def _change(self, index: int, widens: bool) -> Change:
         cases, output = self.suite.cases, self.output(index)
         case = cases[index]
+        output = self.suite.suite.task.as_golden(case, output)
         if index not in cases.without_golden:
             return Change(case, output, widens=widens)
         record = Record(self.own_id(index), case.text, output, context=case.context)

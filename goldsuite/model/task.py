@@ -164,6 +164,10 @@ class Task(ABC):
             self.compare([case], output, frozenset())
         return output
 
+    def as_golden(self, case: Case, output: str) -> str:
+        """A recorded output as `accept` is to write it, such as under the golden's own labels."""
+        return output
+
     def container(self, output: str) -> Container:
         """The kind of file that holds outputs like this one."""
         return Container(".jsonl")

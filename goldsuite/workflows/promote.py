@@ -77,7 +77,7 @@ def _right(
         # Beside other neighbours, a case that the system merged would be parsed another way.
         if works and not score.unstable and not outputs.is_merged(index):
             case, id = origin.cases[index], outputs.own_id(index)
-            record = Record(id, case.text, case.golden, 1, case.tags)
+            record = Record(id, case.text, case.golden, 1, case.tags, context=case.context)
             changes.append(Change(case, outputs.output(index), added=record, file=name))
     return changes, len(origin.cases)
 
@@ -114,16 +114,18 @@ def _check_task(origin: str, task: str, target: Suite) -> None:
 
 
 def _fresh(changes: Sequence[Change], golden: Golden) -> Iterator[Change]:
-    """One case for each text that the golden lacks, under an id that it lacks too."""
-    texts = set(map(squeezed, golden.cases.texts))
+    """One case for each input that the golden lacks, under an id that it lacks too."""
+    identity = golden.suite.task.identity
+    texts = {identity(case.text, case.context) for case in golden.cases}
     taken = {id.rpartition(":")[2] if golden.path.is_dir() else id for id in golden.cases.ids}
     naming = TextIds()
     for id in taken:
         naming.unique(id)
     for change in changes:
-        if (text := squeezed(change.case.text)) not in texts:
+        if (text := identity(change.case.text, change.case.context)) not in texts:
             texts.add(text)
             old = change.added
             assert old and old.id
             id = naming.unique(f"{change.file}-{old.id}" if old.id in taken else old.id)
-            yield replace(change, added=Record(id, old.text, old.body, 1, old.tags))
+            added = Record(id, old.text, old.body, 1, old.tags, context=old.context)
+            yield replace(change, added=added)
