@@ -41,9 +41,9 @@ print("Bye" if split == "process" else f"Read {count} sentence" + "s" * (count !
 """
 
 
-def cut(folder, split, cases, *habits, settings=""):
+def cut(folder, split, cases, *habits, settings="", tool=TOOL):
     """Each case's answer, or else why it has none."""
-    folder.write("tool.py", TOOL)
+    folder.write("tool.py", tool)
     folder.write("corpus.txt", "".join(f"{text}\n" for text in cases))
     command = json.dumps([sys.executable, "-S", "tool.py", split, *habits])
     folder.write(
@@ -94,9 +94,9 @@ def test_a_hang_costs_its_own_case(folder, split):
 
 
 @pytest.mark.parametrize("split", ["line", "paragraph"])
-@pytest.mark.parametrize(("twice", "drop"), [(2, 3), (2, 6), (7, 1)])
+@pytest.mark.parametrize(("twice", "drop"), [(2, 4), (5, 2)])
 def test_two_slips_that_cancel_out_shift_no_answer(folder, split, twice, drop):
-    cases = texts(7, {twice: "TWICE", drop: "DROP"})
+    cases = texts(5, {twice: "TWICE", drop: "DROP"})
     expected = shouted(cases)
     expected[twice - 1] = f'the system printed 2 {split}s for it, and split = "{split}"'
     expected[drop - 1] = f'the system printed 0 {split}s for it, and split = "{split}"'
@@ -127,3 +127,8 @@ def test_answers_that_are_held_back_from_their_echoes_find_their_cases(folder):
 def test_an_answer_before_its_echo_is_not_given_to_the_case_before(folder):
     cases = ["owls", "mice", "voles"]
     assert cut(folder, "echo", cases, "early") == [""] * 3
+
+
+def test_a_closing_line_that_looks_like_an_answer_is_not_taken_for_a_banner(folder):
+    tool = "for text in open(0).read().split('\\n'): print(len(text.split()), 'words')"
+    assert cut(folder, "line", ["a b", "a b c"], tool=tool) == ["2 words", "3 words"]

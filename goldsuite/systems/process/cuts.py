@@ -18,12 +18,10 @@ def without_numbers(line: str) -> str:
     return masked if any(map(str.isalpha, masked)) else line
 
 
-def unframed(
-    lines: Sequence[str], idle: Sequence[str], key: Callable[[str], str] = without_numbers
-) -> list[str]:
+def unframed(lines: Sequence[str], idle: Sequence[str], key: Callable[[str], str]) -> list[str]:
     """The lines without the banner and the closing lines: those that `idle` has at its ends.
 
-    `idle` is what the command prints when it has no input.
+    `idle` is what the command prints when it has no input. Lines are compared by their `key`.
     """
 
     def shared(ours: Sequence[str], theirs: Sequence[str]) -> int:

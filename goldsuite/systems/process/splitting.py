@@ -120,12 +120,15 @@ class Splitter:
         return lambda line: next(numbers) >= banner and (each_line or not line.strip())
 
     def _unframed(self, lines: list[str]) -> list[str]:
-        if self._split != "process":
-            return cuts.unframed(lines, self._idle)
-        if len(lines) > 1 and self._system.drops_banners:
-            # Letter for letter: a line that differs only in a number may be the answer.
-            return cuts.unframed(lines, self._idle, key=str) or lines
-        return lines
+        if self._split == "process" and (len(lines) < 2 or not self._system.drops_banners):
+            return lines
+        # Letter for letter first: a line that differs only in a number may be an answer.
+        inner = cuts.unframed(lines, self._idle, str)
+        if self._split == "process":
+            return inner or lines
+        if len(inner) + len(self._idle) == len(lines):
+            return inner
+        return cuts.unframed(lines, self._idle, cuts.without_numbers)
 
     def _cut(self, lines: list[str], inputs: Sequence[str]) -> Sequence[str | None]:
         if self._split == "process":
