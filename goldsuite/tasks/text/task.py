@@ -21,6 +21,7 @@ from goldsuite.tasks.text.snapshot import Snapshot
 
 SCRUBBED = "[…]"
 _MOST_CHARACTERS = 30
+_MOST_EDITS = 3
 
 
 class _Options(Settings):
@@ -103,6 +104,8 @@ class TextTask(Task):
         gold = divergence.gold or ""
         test = divergence.test or ""
         edits = changes.edits(gold, test)
+        if len(edits) > _MOST_EDITS:
+            return _from_line(gold, divergence.place), _from_line(test, divergence.place)
         return (
             _excerpts(gold, [edit.old for edit in edits]),
             _excerpts(test, [edit.new for edit in edits]),
@@ -128,11 +131,17 @@ def _blanked(pattern: re.Pattern[str], text: str) -> str:
 
 
 def _excerpts(text: str, stretches: Sequence[changes.Stretch]) -> str:
-    """The first few words that changed."""
+    """The words that changed."""
     text += "\n"
     pieces = (changes.visible(text[start:stop]).replace("\n", "¶") for start, stop in stretches)
     short = (p if len(p) <= _MOST_CHARACTERS else p[:_MOST_CHARACTERS] + "…" for p in pieces)
-    return some((piece or "∅" for piece in short), 3)
+    return some((piece or "∅" for piece in short), _MOST_EDITS)
+
+
+def _from_line(text: str, number: int) -> str:
+    """The start of a line, for a change in too many places to list."""
+    line = "".join(text.split("\n")[number : number + 1])
+    return line.strip()[:_MOST_CHARACTERS] + " …"
 
 
 PLUGIN = TextTask
