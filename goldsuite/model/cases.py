@@ -28,6 +28,18 @@ class Record(Struct, gc=False):
     """A JSON object of what a system is given besides the text, such as earlier turns."""
 
 
+class Records(Struct, gc=False):
+    """Consecutive records as columns. None of them has tags, an error, metadata or a context."""
+
+    ids: list[str | None]
+    texts: list[str]
+    bodies: bytes
+    """In UTF-8, end to end."""
+    sizes: list[int]
+    """Of each body, in bytes."""
+    lines: list[int]
+
+
 class Case(Struct, frozen=True, gc=False):
     """An input for a system. `golden` is its record's body, or empty where it has no golden."""
 

@@ -191,14 +191,19 @@ class Strings:
         """The rows that hold a value."""
         data = text.encode()
         start = np.uint64(int.from_bytes(data[:_WORD], "little"))
-        equal: Mask = (self.sizes == len(data)) & (self._first_word == start)
+        equal: Mask = (self.sizes == len(data)) & (self.first_words == start)
         if len(data) > _WORD:
             equal[equal] = self[equal].same(Strings.repeated(text, int(equal.sum())))
         return equal
 
+    def startswith(self, text: str) -> Mask:
+        """The rows whose value begins so."""
+        size = len(text.encode())
+        return Strings(self.data, self.starts, np.minimum(self.sizes, size)).equals(text)
+
     def same(self, other: "Strings") -> Mask:
         """The rows at which two columns agree, byte for byte."""
-        same: Mask = (self.sizes == other.sizes) & (self._first_word == other._first_word)
+        same: Mask = (self.sizes == other.sizes) & (self.first_words == other.first_words)
         rows = np.flatnonzero(same & (self.sizes > _WORD))
         for offset in range(_WORD, _LONG, _WORD):
             if not len(rows):
@@ -215,7 +220,7 @@ class Strings:
     def coded(self) -> Coded:
         """The same values, of which few are decoded more than once."""
         rows = np.arange(len(self))
-        mixed = self._first_word * _MIXER
+        mixed = self.first_words * _MIXER
         long = np.flatnonzero(self.sizes > _WORD)
         starts, rest = self.starts[long], self.sizes[long] - _WORD
         for quarters in range(1, 5):
@@ -250,5 +255,6 @@ class Strings:
         return np.ndarray((len(self.data) - _WORD + 1,), "<u8", self.data, strides=(1,))
 
     @cached_property
-    def _first_word(self) -> NDArray[np.uint64]:
+    def first_words(self) -> NDArray[np.uint64]:
+        """Each value's first eight bytes."""
         return self._words[self.starts] & _FIRST_BYTES[np.minimum(self.sizes, _WORD)]
