@@ -2,14 +2,25 @@
 
 import sys
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from goldsuite.model.batches import Divergences
-from goldsuite.model.columns import Coded, bounds_of
+from goldsuite.model.columns import Coded, Numbers, bounds_of, ranges
 from goldsuite.model.divergences import Divergence
+
+
+class Taken(NamedTuple):
+    """Some cases' divergences. `sizes` has a row a case, and the others a row a divergence."""
+
+    sizes: Numbers
+    types: Coded
+    """(kind, gold label, test label, penalty, rule, ignored)"""
+    gold: Coded
+    test: Coded
+    places: Numbers
 
 
 class Sheet:
@@ -43,6 +54,14 @@ class Sheet:
             stated = words[at], words[gold], words[test], place, test_place, gold_label, test_label
             found.append(Divergence(kind, *stated, False, penalty, rule, ignored))
         return found
+
+    def columns(self, rows: Numbers) -> Taken:
+        """The divergences of some cases, in the order of `rows`."""
+        firsts = self._bounds[rows].astype(np.int64)
+        sizes = self._bounds[rows + 1] - firsts
+        type, _, gold, test, place, _ = self._table[ranges(firsts, sizes)].T.astype(np.int64)
+        sides = Coded(self._words, gold), Coded(self._words, test)
+        return Taken(sizes, Coded(self._types, type), *sides, place)
 
     def summed_counts(self, rows: list[int]) -> list[float]:
         """The sums of some cases' counts."""

@@ -26,6 +26,10 @@ class Spooled:
     def case(self, case: CaseScore) -> Case:
         return self.cases[case.index]
 
+    def case_at(self, index: int) -> Case:
+        """Any case of the suite, selected or not."""
+        return self.cases[index]
+
     def all_cases(self) -> Cases:
         return self.cases
 
