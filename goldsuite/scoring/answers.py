@@ -13,6 +13,7 @@ from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.pairing import Pair, pair_same, pair_similar
 from goldsuite.pairing.names import pair_named
+from goldsuite.pairing.sequences import unique_links
 from goldsuite.scoring.outputs import OutputFile
 from goldsuite.suites.cases import Cases
 from goldsuite.suites.spool import Spool
@@ -114,7 +115,9 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     """A file of outputs, which answers all cases or fails on those that it lacks."""
     answers = Answers(name, outputs=read.bodies, warnings=list(read.warnings))
     ids, texts, errors = read.ids, read.texts, read.errors
-    if not errors and _in_step(cases, ids, texts):
+    if read.contexts and cases.contexts:
+        ids = _ids_by_context(read, cases, task)
+    elif not errors and _in_step(cases, ids, texts):
         answers.blocks = [Block(i, j, i, j) for i, j in pairwise(range(len(texts) + 1))]
         return answers
     done = unused = 0
@@ -132,6 +135,16 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
             f"{name} has output for {counted(spare, 'case')} that the golden lacks"
         )
     return answers
+
+
+def _ids_by_context(read: OutputFile, cases: Cases, task: Task) -> list[str | None]:
+    """An answer with no id takes that of the case whose text and context it repeats."""
+    ours, theirs = (
+        [task.identity(text, side.contexts.get(i, "")) for i, text in enumerate(side.texts)]
+        for side in (cases, read)
+    )
+    known = {j: cases.own_ids[i] or cases.ids[i] for i, j in unique_links(ours, theirs)}
+    return [id or known.get(j) for j, id in enumerate(read.ids)]
 
 
 def _in_step(cases: Cases, ids: Sequence[str | None], texts: Sequence[str]) -> bool:

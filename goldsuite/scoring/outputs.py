@@ -23,6 +23,8 @@ class OutputFile:
     bodies: Spool
     ids: list[str | None] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
+    contexts: dict[int, str] = field(default_factory=dict)
+    """Of the answers that repeat their case's."""
     errors: dict[int, InputError] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     """What was skipped in reading them."""
@@ -33,6 +35,8 @@ def read(parts: Sequence[Part], task: Task, bodies: Spool | None = None) -> Outp
     for _, record in records([part.as_answers() for part in parts], task):
         if record.error:
             found.errors[len(found.ids)] = record.error
+        if record.context:
+            found.contexts[len(found.ids)] = record.context
         found.ids.append(record.id)
         found.texts.append(record.text)
         found.bodies.add(record.body)
