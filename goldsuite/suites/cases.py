@@ -244,4 +244,6 @@ def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None, task
         cases.add(case, record.id, file, record.line)
         if golden is not None:
             cases.without_golden.add(index)
+    if golden is not None and not len(golden):  # The corpus is what it is going to be.
+        task.heed_golden(cases)
     return cases
