@@ -120,8 +120,27 @@ def test_promote_keeps_the_matchers(folder):
 def test_promote_keeps_a_conversation_and_its_tools(folder):
     turns = [{"role": "assistant", "content": "Now?"}, {"role": "user", "content": "Yes"}]
     case = {"id": "1", "messages": turns, "tools": [WEATHER], "calls": []}
-    project(folder, [case])
-    record(folder, {"id": "1", "calls": []})
+    other = {"id": "2", "text": "Yes", "calls": []}
+    project(folder, [case, other])
+    record(folder, case, other)
     folder.write("goldsuite.toml", folder.read("goldsuite.toml") + STRICT)
     folder.run("promote", "main", "strict", "--version", "v1")
-    assert json.loads(folder.read("strict.jsonl")) == case
+    assert list(map(json.loads, folder.read("strict.jsonl").splitlines())) == [case, other]
+
+
+def test_add_appends_a_text_or_a_conversation(folder):
+    project(folder, CASE, system='python = "bot:answer"')
+    folder.write(
+        "bot.py",
+        """
+        def answer(texts, messages):
+            return [[{"name": "f", "arguments": {"turns": len(turns)}}] for turns in messages]
+        """,
+    )
+    turns = [{"role": "assistant", "content": "Now?"}, {"role": "user", "content": "Yes"}]
+    folder.run("add", "main", "Yes", "--yes")
+    folder.run("add", "main", json.dumps({"messages": turns}), "--yes")
+    assert list(map(json.loads, folder.read("g.jsonl").splitlines()[1:])) == [
+        {"id": "8", "text": "Yes", "calls": [call("f", turns=1)]},
+        {"id": "9", "messages": turns, "calls": [call("f", turns=2)]},
+    ]
