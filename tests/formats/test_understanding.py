@@ -1,9 +1,11 @@
 """`check` and `init` show how a golden was understood."""
 
+import re
+
 import pytest
 
-from goldsuite import plugins
-from tests.support.command import DATA
+from goldsuite import formats, plugins
+from tests.support.command import DATA, REPOSITORY
 
 
 @pytest.mark.parametrize(
@@ -29,3 +31,10 @@ def test_init_starts_a_project_that_checks_for_any_task(folder, task):
     (golden,) = (DATA / "tasks" / task).glob("golden.*")
     folder.run("init", "--golden", golden)
     assert f"({task}, evaluation)" in folder.run("check").out
+
+
+def test_the_manual_s_table_lists_every_format():
+    page = (REPOSITORY / "docs/formats.md").read_text(encoding="utf-8")
+    rows = [line.split(" | ") for line in page.split("\n\n")[2].split("\n")[2:]]
+    listed = {(name, row[1]) for row in rows for name in re.findall(r"`(.+?)`", row[0])}
+    assert listed == {(format.name, format.task) for format in formats.every()}
