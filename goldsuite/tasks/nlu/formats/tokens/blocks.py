@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from goldsuite.formats import columns
 from goldsuite.model import limits
@@ -17,7 +18,7 @@ _NUMBER = re.compile(r"(\d{1,9})(?:[.-]\d+)?")
 _DOCUMENT_START = "-DOCSTART-"
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, gc=False):
     line: int
     cells: list[str]
     """From the first that is not empty to the last."""
@@ -39,6 +40,8 @@ class Block:
 
     def numbers(self) -> list[int]:
         """The numbers with which its rows begin, if nearly all do and they never fall."""
+        if len(self.rows) > 3 and not any(row.cells[0][0].isdecimal() for row in self.rows[:4]):
+            return []
         found = (_NUMBER.fullmatch(row.cells[0]) for row in self.rows)
         numbers = [int(number[1]) for number in found if number]
         return numbers if len(numbers) > 0.7 * len(self.rows) and numbers == sorted(numbers) else []
@@ -50,6 +53,8 @@ class Block:
 
 def row_of(number: int, line: str) -> Row:
     """A line that is not blank, as cells."""
+    if "\t" not in line:
+        return Row(number, line.split(), int(line[0].isspace()), False)
     text = line.lstrip()
     margin = line[: len(line) - len(text)]
     is_tabbed = "\t" in text.rstrip()
@@ -73,34 +78,36 @@ def blocks(
     block = Block()
     current: Sequence[str] = ()
     for number, line in lines:
-        text = line.strip()
-        row = row_of(number, line) if text else None
-        found = None
-        if row and text[0] == "#":
-            found = _COMMENT.match(text)
-            may_be_token = not found or row.is_tabbed or len(row.cells) == 2
-            if may_be_token and len(row.cells) > 1 and row.cells[0][:2] != "# " and is_token(row):
-                found = None
-            elif not found:
+        row = row_of(number, line) if line.strip() else None
+        if row and row.cells[0][0] == "#" and not _is_hash_token(line, row, is_token):
+            if not (found := _COMMENT.match(line.strip())):
                 continue
-        key = KEYS.get(found[1].lower(), found[1]) if found else None
-        if sentence and not found:
+            key = KEYS.get(found[1].lower(), found[1])
+            # Comments that a blank line cuts off from their rows still belong to them.
+            if block.rows or (key in block.comments and key in KEYS):
+                yield block
+                block = Block()
+            block.comments[key] = found[2].strip()
+            block.line = block.line or number
+            continue
+        begins = row is None
+        if sentence:
             # A row that leaves the sentence's cell empty goes on with it, even past a blank row.
             own = sentence(row) if row else ()
             begins = any(own) and own != current
             current = own if begins or not row else current
-        else:
-            begins = bool(found) or not row
-        # Comments that a blank line cuts off from their rows still belong to them.
-        if (key in block.comments and key in KEYS) or (block.rows and begins):
+        if begins and block.rows:
             yield block
             block = Block()
-        if found and key:
-            block.comments[key] = found[2].strip()
-        elif not row or _DOCUMENT_START in (row.cells[0][:10], *row.cells[1:2]):
-            continue
-        elif len(block.rows) <= limits.SENTENCE_WORDS:
+        if row and _DOCUMENT_START not in line and len(block.rows) <= limits.SENTENCE_WORDS:
             block.rows.append(row)
-        block.line = block.line or number
+            block.line = block.line or number
     if block.rows or not block.comments.keys().isdisjoint(KEYS):
         yield block
+
+
+def _is_hash_token(line: str, row: Row, is_token: Callable[[Row], bool]) -> bool:
+    if len(row.cells) == 1 or row.cells[0].startswith("# "):
+        return False
+    is_field = not row.is_tabbed and len(row.cells) > 2 and _COMMENT.match(line.strip())
+    return not is_field and is_token(row)

@@ -114,9 +114,14 @@ class TokenLayout:
 
 def below_header(source: Source, naming: Naming | None) -> Iterator[tuple[int, str]]:
     """A file's lines, less its titles and its header, which joined files repeat."""
+    lines = columns.lines(source)
+    return _without_header(lines, naming.header) if naming and naming.header else lines
+
+
+def _without_header(lines: Iterator[tuple[int, str]], place: int) -> Iterator[tuple[int, str]]:
     header = None
-    for number, line in columns.lines(source):
-        if naming and number == naming.header:
+    for number, line in lines:
+        if number == place:
             header = line
-        elif not naming or (number > naming.header and line != header) or line.startswith("# "):
+        elif (number > place and line != header) or line.startswith("# "):
             yield number, line

@@ -150,7 +150,10 @@ def _tokens(block: Block, layout: TokenLayout) -> list[str]:
 
 
 def _utterance(block: Block, layout: TokenLayout) -> Utterance:
-    rows = [_checked(row, layout, block) for row in block.rows]
+    rows = list(map(layout.cells, block.rows))
+    if not _are_sound(rows, layout):
+        for row in block.rows:
+            _check(row, layout, block)
     given = [cells[layout.token] for cells in rows]
     tokens = list(filter(None, given))
     if not tokens:
@@ -180,12 +183,19 @@ def _utterance(block: Block, layout: TokenLayout) -> Utterance:
     return found
 
 
-def _checked(row: Row, layout: TokenLayout, block: Block) -> list[str]:
+def _are_sound(rows: Sequence[Sequence[str]], layout: TokenLayout) -> bool:
+    """What `_check` finds row by row, at once."""
+    if min(map(len, rows), default=0) < layout.width:
+        return False
+    return all(map(layout.scheme.read, {cells[c] for c in layout.tags for cells in rows}))
+
+
+def _check(row: Row, layout: TokenLayout, block: Block) -> None:
     cells = layout.cells(row)
     is_short = len(cells) < layout.width
     wrong = [] if is_short else [c for c in layout.tags if not layout.scheme.read(cells[c])]
     if not is_short and not wrong:
-        return cells
+        return
     cure = "End each row in O, or in a label with B- or I- before it."
     if not (layout.tag_is_last and layout.scheme.is_usual):
         cure = f"Tags here are {layout.scheme.outside} or like {layout.scheme.example}."

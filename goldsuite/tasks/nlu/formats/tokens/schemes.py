@@ -88,7 +88,7 @@ def opened(tags: Sequence[str]) -> list[str]:
 
 def layers(cells: Sequence[tuple[str, ...]]) -> list[list[str]]:
     """Tags that bars join, as rows of single tags. A slot stays in the row where it began."""
-    if all(len(tags) == 1 for tags in cells):
+    if max(map(len, cells)) == 1:
         return [[tags[0] for tags in cells]]
     found = [["O"] * len(cells) for _ in range(max(map(len, cells)))]
     for place, tags in enumerate(cells):

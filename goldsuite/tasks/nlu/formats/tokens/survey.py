@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import eq
 
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.formats.columns import Naming
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block, blocks, row_of
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Row, blocks, row_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout, below_header
 from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED, Scheme, labels, scheme_of
 from goldsuite.tasks.nlu.utterance import chunks
@@ -61,7 +62,7 @@ class _Rows:
         for column, cells in enumerate(zip(*(row.cells for row in block.rows), strict=True)):
             self.cells[column].update(cells)
             if column == 0 or cells[0].isdecimal():
-                self.repeats[column] += sum(above == cell for above, cell in pairwise(cells))
+                self.repeats[column] += sum(map(eq, cells, cells[1:]))
             self.even_thirds += column == 2 and len(cells) > 1 and len(set(cells)) == 1
 
 
@@ -84,18 +85,18 @@ class _Survey:
     def _add(self, block: Block, naming: Naming | None) -> None:
         if "intent" in block.comments:
             self.intents.add(block.comments["intent"])
-        parts: defaultdict[int, Block] = defaultdict(Block)
-        for row in block.rows:
-            self.widths[len(row.cells) + (row.indent if naming and row.is_tabbed else 0)] += 1
-            if naming and row.is_tabbed:
-                cells = [*[""] * row.indent, *row.cells, *[""] * len(naming.names)]
-                row = row._replace(cells=cells[: len(naming.names)])
-            if len(row.cells) > 1:
-                parts[len(row.cells)].rows.append(row)
-        for width, part in parts.items():
+        rows = [_placed(row, naming) for row in block.rows] if naming else block.rows
+        widths = [len(row.cells) for row in rows]
+        if naming:
+            self.widths.update(len(r.cells) + r.indent * r.is_tabbed for r in block.rows)
+        else:
+            self.widths.update(widths)
+        distinct = set(widths) - {1}
+        for width in distinct:
+            part = Block(rows=[row for row in rows if len(row.cells) == width])
             self.by_width[width].add(part)
             self.last.update([row.cells[-1] for row in part.rows])
-            if len(parts) > 1:
+            if len(distinct) > 1:
                 self.is_ragged = self.is_ragged or not part.rows[0].is_tabbed
             elif len(part.rows) > 2 or part.counts_from_start:
                 self.own_widths.add(width)
@@ -106,6 +107,14 @@ class _Survey:
         if not totals or (self.is_ragged and totals[2] >= 0.2 * totals.total()):
             return 2
         return max(sorted(totals), key=totals.__getitem__)
+
+
+def _placed(row: Row, naming: Naming) -> Row:
+    """A row with a cell for each name, where tabs show which are empty."""
+    if not row.is_tabbed:
+        return row
+    width = len(naming.names)
+    return Row(row.line, [*[""] * row.indent, *row.cells, *[""] * width][:width], 0, True)
 
 
 def is_header(keys: Collection[str]) -> bool:
