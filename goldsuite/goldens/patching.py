@@ -2,16 +2,18 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice
 from goldsuite.formats.editing.changes import FileChange
 from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.goldens.rescoring import Rescored, rescored
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.task import Task
 from goldsuite.model.text import squeezed
-from goldsuite.scoring.rules import Pricing, Rules
+from goldsuite.scoring.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,6 @@ class Edit:
     ) -> None:
         self.file, self.editor, self.patch = file, file.editor, patch
         self.task, self.rules, self.edit_rules = task, rules, edit_rules
-        self.pricing = Pricing(self.rules, self.task)
 
     def make(self, placed: Iterable[tuple[Change, int | None]]) -> list[FileChange]:
         """Each change comes with its record's place, or None to add it."""
@@ -70,8 +71,7 @@ class Edit:
             files, records = self.file.edited(
                 splices + (self.editor.append(added) if added else [])
             )
-            results = list(self._results(proposals, records))
-            notes = [(p.change.case.id, note) for p, r in results for note in self._judged(p, r)]
+            notes = self._judged(list(self._results(proposals, records)))
             sound = [p for p in proposals if p.change.case.id not in self.patch.refused]
             if len(sound) == len(proposals):
                 done = filter(self._changes_something, proposals)
@@ -126,24 +126,45 @@ class Edit:
             same_text = new[squeezed(proposal.change.case.text)]
             yield proposal, same_text.popleft() if same_text else None
 
-    def _judged(self, proposal: _Proposal, record: Record | None) -> list[str]:
-        """Notes on a record that is as it should be. Any other is refused."""
-        case = proposal.change.case
+    def _judged(self, results: Sequence[tuple[_Proposal, Record | None]]) -> list[tuple[str, str]]:
+        """(case id, note) on the records that are as they should be. Any other is refused."""
+        notes: list[tuple[str, str]] = []
+        trials: list[tuple[Change, Case, str | None]] = []
+        for proposal, record in results:
+            change = proposal.change
+            with self._refusing(change):
+                case = self._read_back(proposal, record)
+                notes += ((case.id, note) for note in proposal.revision.notes)
+                given = (change.output, change.added.body if change.added else "")
+                outputs: Sequence[str | None] = list(filter(None, given))
+                trials += ((change, case, output) for output in outputs or [None])
+        scores = rescored(self.task, self.rules, [(case, output) for _, case, output in trials])
+        for (change, case, output), score in zip(trials, scores, strict=True):
+            with self._refusing(change):
+                notes += ((case.id, note) for note in self._remarks(change, output, score))
+        return list(dict.fromkeys(notes))
+
+    @contextmanager
+    def _refusing(self, change: Change) -> Iterator[None]:
+        """An error leaves the change out, and the others go on."""
         try:
-            if record and record.error:
-                raise record.error
-            was = None if proposal.index is None else self.editor.records[proposal.index]
-            if record is None or (was and was.id != record.id):
-                raise InputError("its text or its id would change", "Leave both as they are.")
-            if was:
-                self.editor.check(was, record)
-            if self._must_be_valid(proposal.change):
-                self.editor.check_valid(was.body if was else "", record.body)
-            now = Case(case.id, case.text, case.tags, record.body, case.context)
-            return [*proposal.revision.notes, *self._scored(now, proposal.change)]
+            yield
         except InputError as error:
-            self.patch.refused[case.id] = error
-            return []
+            self.patch.refused.setdefault(change.case.id, error)
+
+    def _read_back(self, proposal: _Proposal, record: Record | None) -> Case:
+        """The case with its new golden. Raises if the record is not what was meant."""
+        if record and record.error:
+            raise record.error
+        was = None if proposal.index is None else self.editor.records[proposal.index]
+        if record is None or (was and was.id != record.id):
+            raise InputError("its text or its id would change", "Leave both as they are.")
+        if was:
+            self.editor.check(was, record)
+        if self._must_be_valid(proposal.change):
+            self.editor.check_valid(was.body if was else "", record.body)
+        case = proposal.change.case
+        return Case(case.id, case.text, case.tags, record.body, case.context)
 
     def _must_be_valid(self, change: Change) -> bool:
         """A snapshot takes whatever the system said, and what a person wrote is theirs."""
@@ -151,21 +172,23 @@ class Edit:
         by_a_person = promoted or change.draft is not None
         return not (self.edit_rules.snapshot or by_a_person)
 
-    def _scored(self, case: Case, change: Change) -> Iterator[str]:
-        if warning := self.task.unanswered(case).warning:
-            yield f"the golden is {warning}"
-        for output in filter(None, (change.output, change.added.body if change.added else "")):
-            (comparison,) = self.task.compare([case], output, self.rules.ignore_features)
-            priced = self.pricing.price(comparison, case.tags)
-            # A promoted case need only be free of penalty, as it was in its own suite.
-            promoted = change.added and output is change.output
-            kinds = {d.kind for d in priced if (d.penalty if promoted else not d.ignored)}
-            if left := sorted(kinds - set(self.edit_rules.spared.values())):
-                cause = f"as {self.file.part.format.name} it would not score 0 ({some(left)})"
-                raise InputError(cause, CONVERT)
-            if kinds:
-                spared = [name for name, kind in self.edit_rules.spared.items() if kind in kinds]
-                yield f"the system gives no {some(spared)}: the golden keeps its own, at a penalty"
+    def _remarks(self, change: Change, output: str | None, score: Rescored) -> Iterator[str]:
+        """Raises unless the new golden agrees with the output."""
+        if score.error:
+            raise score.error
+        if score.warning:
+            yield f"the golden is {score.warning}"
+        if output is None:
+            return
+        # A promoted case need only be free of penalty, as it was in its own suite.
+        promoted = change.added and output is change.output
+        kinds = score.costly_kinds if promoted else score.kinds
+        if left := sorted(kinds - set(self.edit_rules.spared.values())):
+            cause = f"as {self.file.part.format.name} it would not score 0 ({some(left)})"
+            raise InputError(cause, CONVERT)
+        if kinds:
+            spared = [name for name, kind in self.edit_rules.spared.items() if kind in kinds]
+            yield f"the system gives no {some(spared)}: the golden keeps its own, at a penalty"
 
 
 def _content(record: Record) -> tuple[object, ...]:

@@ -54,7 +54,7 @@ class CommandEngineSettings(CommandSettings):
 class CommandEngine(CommandSystem):
     """It answers each line with `{"hits": [{"id": ...}]}`, or refuses it with `{"error": ...}`."""
 
-    Settings = CommandEngineSettings  # type: ignore[assignment]
+    Settings = CommandEngineSettings
 
     def __init__(self, settings: CommandEngineSettings, task: SearchTask, root: Path) -> None:
         super().__init__(settings, _Requests(), root)
