@@ -44,15 +44,16 @@ class NewCase:
         self._draft: str | None = None
         """A person's last edit, so that one with a slip in it need not be typed again."""
         typed = suite.task.typed(line)
-        _check_new(typed.text, tags, self._golden)
+        _check_new(typed, tags, self._golden)
         stems = {Path(part.name).stem for part in self._golden.parts}
         self._file = next((tag for tag in tags if tag in stems), _DEFAULT_FILE)
-        self._own_id = _next_id(typed.text, self._golden)
-        id = self._own_id or TextIds().next(suite.task.identity(typed.text))
-        self.case = Case(id, typed.text, tuple(dict.fromkeys(tags)), typed.body)
+        self._own_id = _next_id(typed, self._golden)
+        id = self._own_id or TextIds().next(suite.task.identity(typed.text, typed.context))
+        all_tags = tuple(dict.fromkeys([*typed.tags, *tags]))
+        self.case = Case(id, typed.text, all_tags, typed.body, typed.context)
         (self._outcomes,) = execute(self._alone(), project.root, progress).runs
         if not typed.body:
-            self.case = Case(id, typed.text, self.case.tags, self._outcomes[0].output)
+            self.case = Case(id, typed.text, all_tags, self._outcomes[0].output, typed.context)
 
     def score(self) -> SuiteScore:
         """The system's answer, against the golden that the case is to have."""
@@ -71,7 +72,9 @@ class NewCase:
             if self._draft is not None:
                 self._write(scratch, Change(case, draft=self._draft))
                 edited = self._scratch(path).cases[0]
-                self.case = Case(self.case.id, edited.text, edited.tags, edited.golden)
+                self.case = Case(
+                    self.case.id, edited.text, edited.tags, edited.golden, edited.context
+                )
 
     def save(self) -> tuple[str, Patch]:
         """Append the case. Gives the id that it has in the golden, and what was written."""
@@ -81,7 +84,7 @@ class NewCase:
         patch.files += corpus.with_texts(self._project, self._suite, [change])
         commit(self._project, patch.files)
         saved = Golden(self._project, self._suite, self._rules)
-        return _id_of(self.case.text, saved) or self.case.id, patch
+        return _id_of(self.case, saved) or self.case.id, patch
 
     def _alone(self) -> OpenSuite:
         cases = Cases()
@@ -90,7 +93,7 @@ class NewCase:
 
     def _addition(self) -> Change:
         case = self.case
-        record = Record(self._own_id, case.text, case.golden, tags=case.tags)
+        record = Record(self._own_id, case.text, case.golden, tags=case.tags, context=case.context)
         return Change(case, added=record, file=self._file)
 
     def _scratch(self, path: Path) -> Golden:
@@ -107,12 +110,12 @@ class NewCase:
             files.write(file.path, file.after or b"")
 
 
-def _check_new(text: str, tags: Sequence[str], golden: Golden) -> None:
-    if not text.strip():
+def _check_new(typed: Record, tags: Sequence[str], golden: Golden) -> None:
+    if not typed.text.strip():
         raise InputError("the sentence is empty", 'Give it in quotes: add SUITE "A sentence."')
     if not all(tag.strip() for tag in tags):
         raise InputError("a tag is empty", "Give each --tag a name.")
-    if id := _id_of(text, golden):
+    if id := _id_of(typed, golden):
         name = golden.suite.name
         raise InputError(
             f"{name} has this sentence already, as case {id}",
@@ -120,18 +123,18 @@ def _check_new(text: str, tags: Sequence[str], golden: Golden) -> None:
         )
 
 
-def _id_of(text: str, golden: Golden) -> str | None:
+def _id_of(asked: Case | Record, golden: Golden) -> str | None:
     identity, cases = golden.suite.task.identity, golden.cases
-    wanted = identity(text)
+    wanted = identity(asked.text, asked.context)
     known = (identity(own, cases.contexts.get(i, "")) for i, own in enumerate(cases.texts))
     return next((id for id, own in zip(cases.ids, known, strict=True) if own == wanted), None)
 
 
-def _next_id(text: str, golden: Golden) -> str | None:
+def _next_id(typed: Record, golden: Golden) -> str | None:
     """An id like the golden's others: none, the next number, or else one made from the text."""
     own = [id.rpartition(":")[2] for id in golden.cases.own_ids if id]
     if not own:
         return None
     if all(id.isdecimal() for id in own):
         return str(max(map(int, own)) + 1)
-    return TextIds().next(golden.suite.task.identity(text))
+    return TextIds().next(golden.suite.task.identity(typed.text, typed.context))
