@@ -21,7 +21,8 @@ def with_texts(project: Project, suite: Suite, changes: Sequence[Change]) -> lis
     listed = read_corpus(path, task, settings.encoding) if path.exists() else ()
     known = {task.identity(record.text) for _, record in listed}
     texts = {task.identity(change.case.text): change.case.text for change in changes}
-    lines = [f"{one_line(text)}\n" for key, text in texts.items() if key not in known]
+    new = (text for key, text in texts.items() if key not in known)
+    lines = [f"{text if task.exact_text else one_line(text)}\n" for text in new]
     if not lines:
         return []
     text = Text(path / f"{changes[0].file}.txt" if path.is_dir() else path, settings.encoding)
