@@ -1,6 +1,7 @@
 """When two texts are the same text, and the id that a text gets when its file gives none."""
 
 import re
+from collections.abc import Sequence
 from hashlib import blake2b
 from unicodedata import normalize
 
@@ -45,6 +46,14 @@ class TextIds:
         """The id of a case, from what `Task.identity` makes of it."""
         characters = identity.encode(errors="replace")
         return self.unique(blake2b(characters, digest_size=5).hexdigest())
+
+    def all_new(self, names: Sequence[str]) -> bool:
+        """Whether `unique` would give each name as it is. If so, it counts them as given."""
+        counts = dict.fromkeys(names, 1)
+        is_new = len(counts) == len(names) and self._seen.keys().isdisjoint(counts)
+        if is_new:
+            self._seen |= counts
+        return is_new
 
     def unique(self, name: str) -> str:
         """The name itself at first, then `name~2`, `name~3`."""
