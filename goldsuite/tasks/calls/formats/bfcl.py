@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -51,6 +52,10 @@ class Questions(Format):
         others = [part for part in parts if part.format not in (self, bfcl_results.PLUGIN)]
         return [replace(part, name="") for part in questions] + others
 
+    def companions(self, source: Source) -> list[Path]:
+        path = _beside(source).path
+        return [path] if path.exists() else []
+
     def check_answers(self, source: Source) -> None:
         cure = "Give a run's result files, such as the folder result/MODEL."
         raise source.error("these are the leaderboard's questions, not a model's results", cure)
@@ -59,8 +64,8 @@ class Questions(Format):
         if _holds(source, "id", "ground_truth"):
             cure = f"Give the file of the same name beside the folder {_FOLDER}."
             raise source.error("these are possible answers, without their questions", cure)
-        beside = Source(source.path.parent / _FOLDER / source.path.name, source.encoding)
-        answers = dict(_possible_answers(beside)) if beside.path.exists() else {}
+        beside = _beside(source)
+        answers = dict(_possible_answers(beside)) if self.companions(source) else {}
         for line, value in jsonfile.items(source):
             question = _converted(value, _Question, source, line)
             try:
@@ -73,6 +78,11 @@ class Questions(Format):
             except InputError as error:
                 raise error.at(source.name, line) from None
             yield jsonl.record(fields | {"case_tags": [source.path.stem]}, line)
+
+
+def _beside(questions: Source) -> Source:
+    """The file of possible answers."""
+    return Source(questions.path.parent / _FOLDER / questions.path.name, questions.encoding)
 
 
 def _holds(source: Source, *keys: str) -> bool:
