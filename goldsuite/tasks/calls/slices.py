@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from goldsuite.model.charges import Charges
     from goldsuite.model.columns import Coded
 
-_NUMBERS = ("0", "1", "2", "3+")
+_NUMBERS = ("no call", "1 call", "2 calls", "3+ calls")
 
 
 def _length(case: Case) -> list[str]:
@@ -57,7 +57,7 @@ def _function_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
 SLICING = Slicing(
     {
         "function": PartSlice(_function_rows, _function_counts, _function_metrics),
-        "calls": CaseSlice(_number_of_calls, _NUMBERS),
+        "expects": CaseSlice(_number_of_calls, _NUMBERS),
         "length": CaseSlice(_length, LENGTHS),
     },
     units={"call": "call", "argument": "argument"},
