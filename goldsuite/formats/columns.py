@@ -103,7 +103,7 @@ def _separator(source: Source) -> str:
     rows = [row for row in rows if row.strip(",;") and not row.startswith("#")]
     untabbed = [row for row in rows if "\t" not in row]
     untagged = [row for row in untabbed if not _ENDS_IN_TAG.search(row)]
-    for separator in ",;|":
+    for separator in sorted(",;|", key="".join(rows).count, reverse=True):
         parted = sum(separator in row.rsplit(" ", 1)[-1] for row in untagged)
         padded = sum(f"{separator} " in row[1:] for row in untabbed)
         if parted > 0.6 * len(rows) or (len(rows) > 3 and padded > 0.9 * len(rows)):

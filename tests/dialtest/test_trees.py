@@ -135,9 +135,7 @@ def test_variants_are_in_the_goldens_format_and_go_through_review_to_a_gate(demo
 
     review.mark(failed[:1], "accepted")
     demo.run("promote", output, "kept")
-    assert re.search(
-        r'(tags = |TAGS=").*case-upper-case-', demo.read(suites["kept"])
-    )
+    assert re.search(r'(tags = |TAGS=").*case-upper-case-', demo.read(suites["kept"]))
     demo.run("gate", "--suite", "kept", code=1)
 
 

@@ -40,7 +40,7 @@ class Block:
 
     def numbers(self) -> list[int]:
         """The numbers with which its rows begin, if nearly all do and they never fall."""
-        if len(self.rows) > 3 and not any(row.cells[0][0].isdecimal() for row in self.rows[:4]):
+        if len(self.rows) > 3 and not any(row.cells[0][:1].isdecimal() for row in self.rows[:4]):
             return []
         found = (_NUMBER.fullmatch(row.cells[0]) for row in self.rows)
         numbers = [int(number[1]) for number in found if number]
