@@ -135,6 +135,10 @@ class Format(ABC):
         """
         return ()
 
+    def companions(self, source: Source) -> Collection[Path]:
+        """The other files, in or under its folder, that it needs to read a file."""
+        return ()
+
     def members(self, source: Source) -> Collection[Path]:
         """The files that it reads in a folder that it recognises."""
         return ()
@@ -162,8 +166,9 @@ class Part:
 
 
 def named(name: str, task: str | None = None) -> Format:
-    """The format of that name: the task's own, where several have it."""
+    """The format of that name: the task's own, where several have it, or else the plainest."""
     found = [format for format in every(task) if format.name == name]
+    found.sort(key=lambda format: (format.task != task, format.precedence))
     plugin: Format = found[0] if found else plugins.load("formats", name)
     return plugin
 

@@ -81,6 +81,9 @@ def around(
     has_labels = any(any(task.labels(case)) for case in cases)
     limits = _limits(task, _main_metric(task, understood.scored), has_labels=has_labels)
     place, copies = _placed(golden.resolve(), folder.resolve())
+    if copies and golden.is_file():
+        for file in parts[0].format.companions(parts[0].source):
+            copies[place.parent / file.relative_to(golden.parent)] = file.read_bytes()
     settings = _settings(task, parts[0].format.name, place, overrides, limits)
     _create(folder, {**copies, Path(FILE_NAME): settings})
     return Started(task.name, understood, cases.warnings)
