@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import dropwhile
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -170,6 +170,12 @@ class Source:
                     line += chunk.count("\n")
         except UnicodeError:
             raise self._undecodable() from None
+
+    def encoded_chunks(self) -> Iterator[bytes]:
+        """`chunks` in UTF-8, about a megabyte at a time."""
+        chunks = map(str.encode, self.chunks())
+        while joined := b"".join(islice(chunks, limits.MEGABYTE // _CHUNK)):
+            yield joined
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. Only a line feed ends one: U+2028 is an ordinary character."""

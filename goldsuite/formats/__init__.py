@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 from goldsuite import files, plugins
 from goldsuite.files.source import Source
 from goldsuite.formats import folders
-from goldsuite.model.cases import Record
+from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError, counted, some
 
 
@@ -92,6 +92,10 @@ class Format(ABC):
     @abstractmethod
     def read(self, source: Source) -> Iterator[Record]:
         """The records in order. Raises `InputError` only where the rest cannot be read."""
+
+    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
+        """What `read` gives. A format that is read by the million may give runs as columns."""
+        return self.read(source)
 
     def with_layout(self, layout: Layout) -> "Format | None":
         """This format, reading as the layout states. None if it takes no such layout."""

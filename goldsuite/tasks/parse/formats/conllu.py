@@ -7,7 +7,7 @@ from functools import cache
 from goldsuite.files.source import Source
 from goldsuite.formats import Format
 from goldsuite.model import limits
-from goldsuite.model.cases import Record
+from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed
 from goldsuite.tasks.parse.formats._conllu_blocks import (
@@ -44,6 +44,14 @@ class Conllu(Format):
     def read(self, source: Source) -> Iterator[Record]:
         try:
             yield from whole_records(source.chunks())
+        except InputError as error:
+            raise (error if error.path else error.at(source.name)) from None
+
+    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
+        from goldsuite.tasks.parse.formats import conllu_bulk  # It brings numpy.
+
+        try:
+            yield from conllu_bulk.cut(source.encoded_chunks())
         except InputError as error:
             raise (error if error.path else error.at(source.name)) from None
 
