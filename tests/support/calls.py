@@ -84,7 +84,8 @@ def anthropic(*calls, stop=None):
 
 def project(folder, golden, settings="", system=""):
     """A project whose one suite, `main`, has the golden `g.jsonl`."""
-    folder.write("g.jsonl", (golden if isinstance(golden, str) else lines(*golden)).encode())
+    if golden:
+        folder.write("g.jsonl", (golden if isinstance(golden, str) else lines(*golden)).encode())
     suite = f'[suites.main]\ntask = "calls"\ngolden = "g.jsonl"\n{settings}\n'
     if system:
         suite = f'[systems.mine]\n{system}\n{suite}system = "mine"\n'

@@ -94,7 +94,6 @@ def test_a_snapshot_of_conversations_minds_every_change(folder):
     turns = [{"role": "assistant", "content": "Now?"}, {"role": "user", "content": "Yes"}]
     corpus = [{"id": "1", "messages": turns, "tools": [WEATHER]}, {"id": "2", "text": "Hi"}]
     project(folder, "", 'mode = "snapshot"\ncorpus = "corpus.jsonl"')
-    (folder / "g.jsonl").unlink()
     folder.write("corpus.jsonl", lines(*corpus))
     calls = [call("f", query={"$gt": 1}), call("g")]
     record(folder, {"id": "1", "calls": calls}, {"id": "2", "calls": [], "reply": "Hello"})
