@@ -1,19 +1,30 @@
-"""Large inputs, made by repeating real goldens and real systems' outputs under new ids."""
+"""Large inputs, made from real goldens and real systems' outputs.
+
+Each copy of a treebank has its letters swapped in another way, in the golden and the outputs alike.
+It keeps the real trees and mistakes, and repeats no word or sentence of another copy.
+"""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from random import Random
+from string import ascii_lowercase
 from xml.sax.saxutils import escape, quoteattr
 
 EWT_WORDS = 25_094
 SNIPS_UTTERANCES = 700
 
-_PARSES = {
+PARSES = {
     "gold": "ud/en_ewt-ud-test.conllu",
     "old": "parses/en_ewt.udpipe-v1.goldtok.conllu",
     "new": "parses/en_ewt.udpipe-v2.goldtok.conllu",
+    "raw": "parses/en_ewt.udpipe-v2.raw.conllu",
 }
+"""UD English EWT's test set, two UDPipe models' parses of its tokens, and one of its raw text."""
+
+_SPELLED = re.compile(r"^(# text = |[\d.-]+\t)((?<=\t)[^\t]*\t[^\t]*|.*)", re.MULTILINE)
+"""A sentence's text, or a row's form and lemma."""
 
 
 def _write(path: Path, pieces: Iterable[str]) -> Path:
@@ -22,27 +33,41 @@ def _write(path: Path, pieces: Iterable[str]) -> Path:
     return path
 
 
-def treebanks(data: Path, folder: Path, copies: int, *names: str) -> list[Path]:
-    """UD English EWT's test set (`gold`), and two UDPipe models' parses of it (`old`, `new`)."""
-    made = []
-    for name in names:
-        text = (data / _PARSES[name]).read_text(encoding="utf-8")
-        renamed = (text.replace("# sent_id = ", f"# sent_id = {n}-") for n in range(copies))
-        made.append(_write(folder / f"{name}.conllu", renamed))
-    return made
+def _cipher(copy: int) -> dict[int, int]:
+    letters = "".join(Random(copy).sample(ascii_lowercase, len(ascii_lowercase)))
+    return str.maketrans(ascii_lowercase + ascii_lowercase.upper(), letters + letters.upper())
 
 
-def xml_treebanks(data: Path, folder: Path, copies: int, *names: str) -> list[Path]:
+def _copies(data: Path, name: str, copies: int) -> Iterator[str]:
+    pieces = _SPELLED.split((data / PARSES[name]).read_text(encoding="utf-8"))
+    spelled = "\0".join(pieces[2::3])
+    for copy in range(copies):
+        pieces[2::3] = spelled.translate(_cipher(copy)).split("\0")
+        yield "".join(pieces).replace("# sent_id = ", f"# sent_id = {copy}-")
+
+
+def treebank(data: Path, folder: Path, copies: int, name: str) -> Path:
+    """One of `PARSES` in CoNLL-U."""
+    return _write(folder / f"{name}.conllu", _copies(data, name, copies))
+
+
+def versions(old: Path, new: Path, count: int) -> Iterator[Path]:
+    """Parses of which each differs from the last in 1% of the sentences. They share one path."""
+    blocks, others = (path.read_text(encoding="utf-8").split("\n\n") for path in (new, old))
+    differing = [number for number, block in enumerate(blocks) if block != others[number]]
+    Random(0).shuffle(differing)
+    for _ in range(count):
+        yield _write(new.with_stem("version"), ["\n\n".join(blocks)])
+        for _ in range(len(blocks) // 100):
+            number = differing.pop()
+            blocks[number] = others[number]
+
+
+def xml_treebank(data: Path, folder: Path, copies: int, name: str) -> Path:
     """The same trees in ETAP XML."""
-    made = []
-    for name in names:
-        blocks = (data / _PARSES[name]).read_text(encoding="utf-8").strip().split("\n\n")
-        text = "".join(f'<S ID="{n}">\n{_words(block)}</S>\n' for n, block in enumerate(blocks))
-        renamed = (text.replace('<S ID="', f'<S ID="{n}-') for n in range(copies))
-        made.append(
-            _write(folder / f"{name}.tgt", ["<text><body>\n", *renamed, "</body></text>\n"])
-        )
-    return made
+    blocks = (block for text in _copies(data, name, copies) for block in text.split("\n\n")[:-1])
+    body = (f'<S ID="{number}">\n{_words(block)}</S>\n' for number, block in enumerate(blocks, 1))
+    return _write(folder / f"{name}.tgt", ["<text><body>\n", *body, "</body></text>\n"])
 
 
 def _words(block: str) -> str:
@@ -59,12 +84,21 @@ def _words(block: str) -> str:
 
 def utterances(data: Path, folder: Path, copies: int) -> list[Path]:
     """The SNIPS test set, and a BiLSTM's answers to it, probabilities included."""
-    (folder / "gold").mkdir()
-    for name in ("seq.in", "seq.out", "label"):
-        _write(folder / "gold" / name, [(data / "snips/test" / name).read_text("utf-8")] * copies)
+    gold = folder / "snips"
+    gold.mkdir()
+    for name in ("seq.out", "label"):
+        _write(gold / name, [(data / "snips/test" / name).read_text("utf-8")] * copies)
+    texts = (data / "snips/test/seq.in").read_text("utf-8")
+    _write(gold / "seq.in", (texts.translate(_cipher(copy)) for copy in range(copies)))
     lines = (data / "nlu-runs/snips.v2.jsonl").read_text(encoding="utf-8").strip().split("\n")
     answers = [json.loads(line) for line in lines]
-    renamed = (
-        json.dumps({**a, "id": f"{n}-{a['id']}"}) + "\n" for n in range(copies) for a in answers
-    )
-    return [folder / "gold", _write(folder / "answers.jsonl", renamed)]
+    respelled = (line for copy in range(copies) for line in _answers(answers, copy))
+    return [gold, _write(folder / "answers.jsonl", respelled)]
+
+
+def _answers(answers: Iterable[dict], copy: int) -> Iterator[str]:
+    cipher = _cipher(copy)
+    for answer in answers:
+        own = {"id": f"{copy}-{answer['id']}", "text": answer["text"].translate(cipher)}
+        own["tokens"] = [token.translate(cipher) for token in answer["tokens"]]
+        yield json.dumps(answer | own) + "\n"

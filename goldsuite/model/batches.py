@@ -114,8 +114,8 @@ class Comparisons:
     """In the order of their cases."""
     counts: Mapping[str, NDArray[Any]]
     """A column for each name in `Task.counts`."""
-    traits: Callable[[int, str, Numbers], Coded]
-    """From a side, a trait's name and some rows of `divergences` to their values, or to None."""
+    traits: Callable[[Divergences, Numbers, int, str], Coded]
+    """From some rows of `divergences`, a side and a trait's name to their values, or to None."""
     failures: dict[int, Exception] = field(default_factory=dict)
     """The `InputError` or `Unrecorded` of a case's output. The case is then as if unanswered."""
     facts: dict[int, object] = field(default_factory=dict)
@@ -133,7 +133,7 @@ class Comparisons:
         cases = owners([len(comparison.divergences) for comparison in comparisons])
         sides: dict[int, tuple[Side, Side]] = {}
 
-        def traits(side: int, name: str, rows: Numbers) -> Coded:
+        def traits(_: Divergences, rows: Numbers, side: int, name: str) -> Coded:
             for row in set(rows.tolist()).difference(sides):
                 sides[row] = comparisons[cases[row]].sides(found[row])
             return Coded.of(sides[row][side].get(name) for row in rows.tolist())
@@ -188,5 +188,7 @@ class Comparisons:
             )
 
     def _side(self, side: int, names: Sequence[str], row: Numbers) -> Side:
-        values = {name: self.traits(side, name, row).tolist()[0] for name in names}
+        values = {
+            name: self.traits(self.divergences, row, side, name).tolist()[0] for name in names
+        }
         return {name: value for name, value in values.items() if value is not None}

@@ -20,7 +20,8 @@ _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.u
 _LONG = 16 * _WORD
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SLOT_BITS = 16
-_MOST_DIGITS = 4
+_MOST_DIGITS = 9
+_SHORT = 24
 
 
 def bounds_of(sizes: Sequence[int] | Numbers | Mask) -> Numbers:
@@ -179,11 +180,44 @@ class Strings:
 
     def tolist(self) -> list[str]:
         """Each row's value."""
+        if 0 < self.sizes.sum() < _SHORT * len(self):
+            # Short values are decoded in one go, with a NUL after each, unless one has its own.
+            codes = np.frombuffer(self.data, np.uint8).take(ranges(self.starts, self.sizes + 1))
+            codes[np.cumsum(self.sizes + 1) - 1] = 0
+            if len(values := codes[:-1].tobytes().decode().split("\0")) == len(self):
+                return values
         return list(map(bytes.decode, self.encoded()))
+
+    def split(self, separator: str) -> tuple["Strings", Numbers]:
+        """The parts into which a character cuts the values, and the row of each."""
+        whole = self.concatenated(np.arange(len(self) + 1))
+        cuts = np.flatnonzero(np.frombuffer(whole.data, np.uint8) == ord(separator))
+        ends = whole.starts + whole.sizes
+        rows = np.append(np.arange(len(self)), np.searchsorted(ends, cuts, "right"))
+        starts = np.sort(np.append(whole.starts, cuts + 1), kind="stable")
+        stops = np.sort(np.append(cuts, ends), kind="stable")
+        return Strings(whole.data, starts, stops - starts), np.sort(rows, kind="stable")
+
+    def leading_numbers(self) -> tuple[Numbers, "Strings"]:
+        """The number with which each value starts, or `NO_NUMBER`, and what follows it."""
+        data = np.frombuffer(self.data, np.uint8)
+        numbers = np.zeros(len(self), np.int64)
+        lengths = np.zeros(len(self), np.int64)
+        going_on = self.sizes > 0
+        for place in range(_MOST_DIGITS):
+            digits = data.take(self.starts + place, mode="clip") - np.uint8(ord("0"))
+            going_on &= digits <= 9
+            numbers = np.where(going_on, numbers * 10 + digits, numbers)
+            lengths += going_on
+            going_on &= self.sizes > place + 1
+            if not going_on.any():
+                break
+        numbers[lengths == 0] = NO_NUMBER
+        return numbers, Strings(self.data, self.starts + lengths, self.sizes - lengths)
 
     def concatenated(self, bounds: Numbers) -> "Strings":
         """One row for each run of rows between two bounds."""
-        data = np.frombuffer(self.data, np.uint8)[ranges(self.starts, self.sizes)]
+        data = np.frombuffer(self.data, np.uint8).take(ranges(self.starts, self.sizes))
         edges = bounds_of(self.sizes)[bounds]
         return Strings(data.tobytes() + self.PADDING, edges[:-1], np.diff(edges))
 
@@ -191,7 +225,11 @@ class Strings:
         """The rows that hold a value."""
         data = text.encode()
         start = np.uint64(int.from_bytes(data[:_WORD], "little"))
-        equal: Mask = (self.sizes == len(data)) & (self.first_words == start)
+        equal: Mask = self.sizes == len(data)
+        if len(data) == 1:
+            equal &= np.frombuffer(self.data, np.uint8).take(self.starts) == data[0]
+        elif equal.any():
+            equal &= self.first_words == start
         if len(data) > _WORD:
             equal[equal] = self[equal].same(Strings.repeated(text, int(equal.sum())))
         return equal
@@ -237,17 +275,10 @@ class Strings:
         return Coded(self[distinct].tolist(), codes[models])
 
     def numbers(self) -> Numbers:
-        """Each value as a number of up to four digits, or `NO_NUMBER`."""
-        data = np.frombuffer(self.data, np.uint8)
-        numbers = np.zeros(len(self), np.int64)
-        valid = (self.sizes > 0) & (self.sizes <= _MOST_DIGITS)
-        rows = np.flatnonzero(valid)
-        for place in range(_MOST_DIGITS):
-            digits = data[self.starts[rows] + place] - np.uint8(ord("0"))
-            numbers[rows] = numbers[rows] * 10 + digits
-            valid[rows[digits > 9]] = False
-            rows = rows[self.sizes[rows] > place + 1]
-        return np.where(valid, numbers, NO_NUMBER)
+        """Each value as a number of up to nine digits, or `NO_NUMBER`."""
+        numbers, rest = self.leading_numbers()
+        numbers[rest.sizes > 0] = NO_NUMBER
+        return numbers
 
     @cached_property
     def _words(self) -> NDArray[np.uint64]:
@@ -257,4 +288,4 @@ class Strings:
     @cached_property
     def first_words(self) -> NDArray[np.uint64]:
         """Each value's first eight bytes."""
-        return self._words[self.starts] & _FIRST_BYTES[np.minimum(self.sizes, _WORD)]
+        return self._words[self.starts] & _FIRST_BYTES.take(self.sizes, mode="clip")

@@ -1,7 +1,8 @@
 """Where a batch's counts and priced divergences stay, as a few small arrays."""
 
-import sys
+from array import array
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,8 +35,7 @@ class Sheet:
         types = Coded.zipped([found.kind, *labels, prices])
         words = Coded.joined([found.at, found.gold, found.test])
         self._types = [(kind, gold, test, *price) for kind, gold, test, price in types.values]
-        # The same few thousand words are in every sheet.
-        self._words = [word and sys.intern(str(word)) for word in words.values]
+        self._words = _Words(words.values)
         columns = [types.codes, *words.codes.reshape(3, -1), found.place, found.test_place]
         self._table = _narrowed(np.stack(columns)).T.copy()
 
@@ -75,6 +75,25 @@ class Sheet:
         for type, number in zip(self._types, numbers, strict=True):
             if number:
                 counted[type] = counted.get(type, 0) + number
+
+
+class _Words(Sequence[Any]):
+    """Strings, of which some may be None, in the memory of one."""
+
+    def __init__(self, words: Sequence[str | None]) -> None:
+        self._nones = {place for place, word in enumerate(words) if word is None}
+        texts = [word or "" for word in words]
+        self._text = "".join(texts)
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts))
+        self._bounds = array("I", bounds_of(sizes).astype(np.uintc).tobytes())
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, place: Any) -> Any:
+        if place in self._nones:
+            return None
+        return self._text[self._bounds[place] : self._bounds[place + 1]]
 
 
 def _narrowed(numbers: NDArray[Any]) -> NDArray[Any]:

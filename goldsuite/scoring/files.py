@@ -71,19 +71,18 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
         from goldsuite.scoring import rulefile  # It brings pydantic, which takes a while to load.
 
         rules = rulefile.load(reading.rules, Path(), task)
-    with outputs.reading(lambda: parts_of(tests[0], task.name), task, tests[0]) as first:
-        cases = read_golden(parts, task)
-        for name in reading.selection.cases:
-            cases.find(name)  # Raises unless it names one case.
-        (chosen,) = reading.selection.choose([(cases, task)])
-        if not chosen:
-            raise reading.selection.nothing_chosen()
-        given = [answers.from_file(shown(tests[0]), first(), cases, task)]
-    del first  # It holds the texts, which are no longer needed.
-    given += (
-        answers.from_file(shown(test), outputs.read(parts_of(test, task.name), task), cases, task)
-        for test in tests[1:]
-    )
+    cases = read_golden(parts, task)
+    for name in reading.selection.cases:
+        cases.find(name)  # Raises unless it names one case.
+    (chosen,) = reading.selection.choose([(cases, task)])
+    if not chosen:
+        raise reading.selection.nothing_chosen()
+    given = [
+        answers.from_file(
+            shown(test), outputs.read(parts_of(test, task.name), task, cases), cases, task
+        )
+        for test in tests
+    ]
     name = gold.stem or gold.name
     found = list(map(Scorer(name, task, cases, rules).score, given))
     if reading.selection:

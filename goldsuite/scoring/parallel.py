@@ -5,49 +5,46 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _MOST_PROCESSES = 8
+_SECONDS_EACH = 2
+"""A process costs memory and some CPU, so each must have this much work."""
+_TRIALS = 2
 _work: Callable[[int], Any]
 
 
 def mapped(work: Callable[[int], T], count: int) -> Iterator[T]:
     """`work(0)` up to `work(count - 1)`, in order; in parallel where that is safe and pays."""
-    if (processes := min(cores(), count // 4, _MOST_PROCESSES)) < 2:
-        yield from map(work, range(count))
-        return
-    with _forked(work, processes) as pool:
-        yield from pool.map(_call, range(count))
+    seconds = 0.0
+    # The last trial tells how long the rest will take: the first one also pays for imports.
+    for number in range(min(_TRIALS, count)):
+        start = time.process_time()
+        result = work(number)
+        seconds = time.process_time() - start
+        yield result
+    rest = range(_TRIALS, count)
+    processes = min(_cores(), len(rest), int(len(rest) * seconds / _SECONDS_EACH), _MOST_PROCESSES)
+    yield from map(work, rest) if processes < 2 else _forked(work, rest, processes)
 
 
-@contextmanager
-def meanwhile(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
-    """Start work in another process, and give the function that waits for it. Ask `cores` first."""
-    with _forked(lambda _: work(), 1) as pool:
-        yield pool.submit(_call, 0).result
-
-
-def cores() -> int:
+def _cores() -> int:
     """Forking is safe only on Linux, and only while no other thread may hold a lock."""
     safe = sys.platform == "linux" and threading.active_count() == 1
     return len(os.sched_getaffinity(0)) if safe else 1
 
 
-@contextmanager
-def _forked(work: Callable[[int], Any], processes: int) -> Iterator["Executor"]:
+def _forked(work: Callable[[int], T], numbers: range, processes: int) -> Iterator[T]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(processes, get_context("fork"), _begin, (work, os.getpid()))
     try:
-        yield pool
+        yield from pool.map(_call, numbers)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -53,7 +53,8 @@ def _fitting(found: Comparisons, rows: Numbers, gold: Pattern, test: Pattern) ->
     fits = np.ones(len(rows), bool)
     for side, pattern in ((GOLD, gold), (TEST, test)):
         for trait, wanted in pattern.items():
-            fits[fits] = found.traits(side, trait, rows[fits]).where(partial(_fits, wanted))
+            values = found.traits(found.divergences, rows[fits], side, trait)
+            fits[fits] = values.where(partial(_fits, wanted))
     return fits
 
 

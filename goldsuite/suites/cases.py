@@ -10,7 +10,7 @@ from goldsuite import formats
 from goldsuite.files import shown
 from goldsuite.files.source import Source
 from goldsuite.formats import Part, folders
-from goldsuite.model.cases import Case, Record
+from goldsuite.model.cases import Case, Record, Records
 from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.task import Task
 from goldsuite.model.text import TextIds
@@ -71,6 +71,16 @@ class Cases:
         self._files.append(file)
         self._lines.append(line)
 
+    def extend(self, found: Records, ids: Sequence[str], tags: tuple[str, ...], file: str) -> None:
+        """Add records, under those ids and all with the same tags."""
+        self.ids += ids
+        self.own_ids += found.ids
+        self.texts += found.texts
+        self.tags += [tags] * len(ids)
+        self.goldens.extend(found.bodies, found.sizes)
+        self._files += [file] * len(ids)
+        self._lines.fromlist(found.lines)
+
     def skip(self, paths: Sequence[Path], where: str) -> None:
         """Note the files of the golden, or of the corpus, that gave no case."""
         self.skipped += map(shown, paths)
@@ -83,9 +93,10 @@ class Cases:
     def digests(self) -> tuple[str, str]:
         """Hashes of the texts and of the goldens. Encodings and line ends do not change them."""
         texts, goldens = sha256(), sha256()
-        for case in self:
-            texts.update(f"{case.id}\t{case.text}{case.context}\n".encode(errors="replace"))
-            goldens.update(case.golden.encode())
+        for index, (id, text) in enumerate(zip(self.ids, self.texts, strict=True)):
+            texts.update(f"{id}\t{text}{self.contexts.get(index, '')}\n".encode(errors="replace"))
+        for chunk in self.goldens.chunks():
+            goldens.update(chunk)
         return texts.hexdigest(), goldens.hexdigest()
 
     def matching(self, name: str) -> list[int]:
@@ -122,9 +133,24 @@ def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
         if part.format.task != task.name:
             raise formats.wrong_task(part, task.name)
         for record in part.format.read(part.source):
-            if part.name and record.id is not None:
-                record.id = f"{part.name}:{record.id}"
+            record.id = _in_folder(part, record.id)
             yield part, record
+
+
+def in_bulk(part: Part, task: Task) -> Iterator[Record | Records]:
+    """What `records` gives for one file, with runs of plain ones as columns."""
+    if part.format.task != task.name:
+        raise formats.wrong_task(part, task.name)
+    for found in part.format.read_bulk(part.source):
+        if part.name and isinstance(found, Records):
+            found.ids = [_in_folder(part, id) for id in found.ids]
+        elif part.name and isinstance(found, Record):
+            found.id = _in_folder(part, found.id)
+        yield found
+
+
+def _in_folder(part: Part, id: str | None) -> str | None:
+    return f"{part.name}:{id}" if part.name and id is not None else id
 
 
 def tags_of_file(name: str) -> tuple[str, ...]:
@@ -138,7 +164,10 @@ def read_golden(parts: Sequence[Part], task: Task) -> Cases:
     for part in parts:
         before, file = len(cases), part.source.name
         file_tags = tags_of_file(part.name)
-        for _, record in records([part], task):
+        for record in in_bulk(part, task):
+            if isinstance(record, Records):
+                cases.extend(record, _names(record, naming, task), file_tags, file)
+                continue
             if record.error:
                 raise record.error if record.error.path else record.error.at(file, record.line)
             id = _name(record, naming, task)
@@ -170,6 +199,14 @@ def _name(record: Record, naming: TextIds, task: Task) -> str:
     if record.id is None:
         return naming.next(task.identity(record.text, record.context))
     return naming.unique(record.id)
+
+
+def _names(found: Records, naming: TextIds, task: Task) -> list[str]:
+    own = list(filter(None, found.ids))
+    if len(own) == len(found.ids) and naming.all_new(own):
+        return own
+    named = zip(found.ids, found.texts, strict=True)
+    return [_name(Record(id, text, ""), naming, task) for id, text in named]
 
 
 @dataclass

@@ -4,7 +4,7 @@ import os
 import tempfile
 import weakref
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,10 +13,10 @@ import numpy as np
 from goldsuite.files import writing_to
 from goldsuite.model.limits import MEGABYTE
 
-_IN_MEMORY = MEGABYTE
+_IN_MEMORY = 4 * MEGABYTE
 _WINDOW = 1 << 16
 _SPARSE = 4
-"""Pieces are read one by one where they make up less than this fraction of what they span."""
+"""Pieces are read one by one where they span this many times their own size."""
 
 
 class Spool:
@@ -33,15 +33,24 @@ class Spool:
         return len(self._offsets) - 1
 
     def add(self, text: str) -> None:
-        self._tail += text.encode("utf-8", "replace")
-        self._offsets.append(self._written + (held := len(self._tail)))
-        # Once there is a file, a small tail stays in the processor's cache.
-        if held > (_WINDOW if self._file else _IN_MEMORY) and hasattr(os, "pread"):
-            self.spill()
+        """One more piece."""
+        data = text.encode("utf-8", "replace")
+        self._offsets.append(self._offsets[-1] + len(data))
+        self._append(data)
+
+    def extend(self, data: bytes, sizes: Sequence[int]) -> None:
+        """More pieces, which are in UTF-8 and end to end."""
+        self._offsets.frombytes((np.cumsum(sizes, dtype=np.int64) + self._offsets[-1]).tobytes())
+        self._append(data)
 
     def read(self, first: int, stop: int) -> str:
         """The pieces from `first` up to `stop`, joined."""
-        return self._bytes(self._offsets[first], self._offsets[stop]).decode()
+        start, end = self._offsets[first], self._offsets[stop]
+        at, window = self._window
+        if start < at or end > at + len(window):
+            # Pieces are mostly read in order, so one call to the system serves many.
+            at, window = self._window = start, self._bytes(start, max(end, start + _WINDOW))
+        return window[start - at : end - at].decode()
 
     def encoded(self, firsts: Sequence[int], stops: Sequence[int]) -> list[bytes]:
         """What `read` gives for each first and stop, but in UTF-8."""
@@ -54,33 +63,33 @@ class Spool:
         spans = zip((starts - low).tolist(), (ends - low).tolist(), strict=True)
         return [data[start:end] for start, end in spans]
 
+    def chunks(self) -> Iterator[bytes]:
+        """All of it in UTF-8, cut anywhere."""
+        for start in range(0, self._offsets[-1], MEGABYTE):
+            yield self._bytes(start, start + MEGABYTE)
+
     def mean_size(self) -> int:
         """Of a piece, in bytes."""
         return self._offsets[-1] // max(len(self), 1)
 
     def _bytes(self, start: int, end: int) -> bytes:
-        if start >= self._written or start == end:
-            return bytes(self._tail[start - self._written : end - self._written])
-        at, window = self._window
-        if start < at or end > at + len(window):
-            assert self._file
-            # Pieces are mostly read in order, so one call to the system serves many.
-            window = os.pread(self._file.fileno(), max(end - start, _WINDOW), start)
-            at, window = self._window = start, window + self._tail[: max(end - self._written, 0)]
-        return window[start - at : end - at]
+        held = self._tail[max(start - self._written, 0) : max(end - self._written, 0)]
+        if self._file is None or start >= min(end, self._written):
+            return bytes(held)
+        stored = os.pread(self._file.fileno(), min(end, self._written) - start, start)
+        return stored + held if held else stored
 
-    def filled_elsewhere(self, offsets: "array[int]") -> None:
-        """Take over what a forked process added. `spill` came before the fork, and last."""
-        self._offsets, self._written = offsets, offsets[-1]
-
-    def spill(self) -> "array[int]":
-        """Put all on disk, and give the pieces' offsets."""
+    def _append(self, data: bytes) -> None:
+        # Once there is a file, a small tail stays in the processor's cache.
+        room = _WINDOW if self._file else _IN_MEMORY
+        if len(self._tail) + len(data) <= room or not hasattr(os, "pread"):
+            self._tail += data
+            return
         with writing_to(Path(tempfile.gettempdir())):
             if self._file is None:
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115
                 weakref.finalize(self, self._file.close)
-            self._file.write(self._tail)
+            self._file.writelines((self._tail, data))
             self._file.flush()
-        self._written += len(self._tail)
+        self._written += len(self._tail) + len(data)
         self._tail.clear()
-        return self._offsets

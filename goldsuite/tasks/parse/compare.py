@@ -1,13 +1,13 @@
 """Comparing a batch of golden sentences with the test sentences that cover the same text."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from goldsuite.model.batches import Batch, Comparisons
-from goldsuite.model.columns import Coded, Numbers, bounds_of, marked
+from goldsuite.model.columns import Numbers, bounds_of, marked
 from goldsuite.model.text import squeezed
-from goldsuite.tasks.parse import shapes, snapshots
 from goldsuite.tasks.parse.agreement import Agreement
 from goldsuite.tasks.parse.bodies import readings, wording
 from goldsuite.tasks.parse.counterparts import Stretches, aligned
@@ -24,7 +24,9 @@ FURTHER_READINGS = "the output has several readings, and only the first is score
 
 def compare(batch: Batch, ignored: frozenset[str], *, snapshot: bool) -> Comparisons:
     """All divergences and counts of a batch. Raises `InputError` if a golden is malformed."""
-    golds = _read_goldens(batch.goldens)
+    golds = forests.read_goldens(batch.goldens)
+    for error in golds.errors.values():
+        raise error
     outputs = [forests.STAND_IN if output is None else output for output in batch.outputs]
     tests = golds if outputs == batch.goldens else forests.read(outputs)
     if firsts := dict(_first_readings(batch, outputs, tests)):
@@ -37,9 +39,7 @@ def compare(batch: Batch, ignored: frozenset[str], *, snapshot: bool) -> Compari
     pair = aligned(golds.forest, tests.forest, stretches, batch.goldens, outputs)
     agreement = Agreement(pair, ignored)
 
-    def traits(side: int, name: str, rows: Numbers) -> Coded:
-        return trait(pair, side, name, found.divergences[rows])
-
+    traits = partial(trait, pair)
     found = Comparisons(len(batch.goldens), divergences(agreement), counted(agreement), traits)
     for number, error in tests.errors.items():
         found.failures |= dict.fromkeys(batch.rows(number), error)
@@ -47,20 +47,12 @@ def compare(batch: Batch, ignored: frozenset[str], *, snapshot: bool) -> Compari
         found.stands_for[case] = {"missing-word": int(pair.gold.sizes[case])}
     _warn_of_goldens(found, pair.gold)
     if snapshot:
+        from goldsuite.tasks.parse import snapshots
+
         snapshots.add_changes(found, batch, ignored)
     else:
         for number in firsts:
             found.notes[batch.bounds[number]] += (FURTHER_READINGS,)
-    return found
-
-
-def _read_goldens(goldens: Sequence[bytes]) -> forests.Read:
-    found = forests.read_goldens(goldens)
-    for error in found.errors.values():
-        raise error
-    for golden in goldens:
-        if b"snapshot_" in golden:
-            shapes.further_readings(shapes.noted(golden.decode()))  # Raises if they are damaged.
     return found
 
 

@@ -1,18 +1,25 @@
 """Each golden sentence's `Counts`, from the masks of what agrees."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import numpy as np
 
-from goldsuite.model.columns import Coded, Mask, Numbers, bounds_of, marked, owners, ranges
+from goldsuite.model.columns import (
+    NO_NUMBER,
+    Mask,
+    Numbers,
+    Rows,
+    Strings,
+    bounds_of,
+    marked,
+    owners,
+    ranges,
+)
 from goldsuite.tasks.parse.agreement import Agreement
-from goldsuite.tasks.parse.counterparts import NONE
 from goldsuite.tasks.parse.counts import (
     CONTENT_RELATIONS,
     FUNCTION_RELATIONS,
     base,
-    edges,
     universal_path,
 )
 from goldsuite.tasks.parse.forest import ROOT, UNATTACHED, Forest
@@ -84,54 +91,46 @@ class _Edges:
 
     words: Numbers
     parents: Numbers
-    relations: Coded
+    relations: Strings
 
     @classmethod
     def of(cls, forest: Forest) -> "_Edges":
+        """All but those from empty nodes."""
         words = np.flatnonzero(~forest.deps.equals(UNSET))
-        cells = forest.deps[words].coded()
-        listed = list(map(edges, cells.values))
-        flat = [edge for own in listed for edge in own]
-        sizes = np.array(list(map(len, listed)), np.int64)
-        rows = ranges(bounds_of(sizes)[cells.codes], sizes[cells.codes])
-        words = words[owners(sizes[cells.codes])]
-
-        heads = np.array([head for head, _ in flat], np.int64)[rows]
+        edges, rows = forest.deps[words].split("|")
+        heads, rest = edges.leading_numbers()
+        sound = np.flatnonzero((heads != NO_NUMBER) & rest.startswith(":") & (rest.sizes > 1))
+        words, heads = words[rows[sound]], heads[sound]
         sentences = forest.sentence_of[words]
         parents = np.where(heads > 0, forest.bounds[sentences] + heads - 1, ROOT)
         parents[heads > forest.sizes[sentences]] = UNATTACHED
-        return cls(words, parents, Coded([relation for _, relation in flat], rows))
+        return cls(
+            words, parents, Strings(rest.data, rest.starts[sound] + 1, rest.sizes[sound] - 1)
+        )
 
 
 def _edge_counts(same: Agreement) -> dict[str, Numbers]:
     pair = same.pair
     ours = _Edges.of(pair.gold)
     theirs = ours if pair.test is pair.gold else _Edges.of(pair.test)
-    sentences = pair.gold.sentence_of[ours.words]
-    size = len(pair.answered)
-
     # Each golden edge beside each edge of its word's counterpart. Most words have one.
+    sizes = np.bincount(theirs.words, minlength=len(pair.hosts) + 1)  # `NONE` indexes the last.
     words = pair.counterparts[ours.words]
-    firsts = np.searchsorted(theirs.words, words)
-    numbers = np.where(words == NONE, 0, np.searchsorted(theirs.words, words, "right") - firsts)
-    left, right = owners(numbers), ranges(firsts, numbers)
+    left, right = owners(sizes[words]), ranges(bounds_of(sizes)[words], sizes[words])
     same_head = same.expected(ours.parents[left]) == theirs.parents[right]
     left, right = left[same_head], right[same_head]
 
-    def shared(heeded: Callable[[str], Hashable]) -> Numbers:
-        if not len(left):
-            return np.zeros(size, np.int64)
-        agree = (
-            ours.relations[left]
-            .merged()
-            .map(heeded)
-            .same(theirs.relations[right].merged().map(heeded))
-        )
-        return np.bincount(sentences[left[agree]], minlength=size)
+    exact = ours.relations[left].same(theirs.relations[right])
+    universal = exact.copy()
+    paths = ours.relations[left[~exact]].coded().map(universal_path)
+    universal[~exact] = paths.same(theirs.relations[right[~exact]].coded().map(universal_path))
+
+    def count(edges: Rows) -> Numbers:
+        return np.bincount(pair.gold.sentence_of[ours.words[edges]], minlength=len(pair.answered))
 
     return {
-        "gold_edges": np.bincount(sentences, minlength=size),
+        "gold_edges": count(slice(None)),
         "test_edges": pair.count_hosted(theirs.words),
-        "edges": shared(str),
-        "universal_edges": shared(universal_path),
+        "edges": count(left[exact]),
+        "universal_edges": count(left[universal]),
     }

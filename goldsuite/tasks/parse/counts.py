@@ -91,17 +91,6 @@ def universal_features(features: str) -> tuple[str, ...]:
     )
 
 
-@lru_cache(maxsize=1 << 14)
-def edges(deps: str) -> tuple[tuple[int, str], ...]:
-    """A word's enhanced dependencies as (head, relation), less those from empty nodes."""
-    found = (edge.partition(":") for edge in deps.split("|"))
-    return tuple(
-        (int(head), relation)
-        for head, _, relation in found
-        if relation and head.isascii() and head.isdigit() and len(head) < 10
-    )
-
-
 def universal_path(relation: str) -> tuple[str, ...]:
     """An enhanced relation without subtypes. One that passes an empty node has several steps."""
     return tuple(map(base, relation.split(">")))

@@ -142,12 +142,13 @@ def _plain(kind: str, cases: Numbers, **stated: Any) -> Divergences:
     return replace(Divergences(cases, Coded.repeated(kind, size), *columns), **stated)
 
 
-def trait(pair: Pair, side: int, name: str, found: Divergences) -> Coded:
+def trait(pair: Pair, columns: Divergences, rows: Numbers, side: int, name: str) -> Coded:
     """What a rule matches on one side of some divergences, or None where there is no such thing."""
+    found = columns[rows]
     if name == "column":
         other = found.kind.equals(OTHER)
-        columns = found.gold_label[other].map(lambda label: frozenset(label.split()))
-        return Coded.repeated(None, len(found)).replaced(other, columns)
+        names = found.gold_label[other].map(lambda label: frozenset(label.split()))
+        return Coded.repeated(None, len(found)).replaced(other, names)
     if side == GOLD:
         forest, places, firsts = pair.gold, found.place, pair.gold.bounds
     else:

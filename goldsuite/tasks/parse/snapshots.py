@@ -40,6 +40,8 @@ _OTHER_FORMAT = "the snapshot and the output differ in format, so only their tre
 
 def add_changes(found: Comparisons, batch: Batch, ignored: frozenset[str]) -> None:
     """Add an `other` to the comparisons for each change that they do not yet show."""
+    for noted in [body for body in batch.goldens if shapes.READINGS.encode() in body]:
+        shapes.further_readings(shapes.noted(noted.decode()))  # Raises if they are damaged.
     known: defaultdict[int, list[Divergence]] = defaultdict(list)
     for row, divergence in zip(
         found.divergences.case.tolist(), found.divergences.tolist(), strict=True

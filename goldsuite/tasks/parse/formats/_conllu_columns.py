@@ -39,8 +39,8 @@ class _Rows:
         return _Rows(self.data, self.separators, self.firsts[rows], self.sentences[rows])
 
     def cells(self, column: int) -> Strings:
-        starts = self.separators[column:][self.firsts] + 1
-        return Strings(self.data, starts, self.separators[column + 1 :][self.firsts] - starts)
+        starts = self.separators[column:].take(self.firsts) + 1
+        return Strings(self.data, starts, self.separators[column + 1 :].take(self.firsts) - starts)
 
 
 def read(text: bytes) -> tuple[Forest, Numbers, Mask]:
@@ -96,20 +96,22 @@ def _rows(data: bytes) -> tuple[_Rows, Numbers, Mask]:
     kinds = codes.take(separators)
     line_feeds = np.flatnonzero(kinds == _LINE_FEED)
     firsts = line_feeds[:-1]
-    initials = codes.take(separators[firsts] + 1)
+    line_starts = separators[firsts] + 1
+    initials = codes.take(line_starts)
     is_blank = initials == _LINE_FEED
     is_row = ~is_blank & (initials != _HASH)
     sentences = np.cumsum(is_blank) - is_blank
 
     # A cell may not be empty, be padded with spaces, or hold a control character.
-    closing = separators[1:]
-    odd = kinds[1:] < _TAB
-    odd |= codes.take(closing - 1) <= _SPACE
-    odd |= codes[1:].take(separators[:-1]) == _SPACE
-    is_odd = marked(np.searchsorted(line_feeds, np.flatnonzero(odd), "right") - 1, len(firsts))
+    white = codes <= _SPACE
+    gaps = np.flatnonzero(white[:-1] & white[1:])
+    gaps = gaps[codes[gaps] != _LINE_FEED]
+    odd = np.append(gaps, separators[kinds < _TAB])
+    is_odd = marked(np.searchsorted(line_starts, odd, "right") - 1, len(firsts))
     is_odd |= np.diff(line_feeds) != COLUMNS
+    is_odd |= initials <= _SPACE
 
-    ends = separators[firsts[is_blank]] + 1
+    ends = line_starts[is_blank]
     regular = ~marked(sentences[is_row & is_odd], len(ends))
     return _Rows(data, separators, firsts, sentences)[is_row & ~is_odd], ends, regular
 

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from html import unescape
-from xml.sax.saxutils import escape
+from html import escape, unescape
 
 from msgspec import Struct
 
@@ -74,4 +73,4 @@ def with_attributes(tag: str, values: Mapping[str, str | None]) -> str:
 def _quoted(value: str, quote: str) -> str:
     # A parser reads a line break or a tab that is written plainly as a space.
     entities = {quote: "&quot;" if quote == '"' else "&apos;", "\n": "&#xA;", "\t": "&#x9;"}
-    return quote + escape(value, entities) + quote
+    return quote + escape(value, quote=False).translate(str.maketrans(entities)) + quote
