@@ -13,7 +13,7 @@ from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.task import Container, Task
-from goldsuite.model.text import composed, one_line, squeezed
+from goldsuite.model.text import composed, one_line
 from goldsuite.model.views import Figure, Note, Plain, Remark, Table
 from goldsuite.tasks.grammar import ambiguity
 from goldsuite.tasks.grammar.judgement import Judgement
@@ -54,7 +54,7 @@ class GrammarTask(Task):
 
     def _answer(self, case: Case, output: str) -> Judgement:
         answer = Judgement.of(output)
-        if answer.text and squeezed(answer.text) != squeezed(case.text):
+        if answer.text and self.identity(answer.text) != self.identity(case.text):
             raise InputError("it is for another sentence")
         return replace(answer, text=case.text)
 

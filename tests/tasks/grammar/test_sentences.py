@@ -115,6 +115,13 @@ def test_a_sentence_with_and_without_a_star_gets_a_warning(folder):
     assert folder.run("check").err.count("only one has a star") == 1
 
 
+def test_a_verdict_is_not_lent_to_a_sentence_with_other_spaces(folder):
+    folder.write("golden.batch", "*I do it everyday\nOwls hunt\n")
+    folder.write("verdicts.batch", "*I do it every day\nOwls hunt\n")
+    suite = folder.run("score", "golden.batch", "verdicts.batch", "--format", "json").suite
+    assert kinds(suite) == ["no-output", ""]
+
+
 def test_a_function_gives_a_count_or_a_boolean_and_nothing_else_is_a_rejection(folder):
     given = {"a": 2, "b": True, "c": 0, "d": False, "e": 1.0, "f": None, "g": "0", "h": -1, "i": []}
     project(folder, "a\n*b\nc\n*d\ne\n*f\n*g\n*h\n*i\n")
