@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
 from goldsuite.model.errors import InputError, some
-from goldsuite.tasks.nlu.formats import delimited, table, xlsx
+from goldsuite.tasks.nlu.formats import _names, delimited, table, xlsx
 from goldsuite.tasks.nlu.formats._dialects import find
 
 
@@ -61,7 +61,7 @@ def of_table(source: Source, columns: Collection[str]) -> Iterator[Entry]:
         cause = f"no header has the columns {some(map(repr, sorted(columns)))}"
         raise source.error(cause, "Spell them in `fields` as the header does.", 1)
     for sheet, header in found.items():
-        names = [name.strip() for name in header.names]
+        names = _names.respelled(header.names, columns)
         for name in columns:
             if names.count(name) > 1:
                 raise source.error(f"two columns are called {name!r}", "Rename one.", header.line)

@@ -42,6 +42,13 @@ def _folded(name: str) -> str:
     return re.sub(r"\([^()]*\)|[\W_]", "", composed(name[:100]).casefold())
 
 
+def respelled(names: Iterable[str], wanted: Collection[str]) -> list[str]:
+    """The names, each as `wanted` has it where they differ only in case, spaces or signs."""
+    given = [name.strip() for name in names]
+    lacking = {_folded(name): name for name in wanted if name not in given and _folded(name)}
+    return [name if name in wanted else lacking.get(_folded(name), name) for name in given]
+
+
 def meant(name: str) -> str | None:
     """The field that a name stands for."""
     return _FIELDS.get(_folded(name), (None, 0))[0]

@@ -92,6 +92,9 @@ class _Reading:
         given = {part: value for part, value in given.items() if value is not None}
         if not self._is_json:
             cells = {part: _cell(value) for part, value in given.items()}
+            if "intent" in cells and paths["intent"] not in entry.value:  # It joins several cells.
+                tidy = {name: cell.strip() for name, cell in entry.value.items()}
+                cells["intent"] = _cell(find(paths["intent"], tidy))
             found = table.from_cells(table.with_case_tags(cells), entry.tags)
             found.context = _turns(cells.get("context", ""))
             return found

@@ -12,7 +12,7 @@ from goldsuite.formats import Format, Layout, jsonfile
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.nlu.formats import other_keys, table
+from goldsuite.tasks.nlu.formats import _names, other_keys, table
 from goldsuite.tasks.nlu.formats.table import Entry, Header, Row
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file
 from goldsuite.tasks.nlu.utterance import Utterance
@@ -97,7 +97,7 @@ def rows_under(source: Source, columns: Collection[str]) -> list[Row]:
     def fit(separator: str) -> tuple[int, int]:
         header = table.header_with(columns, _rows(lines, separator))
         names = header.names if header else ()
-        return sum(name.strip() in columns for name in names), len(names)
+        return sum(name in columns for name in _names.respelled(names, columns)), len(names)
 
     declared = _DECLARED.match(source.head)
     separator = declared[1] if declared else max(",;\t|", key=fit)

@@ -7,11 +7,11 @@ from goldsuite.tasks.nlu.formats._reader import Records
 class Hwu64(Records):
     name = "hwu64"
     is_table = True
-    mark = "answer_annotation"
+    mark = "(?i)answer.?annotation"
     usual = ("userid", "answerid", "notes", "suggested_entities", "answer_normalised", "answer")
     dialects = (
         Dialect(
-            "answer_annotation && scenario && intent",
+            "answer_annotation != null && scenario && intent",
             {
                 "text": "answer_annotation",
                 "slots": "answer_annotation",

@@ -83,7 +83,7 @@ def header_with(columns: Collection[str], rows: Iterable[Row]) -> Header | None:
     for line, cells in islice(rows, TITLE_ROWS):
         if isinstance(cells, InputError):
             continue
-        if (named := sum(cell.strip() in columns for cell in cells)) > most:
+        if (named := sum(name in columns for name in _names.respelled(cells, columns))) > most:
             best = Header(line, cells)
             most = named
     return best

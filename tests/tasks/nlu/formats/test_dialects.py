@@ -158,6 +158,11 @@ def test_a_dialects_key_does_not_hide_a_usual_one(folder, record):
     assert read(folder.write("a.jsonl", lines(record))) == [("hi", "greet", None)]
 
 
+def test_a_table_may_be_typed_with_capitals_and_spaces(folder):
+    table = "Scenario;Intent;Answer Annotation;Question\nalarm; set ;at [time : six];Ask.\n"
+    assert read(folder.write("a.csv", table)) == [("at six", "alarm_set", [("time", "six")])]
+
+
 def test_what_an_annotator_rejected_is_no_case_and_is_said(folder):
     good = {"text": "a b", "spans": [slot("x", 0, 1), slot("y", 2, 3, answer="reject")]}
     folder.write("a.jsonl", lines(good | {"answer": "accept"}, {"text": "c", "answer": "ignore"}))
