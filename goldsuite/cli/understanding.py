@@ -6,7 +6,7 @@ from goldsuite.model.errors import counted, some
 from goldsuite.model.text import one_line
 from goldsuite.model.views import Annotated, Figure, Tree
 from goldsuite.reports.document.drawing import draw, inline, padded
-from goldsuite.workflows.understanding import Understanding
+from goldsuite.scoring.understanding import Understanding
 
 _MOST_LINES = 3
 _MOST_CHARACTERS = 200

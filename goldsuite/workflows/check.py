@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from goldsuite.model.errors import InputError
 from goldsuite.scoring.scorer import in_cases
 from goldsuite.scoring.suites import OpenSuite, check_gate, open_suites
+from goldsuite.scoring.understanding import Understanding, understand
 from goldsuite.store.versions import Store
 from goldsuite.suites.cases import MOST_NAMED
 from goldsuite.suites.config import Project
-from goldsuite.workflows.understanding import Understanding, understand
 
 
 @dataclass(frozen=True)

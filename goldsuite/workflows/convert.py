@@ -9,8 +9,10 @@ from goldsuite.formats import Format, Part, Unwritable, Written
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
+from goldsuite.scoring.rules import Rules
+from goldsuite.scoring.scorer import Scorer
 from goldsuite.suites import ownership
-from goldsuite.suites.cases import records, tags_of_file
+from goldsuite.suites.cases import Cases, records, tags_of_file
 from goldsuite.tasks.parse.formats import conversion
 
 _TREE_WRITERS = {"conllu": conversion.to_conllu, "etap": conversion.to_etap}
@@ -38,7 +40,7 @@ def convert(
     task = tasks.named(parts[0].format.task)()
     target = _target(to, output, task)
     files.protect([source], output)
-    read = [(part, _checked(part, record, task)) for part, record in records(parts, task)]
+    read = _checked(parts, task)
     if not read:
         raise InputError("the file holds no cases", "Check the path.", files.shown(source))
     try:
@@ -115,16 +117,19 @@ def _protect_project(written: Written, source: Path, output: Path) -> None:
             ownership.protect_others(path, "a file of cases", holds_cases, [source])
 
 
-def _checked(part: Part, record: Record, task: Task) -> Record:
-    try:
+def _checked(parts: list[Part], task: Task) -> list[tuple[Part, Record]]:
+    """The records, each with its file. Raises at one that is malformed."""
+    read = list(records(parts, task))
+    cases = Cases()
+    for number, (part, record) in enumerate(read):
+        file = part.source.name
         if record.error:
-            raise record.error
-        task.unanswered(Case("", record.text, golden=record.body))
-    except InputError as error:
-        raise (error if error.path else error.at(part.source.name, record.line)) from None
-    if part.name:  # The file's name is a tag in a folder, and must stay one without it.
-        record.tags += tags_of_file(part.name)
-    return record
+            raise record.error if record.error.path else record.error.at(file, record.line)
+        record.tags += tags_of_file(part.name)  # In a folder it is a tag, and must stay one.
+        cases.add(Case(str(number), record.text, golden=record.body), None, file, record.line)
+    if read:
+        Scorer("", task, cases, Rules()).unanswered()
+    return read
 
 
 def _make_way(written: Written, output: Path, force: bool) -> None:

@@ -10,9 +10,9 @@ from goldsuite import files, formats, tasks
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
+from goldsuite.scoring.understanding import Understanding, understand
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.config import FILE_NAME
-from goldsuite.workflows.understanding import Understanding, understand
 
 _DEMO = (FILE_NAME, "grammar.toml", "corpora", "golden", "reports")
 

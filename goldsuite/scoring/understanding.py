@@ -1,6 +1,5 @@
 """How a golden was understood, for a person to hold against what they meant."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,8 @@ from goldsuite.model.cases import Case
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure
-from goldsuite.scoring.scorer import check_golden
+from goldsuite.scoring.rules import Rules
+from goldsuite.scoring.scorer import Scorer
 from goldsuite.suites.cases import Cases
 
 
@@ -32,12 +32,11 @@ def understand(parts: Sequence[Part], cases: Cases, task: Task) -> Understanding
         layout = part.format.describe(part.source)
         reading = f"{part.format.name}; {layout}" if layout else part.format.name
         readings.setdefault(reading, []).append(part.name)
-    summed: Counter[str] = Counter(dict.fromkeys(task.counts, 0))
-    known = [index for index in range(len(cases)) if index not in cases.without_golden]
-    for index in known:
-        summed.update(check_golden(task, cases, index).counts)
-    metrics = task.metrics(summed) if known else {}
-    first = cases[known[0] if known else 0]
-    figure = task.figures([first], 0, "", ())[0] if known else None
+    known = next((i for i in range(len(cases)) if i not in cases.without_golden), None)
+    if known is None:
+        return Understanding(readings, len(cases), {}, cases[0], None)
+    metrics = Scorer("", task, cases, Rules()).unanswered().metrics
+    first = cases[known]
+    figure, _ = task.figures([first], 0, "", ())
     scored = {name: metric for name, metric in metrics.items() if metric.applies}
     return Understanding(readings, len(cases), scored, first, figure)
