@@ -94,6 +94,19 @@ def test_a_declaration_that_a_parser_copied_is_passed_over(folder):
     assert goldsuite.score(DATA / "wild/plus-five.conllup", folder.write("a", answers)).penalty == 1
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("text,author,flaky,intent", "hi,ann,0,greet"),
+        ("id,text,intent,votes,author", "1,hi there,greet,0,ann"),
+        ("id,text,intent,a,b,c,votes,d,e,f,g,h", "1,hi,greet,x,x,x,0,x,x,x,x,x"),
+    ],
+)
+def test_a_table_of_utterances_with_numbers_is_no_treebank(folder, header, row):
+    (part,) = formats.parts(folder.write("golden", f"{header}\n" + f"{row}\n" * 20))
+    assert part.format.name == "csv"
+
+
 def test_the_name_conllu_covers_its_variants():
     (part,) = formats.parts(DATA / "wild/plus-reordered.conllup", "conllu")
     assert part.format.name == "columns"

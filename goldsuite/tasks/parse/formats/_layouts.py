@@ -91,9 +91,17 @@ def naming_of(source: Source) -> Naming | None:
         if naming.header or not is_usual or columns.separator_of(sample) not in "\t":
             return naming
     elif not is_conllu:
-        fitting = (name for name, names in _KNOWN.items() if _fits(names.split(), rows))
-        return next((Naming(tuple(_KNOWN[name].split()), name) for name in fitting), None)
+        known = (Naming(tuple(names.split()), name) for name, names in _KNOWN.items())
+        fitting = (one for one in known if _fits(one.names, rows))
+        return next((one for one in fitting if not _is_table(sample, one, rows)), None)
     return Naming(CONLLU, "# global.columns") if is_conllu and _reorders_later(source) else None
+
+
+def _is_table(source: Source, naming: Naming, rows: Sequence[Cells]) -> bool:
+    """A table of utterances may have numbers where trees do, but it has a header and phrases."""
+    form = naming.names.index("FORM")
+    phrases = sum(" " in cell for cells in rows for cell in cells[form : form + 1])
+    return phrases > len(rows) / 2 or unknown_header(source, naming) > 0
 
 
 def _reorders_later(source: Source) -> bool:

@@ -55,7 +55,7 @@ class Columns(Format):
         # Words with their parts of speech and slots are utterances, unless they have trees.
         has_slots = re.search(r"[\t ,;][BI]-\w", source.first_rows)
         has_trees = any(ROLES.get(key) in ("HEAD", "PHEAD") for key in naming.keys)
-        return has_trees or (not has_slots and "ner" not in naming.keys and _has_analysis(naming))
+        return has_trees or (not has_slots and _is_tagged_text(naming))
 
     def with_layout(self, layout: Layout) -> Format | None:
         if not layout.columns or layout.fields:
@@ -113,8 +113,12 @@ class Columns(Format):
         return source.studied(self._study).unread
 
 
-def _has_analysis(naming: Naming) -> bool:
-    return any(ROLES.get(key) in ("UPOS", "XPOS", "LEMMA", "FEATS") for key in naming.keys)
+def _is_tagged_text(naming: Naming) -> bool:
+    """A header over words and their lemmas, with no ids, is more likely a lexicon's."""
+    roles = {ROLES.get(key) for key in naming.keys}
+    is_text = "ID" in roles or not naming.header
+    has_analysis = not roles.isdisjoint(("UPOS", "XPOS", "POS", "LEMMA", "FEATS"))
+    return is_text and has_analysis and {"ner", "ne", "tag"}.isdisjoint(naming.keys)
 
 
 PLUGIN = Columns()
