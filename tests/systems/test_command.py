@@ -170,7 +170,8 @@ for line in reversed(lines) if "reversed" in sys.argv else lines:
     if "DROP" not in line:
         echoed = {key: case[key] for key in case if key in sys.argv}
         level = {"level": "info"} if "logger" in sys.argv else {}
-        print(json.dumps({**level, **echoed, "intent": [] if "BAD" in line else case["text"]}))
+        slots = [{"label": "x", "start": 0, "end": 999}] if "BAD" in line else []
+        print(json.dumps({**level, **echoed, "intent": case["text"], "slots": slots}))
 """
 
 
