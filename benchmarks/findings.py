@@ -8,6 +8,7 @@ import json
 import os
 import random
 import re
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +16,16 @@ from tempfile import TemporaryDirectory
 
 import goldsuite
 from benchmarks import plants
+from benchmarks.cost import costs
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.scoring import differ, findings
+
+_WITHOUT_FINDINGS = """
+import runpy
+from goldsuite.reports.document import outline
+outline._findings = lambda style, diff: iter(())
+runpy.run_module("goldsuite", run_name="__main__")
+"""
 
 
 class Data:
@@ -26,6 +35,7 @@ class Data:
         self.folder = folder
         self.golden = plants.with_genres(_blocks(data / "ud/en_ewt-ud-test.conllu"))
         self.old = _blocks(data / "parses/en_ewt.udpipe-v2.goldtok.conllu")
+        self.weaker = _blocks(data / "parses/en_ewt.udpipe-v1.goldtok.conllu")
         self.new = _blocks(data / "parses/en_ewt.udpipe-v2b.goldtok.conllu")
         with (data / "nlu-formats/banking77/test.csv").open(newline="", encoding="utf-8") as file:
             self.utterances = list(csv.DictReader(file))
@@ -93,17 +103,44 @@ def false_alarms(diff: SuiteDiff, swaps: int) -> int:
     return alarms
 
 
+def shares_of_cpu(data: Data, rounds: int) -> Iterator[tuple[str, float, float]]:
+    """What the whole `diff` command takes without findings, and with them."""
+    long_arcs = plants.in_trees(plants.LONG_ARCS, data.golden, data.old, seed=0)
+    changes = {
+        "noise": (1, data.new),
+        "a far worse model": (1, data.weaker),
+        "a far worse model, a million words": (40, data.weaker * 40),
+        "long arcs in 1 case in 40, a million words": (40, long_arcs + data.old * 39),
+    }
+    for title, (copies, new) in changes.items():
+        sides = (_renamed(blocks) for blocks in (data.golden * copies, data.old * copies, new))
+        arguments = ["diff", "--gold", *data.write(".conllu", "\n\n", *sides)]
+        commands = {
+            "without": [sys.executable, "-c", _WITHOUT_FINDINGS, *arguments],
+            "with": [sys.executable, "-m", "goldsuite", *arguments],
+        }
+        found = costs(commands, rounds)
+        yield title, found["without"].cpu, found["with"].cpu
+
+
+def _renamed(blocks: list[str]) -> list[str]:
+    return [block.replace("sent_id = ", f"sent_id = {n}-") for n, block in enumerate(blocks)]
+
+
 def main() -> None:
     """Print the figures that docs/findings.md gives."""
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5, help="how often each fault is planted")
     parser.add_argument("--swaps", type=int, default=200)
+    parser.add_argument("--rounds", type=int, default=5, help="how often each diff is timed")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
         data = Data(Path(os.environ["GOLDSUITE_TEST_DATA"]) / "data", Path(folder))
         for seed in range(arguments.seeds):
             for title, name, is_named in planted(data, seed):
                 print(f"seed {seed}  {'named ' if is_named else 'MISSED'}  {title}: {name}")
+        for title, without, whole in shares_of_cpu(data, arguments.rounds):
+            print(f"{title}: {without:.2f} CPU s, and findings add {whole / without - 1:.0%}")
         alarms = false_alarms(data.of_trees(data.new), arguments.swaps)
         print(f"{alarms} of {arguments.swaps} swapped diffs have a finding")
 

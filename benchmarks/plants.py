@@ -62,6 +62,7 @@ def _keep_form(spot: Spot) -> None:
     spot.word[LEMMA] = spot.word[FORM]
 
 
+LONG_ARCS = Plant("long arcs hung elsewhere", r"distance 7\+", _is_long_arc, _rehang, 0.4)
 IN_TREES = (
     Plant(
         "nsubj:pass relabelled nsubj",
@@ -86,7 +87,7 @@ IN_TREES = (
         _replace(FEATS, "=Past", "=Pres"),
         0.25,
     ),
-    Plant("long arcs hung elsewhere", r"distance 7\+", _is_long_arc, _rehang, 0.4),
+    LONG_ARCS,
     Plant("heads moved in e-mails", "genre email", lambda s: s.genre == "email", _rehang, 0.1),
     Plant(
         "heads moved in long sentences",

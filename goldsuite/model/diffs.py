@@ -39,11 +39,11 @@ class CaseDiff(Struct, frozen=True, gc=False):
         """Wrong in every old run, and right in every new one."""
         return self.new.penalty == 0 and all(run.penalty for run in self.old.each_run)
 
-    @property
-    def reading_order(self) -> tuple[bool, bool, int]:
-        """Short cases that went from right to wrong, or back, come first; then other short ones."""
-        is_odd_size = len(self.text) not in _READABLE
-        return not (self.broken or self.fixed), is_odd_size, len(self.text)
+
+def _difficulty(case: CaseDiff) -> tuple[bool, bool, int]:
+    is_mixed = bool(case.old.penalty) == bool(case.new.penalty)
+    size = len(case.new.text)
+    return is_mixed, size not in _READABLE, size
 
 
 class Significance(Struct, frozen=True):
@@ -81,6 +81,11 @@ class SuiteDiff:
     def remarks(self) -> list[Note]:
         """The task's own, on each side's first run."""
         return self.new.task.remarks(self.old.in_run(0).cases, self.new.in_run(0).cases)
+
+    @cached_property
+    def easiest_first(self) -> list[CaseDiff]:
+        """The changed cases. Short ones that went from right to wrong, or back, lead."""
+        return sorted(self.cases, key=_difficulty)
 
     @property
     def p_value(self) -> float:

@@ -35,8 +35,8 @@ class Evidence(Protocol):
     def case(self, case: CaseScore) -> Case:
         """The case itself, with its golden."""
 
-    def all_cases(self) -> Iterable[Case]:
-        """Every case of the suite by its index, selected or not."""
+    def case_at(self, index: int) -> Case:
+        """Any case of the suite, selected or not."""
 
     def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
         """The cases that the case's output answers, and its own place among them."""

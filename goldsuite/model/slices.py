@@ -1,7 +1,7 @@
 """The ways in which a task lets its cases be cut up, for `--by`, `--list` and findings."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -61,8 +61,8 @@ class PartSlice:
     """The row of each part of the goldens, so that no row is a finding just for being large."""
 
 
-def _no_metadata(cases: Iterable[Case]) -> Iterator[Mapping[str, str]]:
-    return ({} for _ in cases)
+Metadata = Callable[[int], Mapping[str, str]]
+"""What the golden says about the case at an index."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ class Slicing:
     """What a task offers to slice by. Tags and `Case.metadata` serve every task besides."""
 
     slices: Mapping[str, CaseSlice | PartSlice] = field(default_factory=dict)
-    metadata: Callable[[Iterable[Case]], Iterator[Mapping[str, str]]] = _no_metadata
-    """What each golden says about its case. It is given all of a suite's cases, in order."""
+    metadata: Callable[[Callable[[int], Case]], Metadata] | None = None
+    """Where goldens hold metadata. It is given the function that fetches any case by its index."""
     units: Mapping[str, str] = field(default_factory=dict)
     """What one divergence stands for, by its kind's group: `{"syntactic": "word"}`."""
     headline: Sequence[str] = ()

@@ -124,8 +124,6 @@ def _findings(diff: SuiteDiff) -> list[Fields]:
             "name": finding.name,
             "direction": finding.direction,
             "p_value": finding.p_value,
-            "old": finding.old,
-            "new": finding.new,
             "delta": finding.delta,
             "rows": list(map(str, finding.rows)),
             "cases": [case.id for case in finding.cases],

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from heapq import nsmallest
 from itertools import chain, compress, islice
 
 import numpy as np
@@ -19,6 +18,8 @@ from goldsuite.scoring.usual import UsualShares
 MOST = 5
 MOST_SEARCHED = 4000
 """Of more changed cases, a random sample is searched. A finding's figures are of them all."""
+MOST_UNCHANGED = 20_000
+"""With more unchanged cases, the counts of a finding about a slice leave those out."""
 
 _MOST_PICKS = 10
 _FEWEST_CASES = 6
@@ -45,6 +46,8 @@ class Finding:
     old: float
     """How many such divergences the old version has."""
     new: float
+    is_whole: bool
+    """Whether the two counts take in the cases that did not change."""
     unit: str
     """What one of them stands for, such as a word."""
     cases: Sequence[CaseDiff]
@@ -64,6 +67,7 @@ class _Account:
     p_value: float
     old: float = 0
     new: float = 0
+    is_whole: bool = True
     kinds: set[str] = field(default_factory=set)
     changes: dict[int, float] = field(default_factory=dict)
     """By the index of each case whose points in the rows changed."""
@@ -83,9 +87,9 @@ def of(diff: SuiteDiff) -> list[Finding]:
     """At most `MOST`, strongest first."""
     if len(diff.cases) < _FEWEST_CASES:
         return []
-    slicer = Slicer(diff.new)
     runs = [diff.old.run_count, diff.new.run_count]
     sample, others = _divided(diff)
+    slicer = Slicer(diff.new, [new for _, new in sample])
     searched = Ledger(slicer, sample, runs)
     search = Search(searched, diff.old.varies or diff.new.varies, UsualShares(diff, slicer))
     telling = (pick for pick in search.picks() if not _is_just_the_total(diff, pick[0].row))
@@ -96,6 +100,7 @@ def of(diff: SuiteDiff) -> list[Finding]:
     for ledger in chain([searched], ledgers(slicer, others, runs)):
         for account in accounts:
             account.add(ledger)
+    _add_unchanged(diff, slicer, accounts)
     found: list[Finding] = []
     for account in accounts:
         shown = {example.case.text for finding in found for example in finding.examples}
@@ -109,15 +114,32 @@ def _is_just_the_total(diff: SuiteDiff, row: Row) -> bool:
 
 
 def _divided(diff: SuiteDiff) -> tuple[list[Versions], list[Versions]]:
-    """The cases to search, and the others. Which way a case went must not decide."""
-    moving: list[Versions] = []
-    others: list[Versions] = []
+    """Of the cases whose runs are not all alike, those to search and the others.
+
+    Which way a case went must not decide.
+    """
+    moving = {case.new.index: (case.old, case.new) for case in diff.cases}
+    if diff.new.run_count > 1:
+        pairs = zip(diff.old.cases, diff.new.cases, strict=True)
+        moving |= {new.index: (old, new) for old, new in pairs if new.runs}
+    in_order: list[Versions] = [moving[index] for index in sorted(moving)]
+    is_drawn = np.random.default_rng(0).permutation(len(moving)) < MOST_SEARCHED
+    return list(compress(in_order, is_drawn.tolist())), list(compress(in_order, ~is_drawn))
+
+
+def _add_unchanged(diff: SuiteDiff, slicer: Slicer, accounts: Sequence[_Account]) -> None:
+    """They add to both counts alike. A slice needs their goldens, which are slow to go through."""
+    if len(diff.new.cases) - len(diff.cases) > MOST_UNCHANGED:
+        for account in accounts:
+            account.is_whole = not any(row.aspect in slicer.slices for row in account.rows)
+    if not (whole := [account for account in accounts if account.is_whole]):
+        return
     changed = {case.new.index for case in diff.cases}
-    for old, new in zip(diff.old.cases, diff.new.cases, strict=True):
-        (moving if new.index in changed or new.runs else others).append((old, new))
-    is_drawn = (np.random.default_rng(0).permutation(len(moving)) < MOST_SEARCHED).tolist()
-    others += (pair for pair, drawn in zip(moving, is_drawn, strict=True) if not drawn)
-    return list(compress(moving, is_drawn)), others
+    wrong = (case for case in diff.new.cases if case.penalty and not case.runs)
+    unchanged = ((case, case) for case in wrong if case.index not in changed)
+    for ledger in ledgers(slicer, unchanged, [1, 1]):
+        for account in whole:
+            account.add(ledger)
 
 
 def _chosen(ledger: Ledger, accounts: list[_Account]) -> list[_Account]:
@@ -135,8 +157,7 @@ def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account, shown: set[str]
     cases = [case for case in diff.cases if account.changes.get(case.new.index, 0) * delta > 0]
     groups = {task.kinds[kind].group for kind in account.kinds}
     unit = task.slicing.units.get(groups.pop()) if len(groups) == 1 else None
-    by_text = {case.text: case for case in cases}.values()
-    shortest = nsmallest(_EXAMPLES, by_text, lambda case: (case.text in shown, case.reading_order))
+    examples = _easiest(diff, {case.new.index for case in cases}, shown)
     return Finding(
         _name(task, account.rows, account.kinds),
         account.rows,
@@ -144,10 +165,27 @@ def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account, shown: set[str]
         delta,
         total([account.old]),
         total([account.new]),
+        account.is_whole,
         unit or "divergence",
         cases,
-        [_example(diff, slicer, account.rows, case, delta > 0) for case in shortest],
+        [_example(diff, slicer, account.rows, case, delta > 0) for case in examples],
     )
+
+
+def _easiest(diff: SuiteDiff, indices: set[int], shown: set[str]) -> list[CaseDiff]:
+    """The cases at those indices that are easiest to read: new texts, if there are enough."""
+    fresh: dict[str, CaseDiff] = {}
+    repeated = []
+    for case in diff.easiest_first:
+        if case.new.index not in indices:
+            continue
+        if case.text in shown:
+            repeated.append(case)
+        else:
+            fresh.setdefault(case.text, case)
+        if len(fresh) == _EXAMPLES:
+            break
+    return [*fresh.values(), *repeated][:_EXAMPLES]
 
 
 def _example(

@@ -18,7 +18,7 @@ Points = NDArray[np.float64]
 Versions = Sequence[CaseScore]
 """One case's score in each version."""
 
-_BATCH = 2000
+_BATCH = 4000
 
 
 class Entries(NamedTuple):
@@ -51,10 +51,12 @@ class Ledger:
         self._bounds = [0, *accumulate(runs)]
         self._rows: dict[str, Coded] = {}
         scores, *numbers = zip(*self._stretches(), strict=True)
-        found = [score.divergences for score in scores]
-        self.case_of, self._first, self._stop = np.repeat(numbers, list(map(len, found)), axis=1)
-        whole = [slicer.evidence.case(versions[-1]) for versions in cases]
-        self.charges = Charges(whole, list(chain.from_iterable(found)), self.case_of)
+        places, firsts, stops = np.array(numbers)
+        fetch = slicer.evidence.case
+        self.charges = Charges(scores, places, lambda: [fetch(own[-1]) for own in cases])
+        self.case_of = self.charges.case_of
+        self._first = firsts[self.charges.score_of]
+        self._stop = stops[self.charges.score_of]
 
     def _stretches(self) -> Iterator[tuple[CaseScore, int, int, int]]:
         """A score, its case's place, its first run, and the run after its last."""

@@ -1,6 +1,7 @@
 """The divergences that came or went between two versions, and how far they move each row."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Candidate:
     row: Row
     kind: str = ""
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
         return [Row(KIND, self.kind), self.row] if self.kind else [self.row]
 
@@ -38,16 +39,16 @@ class Movement:
     falls: Points
     squares: Points
 
-    @property
+    @cached_property
     def change(self) -> Points:
         return self.rises - self.falls
 
-    @property
+    @cached_property
     def statistic(self) -> Points:
         """The change, in units of its standard deviation when signs are flipped at random."""
         return self.change / np.sqrt(np.maximum(self.squares, 1e-12))
 
-    @property
+    @cached_property
     def strength(self) -> Points:
         """The log-likelihood ratio against even odds for each point to be a rise or a fall.
 
@@ -59,7 +60,7 @@ class Movement:
 
 
 class Moves:
-    """A move is those divergences of a case at one place and in the same rows, if runs differ in them.
+    """A move is a case's divergences at one place and in the same rows, if runs differ in them.
 
     An entry says that a move is in a candidate, and a cell holds one case's entries in one.
     """

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import tee
+from itertools import chain
 from typing import NamedTuple
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
 from goldsuite.model.charges import Charges, Sort
 from goldsuite.model.columns import Coded
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.slices import CaseSlice, PartSlice
+from goldsuite.model.slices import CaseSlice, Metadata, PartSlice
 
 NONE = "(none)"
 TAG, KIND, LABEL, CONFUSION, ANSWER, RULE = "tag", "kind", "label", "confusion", "answer", "rule"
@@ -33,7 +34,11 @@ class Row(NamedTuple):
 class Slicer:
     """All the ways in which one suite can be cut up."""
 
-    def __init__(self, score: SuiteScore) -> None:
+    def __init__(self, score: SuiteScore, sample: Sequence[CaseScore] | None = None) -> None:
+        """Given a `sample`, it knows only the metadata keys that those cases have."""
+        self._cases = score.cases
+        self._sample = score.cases if sample is None else sample
+        self._known: dict[int, Mapping[str, str]] = {}
         self.task = score.task
         self.evidence = score.evidence
         groups = self.task.label_groups
@@ -44,9 +49,10 @@ class Slicer:
         """What `--by` takes. A metadata key whose name is taken keeps its `meta::` in front."""
         found = {**self.task.slicing.slices, TAG: CaseSlice(_tags)}
         taken = {*found, KIND, LABEL, CONFUSION, ANSWER, RULE}
-        for key, values in self._metadata().items():
+        stated = (self._metadata(case.index) for case in self._sample)
+        for key in dict.fromkeys(chain.from_iterable(stated)):
             name = _METADATA + key if key in taken else key
-            found[name] = CaseSlice(partial(_value, values))
+            found[name] = CaseSlice(partial(self._value, key))
         return found
 
     @cached_property
@@ -69,14 +75,23 @@ class Slicer:
         spellings = (given, given.removeprefix(_METADATA))
         return next((name for name in spellings if name in self.sorters), None)
 
-    def _metadata(self) -> dict[str, dict[str, str]]:
-        """For each key, the value of each case that has one, by the case's id."""
-        found: dict[str, dict[str, str]] = {}
-        cases, again = tee(self.evidence.all_cases())
-        for case, stated in zip(cases, self.task.slicing.metadata(again), strict=True):
-            for key, value in (*stated.items(), *(case.metadata or {}).items()):
-                found.setdefault(key.removeprefix(_METADATA), {})[case.id] = value
-        return found
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {case.id: case.index for case in self._cases}
+
+    @cached_property
+    def _stated(self) -> Metadata:
+        reader = self.task.slicing.metadata
+        return reader(self.evidence.case_at) if reader else lambda _: {}
+
+    def _metadata(self, index: int) -> Mapping[str, str]:
+        if index not in self._known:
+            found = {**self._stated(index), **(self.evidence.case_at(index).metadata or {})}
+            self._known[index] = {key.removeprefix(_METADATA): found[key] for key in found}
+        return self._known[index]
+
+    def _value(self, key: str, case: Case) -> Sequence[str]:
+        return (self._metadata(self._indices[case.id]).get(key) or NONE,)
 
     def _label(self, sort: Sort) -> str | None:
         return (sort.gold_label or sort.test_label) if sort.kind in self._labelled else None
@@ -96,10 +111,6 @@ def _by_sort(row_of: Callable[[Sort], str | None]) -> Sorter:
 
 def _tags(case: Case) -> Sequence[str]:
     return tuple(dict.fromkeys(case.tags)) or (NONE,)
-
-
-def _value(values: Mapping[str, str], case: Case) -> Sequence[str]:
-    return (values.get(case.id) or NONE,)
 
 
 def of_cases(own: CaseSlice, cases: Sequence[Case]) -> Coded:

@@ -1,6 +1,6 @@
 """Reducing the scores of a version's several runs to one score, that of their mean."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import fsum
 
@@ -76,8 +76,8 @@ class _EvidenceByRun:
     def case(self, case: CaseScore) -> Case:
         return self.runs[0].case(case)
 
-    def all_cases(self) -> Iterable[Case]:
-        return self.runs[0].all_cases()
+    def case_at(self, index: int) -> Case:
+        return self.runs[0].case_at(index)
 
     def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
         return self.runs[case.run].covered(case)

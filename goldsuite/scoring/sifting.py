@@ -20,6 +20,8 @@ _TELLING_SHARE = 0.15
 """A row is named in place of a kind if it holds so much of that kind's change."""
 _LIFT = 2
 """A row must hold so many times its usual share of a change."""
+_DEVIATIONS = 2.5
+"""And it must pass that share by so many standard deviations."""
 _NEARLY_ALL = 0.8
 _SWING = 0.7
 """Of all that came and went in a row, the share that is its change."""
@@ -85,7 +87,7 @@ class Search:
         return self.moves.displaced(members & ~spared)
 
     def _is_symptom(self, place: int, cause: int, movement: Movement) -> bool:
-        """Whether a kind of whole cases, such as a cycle, is mostly in the cases that a row moved."""
+        """Whether a fault of whole cases, such as a cycle, is mostly where a row moved."""
         change = movement.change
         if self.candidates[place].row.aspect != KIND or change[cause] / change[place] < 0.5:
             return False
@@ -117,7 +119,7 @@ class Search:
         places = [
             place
             for place in np.flatnonzero(is_open).tolist()
-            if self._stands_out(place, rest.change[place], by_kind)
+            if self._stands_out(place, rest, by_kind)
         ]
         if not places:
             return None
@@ -134,13 +136,13 @@ class Search:
     ) -> list[int]:
         """The rows that hold much more of the leader's change than is their share."""
         within = left & self.moves.members(leader)
-        inside = self.moves.movement(within).change
+        inside = self.moves.movement(within)
         by_kind = self.moves.change_by_kind(within)
         return [
             place
             for place in options
-            if inside[place] / rest.change[leader] >= _TELLING_SHARE
-            and self._stands_out(place, inside[place], by_kind)
+            if inside.change[place] / rest.change[leader] >= _TELLING_SHARE
+            and self._stands_out(place, inside, by_kind)
         ]
 
     def _best_fit(self, options: list[int], rest: Movement, left: Mask) -> int:
@@ -164,17 +166,21 @@ class Search:
     def _is_vague(self, place: int) -> bool:
         return self.candidates[place].row.aspect in (KIND, ANSWER)
 
-    def _stands_out(self, place: int, change: float, by_kind: Mapping[str, float]) -> bool:
+    def _stands_out(self, place: int, movement: Movement, by_kind: Mapping[str, float]) -> bool:
         """Whether a row has more of a change than it would if that were spread evenly."""
         candidate = self.candidates[place]
         if candidate.row.aspect == KIND:
             return True
         if candidate.kind:
             by_kind = {candidate.kind: by_kind[candidate.kind]}
+        change = movement.change[place]
         elsewhere = sum(by_kind.values()) - change
         share = change / (change + elsewhere) if change * elsewhere > 0 else 1
         alike = {kind: abs(amount) for kind, amount in by_kind.items() if amount * change > 0}
-        return _is_out_of_proportion(share, self._usual.of(candidate.row, alike))
+        usual = self._usual.of(candidate.row, alike)
+        excess = abs(change) * (1 - usual / share)
+        by_luck = _DEVIATIONS * (1 - usual) * np.sqrt(movement.squares[place])
+        return _is_out_of_proportion(share, usual) and bool(excess > by_luck)
 
 
 def _is_out_of_proportion(share: float, usual: float) -> bool:

@@ -1,7 +1,9 @@
 """The share of a change that a row would have if the change were spread evenly."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -9,11 +11,12 @@ from goldsuite.model.columns import Coded
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.slices import CaseSlice, PartSlice
 from goldsuite.scoring.ledger import Ledger, Points, entries
-from goldsuite.scoring.rows import KIND, Row, Slicer, of_cases
+from goldsuite.scoring.rows import KIND, LABEL, Row, Slicer, of_cases
 
 _FEW_POINTS = 20
-_SAMPLE = 500
+_SAMPLE = 400
 """A rough figure will do."""
+_LABELLED = 150
 
 
 class UsualShares:
@@ -54,7 +57,15 @@ class UsualShares:
         if isinstance(own, PartSlice) and own.parts:
             parts = own.parts(charges).map(lambda name: (name,))
             return _shares(parts, np.ones(len(parts.codes)), len(parts.codes))
-        return {}
+        return self._label_shares() if aspect == LABEL else {}
+
+    def _label_shares(self) -> dict[str, float]:
+        """Each among the golden's labels of its sort."""
+        cases = self._ledger.charges.cases
+        some = cases[:: len(cases) // _LABELLED + 1]
+        labels = Counter(chain.from_iterable(map(self._slicer.task.labels, some)))
+        sorts = Counter(sort for sort, _ in labels.elements())
+        return {label: number / sorts[sort] for (sort, label), number in labels.items()}
 
     def _penalty_shares(self, aspect: str, kind: str) -> dict[str, float]:
         ledger = self._ledger

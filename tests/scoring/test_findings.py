@@ -7,6 +7,7 @@ import pytest
 
 import goldsuite
 from benchmarks import findings as benchmark
+from goldsuite.reports.document.findings import summary
 from goldsuite.scoring import findings
 from tests.support import planted
 from tests.support.recording import intent_project, record_intents
@@ -89,6 +90,18 @@ def test_figures_are_of_all_cases_though_only_some_are_searched(folder, monkeypa
         arcs = [d for case in side.cases for d in case.divergences if d.kind != "features"]
         assert count == sum((d.gold_label, d.test_label) == ("nsubj:pass", "nsubj") for d in arcs)
     assert len(finding.cases) > 60
+
+
+def test_a_large_suites_counts_say_if_they_leave_out_unchanged_cases(folder, monkeypatch):
+    planted.write(folder)
+    folder.write("new.conllu", planted.conllu(planted.flatten_emails, noise=1))
+    diff = diff_of(folder)
+    (whole,) = findings.of(diff)
+    monkeypatch.setattr(findings, "MOST_UNCHANGED", 10)
+    (part,) = findings.of(diff)
+    assert part.old < whole.old
+    assert part.new - part.old == whole.new - whole.old
+    assert "words in the cases that changed" in "".join(t for t, _ in summary(diff, part))
 
 
 def test_the_printed_command_lists_the_findings_cases(folder):

@@ -37,6 +37,7 @@ def blocks(style: Style, diff: SuiteDiff) -> Iterator[Block]:
 def summary(diff: SuiteDiff, finding: Finding) -> list[Phrase]:
     """`nsubj:pass taken for nsubj: 4 → 97 words, 48% of the rise (p = 0.001)`"""
     amounts = f"{number(round(finding.old, 1))} → {number(round(finding.new, 1))} {finding.unit}s"
+    amounts += "" if finding.is_whole else " in the cases that changed"
     return [
         (finding.name, tone_of(finding.delta)),
         (f": {amounts}, {_share(finding.delta, diff.delta)}", ""),

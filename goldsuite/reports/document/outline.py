@@ -7,7 +7,7 @@ from functools import partial
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
-from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
+from goldsuite.model.diffs import Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Table
@@ -77,7 +77,7 @@ def _listed(style: Style, subject: SuiteScore | SuiteDiff) -> Iterator[Block]:
 
     if isinstance(subject, SuiteDiff):
         scores = [subject.old, subject.new]
-        order = {case.new.index: case.reading_order for case in subject.cases}
+        order = {case.new.index: place for place, case in enumerate(subject.easiest_first)}
         found = listing.of_diff(subject, style.rows)
         found.sort(key=lambda held: order[held.versions[-1].index])
     else:
@@ -147,7 +147,7 @@ def _diff(style: Style, diff: Diff) -> Iterator[Block]:
             *_findings(style, suite),
         ]
         tables = breakdowns.of_diff(suite) if suite.cases else []
-        details = partial(_diff_details, style, suite, tables, _by_reading_order(suite))
+        details = partial(_diff_details, style, suite, tables, _by_direction(suite))
         yield from _suite(style, suite, first, details)
 
 
@@ -158,22 +158,22 @@ def _findings(style: Style, diff: SuiteDiff) -> Iterator[Block]:
         yield from findings.blocks(style, diff)
 
 
-def _by_reading_order(diff: SuiteDiff) -> list[CaseDiff]:
-    return sorted(diff.cases, key=lambda case: case.reading_order)
-
-
-def _diff_details(
-    style: Style, diff: SuiteDiff, tables: Sequence[Table], cases: Sequence[CaseDiff], room: Room
-) -> Iterator[Block]:
-    if not cases:
-        return
-    yield from _tables(style, tables, room)
-    yield from _metrics([diff.old, diff.new])
-    groups = {
+def _by_direction(diff: SuiteDiff) -> dict[str, Cases]:
+    cases = diff.easiest_first
+    return {
         "Worse": [(c.old, c.new) for c in cases if c.delta > 0],
         "Better": [(c.old, c.new) for c in cases if c.delta < 0],
         "Changed, at the same penalty": [(c.old, c.new) for c in cases if not c.delta],
     }
+
+
+def _diff_details(
+    style: Style, diff: SuiteDiff, tables: Sequence[Table], groups: dict[str, Cases], room: Room
+) -> Iterator[Block]:
+    if not diff.cases:
+        return
+    yield from _tables(style, tables, room)
+    yield from _metrics([diff.old, diff.new])
     most = room.cases
     for title, pairs in groups.items():
         yield from case_list(style, title, [diff.old, diff.new], pairs, most, room.spots)
@@ -245,7 +245,7 @@ def _failure_details(
     yield from _tables(style, tables, room)
     blamed = set(suite.blamed)
     if (diff := suite.diff) and blamed:
-        pairs = [(case.old, case.new) for case in _by_reading_order(diff) if case.id in blamed]
+        pairs = [(case.old, case.new) for case in diff.easiest_first if case.id in blamed]
         blamed -= {new.id for _, new in pairs}
         sides = [diff.old, diff.new]
         yield from case_list(style, "Cases that changed", sides, pairs, room.cases, room.spots)

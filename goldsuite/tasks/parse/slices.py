@@ -12,7 +12,6 @@ import numpy as np
 from goldsuite.model.cases import Case
 from goldsuite.model.charges import Charges
 from goldsuite.model.columns import Coded
-from goldsuite.model.divergences import Divergence
 from goldsuite.model.metrics import Metric
 from goldsuite.model.slices import (
     LENGTHS,
@@ -104,8 +103,11 @@ def _word_rows(rows_of: RowsOfWords, charges: Charges) -> Coded:
     return Coded([(), *((name,) for name in words.values)], codes)
 
 
-def _feature_rows(d: Divergence) -> tuple[str, ...]:
-    return _wrong_features(d.gold, d.test) if d.kind == "features" else ()
+def _feature_rows(charges: Charges) -> Coded:
+    is_lexical = charges.sorts.where(lambda sort: sort.kind == "features")
+    sides = Coded.zipped([side[is_lexical] for side in charges.sides])
+    wrong = sides.map(lambda both: _wrong_features(*both))
+    return Coded.repeated((), len(is_lexical)).replaced(is_lexical, wrong)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -221,19 +223,38 @@ def _label_metrics(name: str, counts: Mapping[str, float]) -> dict[str, Metric]:
     return {name: LabelF1.counted(counts)}
 
 
-def _metadata(cases: Iterable[Case]) -> Iterator[Mapping[str, str]]:
+class _Metadata:
     """A `# meta::` comment that stands with `# newdoc` holds for the whole document."""
-    of_document: dict[str, str] = {}
-    for case in cases:
-        if is_xml(case.golden):
-            attributes = etap.elements(case.golden)[0].items()
-            yield {key: value for key, value in attributes if key not in _NOT_METADATA}
-            continue
-        comments = "\n" + cast(re.Match[str], _COMMENTS.match(case.golden))[0]
-        stated = _STATEMENT.findall(comments)
-        if _NEW_DOCUMENT.search(comments):
-            of_document = {key: value for is_meta, key, value in stated if is_meta}
-        yield of_document | {key: value for _, key, value in stated}
+
+    def __init__(self, case_at: Callable[[int], Case]) -> None:
+        self._case_at = case_at
+        self._documents: dict[int, Mapping[str, str]] = {-1: {}}
+
+    def __call__(self, index: int) -> Mapping[str, str]:
+        golden = self._case_at(index).golden
+        if is_xml(golden):
+            attributes = etap.elements(golden)[0].items()
+            return {key: value for key, value in attributes if key not in _NOT_METADATA}
+        stated = _STATEMENT.findall(_comments(golden))
+        return {**self._of_document(index), **{key: value for _, key, value in stated}}
+
+    def _of_document(self, index: int) -> Mapping[str, str]:
+        """Looks back, so that asking about a few cases does not cost the reading of them all."""
+        first = index
+        while first not in self._documents:
+            golden = self._case_at(first).golden
+            if "newdoc" in golden and _NEW_DOCUMENT.search(comments := _comments(golden)):
+                stated = _STATEMENT.findall(comments)
+                self._documents[first] = {key: value for is_meta, key, value in stated if is_meta}
+            else:
+                first -= 1
+        self._documents.update(dict.fromkeys(range(first, index + 1), self._documents[first]))
+        return self._documents[index]
+
+
+def _comments(golden: str) -> str:
+    """Each after a line feed, which is quicker to search for than the start of a line."""
+    return "\n" + cast(re.Match[str], _COMMENTS.match(golden))[0]
 
 
 def _by_word(
@@ -247,17 +268,13 @@ def _by_word(
 
 SLICING = Slicing(
     {
-        "feature": PartSlice(
-            lambda charges: charges.each(_feature_rows),
-            _feature_counts,
-            partial(_label_metrics, "UFeats"),
-        ),
+        "feature": PartSlice(_feature_rows, _feature_counts, partial(_label_metrics, "UFeats")),
         "relation": _by_word(_relations, _relation_counts, partial(_label_metrics, "LAS")),
         "distance": _by_word(_distances, partial(_word_counts, _distance), order=DISTANCES),
         "upos": _by_word(_all_upos, partial(_word_counts, _upos)),
         "length": CaseSlice(_length, LENGTHS),
     },
-    _metadata,
+    _Metadata,
     units={"lexical": WORD, "syntactic": WORD, "alignment": WORD},
     headline=("UPOS", "UAS", "LAS"),
 )
