@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from goldsuite.files.source import Source
-from goldsuite.model.errors import InputError, NoVerdictError
+from goldsuite.model.errors import InputError, NoVerdictError, missing_extra
 from goldsuite.model.text import composed
 from goldsuite.systems.process.function import FunctionSettings, FunctionSystem
 from goldsuite.systems.process.isolation import check_paths
@@ -33,8 +33,7 @@ class NltkSystem(FunctionSystem):
 
     def _target(self) -> tuple[str, Mapping[str, Any]]:
         if not find_spec("nltk"):
-            cure = "Install it beside goldsuite: pip install nltk"
-            raise InputError("nltk is not installed", cure)
+            raise missing_extra("an nltk grammar", "nltk")
         return f"{type(self).__module__}:pipeline", {"path": self.settings.nltk}
 
     def _unloadable(self, error: str) -> NoVerdictError:
