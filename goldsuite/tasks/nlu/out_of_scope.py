@@ -81,6 +81,16 @@ class OutOfScope:
         title = f"Answering {self.label} under a confidence threshold"
         return [Table("thresholds", title, _COLUMNS, rows, "curve")]
 
+    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+        """Both versions' accuracy and recall at each threshold, if both have confidences."""
+        columns = ("threshold", "old accuracy", "new accuracy", "old recall", "new recall")
+        found = []
+        for was, now in zip(self.tables(old), self.tables(new), strict=False):
+            pairs = zip(was.rows, now.rows, strict=True)
+            rows: list[tuple[Cell, ...]] = [(a[0], a[1], b[1], a[-1], b[-1]) for a, b in pairs]
+            found.append(Table(now.key, now.title, columns, rows, now.shape))
+        return found
+
     def _row(self, scored: Sequence[tuple[Facts, int]], threshold: float) -> tuple[Cell, ...]:
         sums: Counter[str] = Counter()
         for facts, number in scored:

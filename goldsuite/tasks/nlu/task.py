@@ -181,7 +181,8 @@ class NluTask(Task):
         return [*(self._scope.tables(cases) if self._scope else ()), *tables.tables(cases)]
 
     def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-        return tables.diff_tables(old, new)
+        thresholds = self._scope.diff_tables(old, new) if self._scope else []
+        return [*tables.diff_tables(old, new), *thresholds]
 
     def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
         return self._scope.remarks(new, self.survey.intents) if self._scope else []

@@ -87,6 +87,14 @@ def test_out_of_scope_has_its_precision_recall_and_thresholds(scoped):
     assert rows[0.5] == pytest.approx([3 / 6, 1 / 3, 2 / 4, 2 / 3])
 
 
+def test_a_diff_has_both_versions_thresholds(scoped, folder):
+    folder.run("run", "--from", "output", "--as", "old")
+    folder.write("output", folder.read("output").replace("0.95", "0.05"))
+    folder.run("run", "--from", "output", "--as", "new")
+    rows = folder.run("diff", "old", "new", "--format", "json").suite["tables"]["thresholds"]
+    assert list(rows[1].values()) == pytest.approx([0.1, 3 / 6, 4 / 6, 1 / 3, 2 / 3])
+
+
 def test_the_gate_can_hold_its_recall(scoped, folder):
     folder.write(
         "goldsuite.toml", folder.read("goldsuite.toml") + "gate.min.OutOfScopeRecall = 0.5"

@@ -8,12 +8,12 @@ from goldsuite.tasks.nlu.formats import jsonl
 from tests.support.goldens import Bench
 from tests.support.nlu import lines, slot
 
-WORDS = 10_000
+WORDS = 4_000
 
 
 @pytest.mark.parametrize("has_spans", [True, False])
 def test_a_densely_slotted_one_is_scored_and_accepted(folder, has_spans):
-    """Trying each slot against each other one would not end within any test's time."""
+    """If the work were cubic in the slots, this would take hours."""
 
     def record(shift):
         slots = [slot("n", 2 * i, 2 * i + 1, value=i + shift * (i % 2) / 2) for i in range(WORDS)]

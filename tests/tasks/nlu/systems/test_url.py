@@ -277,6 +277,15 @@ def test_the_labels_that_keep_a_pretrained_entity_are_those_of_the_whole_golden(
     assert ran.suite["kinds"] == {"slot-extra": 1}
 
 
+@pytest.mark.parametrize("body", ["", 'body = { text = "{text}", context = "{context}" }'])
+def test_a_request_has_the_earlier_turns(folder, body):
+    with serving(lambda asked: {"intent": "".join(asked.body["context"]) or "first"}) as server:
+        project(folder, server.url, "", body)
+        later = {"text": "a", "intent": "b", "context": ["b"]}
+        folder.write("golden.jsonl", lines({"text": "a", "intent": "first"}, later))
+        assert folder.run("run", "--format", "json").suite["penalty"] == 0
+
+
 def test_the_rasa_preset_reads_a_real_servers_replies(shared):
     log = (shared / "data/nlu-runs/rasa.model_parse.jsonl").read_text().splitlines()
     exchanges = [e for e in map(json.loads, log) if isinstance(e["request"].get("text"), str)]
