@@ -1,6 +1,6 @@
 """How often findings name a planted fault, how often they cry wolf, and what they cost.
 
-Run `python -m benchmarks.findings`, with GOLDSUITE_TEST_DATA set.
+Run `python -m benchmarks.findings PART`, with GOLDSUITE_TEST_DATA set.
 """
 
 import csv
@@ -11,6 +11,7 @@ import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,8 +19,14 @@ import goldsuite
 from benchmarks import plants
 from benchmarks.cost import costs
 from goldsuite.model.diffs import SuiteDiff
-from goldsuite.scoring import differ, findings
+from goldsuite.model.scores import SuiteScore
+from goldsuite.scoring import differ, findings, runs
+from goldsuite.scoring.files import Reading, scores
 
+_SEEDS = 5
+_SWAPS = 200
+_SPLITS = 50
+_ROUNDS = 3
 _WITHOUT_FINDINGS = """
 import runpy
 from goldsuite.reports.document import outline
@@ -56,12 +63,23 @@ class Data:
 
     def of_intents(self, old: list[str], new: list[str]) -> SuiteDiff:
         """The diff between two outputs on Banking77."""
-        golden = self._lines([row["category"] for row in self.utterances])
-        return _diff(*self.write(".jsonl", "\n", golden, old, new))
+        return _diff(*self.write(".jsonl", "\n", self._golden_intents(), old, new))
 
-    def answers(self, seed: int) -> list[str]:
+    def scores_of_runs(self) -> dict[str, SuiteScore]:
+        """Those of every training of the intent classifier, by its name."""
+        paths = {name: self.folder / f"{name}.jsonl" for name in ("gold", *self.runs[0])}
+        for name, path in paths.items():
+            records = self._golden_intents() if name == "gold" else self.answers(name)
+            path.write_text("\n".join(records) + "\n", encoding="utf-8")
+        gold = paths.pop("gold")
+        return dict(zip(paths, scores(gold, list(paths.values()), Reading()), strict=True))
+
+    def answers(self, run: str) -> list[str]:
         """Those of one training of an intent classifier."""
-        return self._lines([self.intents[int(row[f"same-{seed:02}"])] for row in self.runs])
+        return self._lines([self.intents[int(row[run])] for row in self.runs])
+
+    def _golden_intents(self) -> list[str]:
+        return self._lines([row["category"] for row in self.utterances])
 
     def _lines(self, intents: list[str]) -> list[str]:
         pairs = zip(self.utterances, intents, strict=True)
@@ -82,8 +100,11 @@ def planted(data: Data, seed: int) -> Iterator[tuple[str, str, bool]]:
         diff = data.of_trees(plants.in_trees(plant, data.golden, data.new, seed))
         yield plant.title, *_first(diff, plant.names)
     intent = random.Random(seed).choice(data.intents)
-    spoiled = plants.in_intents(intent, 0.4, data.answers(seed % 29 + 1), seed)
-    yield "one intent lost", *_first(data.of_intents(data.answers(0), spoiled), re.escape(intent))
+    spoiled = plants.in_intents(intent, 0.4, data.answers(f"same-{seed % 29 + 1:02}"), seed)
+    yield (
+        "one intent lost",
+        *_first(data.of_intents(data.answers("same-00"), spoiled), re.escape(intent)),
+    )
 
 
 def _first(diff: SuiteDiff, names: str) -> tuple[str, bool]:
@@ -100,6 +121,18 @@ def false_alarms(diff: SuiteDiff, swaps: int) -> int:
         pairs = zip(diff.old.cases, diff.new.cases, strict=True)
         old, new = zip(*(chance.sample(pair, 2) for pair in pairs), strict=True)
         alarms += bool(findings.of(differ.diff(diff.old.only(old), diff.new.only(new))))
+    return alarms
+
+
+def among_runs(scored: dict[str, SuiteScore], group: str, count: int, splits: int) -> int:
+    """Of diffs from `count` ordinary trainings to as many of a group, how many have a finding."""
+    alarms = 0
+    for seed in range(splits):
+        chance = random.Random(seed)
+        old = chance.sample([name for name in scored if name.startswith("same")], count)
+        new = chance.sample([n for n in scored if n.startswith(group) and n not in old], count)
+        sides = (runs.merged([scored[name] for name in names]) for names in (old, new))
+        alarms += bool(findings.of(differ.diff(*sides)))
     return alarms
 
 
@@ -127,22 +160,34 @@ def _renamed(blocks: list[str]) -> list[str]:
     return [block.replace("sent_id = ", f"sent_id = {n}-") for n, block in enumerate(blocks)]
 
 
+def _print_plants(data: Data) -> None:
+    for seed in range(_SEEDS):
+        for title, name, is_named in planted(data, seed):
+            print(f"seed {seed}  {'named ' if is_named else 'MISSED'}  {title}: {name}")
+
+
+def _print_luck(data: Data) -> None:
+    alarms = false_alarms(data.of_trees(data.new), _SWAPS)
+    print(f"{alarms} of {_SWAPS} swapped diffs have a finding")
+    scored = data.scores_of_runs()
+    for count, group in product((1, 3), ("same", "starved")):
+        alarms = among_runs(scored, group, count, _SPLITS)
+        print(f"{alarms} of {_SPLITS} diffs to {count} of the runs `{group}` have a finding")
+
+
+def _print_cpu(data: Data) -> None:
+    for title, without, whole in shares_of_cpu(data, _ROUNDS):
+        print(f"{title}: {without:.2f} CPU s, and findings add {whole / without - 1:.0%}")
+
+
 def main() -> None:
     """Print the figures that docs/findings.md gives."""
+    parts = {"plants": _print_plants, "luck": _print_luck, "cpu": _print_cpu}
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5, help="how often each fault is planted")
-    parser.add_argument("--swaps", type=int, default=200)
-    parser.add_argument("--rounds", type=int, default=5, help="how often each diff is timed")
-    arguments = parser.parse_args()
+    parser.add_argument("part", choices=parts)
+    part = parts[parser.parse_args().part]
     with TemporaryDirectory() as folder:
-        data = Data(Path(os.environ["GOLDSUITE_TEST_DATA"]) / "data", Path(folder))
-        for seed in range(arguments.seeds):
-            for title, name, is_named in planted(data, seed):
-                print(f"seed {seed}  {'named ' if is_named else 'MISSED'}  {title}: {name}")
-        for title, without, whole in shares_of_cpu(data, arguments.rounds):
-            print(f"{title}: {without:.2f} CPU s, and findings add {whole / without - 1:.0%}")
-        alarms = false_alarms(data.of_trees(data.new), arguments.swaps)
-        print(f"{alarms} of {arguments.swaps} swapped diffs have a finding")
+        part(Data(Path(os.environ["GOLDSUITE_TEST_DATA"]) / "data", Path(folder)))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import compress
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
-from goldsuite.model.columns import Coded, Numbers, marked
+from goldsuite.model.columns import Coded, Mask, Numbers, marked
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.sheets import Taken
 
@@ -69,13 +68,12 @@ class Charges:
     @cached_property
     def sorts(self) -> Coded:
         """Each divergence's `Sort`."""
-        plain = self._column("types").merged()
+        plain = self._column("types", np.ones(len(self.case_of), bool))
         return Coded(list(map(Sort._make, plain.values)), plain.codes)
 
-    @cached_property
-    def sides(self) -> tuple[Coded, Coded]:
-        """Each divergence's `gold`, and its `test`."""
-        return self._column("gold"), self._column("test")
+    def sides(self, rows: Mask) -> Coded:
+        """The `gold` and the `test` of some of the divergences, as pairs."""
+        return Coded.zipped([self._column("gold", rows), self._column("test", rows)])
 
     @cached_property
     def places(self) -> Numbers:
@@ -83,9 +81,16 @@ class Charges:
         parts = [np.zeros(0, np.int64), *(taken.places for taken in self._taken)]
         return np.concatenate(parts)[self._order]
 
-    def _column(self, name: str) -> Coded:
-        parts = [_trimmed(getattr(taken, name)) for taken in self._taken]
-        return Coded.joined([Coded.of(()), *parts])[self._order]
+    def _column(self, name: str, rows: Mask) -> Coded:
+        """Some rows of a column that the sheets have."""
+        wanted = marked(self._order[rows], len(rows))
+        parts = [Coded.of(())]
+        first = 0
+        for taken in self._taken:
+            stop = first + len(taken.places)
+            parts.append(_trimmed(getattr(taken, name)[wanted[first:stop]]))
+            first = stop
+        return Coded.joined(parts).merged()[wanted.cumsum()[self._order[rows]] - 1]
 
     def each(self, rows_of: Callable[[Divergence], tuple[str, ...]]) -> Coded:
         """The rows that a function gives each divergence."""
@@ -102,6 +107,5 @@ class Charges:
 def _trimmed(column: Coded) -> Coded:
     """Without the values that no row has."""
     is_used = marked(column.codes, len(column.values))
-    return Coded(
-        list(compress(column.values, is_used.tolist())), (is_used.cumsum() - 1)[column.codes]
-    )
+    values = [column.values[code] for code in np.flatnonzero(is_used).tolist()]
+    return Coded(values, is_used.cumsum()[column.codes] - 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress, islice
+from itertools import chain, compress
 
 import numpy as np
 
@@ -21,7 +21,6 @@ MOST_SEARCHED = 4000
 MOST_UNCHANGED = 20_000
 """With more unchanged cases, the counts of a finding about a slice leave those out."""
 
-_MOST_PICKS = 10
 _FEWEST_CASES = 6
 _EXAMPLES = 2
 
@@ -92,9 +91,8 @@ def of(diff: SuiteDiff) -> list[Finding]:
     slicer = Slicer(diff.new, [new for _, new in sample])
     searched = Ledger(slicer, sample, runs)
     search = Search(searched, diff.old.varies or diff.new.varies, UsualShares(diff, slicer))
-    telling = (pick for pick in search.picks() if not _is_just_the_total(diff, pick[0].row))
-    picks = sorted(islice(telling, _MOST_PICKS), key=lambda pick: pick[1])
-    accounts = _chosen(searched, [_Account(pick.rows, p_value) for pick, p_value in picks])
+    picks = search.picks(MOST, silent=_just_the_total(diff))
+    accounts = [_Account(candidate.rows, p_value) for candidate, p_value in picks]
     if not accounts:
         return []
     for ledger in chain([searched], ledgers(slicer, others, runs)):
@@ -108,9 +106,11 @@ def of(diff: SuiteDiff) -> list[Finding]:
     return [finding for finding in found if finding.delta]
 
 
-def _is_just_the_total(diff: SuiteDiff, row: Row) -> bool:
+def _just_the_total(diff: SuiteDiff) -> list[Row]:
     """Where all that goes wrong is of one kind, as with intents alone, that kind says nothing."""
-    return row.aspect == KIND and diff.old.kinds.keys() == diff.new.kinds.keys() == {row.name}
+    kinds = diff.old.kinds.keys()
+    is_sole = len(kinds) == 1 and kinds == diff.new.kinds.keys()
+    return [Row(KIND, kind) for kind in kinds if is_sole]
 
 
 def _divided(diff: SuiteDiff) -> tuple[list[Versions], list[Versions]]:
@@ -140,14 +140,6 @@ def _add_unchanged(diff: SuiteDiff, slicer: Slicer, accounts: Sequence[_Account]
     for ledger in ledgers(slicer, unchanged, [1, 1]):
         for account in whole:
             account.add(ledger)
-
-
-def _chosen(ledger: Ledger, accounts: list[_Account]) -> list[_Account]:
-    """The first few. Many gains do not crowd out the one loss, nor the reverse."""
-    is_worse = [ledger.changes[ledger.held(account.rows)].sum() > 0 for account in accounts]
-    if len(set(is_worse[:MOST])) < len(set(is_worse)):
-        return [*accounts[: MOST - 1], accounts[is_worse.index(not is_worse[0])]]
-    return accounts[:MOST]
 
 
 def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account, shown: set[str]) -> Finding:

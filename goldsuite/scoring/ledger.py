@@ -52,8 +52,8 @@ class Ledger:
         self._rows: dict[str, Coded] = {}
         scores, *numbers = zip(*self._stretches(), strict=True)
         places, firsts, stops = np.array(numbers)
-        fetch = slicer.evidence.case
-        self.charges = Charges(scores, places, lambda: [fetch(own[-1]) for own in cases])
+        fetch = slicer.case_at
+        self.charges = Charges(scores, places, lambda: [fetch(own[-1].index) for own in cases])
         self.case_of = self.charges.case_of
         self._first = firsts[self.charges.score_of]
         self._stop = stops[self.charges.score_of]

@@ -1,7 +1,7 @@
 """The rows that a case or a divergence belongs to."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ NONE = "(none)"
 TAG, KIND, LABEL, CONFUSION, ANSWER, RULE = "tag", "kind", "label", "confusion", "answer", "rule"
 WORSE, BETTER = "worse", "better"
 _METADATA = "meta::"
+_KEPT_CASES = 8000
 
 Sorter = Callable[[Charges], Coded]
 """Gives each divergence a tuple of the names of its rows."""
@@ -40,7 +41,7 @@ class Slicer:
         self._sample = score.cases if sample is None else sample
         self._known: dict[int, Mapping[str, str]] = {}
         self.task = score.task
-        self.evidence = score.evidence
+        self.case_at = lru_cache(_KEPT_CASES)(score.evidence.case_at)
         groups = self.task.label_groups
         self._labelled = {name for name, kind in self.task.kinds.items() if kind.group in groups}
 
@@ -82,11 +83,11 @@ class Slicer:
     @cached_property
     def _stated(self) -> Metadata:
         reader = self.task.slicing.metadata
-        return reader(self.evidence.case_at) if reader else lambda _: {}
+        return reader(self.case_at) if reader else lambda _: {}
 
     def _metadata(self, index: int) -> Mapping[str, str]:
         if index not in self._known:
-            found = {**self._stated(index), **(self.evidence.case_at(index).metadata or {})}
+            found = {**self._stated(index), **(self.case_at(index).metadata or {})}
             self._known[index] = {key.removeprefix(_METADATA): found[key] for key in found}
         return self._known[index]
 

@@ -1,6 +1,6 @@
 """Searching all rows for the few whose change is more than luck, and is their own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -39,10 +39,13 @@ class Search:
         self._usual = usual
         self._aspects = list(ledger.slicer.sorters)
 
-    def picks(self) -> Iterator[tuple[Candidate, float]]:
-        """Each with its p-value, which is corrected for all the rows that were tried."""
+    def picks(self, most: int, silent: Collection[Row]) -> list[tuple[Candidate, float]]:
+        """Each with its p-value, which is corrected for all the rows that were tried.
+
+        A `silent` row can explain others, but is not named.
+        """
         if not self.candidates:
-            return
+            return []
         everything = np.ones(len(self.moves.points), bool)
         whole = self.moves.movement(everything)
         by_luck = np.sort(self.moves.largest_by_luck(whole))
@@ -53,14 +56,25 @@ class Search:
             is_open &= p_values <= LEVEL
         left = everything
         rest = whole
-        while (pick := self._pick(is_open, rest, left)) is not None:
-            yield self.candidates[pick], float(p_values[pick])
+        found: list[int] = []
+        while len(found) < most:
+            pick = None
+            if len(found) == most - 1 and len(set(np.sign(whole.change[found]))) == 1:
+                # Many gains must not crowd out the one loss, nor the reverse.
+                is_against = whole.change * whole.change[found[0]] < 0
+                pick = self._pick(is_open & is_against, rest, left)
+            if pick is None and (pick := self._pick(is_open, rest, left)) is None:
+                break
+            if self.candidates[pick].row not in silent:
+                found.append(pick)
             is_open[pick] = False
             left = left & ~self._explained(pick, is_open, whole)
             rest = self.moves.movement(left)
             # A row is explained once most of its change is gone, or the rest could be luck.
             is_open &= rest.change * whole.change >= whole.change**2 / 2
             is_open &= _p_values(by_luck, rest) <= LEVEL
+        found.sort(key=lambda pick: p_values[pick])
+        return [(self.candidates[pick], float(p_values[pick])) for pick in found]
 
     def _worth_naming(self, whole: Movement) -> Mask:
         """A label given in error is named only if it swung far: retraining shifts many a little."""

@@ -7,10 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from goldsuite.model.columns import Coded
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.slices import CaseSlice, PartSlice
-from goldsuite.scoring.ledger import Ledger, Points, entries
+from goldsuite.scoring.ledger import Entries, Ledger, Points, entries
 from goldsuite.scoring.rows import KIND, LABEL, Row, Slicer, of_cases
 
 _FEW_POINTS = 20
@@ -25,6 +24,7 @@ class UsualShares:
     def __init__(self, diff: SuiteDiff, slicer: Slicer) -> None:
         self._score = min(diff.old, diff.new, key=lambda score: score.penalty)
         self._slicer = slicer
+        self._entries: dict[str, Entries] = {}
         self._of_text: dict[str, dict[str, float]] = {}
         self._of_penalty: dict[tuple[str, str], dict[str, float]] = {}
 
@@ -48,15 +48,19 @@ class UsualShares:
         sample = [[cases[place]] for place in sorted(drawn.tolist())]
         return Ledger(self._slicer, sample, [self._score.run_count])
 
+    @cached_property
+    def _points(self) -> Points:
+        return self._ledger.penalties * self._ledger.shares(0)
+
     def _text_shares(self, aspect: str) -> dict[str, float]:
         own = self._slicer.slices.get(aspect)
         charges = self._ledger.charges
         if isinstance(own, CaseSlice):
             sizes = np.array([len(case.text) for case in charges.cases], float)
-            return _shares(of_cases(own, charges.cases), sizes, sizes.sum())
+            return _shares(entries(of_cases(own, charges.cases)), sizes, sizes.sum())
         if isinstance(own, PartSlice) and own.parts:
             parts = own.parts(charges).map(lambda name: (name,))
-            return _shares(parts, np.ones(len(parts.codes)), len(parts.codes))
+            return _shares(entries(parts), np.ones(len(parts.codes)), len(parts.codes))
         return self._label_shares() if aspect == LABEL else {}
 
     def _label_shares(self) -> dict[str, float]:
@@ -69,12 +73,13 @@ class UsualShares:
 
     def _penalty_shares(self, aspect: str, kind: str) -> dict[str, float]:
         ledger = self._ledger
-        points = ledger.penalties * ledger.shares(0) * ledger.held([Row(KIND, kind)])
+        points = self._points * ledger.rows(KIND).equals((kind,))
         # A few old faults say little about where new ones would fall, so they weigh less.
-        return _shares(ledger.rows(aspect), points, points.sum() + _FEW_POINTS)
+        if aspect not in self._entries:
+            self._entries[aspect] = entries(ledger.rows(aspect))
+        return _shares(self._entries[aspect], points, points.sum() + _FEW_POINTS)
 
 
-def _shares(rows: Coded, amounts: Points, whole: float) -> dict[str, float]:
-    found = entries(rows)
+def _shares(found: Entries, amounts: Points, whole: float) -> dict[str, float]:
     sums = np.bincount(found.row, amounts[found.member], len(found.names))
     return dict(zip(found.names, (sums / max(whole, 1)).tolist(), strict=True))

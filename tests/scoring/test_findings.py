@@ -41,6 +41,15 @@ def test_two_faults_are_two_findings_the_larger_first(folder):
     assert names == ["feature Case", "nsubj:pass taken for nsubj"]
 
 
+def test_gains_do_not_crowd_out_the_one_loss(folder, monkeypatch):
+    planted.write(folder, planted.flatten_emails)
+    folder.write(
+        "old.conllu", planted.conllu(planted.lose_passives, planted.lose_accusatives, noise=1)
+    )
+    monkeypatch.setattr(findings, "MOST", 2)
+    assert [one.direction for one in findings.of(diff_of(folder))] == ["better", "worse"]
+
+
 def test_a_mended_fault_is_a_finding_for_the_better(folder):
     _, _, gold, old, new = planted.write(folder, planted.lose_passives)
     (finding,) = folder.run("diff", "--gold", gold, new, old, "--format", "json").suite["findings"]

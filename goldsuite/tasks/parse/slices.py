@@ -105,8 +105,7 @@ def _word_rows(rows_of: RowsOfWords, charges: Charges) -> Coded:
 
 def _feature_rows(charges: Charges) -> Coded:
     is_lexical = charges.sorts.where(lambda sort: sort.kind == "features")
-    sides = Coded.zipped([side[is_lexical] for side in charges.sides])
-    wrong = sides.map(lambda both: _wrong_features(*both))
+    wrong = charges.sides(is_lexical).map(lambda both: _wrong_features(*both))
     return Coded.repeated((), len(is_lexical)).replaced(is_lexical, wrong)
 
 
