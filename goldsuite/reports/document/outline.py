@@ -298,7 +298,8 @@ def _tables(style: Style, tables: Sequence[Table], room: Room) -> Iterator[Block
         rows = [r for r in table.rows if table.shape != "matrix" or r[0] != r[1]]
         if not rows or table.shape == "samples":
             continue
-        kept, _ = cut(style, rows, room.rows)
+        # A curve is short, and its first rows matter no more than its last.
+        kept = rows if table.shape == "curve" else cut(style, rows, room.rows)[0]
         yield replace(grid(table, kept), note=_table_note(table, len(rows) - len(kept)))
 
 
