@@ -128,6 +128,7 @@ def compare(gold: Utterance, test: Utterance, any_confidence: bool = False) -> C
     given: Sequence[int] = ()
     withheld: Sequence[int] = ()
     if gold.slots and any(slot.value is not None for slot in gold.slots):
+        ours, theirs = ([Placed(*slot) for slot in side] for side in (ours, theirs))
         given = values.given(ours, theirs)
         withheld = values.withheld(ours, theirs)
     counts = {
@@ -192,9 +193,14 @@ def placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[An
     if tagged and gold.tokens == test.tokens:
         ours = chunks(tuple(gold.tags or ()))
         return ours, ours if gold.tags == test.tags else chunks(tuple(test.tags or ()))
-    golden = by_character(gold)
     if gold.slots is not None and gold.slots == test.slots and gold.text == test.text:
-        return golden, golden
+        # The usual case. Both sides have one text, so its own offsets will do.
+        same = [
+            (s.start, s.end, composed(s.label), True, s.role, s.group, s.value, s.value)
+            for s in gold.all_slots()
+        ]
+        return same, same
+    golden = by_character(gold)
     answered = by_character(test)
     if gold.text != test.text and squeezed(gold.text) != squeezed(test.text):
         answered = carried(answered, test.text, gold.text)
