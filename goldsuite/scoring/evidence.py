@@ -30,9 +30,6 @@ class Spooled:
         """Any case of the suite, selected or not."""
         return self.cases[index]
 
-    def all_cases(self) -> Cases:
-        return self.cases
-
     def bodies(self, case: CaseScore) -> tuple[str, str]:
         output = self.answers.output(self._block_of(case)) if case.status is Status.ANSWERED else ""
         return self.cases[case.index].golden, output
