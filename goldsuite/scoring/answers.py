@@ -15,6 +15,7 @@ from goldsuite.pairing import Pair, pair_same, pair_similar
 from goldsuite.pairing.names import pair_named
 from goldsuite.pairing.sequences import unique_links
 from goldsuite.scoring.outputs import OutputFile
+from goldsuite.store.outputs import Row, StoredOutcomes
 from goldsuite.suites.cases import Cases
 from goldsuite.suites.spool import Spool
 
@@ -174,20 +175,36 @@ def _pairs(
     return pair_similar(known, ours, ids, theirs, resegment=task.resegments)
 
 
+def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[Row]:
+    """All that is known of each case but its output, which goes to the spool."""
+    rows: list[Row] = []
+    if isinstance(outcomes, StoredOutcomes):
+        for batch, encoded in outcomes.batches():
+            rows += batch
+            outputs.extend(b"".join(encoded), list(map(len, encoded)))
+        return rows
+    for o in outcomes:
+        rows.append(Row(o.id, o.text, 0, o.status, o.reason, o.joined, o.unstable, o.input))
+        outputs.add(o.output)
+    return rows
+
+
 def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Task) -> Answers:
     """A recorded run, which answers only the cases that it ran on today's very text."""
     answers = Answers(name)
-    recorded: list[Outcome] = []
-    leaders: list[int] = []
-    for index, outcome in enumerate(outcomes):
-        answers.outputs.add(outcome.output)
-        o = outcome
-        recorded.append(
-            Outcome(o.id, o.text, o.status, "", o.reason, o.joined, o.unstable, o.input)
-        )
-        leaders.append(leaders[-1] if outcome.joined and leaders else index)
+    recorded = _spooled(outcomes, answers.outputs)
     ids, texts = [o.id for o in recorded], [o.text for o in recorded]
-    if ids == cases.ids and texts == cases.texts:
+    in_step = ids == cases.ids and texts == cases.texts
+    if in_step and not any(o.joined for o in recorded):
+        answers.blocks = [
+            Block(i, j, i, j, o.status, o.reason, o.unstable, "", "", o.input)
+            for (i, j), o in zip(pairwise(range(len(ids) + 1)), recorded, strict=True)
+        ]
+        return answers
+    leaders: list[int] = []
+    for index, outcome in enumerate(recorded):
+        leaders.append(leaders[-1] if outcome.joined and leaders else index)
+    if in_step:
         paired = dict(enumerate(range(len(ids))))
     elif task.exact_text:
         paired = pair_same(cases.ids, cases.texts, ids, texts)

@@ -8,23 +8,28 @@ A later run N has the same two files under `runs/N`, unless it equals an earlier
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from hashlib import sha256
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from msgspec.structs import asdict
 
 from goldsuite.files import replacing
 from goldsuite.model.cases import Outcome, Status
+from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.store.manifest import Entry, Provenance, StoredRun, damaged
 
 
-class _Row(msgspec.Struct, omit_defaults=True, gc=False):
+class Row(msgspec.Struct, omit_defaults=True, gc=False):
+    """A line of the index: an outcome, but for its output."""
+
     id: str
     text: str
-    lines: int = 0
+    lines: Annotated[int, msgspec.Meta(ge=0, le=1 << 31)] = 0
     status: Status = Status.ANSWERED
     reason: str = ""
     joined: bool = False
@@ -32,7 +37,9 @@ class _Row(msgspec.Struct, omit_defaults=True, gc=False):
     input: str = ""
 
 
-_decode = msgspec.json.Decoder(_Row).decode
+_BUFFER = 1 << 17
+_CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
+_decode = msgspec.json.Decoder(Row).decode
 
 
 def _paths(folder: Path, suite: str, number: int, outputs: str) -> tuple[Path, Path]:
@@ -75,7 +82,7 @@ def _encoded(outcomes: Sequence[Outcome]) -> Iterator[tuple[bytes, bytes]]:
     for o in outcomes:
         output = o.output.replace("\r", "").encode(errors="replace")
         lines = output.count(b"\n")
-        row = _Row(o.id, o.text, lines, o.status, o.reason, o.joined, o.unstable, o.input)
+        row = Row(o.id, o.text, lines, o.status, o.reason, o.joined, o.unstable, o.input)
         yield msgspec.json.encode(row) + b"\n", output
 
 
@@ -104,40 +111,78 @@ def _write_run(
     return StoredRun(len(outcomes), not_run, name, container.head.count("\n"), checksum.hexdigest())
 
 
-def _lines(path: Path) -> Iterator[bytes]:
+@dataclass(frozen=True)
+class StoredOutcomes:
+    """One run's outcomes. Reading raises, at the end at the latest, if a byte has changed."""
+
+    stored: StoredRun
+    index_path: Path
+    outputs_path: Path
+
+    def __iter__(self) -> Iterator[Outcome]:
+        for rows, outputs in self.batches():
+            for r, output in zip(rows, outputs, strict=True):
+                text = output.decode(errors="replace")
+                yield Outcome(r.id, r.text, r.status, text, r.reason, r.joined, r.unstable, r.input)
+
+    def batches(self) -> Iterator[tuple[list[Row], list[bytes]]]:
+        """Some cases at a time, and their outputs in UTF-8."""
+        for path in (self.index_path, self.outputs_path):
+            if not path.is_file():
+                raise damaged(path, "the file is missing")
+        checksum, cases = sha256(), 0
+        with self.index_path.open("rb") as index, self.outputs_path.open("rb", _BUFFER) as file:
+            head = list(islice(file, max(self.stored.skip, 0)))
+            while lines := _without_returns(index.readlines(_BUFFER)):
+                rows = self._rows(lines, cases)
+                outputs = _without_returns([b"".join(islice(file, row.lines)) for row in rows])
+                if not file.peek(1):
+                    self._check_whole(rows, outputs)
+                checksum.update(b"".join(chain.from_iterable(zip(lines, outputs, strict=True))))
+                cases += len(rows)
+                yield rows, outputs
+            if any(line.startswith(_CONFLICT) for line in chain(head, file)):
+                self._check_merged()
+        if cases != self.stored.cases:
+            raise self._damaged(
+                self.index_path, f"it lists {cases:,} cases, not {self.stored.cases:,}"
+            )
+        if checksum.hexdigest() != self.stored.checksum:
+            cause = f"it or {self.index_path.name} has been edited since the run"
+            raise self._damaged(self.outputs_path, cause)
+
+    def _rows(self, lines: Sequence[bytes], before: int) -> list[Row]:
+        rows: list[Row] = []
+        try:
+            rows.extend(map(_decode, lines))
+        except (ValueError, RecursionError) as error:
+            raise self._damaged(self.index_path, str(error), before + len(rows) + 1) from None
+        return rows
+
+    def _check_whole(self, rows: Sequence[Row], outputs: Sequence[bytes]) -> None:
+        for row, output in zip(rows, outputs, strict=True):
+            if output.count(b"\n") != row.lines:
+                raise self._damaged(self.outputs_path, f"it is cut short at case {row.id}")
+
+    def _damaged(self, path: Path, cause: str, line: int | None = None) -> InputError:
+        self._check_merged()  # That would be the cause behind this one.
+        return damaged(path, cause, line)
+
+    def _check_merged(self) -> None:
+        for path in (self.index_path, self.outputs_path):
+            with path.open("rb") as file:
+                for number, line in enumerate(file, 1):
+                    if line.startswith(_CONFLICT):
+                        raise damaged(path, "it holds merge-conflict markers", number)
+
+
+def _without_returns(texts: list[bytes]) -> list[bytes]:
     """With LF, which git may have turned into CRLF on checkout."""
-    if not path.is_file():
-        raise damaged(path, "the file is missing")
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            if line.startswith((b"<<<<<<< ", b">>>>>>> ")):
-                raise damaged(path, "it holds merge-conflict markers", number)
-            yield line.replace(b"\r", b"")
+    return [text.replace(b"\r", b"") for text in texts] if b"\r" in b"".join(texts) else texts
 
 
-def read(folder: Path, suite: str, entry: Entry, run: int = 0) -> Iterator[Outcome]:
-    """One run's outcomes in order. Raises at the end, at the latest, if a byte has changed."""
+def read(folder: Path, suite: str, entry: Entry, run: int = 0) -> StoredOutcomes:
+    """One run's outcomes, which are read as they are used."""
     stored = entry.runs[run]
     holder = [other.checksum for other in entry.runs].index(stored.checksum)
-    index_path, outputs_path = _paths(folder, suite, holder, stored.outputs)
-    outputs = islice(_lines(outputs_path), max(stored.skip, 0), None)
-    checksum, number = sha256(), 0
-    for number, line in enumerate(_lines(index_path), 1):
-        try:
-            row = _decode(line)
-            output = b"".join(islice(outputs, row.lines))
-        except (ValueError, RecursionError) as error:
-            raise damaged(index_path, str(error), number) from None
-        if output.count(b"\n") != row.lines:
-            raise damaged(outputs_path, f"it is cut short at case {row.id}")
-        checksum.update(line + output)
-        text = output.decode(errors="replace")
-        yield Outcome(
-            row.id, row.text, row.status, text, row.reason, row.joined, row.unstable, row.input
-        )
-    for _ in outputs:  # A conflict may lie in what is left.
-        pass
-    if number != stored.cases:
-        raise damaged(index_path, f"it lists {number:,} cases, not {stored.cases:,}")
-    if checksum.hexdigest() != stored.checksum:
-        raise damaged(outputs_path, f"it or {index_path.name} has been edited since the run")
+    return StoredOutcomes(stored, *_paths(folder, suite, holder, stored.outputs))

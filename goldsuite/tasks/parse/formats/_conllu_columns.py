@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from goldsuite.model import limits
 from goldsuite.model.columns import NO_NUMBER, Mask, Numbers, Strings, bounds_of, marked, ranges
 from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats._conllu_blocks import ID as ID_PATTERN
@@ -43,10 +44,11 @@ class _Rows:
         return Strings(self.data, starts, self.separators[column + 1 :].take(self.firsts) - starts)
 
 
-def read(text: bytes) -> tuple[Forest, Numbers, Mask]:
-    """The sentences of a text that ends in a blank line, where each ends, and which are regular.
+def read(text: bytes, bounds: Numbers) -> tuple[Forest, Numbers, Numbers]:
+    """The sentences of the bodies between `bounds`, each one's body, and the irregular bodies.
 
-    The columns of one that is not regular mean nothing: it needs a closer look, row by row.
+    Each body ends in a blank line. The columns of an irregular one mean nothing: it needs a closer
+    look, row by row.
     """
     rows, ends, regular = _rows(b"".join([b"\n", text, Strings.PADDING]))
     ids = rows.cells(ID).numbers()
@@ -59,7 +61,7 @@ def read(text: bytes) -> tuple[Forest, Numbers, Mask]:
     heads = head_cells.numbers()
     blank = np.flatnonzero(heads == NO_NUMBER)
     heads[blank] = NO_HEAD
-    regular &= sizes > 0
+    regular &= (sizes > 0) & (sizes <= limits.SENTENCE_WORDS)
     regular[words.sentences[ids[is_word] != np.arange(len(firsts)) - firsts + 1]] = False
     regular[words.sentences[heads > sizes[words.sentences]]] = False
     regular[words.sentences[blank[~head_cells[blank].equals(UNSET)]]] = False
@@ -86,7 +88,8 @@ def read(text: bytes) -> tuple[Forest, Numbers, Mask]:
         tokens=tokens,
         in_multiword=in_multiword,
     )
-    return forest, ends, regular
+    body_of = np.searchsorted(bounds, ends) - 1
+    return forest, body_of, body_of[~regular]
 
 
 def _rows(data: bytes) -> tuple[_Rows, Numbers, Mask]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lxml import etree
@@ -9,7 +10,7 @@ from lxml import etree
 from goldsuite.files.source import Source
 from goldsuite.formats import Format, split_tags
 from goldsuite.model import limits
-from goldsuite.model.cases import Record
+from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, one_line
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
@@ -21,7 +22,9 @@ HEAD = '<?xml version="1.0" encoding="utf-8"?>\n<text>\n<body>\n'
 TAIL = "</body>\n</text>\n"
 
 _START = re.compile(r"<S[\s>]")
+_OTHER_END = re.compile(rb"</(?![WS]>)")
 _FEED = 1 << 16
+_RUN = 500
 
 
 class Etap(Format):
@@ -35,6 +38,22 @@ class Etap(Format):
         return head.startswith("<") and not head.startswith("<<") and "\n1\t" not in head
 
     def read(self, source: Source) -> Iterator[Record]:
+        return (_record(element, line) for element, line in self._elements(source))
+
+    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
+        run = _Run()
+        for element, line in self._elements(source):
+            is_plain = run.add(element, line)
+            if run.ids and (len(run.ids) == _RUN or not is_plain):
+                yield run.records()
+                run = _Run()
+            if not is_plain:
+                yield _record(element, line)
+        if run.ids:
+            yield run.records()
+
+    def _elements(self, source: Source) -> Iterator[tuple[Element, int]]:
+        """Each `<S>` and its line. It is emptied when the next is asked for."""
         # `Source` has decoded the file already. Only entities declared inside it are resolved.
         parser = etree.XMLPullParser(
             ("end",), tag="{*}S", encoding="utf-8", resolve_entities="internal", no_network=True
@@ -49,7 +68,7 @@ class Etap(Format):
                     pending += _FEED
                     for _, element in parser.read_events():
                         assert isinstance(element, Element)
-                        yield _record(element, _line(element) + offset)
+                        yield element, _line(element) + offset
                         _forget(element)
                         pending = 0
                     if pending > limits.RECORD_CHARACTERS:
@@ -73,6 +92,36 @@ class Etap(Format):
                 yield Record(None, plain, "\n", error=error)
 
 
+@dataclass
+class _Run:
+    """Sentences that have no tags."""
+
+    ids: list[str | None] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    bodies: list[bytes] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+
+    def add(self, element: Element, line: int) -> bool:
+        """Take an `<S>`, unless it needs a record of its own."""
+        if element.get("TAGS"):
+            return False
+        body = etree.tostring(element, encoding="utf-8", with_tail=False) + b"\n"
+        # Where only real words have text, lxml can gather it without a call for each.
+        if _OTHER_END.search(body) or b"FANTOM" in body:
+            text = _spelled(element)
+        else:
+            text = etree.tostring(element, encoding="unicode", method="text", with_tail=False)
+        self.ids.append(element.get("ID", "").strip() or None)
+        self.texts.append(one_line(text))
+        self.bodies.append(body)
+        self.lines.append(line)
+        return True
+
+    def records(self) -> Records:
+        sizes = list(map(len, self.bodies))
+        return Records(self.ids, self.texts, b"".join(self.bodies), sizes, self.lines)
+
+
 def _line(element: Element) -> int:
     return element.sourceline or 1
 
@@ -85,15 +134,18 @@ def _forget(element: Element) -> None:
 
 
 def _record(element: Element, line: int) -> Record:
-    forms, gaps = _text(element)
-    text = "".join(gap + form for gap, form in zip(gaps, [*forms, ""], strict=True))
     return Record(
         element.get("ID", "").strip() or None,
-        one_line(text),
+        one_line(_spelled(element)),
         etree.tostring(element, encoding="unicode", with_tail=False) + "\n",
         line,
         split_tags(element.get("TAGS", "")),
     )
+
+
+def _spelled(element: Element) -> str:
+    forms, gaps = _text(element)
+    return "".join(gap + form for gap, form in zip(gaps, [*forms, ""], strict=True))
 
 
 def is_word(element: Element) -> bool:
@@ -161,16 +213,16 @@ def _sentence(element: Element) -> Sentence:
                 line=_line(node),
             )
     heads = [_head(node, numbers) for node in nodes]
-    described = [_described(node.get("FEAT", "")) for node in nodes]
+    feats = [described(node.get("FEAT", "")) for node in nodes]
     forms, gaps = _text(element)
     links = [node.get("LINK") or UNSET for node in nodes]
     unset = [UNSET] * len(nodes)
     return Sentence(
         forms=[form.strip() for form in forms],
         lemmas=[node.get("LEMMA") or UNSET for node in nodes],
-        pos=[pos for pos, _ in described],
+        pos=[pos for pos, _ in feats],
         xpos=unset,
-        features=[features for _, features in described],
+        features=[features for _, features in feats],
         heads=heads,
         relations=[link if head else "root" for link, head in zip(links, heads, strict=True)],
         deps=unset,
@@ -181,7 +233,7 @@ def _sentence(element: Element) -> Sentence:
 
 
 @lru_cache(maxsize=1 << 14)
-def _described(feat: str) -> tuple[str, str]:
+def described(feat: str) -> tuple[str, str]:
     """The part of speech, and the features with bars between them."""
     pos, *features = feat.split() or [UNSET]
     return pos, "|".join(features) or UNSET

@@ -15,6 +15,10 @@ from goldsuite.tasks.parse.formats import _conllu_columns
 from goldsuite.tasks.parse.sentence import Sentence
 
 STAND_IN = b"1\t_\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
+_PAST_LATIN = 0xCC
+"""The first byte of U+0300, where the combining marks start."""
+_RUSSIAN = 0xD1
+"""This and the byte before it start U+0400 to U+047F."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +53,18 @@ def read_goldens(bodies: Sequence[bytes]) -> Read:
 
 def read(bodies: Sequence[bytes]) -> Read:
     """Regular bodies are read all at once, and the others by `sentences`, which names faults."""
-    plain = [body if body.endswith(b"\n\n") and _is_composed(body) else b"" for body in bodies]
-    forest, ends, regular = _conllu_columns.read(b"".join(plain))
-    bounds = bounds_of(list(map(len, plain)))
-    body_of = np.searchsorted(bounds, ends) - 1
+    if next((body for body in bodies if body != STAND_IN), b"").startswith(b"<"):
+        from goldsuite.tasks.parse.formats._etap_columns import read as read_columns
+
+        plain = [body if body.startswith(b"<") else b"" for body in bodies]
+    else:
+        read_columns = _conllu_columns.read
+        plain = [body if body.endswith(b"\n\n") else b"" for body in bodies]
+    text, bounds = b"".join(plain), bounds_of(list(map(len, plain)))
+    forest, body_of, irregular = read_columns(text, bounds)
     done = marked(body_of, len(bodies))
-    done[body_of[~regular]] = False
+    done[irregular] = False
+    done[_not_composed(plain, text, bounds)] = False
     if done.all():
         return Read(forest, body_of, {})
 
@@ -75,5 +85,9 @@ def read(bodies: Sequence[bytes]) -> Read:
     return Read(Forest.joined([forest, Forest.of(trees)]).only(order), body_of[order], errors)
 
 
-def _is_composed(body: bytes) -> bool:
-    return body.isascii() or is_normalized("NFC", body.decode())
+def _not_composed(bodies: Sequence[bytes], text: bytes, bounds: Numbers) -> list[int]:
+    """The bodies that are not in NFC. No Latin or Russian letter can make one so."""
+    codes = np.frombuffer(text, np.uint8)
+    others = np.flatnonzero((codes >= _PAST_LATIN) & ((codes | 1) != _RUSSIAN))
+    suspects = np.flatnonzero(np.diff(np.searchsorted(others, bounds))).tolist()
+    return [number for number in suspects if not is_normalized("NFC", bodies[number].decode())]
