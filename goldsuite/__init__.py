@@ -1,4 +1,4 @@
-"""Regression and evaluation suites for dependency parsers, NLU and search.
+"""Regression and evaluation suites for parsers, NLU, tool calls and search.
 
 The names in `__all__` are the public API. Every other module is internal.
 """
