@@ -48,7 +48,7 @@ class Version:
     def suites(self) -> dict[str, Entry]:
         return manifest.read(self._current).suites if self.exists() else {}
 
-    def runs(self, suite: str) -> list[Iterator[Outcome]]:
+    def runs(self, suite: str) -> list[outputs.StoredOutcomes]:
         """The outcomes of each of a suite's runs, read as they are used."""
         entry = self.suites()[suite]
         return [outputs.read(self._current, suite, entry, run) for run in range(len(entry.runs))]
