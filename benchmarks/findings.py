@@ -23,7 +23,7 @@ from goldsuite.model.scores import SuiteScore
 from goldsuite.scoring import differ, findings, runs
 from goldsuite.scoring.files import Reading, scores
 
-_SEEDS = 5
+_SEEDS = 10
 _SWAPS = 200
 _SPLITS = 50
 _ROUNDS = 3

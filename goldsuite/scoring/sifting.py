@@ -8,24 +8,22 @@ from goldsuite.model.columns import Mask
 from goldsuite.scoring import welch
 from goldsuite.scoring.ledger import Ledger, Points
 from goldsuite.scoring.moves import FLIPS, Candidate, Movement, Moves
-from goldsuite.scoring.rows import ANSWER, CONFUSION, KIND, NONE, TAG, Row
+from goldsuite.scoring.rows import ANSWER, CONFUSION, KIND, NONE, Row
 from goldsuite.scoring.usual import UsualShares
 
 LEVEL = 0.02
 """How often luck alone may give a diff any finding."""
 
-_AS_STRONG = 0.9
-"""A row that comes this near to the strongest fits the change as well."""
+_NEARLY_ALL = 0.8
+"""A row with so much of the strongest one's change, and of its strength, fits as well."""
 _TELLING_SHARE = 0.15
 """A row is named in place of a kind if it holds so much of that kind's change."""
 _LIFT = 2
 """A row must hold so many times its usual share of a change."""
 _DEVIATIONS = 2.5
 """And it must pass that share by so many standard deviations."""
-_NEARLY_ALL = 0.8
 _SWING = 0.7
 """Of all that came and went in a row, the share that is its change."""
-_NAMELESS = (Row(TAG, NONE), Row(ANSWER, NONE))
 _SLACK = 1e-4
 
 
@@ -37,6 +35,7 @@ class Search:
         self.candidates = self.moves.candidates
         self._runs_differ = runs_differ
         self._usual = usual
+        self._declared = ledger.slicer.task.slicing.slices
         self._aspects = list(ledger.slicer.sorters)
 
     def picks(self, most: int, silent: Collection[Row]) -> list[tuple[Candidate, float]]:
@@ -73,13 +72,14 @@ class Search:
             # A row is explained once most of its change is gone, or the rest could be luck.
             is_open &= rest.change * whole.change >= whole.change**2 / 2
             is_open &= _p_values(by_luck, rest) <= LEVEL
-        found.sort(key=lambda pick: p_values[pick])
+        found.sort(key=lambda pick: (p_values[pick], -whole.strength[pick]))
         return [(self.candidates[pick], float(p_values[pick])) for pick in found]
 
     def _worth_naming(self, whole: Movement) -> Mask:
         """A label given in error is named only if it swung far: retraining shifts many a little."""
         is_answer = np.array([one.row.aspect == ANSWER for one in self.candidates])
-        is_nameless = np.array([one.row in _NAMELESS for one in self.candidates])
+        rows = (one.row for one in self.candidates)
+        is_nameless = np.array([r.name == NONE and r.aspect not in self._declared for r in rows])
         is_swing = np.abs(whole.change) >= _SWING * (whole.rises + whole.falls)
         worth: Mask = ~is_nameless & (~is_answer | is_swing)
         return worth
@@ -169,7 +169,7 @@ class Search:
             if shares[place] < _NEARLY_ALL:
                 return False
             is_confusion = self.candidates[place].row.aspect == CONFUSION
-            return bool(is_confusion or strength[place] >= _AS_STRONG * strength[best])
+            return bool(is_confusion or strength[place] >= _NEARLY_ALL * strength[best])
 
         def preference(place: int) -> tuple[int, bool]:
             candidate = self.candidates[place]
