@@ -6,16 +6,19 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
-_SAMPLE_SECONDS = 0.1
+_SAMPLE_SECONDS = 0.05
+
+
+Command = Sequence[object]
 
 
 @dataclass(frozen=True)
 class Cost:
     cpu: float
-    wall: float
     megabytes: float
 
 
@@ -28,28 +31,30 @@ def _memory(process: psutil.Process) -> int:
     return total
 
 
-def _run(command: Sequence[object], watch_memory: bool) -> Cost:
-    start, peak = time.perf_counter(), 0
-    child = psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
+def _run(command: Command, folder: Path | None, watch_memory: bool) -> Cost:
+    peak = 0
+    child = psutil.Popen([str(word) for word in command], cwd=folder, stdout=subprocess.DEVNULL)
     while not (ended := os.wait4(child.pid, os.WNOHANG if watch_memory else 0))[0]:
         peak = max(peak, _memory(child))
         time.sleep(_SAMPLE_SECONDS)
     _, status, usage = ended
     if status:
         raise SystemExit(f"{command} failed with wait status {status}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, peak / 1e6)
+    return Cost(usage.ru_utime + usage.ru_stime, peak / 1e6)
 
 
-def costs(commands: Mapping[str, Sequence[object]], rounds: int) -> dict[str, Cost]:
-    """Each command's best times. They take turns, so that a busy spell slows them all.
+def costs(
+    commands: Mapping[str, Command], rounds: int, folder: Path | None = None
+) -> dict[str, Cost]:
+    """Each command's best time. They take turns, so that a busy spell slows them all.
 
     Watching memory takes CPU, so only the first round does.
     """
     runs = [
-        {name: _run(command, watch_memory=not number) for name, command in commands.items()}
+        {name: _run(command, folder, not number) for name, command in commands.items()}
         for number in range(rounds)
     ]
     return {
-        name: Cost(min(r[name].cpu for r in runs), min(r[name].wall for r in runs), first.megabytes)
+        name: Cost(min(run[name].cpu for run in runs), first.megabytes)
         for name, first in runs[0].items()
     }

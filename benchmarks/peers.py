@@ -1,13 +1,16 @@
-"""goldsuite beside udapi, the official UD scorer and seqeval, on the same files in one run.
+"""goldsuite beside udapi, lxml and seqeval, and beside itself, on the same files in one run.
 
-make bench ARGS="parse nlu growth"
+make bench ARGS="--copies 8 conllu xml"
 """
 
 import argparse
 import compileall
 import os
+import shutil
+import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,14 +18,18 @@ from tabulate import tabulate
 
 import goldsuite
 from benchmarks import corpora
-from benchmarks.cost import Cost, costs
+from benchmarks.cost import Command, Cost, costs
 
 GOLDSUITE = [sys.executable, "-m", "goldsuite"]
-_ROUNDS = 4
-_OFFICIAL = """
+_VERSIONS = 20
+_LXML = """
 import sys
-from udtools import udeval
-udeval.evaluate(*(udeval.load_conllu(open(p, encoding="utf-8"), p, {}) for p in sys.argv[1:]))
+from lxml import etree
+for path in sys.argv[1:]:
+    for _, sentence in etree.iterparse(path, tag="S"):
+        for word in sentence:
+            word.items(), word.text
+        sentence.clear()
 """
 _SEQEVAL = """
 import json, sys
@@ -31,89 +38,158 @@ gold = [line.split() for line in open(sys.argv[1] + "/seq.out", encoding="utf-8"
 test = [json.loads(line)["tags"] for line in open(sys.argv[2], encoding="utf-8")]
 print(classification_report(gold, test, zero_division=0))
 """
+_PROJECT = '[suites.ewt]\ntask = "parse"\nmode = "{mode}"\ngolden = "gold.conllu"\n'
 
 
-def _report(title: str, measured: Mapping[str, Cost]) -> None:
-    """Ratios are to the first row."""
-    ours = next(iter(measured.values()))
-    rows = [
-        (
-            name,
-            c.cpu,
-            c.wall,
-            round(c.megabytes),
-            c.cpu / ours.cpu,
-            c.wall / ours.wall,
-            c.megabytes / ours.megabytes,
+@dataclass(frozen=True)
+class Row:
+    """One piece of work, what it is set against, and the targets."""
+
+    work: str
+    ours: Cost
+    peer: str = ""
+    theirs: Cost | None = None
+    most: float | None = None
+    """The highest ratio of our CPU time to the peer's that meets the target."""
+    megabytes: int | None = None
+
+    def cells(self) -> tuple[object, ...]:
+        """A line of the table."""
+        ratio = self.ours.cpu / self.theirs.cpu if self.theirs else None
+        targets, met = [], True
+        if ratio and self.most:
+            targets.append(_times(self.most))
+            met = ratio <= self.most
+        if self.megabytes:
+            targets.append(f"{self.megabytes} MB")
+            met = met and self.ours.megabytes <= self.megabytes
+        return (
+            *(self.work, self.ours.cpu, round(self.ours.megabytes)),
+            *(self.peer, self.theirs and self.theirs.cpu, ratio and _times(ratio)),
+            *("; ".join(targets), "met" if met else "MISSED"),
         )
-        for name, c in measured.items()
+
+
+def _times(ratio: float) -> str:
+    return f"{1 / ratio:.3g} times less" if ratio < 1 else f"{ratio:.3g} times"
+
+
+def _udapi(gold: Path, test: Path, *steps: str) -> Command:
+    return [
+        *(Path(sys.executable).with_name("udapy"), "-q"),
+        *("read.Conllu", "zone=gold", f"files={gold}"),
+        *("read.Conllu", "zone=pred", f"files={test}", "ignore_sent_id=1"),
+        *(*steps, "eval.Conll18"),
     ]
-    headers = (title, "CPU s", "wall s", "peak MB", "CPU ×", "wall ×", "memory ×")
-    print(tabulate(rows, headers, tablefmt="pipe", floatfmt=".1f"), end="\n\n", flush=True)
 
 
-def parse(data: Path) -> None:
-    for copies in (4, 40):
-        with TemporaryDirectory() as folder:
-            gold, old, new = corpora.treebanks(data, Path(folder), copies, "gold", "old", "new")
-            udapy = [Path(sys.executable).with_name("udapy"), "-q"]
-            udapy += ["read.Conllu", "zone=gold", f"files={gold}"]
-            udapy += [
-                "read.Conllu",
-                "zone=pred",
-                f"files={new}",
-                "ignore_sent_id=1",
-                "eval.Conll18",
-            ]
-            score = [*GOLDSUITE, "score", gold, new]
-            commands = {
-                "goldsuite score": score,
-                "goldsuite score, JSON": [*score, "--format", "json"],
-                "goldsuite score, the older parser": [*GOLDSUITE, "score", gold, old],
-                "goldsuite diff": [*GOLDSUITE, "diff", "--gold", gold, old, new],
-                "udapi Conll18": udapy,
-            }
-            official = {"official scorer": [sys.executable, "-c", _OFFICIAL, gold, new]}
-            measured = costs(commands, _ROUNDS) | costs(official, 1)
-        _report(f"{copies * corpora.EWT_WORDS:,} words", measured)
+def _score(*files: Path) -> Command:
+    return [*GOLDSUITE, "score", *files]
 
 
-def nlu(data: Path) -> None:
-    for copies in (15, 143):
-        with TemporaryDirectory() as folder:
-            files = corpora.utterances(data, Path(folder), copies)
-            commands = {
-                "goldsuite score": [*GOLDSUITE, "score", *files],
-                "seqeval report": [sys.executable, "-c", _SEQEVAL, *files],
-            }
-            measured = costs(commands, _ROUNDS)
-        _report(f"{copies * corpora.SNIPS_UTTERANCES:,} utterances", measured)
+@dataclass(frozen=True)
+class Bench:
+    """Each public method measures some rows. `copies` of EWT's test set make one corpus."""
 
+    data: Path
+    folder: Path
+    copies: int
+    rounds: int
 
-def growth(data: Path) -> None:
-    """goldsuite alone: at ten million words the peers would need some 20 GB."""
-    for title, make in (("CoNLL-U", corpora.treebanks), ("ETAP XML", corpora.xml_treebanks)):
-        measured = {}
-        for copies in (40, 400):
-            with TemporaryDirectory() as folder:
-                files = make(data, Path(folder), copies, "gold", "new")
-                size = f"{copies * corpora.EWT_WORDS:,} words"
-                measured |= costs({size: [*GOLDSUITE, "score", *files]}, 1)
-        _report(title, measured)
+    @property
+    def _words(self) -> str:
+        return f"{self.copies * corpora.EWT_WORDS:,} words"
+
+    def _treebanks(self, *names: str) -> list[Path]:
+        return [corpora.treebank(self.data, self.folder, self.copies, name) for name in names]
+
+    def _costs(self, *commands: Command) -> list[Cost]:
+        named = {str(command): command for command in commands}
+        return list(costs(named, self.rounds, self.folder).values())
+
+    def _record(self, output: Path, version: str) -> None:
+        command = [*GOLDSUITE, "run", "--from", str(output), "--as", version]
+        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+
+    def conllu(self) -> Iterator[Row]:
+        files = self._treebanks("gold", "new")
+        ours, theirs = self._costs(_score(*files), _udapi(*files))
+        yield Row(f"`score`, {self._words} of CoNLL-U", ours, "udapi", theirs, 1 / 10, 150)
+
+    def raw(self) -> Iterator[Row]:
+        files = self._treebanks("gold", "raw")
+        ours, theirs = self._costs(_score(*files), _udapi(*files, "util.ResegmentGold"))
+        yield Row("the same with the parser's own tokens", ours, "udapi", theirs, 1 / 5)
+
+    def ewt(self) -> Iterator[Row]:
+        files = [self.data / corpora.PARSES[name] for name in ("gold", "new")]
+        ours, theirs = replace(self, rounds=3 * self.rounds)._costs(_score(*files), _udapi(*files))
+        yield Row("`score`, EWT's test set", ours, "udapi", theirs, 1 / 2)
+
+    def xml(self) -> Iterator[Row]:
+        files = [
+            corpora.xml_treebank(self.data, self.folder, self.copies, n) for n in ("gold", "new")
+        ]
+        bare = [sys.executable, "-c", _LXML, *files]
+        ours, theirs = self._costs(_score(*files), bare)
+        yield Row(f"`score`, {self._words} of XML", ours, "`iterparse`", theirs, 1.5)
+
+    def versions(self) -> Iterator[Row]:
+        gold, old, new = self._treebanks("gold", "old", "new")
+        (self.folder / "goldsuite.toml").write_text(_PROJECT.format(mode="evaluation"), "utf-8")
+        for number, output in enumerate(corpora.versions(old, new, _VERSIONS), 1):
+            self._record(output, f"v{number}")
+        diff = [*GOLDSUITE, "diff", "v1", "v2"]
+        history = [*GOLDSUITE, "history"]
+        one, two, every = self._costs(_score(gold, new), diff, history)
+        yield Row("`diff` of versions that differ in 1% of cases", two, "`score`", one, 1.3)
+        yield Row(f"`history` of {_VERSIONS} such versions", every, "`score`", one, 5)
+
+    def nlu(self) -> Iterator[Row]:
+        copies = round(self.copies * corpora.EWT_WORDS / 10 / corpora.SNIPS_UTTERANCES)
+        files = corpora.utterances(self.data, self.folder, copies)
+        seqeval = [sys.executable, "-c", _SEQEVAL, *files]
+        ours, theirs = self._costs(_score(*files), seqeval)
+        work = f"`score`, {copies * corpora.SNIPS_UTTERANCES:,} utterances"
+        yield Row(work, ours, "seqeval", theirs, 1 / 6)
+
+    def accept(self) -> Iterator[Row]:
+        old, new = self._treebanks("old", "new")
+        shutil.move(old, self.folder / "gold.conllu")
+        (self.folder / "goldsuite.toml").write_text(_PROJECT.format(mode="snapshot"), "utf-8")
+        self._record(new, "v1")
+        accept = [*GOLDSUITE, "accept", "ewt", "--version", "v1"]
+        (ours,) = replace(self, rounds=1)._costs(accept)
+        yield Row(f"`accept`, {self._words}", ours, megabytes=300)
+
+    def growth(self) -> Iterator[Row]:
+        """goldsuite alone: at ten million words udapi would need some 20 GB."""
+        (small,) = self._costs(_score(*self._treebanks("gold", "new")))
+        tenfold = replace(self, copies=10 * self.copies, rounds=1)
+        (large,) = tenfold._costs(_score(*tenfold._treebanks("gold", "new")))
+        yield Row(f"`score`, {tenfold._words}", large, "a tenth of them", small, 11, 600)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (parse, nlu, growth)}
+    parts = [name for name in vars(Bench) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
-    names = parser.parse_args().parts
+    parser.add_argument("parts", nargs="*", default=parts, help=", ".join(parts))
+    parser.add_argument("--copies", type=int, default=40, help="of EWT; 40 make a million words")
+    parser.add_argument("--rounds", type=int, default=3)
+    given = parser.parse_args()
     if not (data := os.environ.get("GOLDSUITE_TEST_DATA")):
         print("Skipped: GOLDSUITE_TEST_DATA must name the folder of the public data sets.")
         return
     # pip compiled the peers when it installed them, but leaves a checkout as it is.
     compileall.compile_dir(Path(goldsuite.__file__).parent, quiet=1)
-    for name in names:
-        parts[name](Path(data) / "data")
+    rows: list[Row] = []
+    for name in given.parts:
+        print(f"Measuring {name}", file=sys.stderr)
+        with TemporaryDirectory() as folder:
+            bench = Bench(Path(data).resolve() / "data", Path(folder), given.copies, given.rounds)
+            rows += getattr(bench, name)()
+    headers = ("work", "CPU s", "MB", "beside", "CPU s", "ratio", "target", "")
+    print(tabulate([row.cells() for row in rows], headers, tablefmt="pipe", floatfmt=".2f"))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ from goldsuite.cli import commands, misuse, terminal
 from goldsuite.cli.exits import Exit, GateFailed
 from goldsuite.model.errors import InputError, NoVerdictError
 
+_KEPT_FREE = 30 << 20
+
 
 class _Group(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
@@ -101,6 +103,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Scoring makes millions of objects and no cycles, so collecting often is pure cost.
     gc.set_threshold(100_000)
+    # glibc keeps freed memory up to the largest block that it has seen freed. Without this one,
+    # the arrays of each batch would be given back to the kernel and faulted in again.
+    bytes(_KEPT_FREE)
     terminal.prepare()
     status = _status()
     if status == Exit.INTERRUPTED:

@@ -17,11 +17,12 @@ NO_NUMBER = -1
 _WORD = 8
 """Bytes are read this many at a time, as one integer."""
 _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.uint64)
-_LONG = 16 * _WORD
+_WIDTHS = (8, 16, 32, 64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SLOT_BITS = 16
 _MOST_DIGITS = 9
 _SHORT = 24
+_FEW = 200
 
 
 def bounds_of(sizes: Sequence[int] | Numbers | Mask) -> Numbers:
@@ -242,33 +243,45 @@ class Strings:
     def same(self, other: "Strings") -> Mask:
         """The rows at which two columns agree, byte for byte."""
         same: Mask = (self.sizes == other.sizes) & (self.first_words == other.first_words)
+        return self._same_beyond(other, same)
+
+    def _same_beyond(self, other: "Strings", same: Mask) -> Mask:
+        """Of the rows that agree in their sizes and first words, those that agree in the rest."""
         rows = np.flatnonzero(same & (self.sizes > _WORD))
-        for offset in range(_WORD, _LONG, _WORD):
+        sizes = self.sizes[rows]
+        # A value of between one and two widths is covered by one window at each of its ends.
+        for width in _WIDTHS:
             if not len(rows):
                 return same
-            sizes = self.sizes[rows]
-            # A value's last word overlaps the one before it, and so needs no mask.
-            at = np.minimum(offset, sizes - _WORD)
-            agree = self._words[self.starts[rows] + at] == other._words[other.starts[rows] + at]
-            same[rows[~agree]] = False
-            rows = rows[agree & (sizes > offset + _WORD)]
+            fits = sizes <= 2 * width
+            chosen, back = rows[fits], sizes[fits] - width
+            ours, theirs = self.starts[chosen], other.starts[chosen]
+            differences = self._windows(ours, width) ^ other._windows(theirs, width)
+            differences |= self._windows(ours + back, width) ^ other._windows(theirs + back, width)
+            same[chosen[np.flatnonzero(differences) // (width // _WORD)]] = False
+            rows, sizes = rows[~fits], sizes[~fits]
         same[rows] = list(map(bytes.__eq__, self[rows].encoded(), other[rows].encoded()))
         return same
 
     def coded(self) -> Coded:
         """The same values, of which few are decoded more than once."""
+        if len(self) < _FEW:
+            return Coded.of(map(bytes.decode, self.encoded()))
         rows = np.arange(len(self))
         mixed = self.first_words * _MIXER
         long = np.flatnonzero(self.sizes > _WORD)
         starts, rest = self.starts[long], self.sizes[long] - _WORD
-        for quarters in range(1, 5):
-            mixed[long] = (mixed[long] + self._words[starts + rest * quarters // 4]) * _MIXER
+        further = mixed[long]
+        for quarters in range(1, 5 if len(long) else 1):
+            further = (further + self._windows(starts + (rest * quarters >> 2))) * _MIXER
+        mixed[long] = further
         slots = (mixed >> np.uint64(64 - _SLOT_BITS)).astype(np.int64)
         # Rows with the same hash get one of them as their model. One that differs is its own.
-        table = np.empty(1 << _SLOT_BITS, np.int64)
+        table = np.empty(1 << _SLOT_BITS, np.int32)
         table[slots] = rows
-        models = table[slots]
-        models = np.where(self.same(self[models]), models, rows)
+        models = table.take(slots).astype(np.int64)
+        same = (self.sizes == self.sizes[models]) & (self.first_words == self.first_words[models])
+        models = np.where(self._same_beyond(self[models], same & (models != rows)), models, rows)
         distinct = np.flatnonzero(models == rows)
         codes = np.empty(len(self), np.int64)
         codes[distinct] = rows[: len(distinct)]
@@ -280,12 +293,12 @@ class Strings:
         numbers[rest.sizes > 0] = NO_NUMBER
         return numbers
 
-    @cached_property
-    def _words(self) -> NDArray[np.uint64]:
-        """The word that starts at each byte of the data."""
-        return np.ndarray((len(self.data) - _WORD + 1,), "<u8", self.data, strides=(1,))
+    def _windows(self, starts: Numbers, width: int = _WORD) -> NDArray[np.uint64]:
+        """The words of the data that fill a window at each start, end to end."""
+        size = max(len(self.data) - width + 1, 0)
+        return np.ndarray((size,), f"V{width}", self.data, strides=(1,))[starts].view("<u8")
 
     @cached_property
     def first_words(self) -> NDArray[np.uint64]:
         """Each value's first eight bytes."""
-        return self._words[self.starts] & _FIRST_BYTES.take(self.sizes, mode="clip")
+        return self._windows(self.starts) & _FIRST_BYTES.take(self.sizes, mode="clip")

@@ -81,8 +81,13 @@ class _Words(Sequence[Any]):
     """Strings, of which some may be None, in the memory of one."""
 
     def __init__(self, words: Sequence[str | None]) -> None:
-        self._nones = {place for place, word in enumerate(words) if word is None}
-        texts = [word or "" for word in words]
+        texts: list[Any] = list(words)
+        self._nones = set()
+        place = 0
+        for _ in range(texts.count(None)):
+            place = texts.index(None, place)
+            texts[place] = ""
+            self._nones.add(place)
         self._text = "".join(texts)
         sizes = np.fromiter(map(len, texts), np.int64, len(texts))
         self._bounds = array("I", bounds_of(sizes).astype(np.uintc).tobytes())

@@ -88,6 +88,7 @@ def read(bodies: Sequence[bytes]) -> Read:
 def _not_composed(bodies: Sequence[bytes], text: bytes, bounds: Numbers) -> list[int]:
     """The bodies that are not in NFC. No Latin or Russian letter can make one so."""
     codes = np.frombuffer(text, np.uint8)
-    others = np.flatnonzero((codes >= _PAST_LATIN) & ((codes | 1) != _RUSSIAN))
+    others = np.flatnonzero(codes >= _PAST_LATIN)
+    others = others[(codes.take(others) | 1) != _RUSSIAN]
     suspects = np.flatnonzero(np.diff(np.searchsorted(others, bounds))).tolist()
     return [number for number in suspects if not is_normalized("NFC", bodies[number].decode())]
