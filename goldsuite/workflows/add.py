@@ -53,7 +53,8 @@ class NewCase:
         self.case = Case(id, typed.text, all_tags, typed.body, typed.context)
         (self._outcomes,) = execute(self._alone(), project.root, progress).runs
         if not typed.body:
-            self.case = Case(id, typed.text, all_tags, self._outcomes[0].output, typed.context)
+            answer = suite.task.as_golden(self.case, self._outcomes[0].output)
+            self.case = Case(id, typed.text, all_tags, answer, typed.context)
 
     def score(self) -> SuiteScore:
         """The system's answer, against the golden that the case is to have."""

@@ -50,7 +50,9 @@ class GrammarTask(Task):
 
     def typed(self, line: str) -> Record:
         judgement = Judgement.of(one_line(line))
-        return Record(None, judgement.text, judgement.body)
+        # A snapshot takes the system's answer, with its readings, unless there is a star.
+        takes_answer = self.snapshot and judgement.is_accepted
+        return Record(None, judgement.text, "" if takes_answer else judgement.body)
 
     def _answer(self, case: Case, output: str) -> Judgement:
         answer = Judgement.of(output)

@@ -171,6 +171,10 @@ def test_a_snapshot_holds_the_number_of_readings(folder):
     assert kinds(run(folder, {"a": 3, "b": 0})) == ["other", ""]
     folder.run("accept")
     assert folder.read("golden.txt") == "% readings: 3\na\n*b\n"
+    run(folder, {"a": 0, "b": 2, "c": 4})
+    folder.run("accept")
+    folder.run("add", "main", "c", "--yes")
+    assert folder.read("golden.txt") == "*a\n% readings: 2\nb\n% readings: 4\nc\n"
 
 
 def test_added_sentences_keep_their_stars_and_take_no_tags_from_above(folder):

@@ -10,23 +10,28 @@ from goldsuite.tasks.grammar.judgement import Judgement
 
 
 class SentencesEditor(RecordEditor):
-    """A sentence gets the number of its readings only if it had one."""
+    """Outside a snapshot, a sentence gets the number of its readings only if it had one."""
 
     def written(self, record: Record, output: str) -> str:
-        answer = Judgement.of(output)
-        readings = answer.readings if Judgement.of(record.body).readings else None
-        return Judgement(record.text, answer.is_accepted, readings).body
+        return _lines(record, output, with_readings=False)
 
     def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
         record = self.records[index]
-        if Judgement.of(self.written(record, output)) == Judgement.of(record.body):
+        lines = _lines(record, output, with_readings=edit_rules.snapshot)
+        if Judgement.of(lines) == Judgement.of(record.body):
             return Revision([])
-        return super().revise(index, output, edit_rules)
+        return self.rewrite(index, lines)
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
         is_tagged = self.records and (self.records[-1].tags or records[0].tags)
         gap = "\n" if is_tagged and not self.text.endswith("\n\n") else ""
         return self.at_end(gap + listed(records))
+
+
+def _lines(record: Record, output: str, *, with_readings: bool) -> str:
+    answer = Judgement.of(output)
+    is_counted = with_readings or Judgement.of(record.body).readings
+    return Judgement(record.text, answer.is_accepted, answer.readings if is_counted else None).body
 
 
 PLUGIN = SentencesEditor
