@@ -63,7 +63,7 @@ class OpenSuite:
         if lacking := sorted(cases.without_golden):
             cause = f"{counted(len(lacking), 'corpus case')} with no golden"
             texts = some((repr(cases.texts[index]) for index in lacking), 2)
-            cure = "Add them to the golden, or take the system's output with `goldsuite accept`."
+            cure = f"Add them to the golden, or `goldsuite run {self.name}` and accept its answers."
             found.append(InputError(f"{cause}: {texts}", cure, *cases.place(lacking[0])))
         if left_out := cases.not_in_corpus:
             cause = f"{counted(len(left_out), 'golden case')} not in the corpus: {some(left_out)}"
