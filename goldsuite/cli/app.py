@@ -47,7 +47,8 @@ def _examples(lines: tuple[str, ...]) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  goldsuite {line}" for line in lines)
 
 
-def build() -> typer.Typer:
+def build(wanted: str = "") -> typer.Typer:
+    """The program. If `wanted` names a command it has no other, which saves time at the start."""
     app = typer.Typer(
         name="goldsuite",
         cls=_Group,
@@ -58,9 +59,10 @@ def build() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
         epilog=_examples(("init demo --demo", "run --as v2", "diff v1 v2", "gate")),
     )
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     found: dict[str, commands.Command] = {
-        module.name: import_module(f"{commands.__name__}.{module.name}").COMMAND
-        for module in pkgutil.iter_modules(commands.__path__)
+        name: import_module(f"{commands.__name__}.{name}").COMMAND
+        for name in ([wanted] if wanted in names else names)
     }
     for name in sorted(found, key=lambda name: found[name].order):
         function, epilog = found[name].function, _examples(found[name].examples)
@@ -71,7 +73,7 @@ def build() -> typer.Typer:
 
 def _status() -> int:
     try:
-        build()(prog_name="goldsuite")
+        build(*sys.argv[1:2])(prog_name="goldsuite")
     except GateFailed:
         return Exit.REGRESSION
     except SystemExit as stop:

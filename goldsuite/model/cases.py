@@ -61,9 +61,8 @@ class Status(StrEnum):
     ABSENT = "absent"
     """The version was recorded without this case."""
 
-    @property
-    def ran(self) -> bool:
-        return self is Status.ANSWERED or self is Status.FAILED
+    def __init__(self, value: str) -> None:
+        self.ran = value in ("answered", "failed")
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):

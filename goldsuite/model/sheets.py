@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ class Sheet:
         labels = found.gold_label.merged(), found.test_label.merged()
         types = Coded.zipped([found.kind, *labels, prices])
         words = Coded.joined([found.at, found.gold, found.test])
-        self._types = [(kind, gold, test, *price) for kind, gold, test, price in types.values]
+        self._types = list(map(_type, types.values))
         self._words = _Words(words.values)
         columns = [types.codes, *words.codes.reshape(3, -1), found.place, found.test_place]
         self._table = _narrowed(np.stack(columns)).T.copy()
@@ -101,8 +102,24 @@ class _Words(Sequence[Any]):
         return self._text[self._bounds[place] : self._bounds[place + 1]]
 
 
+@lru_cache(maxsize=1 << 14)
+def _type(fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The same few hundred are in every sheet, which then share them."""
+    kind, gold_label, test_label, (penalty, rule, ignored) = fields
+    return (
+        kind,
+        gold_label,
+        test_label,
+        int(penalty) if penalty % 1 == 0 else penalty,
+        rule,
+        ignored,
+    )
+
+
 def _narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
-    """The same numbers in two bytes each, if they fit."""
-    with np.errstate(invalid="ignore"):
-        narrow = numbers.astype(np.int16)
+    """The same numbers in one or two bytes each, if they fit."""
+    low, high = numbers.min(initial=0), numbers.max(initial=0)
+    if not -(1 << 15) <= low <= high < 1 << 15:
+        return numbers
+    narrow = numbers.astype(np.uint8 if 0 <= low <= high < 1 << 8 else np.int16)
     return narrow if np.array_equal(narrow, numbers) else numbers

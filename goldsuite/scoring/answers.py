@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 from msgspec import Struct
 
@@ -37,12 +38,28 @@ class Block(Struct, gc=False):
     """The digest of what the system was given, where the run recorded one."""
 
 
+class _InStep(Sequence[Block]):
+    """The blocks of a file that answers each case in turn. They are made as they are asked for."""
+
+    def __init__(self, cases: int) -> None:
+        self._places = range(cases)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return [Block(i, i + 1, i, i + 1) for i in self._places[place]]
+        i = self._places[place]
+        return Block(i, i + 1, i, i + 1)
+
+
 @dataclass
 class Answers:
     """One version's answers. Its blocks cover every case, in order."""
 
     name: str
-    blocks: list[Block] = field(default_factory=list)
+    blocks: Sequence[Block] = ()
     outputs: Spool = field(default_factory=Spool)
     retired: list[str] = field(default_factory=list)
     """The ids of cases that it ran, whose text is not among today's."""
@@ -119,18 +136,19 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     if read.contexts and cases.contexts:
         ids = _ids_by_context(read, cases, task)
     elif not errors and _in_step(cases, ids, texts):
-        answers.blocks = [Block(i, j, i, j) for i, j in pairwise(range(len(texts) + 1))]
+        answers.blocks = _InStep(len(texts))
         return answers
+    blocks: list[Block] = []
     done = unused = 0
     for ours, theirs in _pairs(cases, task, ids, texts, answers.outputs):
         if done < ours.start:
-            answers.blocks += _lacking(done, ours.start)
+            blocks += _lacking(done, ours.start)
         done, unused = ours.stop, unused + len(theirs)
         block = Block(ours.start, ours.stop, theirs.start, theirs.stop)
         if errors and (error := next(filter(None, map(errors.get, theirs)), None)):
             block.status, block.reason = Status.FAILED, malformed(error)
-        answers.blocks.append(block)
-    answers.blocks += _lacking(done, len(cases))
+        blocks.append(block)
+    answers.blocks = blocks + _lacking(done, len(cases))
     if spare := len(texts) - unused:
         answers.warnings.append(
             f"{name} has output for {counted(spare, 'case')} that the golden lacks"
@@ -212,22 +230,22 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
         ours, theirs = ([composed(one_line(t)) for t in side] for side in (cases.texts, texts))
         paired = pair_same(cases.ids, ours, ids, theirs)
 
+    blocks: list[Block] = []
     for i in range(len(cases)):
         if (j := paired.get(i)) is None:
-            answers.blocks.append(Block(i, i + 1, status=Status.ABSENT))
+            blocks.append(Block(i, i + 1, status=Status.ABSENT))
             continue
         outcome, leader, end = recorded[j], leaders[j], j + 1
         if outcome.joined and paired.get(i - 1) == j - 1:
-            answers.blocks[-1].stop = i + 1
+            blocks[-1].stop = i + 1
         else:
             state = outcome.status, outcome.reason, outcome.unstable
-            answers.blocks.append(
-                Block(i, i + 1, leader, leader + 1, *state, " ".join(texts[leader:j]))
-            )
-            answers.blocks[-1].input = outcome.input
+            blocks.append(Block(i, i + 1, leader, leader + 1, *state, " ".join(texts[leader:j])))
+            blocks[-1].input = outcome.input
         while end < len(recorded) and recorded[end].joined:
             end += 1
-        answers.blocks[-1].after = " ".join(texts[j + 1 : end])
+        blocks[-1].after = " ".join(texts[j + 1 : end])
+    answers.blocks = blocks
     used = set(paired.values())
     answers.retired = [o.id for j, o in enumerate(recorded) if j not in used and o.status.ran]
     return answers

@@ -12,38 +12,45 @@ from goldsuite.scoring import runs, statistics, welch
 
 def diff(old: SuiteScore, new: SuiteScore, retired: Sequence[str] = ()) -> SuiteDiff:
     """`retired` names the cases that `old` ran and that are no longer in the suite."""
-    both = list(zip(old.cases, new.cases, strict=True))
-    common = [(was, now) for was, now in both if was.status.ran and now.status.ran]
-    if not common:
+    uneven = [
+        (was, now)
+        for was, now in zip(old.cases, new.cases, strict=True)
+        if not (was.status.ran and now.status.ran)
+    ]
+    if len(uneven) == len(new.cases):
         raise InputError(
             f"{old.version} and {new.version} have no case of {new.name} in common"
             + why_absent([*old.cases, *new.cases]),
             "Record both on today's cases, or pick another version to compare with.",
         )
-    old_common = old.only([was for was, _ in common])
-    new_common = new.only([now for _, now in common])
+    left_out = {now.index for _, now in uneven}
+    old_common, new_common = (_without(score, left_out) for score in (old, new))
     changed = changed_cases(old_common, new_common)
     warnings = list(dict.fromkeys(old.warnings + new.warnings))
-    if neither := [now.id for was, now in both if was.status is now.status is Status.ABSENT]:
+    if neither := [now.id for was, now in uneven if was.status is now.status is Status.ABSENT]:
         warnings.append(f"neither version has {counted(len(neither), 'case')}: {some(neither)}")
-    dropped = [was.id for was, now in both if was.status.ran and now.status is Status.ABSENT]
+    dropped = [was.id for was, now in uneven if was.status.ran and now.status is Status.ABSENT]
     return SuiteDiff(
         old_common,
         new_common,
         changed,
         significance(old_common, new_common, changed),
-        added=[now for was, now in both if now.status.ran and not was.status.ran],
+        added=[now for was, now in uneven if now.status.ran and not was.status.ran],
         removed=[*dropped, *retired],
-        not_run=[now for now in new.cases if now.status is Status.NOT_RUN],
+        not_run=[now for _, now in uneven if now.status is Status.NOT_RUN],
         warnings=tuple(warnings),
     )
+
+
+def _without(score: SuiteScore, indices: set[int]) -> SuiteScore:
+    return score.only([c for c in score.cases if c.index not in indices]) if indices else score
 
 
 def changed_cases(old: SuiteScore, new: SuiteScore) -> list[CaseDiff]:
     """Of two scores of the same cases, those whose scored output changed, worst first."""
     changed = []
     for was, now in zip(old.cases, new.cases, strict=True):
-        if not now.differs_from(was):
+        if now is was or not now.differs_from(was):
             continue
         delta = total((now.penalty, -was.penalty))
         # Among several runs, show the two that tell the versions apart.

@@ -1,9 +1,11 @@
 """Scoring a suite's versions: compare a batch of cases, price it, and keep it as a sheet."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from itertools import chain, compress, count
+from math import ceil
+from operator import attrgetter, eq, ne, not_, or_
 
 import numpy as np
 from msgspec import msgpack
@@ -26,6 +28,10 @@ from goldsuite.suites.cases import Cases
 
 _BATCH_BYTES = 2 * MEGABYTE
 _MOST_BLOCKS = 2000
+_WORTH_A_BATCH = 500
+_NO_BLOCK = Block(0, 0)
+_ROWS = list(range(_MOST_BLOCKS))
+"""So that a million cases need no million numbers for their rows."""
 _state = attrgetter("first", "stop", "status", "reason", "unstable", "before", "after")
 
 
@@ -76,8 +82,12 @@ class Scorer:
         """The score of one run. Cases that have no golden are left out."""
         # If this fails halfway, the scores belong to neither run.
         last, self._last = self._last, Answers("")
-        batches = list(self._batches(list(self._changed(answers, last))))
-        for scored in parallel.mapped(lambda n: self._scored(batches[n], answers), len(batches)):
+        blocks, size = self._changed(answers, last), self._batch_size
+
+        def batch(number: int) -> list[_Scored]:
+            return self._scored(blocks[number * size : (number + 1) * size], answers)
+
+        for scored in chain.from_iterable(parallel.mapped(batch, ceil(len(blocks) / size))):
             self._keep(scored)
         self._last = answers
         first, stop = (
@@ -114,27 +124,34 @@ class Scorer:
                 warned[warning].append(self._cases.ids[index])
         return warned
 
-    def _batches(self, blocks: list[Block]) -> Iterator[list[Block]]:
-        for first in range(0, len(blocks), self._batch_size):
-            yield blocks[first : first + self._batch_size]
-
-    def _changed(self, answers: Answers, last: Answers) -> Iterator[Block]:
+    def _changed(self, answers: Answers, last: Answers) -> Sequence[Block]:
         """The blocks to compare: those that the last run lacks, or answered otherwise."""
         blocks = answers.blocks
         if lacking := self._cases.without_golden:
             blocks = [b for b in blocks if not lacking.issuperset(range(b.first, b.stop))]
         if not last.blocks:
-            yield from blocks
-            return
-        earlier = {block.first: block for block in last.blocks}
-        for now in self._batches(blocks):
-            was = [earlier.get(block.first, last.blocks[0]) for block in now]
-            ours = zip(map(_state, now), answers.encoded(now), strict=True)
-            theirs = zip(map(_state, was), last.encoded(was), strict=True)
-            yield from (b for b, own, other in zip(now, ours, theirs, strict=True) if own != other)
+            return blocks
+        earlier = {block.first: block for block in last.blocks[:]}
+        changed: list[Block] = []
+        for first in range(0, len(blocks), self._batch_size):
+            now = blocks[first : first + self._batch_size]
+            was = [earlier.get(block.first, _NO_BLOCK) for block in now]
+            differs: Iterable[bool] = map(ne, answers.encoded(now), last.encoded(was))
+            if now != was:
+                differs = map(or_, differs, map(ne, map(_state, now), map(_state, was)))
+            changed += compress(now, differs)
+        return changed
 
-    def _scored(self, blocks: Sequence[Block], answers: Answers) -> _Scored:
+    def _scored(self, blocks: Sequence[Block], answers: Answers) -> list[_Scored]:
         batch, indices = answers.batch(blocks, self._cases, self._task)
+        # A task can skip the comparing where all of a batch's outputs are their goldens.
+        is_golden = list(map(eq, batch.outputs, map(batch.goldens.__getitem__, batch.bounds)))
+        if _WORTH_A_BATCH <= sum(is_golden) < len(blocks):
+            parts = compress(blocks, is_golden), compress(blocks, map(not_, is_golden))
+            return [scored for part in parts for scored in self._scored(list(part), answers)]
+        return [self._priced(blocks, batch, indices)]
+
+    def _priced(self, blocks: Sequence[Block], batch: Batch, indices: list[int | None]) -> _Scored:
         found = compared(self._task, self._cases, batch, indices, self._rules.ignore_features)
         tags = [() if index is None else self._cases.tags[index] for index in indices]
         rows, prices = self._pricing.price_batch(found, tags)
@@ -155,7 +172,7 @@ class Scorer:
         ids, texts, tags = self._cases.ids, self._cases.texts, self._cases.tags
         sheet, answered = scored.sheet, Status.ANSWERED
         unusual = {*scored.states, *scored.facts, *scored.empty, *scored.untested}
-        for row, index in enumerate(scored.indices):
+        for row, index in zip(chain(_ROWS, count(len(_ROWS))), scored.indices, strict=False):
             if index is None:
                 continue
             case = CaseScore(index, ids[index], texts[index], tags[index], answered, sheet, row)

@@ -136,7 +136,7 @@ class StoredOutcomes:
             while lines := _without_returns(index.readlines(_BUFFER)):
                 rows = self._rows(lines, cases)
                 outputs = _without_returns([b"".join(islice(file, row.lines)) for row in rows])
-                if not file.peek(1):
+                if file.tell() == self.outputs_path.stat().st_size:
                     self._check_whole(rows, outputs)
                 checksum.update(b"".join(chain.from_iterable(zip(lines, outputs, strict=True))))
                 cases += len(rows)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from goldsuite.model.columns import Mask, Numbers
+from goldsuite.model.columns import Mask, Numbers, Strings
 from goldsuite.tasks.parse.counterparts import NONE, Pair
 from goldsuite.tasks.parse.counts import base, feature_set, universal_features
 from goldsuite.tasks.parse.forest import ROOT
@@ -21,18 +21,19 @@ class Agreement:
     def __init__(self, pair: Pair, ignored: frozenset[str]) -> None:
         gold, test, others = pair.gold, pair.test, pair.counterparts
         self.pair = pair
-        self.found = found = others != NONE
+        found: Mask = others != NONE
+        self.found = found
         self.attached = gold.heads != NO_HEAD
         """The golden gives the word a head, whether or not it has a counterpart."""
         self.blank_lemma = gold.lemmas.equals(UNSET)
         self.blank_pos = gold.pos.equals(UNSET)
 
-        self.lemma = found & (self.blank_lemma | gold.lemmas.same(test.lemmas[others]))
-        self.pos = found & gold.pos.same(test.pos[others])
-        self.xpos = found & gold.xpos.same(test.xpos[others])
+        self.lemma = self._same(gold.lemmas, test.lemmas) | (found & self.blank_lemma)
+        self.pos = self._same(gold.pos, test.pos)
+        self.xpos = self._same(gold.xpos, test.xpos)
 
         # Features that are spelled alike agree in every respect, so only the rest are read.
-        self._spelled_alike = found & gold.features.same(test.features[others])
+        self._spelled_alike = self._same(gold.features, test.features)
         self._respelled = np.flatnonzero(found & ~self._spelled_alike)
         self._ours = gold.features[self._respelled].coded()
         self._theirs = test.features[others[self._respelled]].coded()
@@ -55,6 +56,11 @@ class Agreement:
         counterparts = np.where(self.found, self.pair.counterparts, _ASTRAY)
         # `UNATTACHED` and `ROOT` index the last two rows.
         return np.append(counterparts, [_ASTRAY, ROOT])[parents]
+
+    def _same(self, ours: Strings, theirs: Strings) -> Mask:
+        if ours is theirs:  # The outputs are the goldens.
+            return self.found
+        return self.found & ours.same(theirs[self.pair.counterparts])
 
     def _same_features(self, heeded: Callable[[str], Hashable]) -> Mask:
         same: Mask = self._spelled_alike.copy()

@@ -125,6 +125,11 @@ def aligned(
         test_firsts=test.bounds[stretches.test[stretch_of]],
     )
     left = stretches.answered.copy()
+    if test is gold and left.all():
+        pair.counterparts[:] = np.arange(len(gold.heads))
+        pair.right_tokens[:] = pair.test_tokens
+        pair.right_sentences[:] = True
+        return pair
     for method in (_word_for_word, _by_span):
         if left.any():
             left[method(pair, stretches, np.flatnonzero(left))] = False

@@ -10,7 +10,9 @@ import pytest
 
 from goldsuite import formats
 from goldsuite.files.source import Source
+from goldsuite.model import limits
 from goldsuite.model.cases import Record, Status
+from goldsuite.model.errors import InputError
 from goldsuite.scoring import answers, outputs, scorer
 from goldsuite.scoring.rules import Rule, Rules
 from goldsuite.suites.cases import read_golden
@@ -181,12 +183,50 @@ def test_conllu_is_cut_in_bulk_as_it_is_one_by_one(seed):
     assert list(one_by_one(conllu_bulk.cut(chunks))) == list(one_by_one(expected))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_xml_is_cut_in_bulk_as_it_is_one_by_one(seed):
-    random = Random(seed)
-    sentences = corruption.split(random, corruption.stream(random, 300), 0.1)
-    text = as_xml(random, with_odd_cells(random, corruption.conllu(random, sentences, 0.1), 0.1))
-    source = Source(Path("file"), content=text.encode())
-    assert list(one_by_one(etap.PLUGIN.read_bulk(source))) == list(
-        one_by_one(etap.PLUGIN.read(source))
+RESPELLINGS = [
+    ("<W ", "<W  "),
+    ("<W ", "<W\n"),
+    ('"CAP"', "'CAP'"),
+    ('"CAP"', '"C\tA>P&#65;"'),
+    ('"CAP"', '"&quot;&apos;"'),
+    ('"CAP"', "'\"'"),
+    ("</W>", "&quot;</W>"),
+    ("</W>", "</W><!-- </S> <<S> -->"),
+    ("</W>", "<![CDATA[</S>]]></W>"),
+    ("</W>", "&lt;&gt;\n</W>"),
+    ("</W>", "></W>"),
+    ("</W>", '</W><W ID="99"></W>'),
+    ("</W>", "</W><?note ?>"),
+    ("</W>", "</W>&undeclared;"),
+    ("</W>", "</W><x:N/>"),
+    ("</W>", ""),
+    ("</S>", "</S >"),
+    ("</S>", "</S><S/>"),
+    ("</S>", "</S><Side>x</Side>"),
+    ("<S>", '<S NOTE=" ID=" ID=" R&amp;D ">'),
+    ("<S>", '<S ID="">'),
+    ("<text>", '<?xml version="1.0"\n encoding="utf-8"?>\n<text>'),
+    ("<text>", '\n<text xmlns="urn:x">'),
+    ("</text>", ""),
+    ("\n", "\r\n"),
+]
+
+
+def read_or_refused(found):
+    try:
+        return list(one_by_one(found))
+    except InputError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize(("spelling", "other"), RESPELLINGS)
+def test_xml_is_cut_in_bulk_as_it_is_one_by_one(monkeypatch, spelling, other):
+    monkeypatch.setattr(limits, "MEGABYTE", 1 << 16)
+    random = Random(other)
+    sentences = corruption.split(random, corruption.stream(random, 1200), 0.1)
+    text = as_xml(random, corruption.conllu(random, sentences, 0.1)).replace("<!-- <W> -->", "")
+    before, _, after = text.rpartition(spelling)
+    source = Source(Path("file"), content=(before + other + after).encode())
+    assert read_or_refused(etap.PLUGIN.read_bulk(source)) == read_or_refused(
+        etap.PLUGIN.read(source)
     )

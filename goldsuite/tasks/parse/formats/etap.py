@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 
 from lxml import etree
 
@@ -22,9 +22,7 @@ HEAD = '<?xml version="1.0" encoding="utf-8"?>\n<text>\n<body>\n'
 TAIL = "</body>\n</text>\n"
 
 _START = re.compile(r"<S[\s>]")
-_OTHER_END = re.compile(rb"</(?![WS]>)")
 _FEED = 1 << 16
-_RUN = 500
 
 
 class Etap(Format):
@@ -38,22 +36,6 @@ class Etap(Format):
         return head.startswith("<") and not head.startswith("<<") and "\n1\t" not in head
 
     def read(self, source: Source) -> Iterator[Record]:
-        return (_record(element, line) for element, line in self._elements(source))
-
-    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
-        run = _Run()
-        for element, line in self._elements(source):
-            is_plain = run.add(element, line)
-            if run.ids and (len(run.ids) == _RUN or not is_plain):
-                yield run.records()
-                run = _Run()
-            if not is_plain:
-                yield _record(element, line)
-        if run.ids:
-            yield run.records()
-
-    def _elements(self, source: Source) -> Iterator[tuple[Element, int]]:
-        """Each `<S>` and its line. It is emptied when the next is asked for."""
         # `Source` has decoded the file already. Only entities declared inside it are resolved.
         parser = etree.XMLPullParser(
             ("end",), tag="{*}S", encoding="utf-8", resolve_entities="internal", no_network=True
@@ -68,7 +50,7 @@ class Etap(Format):
                     pending += _FEED
                     for _, element in parser.read_events():
                         assert isinstance(element, Element)
-                        yield element, _line(element) + offset
+                        yield _record(element, _line(element) + offset)
                         _forget(element)
                         pending = 0
                     if pending > limits.RECORD_CHARACTERS:
@@ -79,6 +61,17 @@ class Etap(Format):
             parser.close()
         except etree.XMLSyntaxError as error:
             raise _malformed(error).at(source.name, 1 + offset) from None
+
+    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
+        from goldsuite.tasks.parse.formats import _etap_bulk  # It brings numpy.
+
+        given = 0
+        try:
+            for found in _etap_bulk.cut(source.encoded_chunks(), _parsed):
+                given += len(found.ids) if isinstance(found, Records) else 1
+                yield found
+        except _etap_bulk.Irregular:
+            yield from islice(self.read(source), given, None)
 
     def read_printed(self, text: str) -> Iterator[Record]:
         """Each `<S>` by itself: they may come bare, or in one document or many."""
@@ -92,34 +85,8 @@ class Etap(Format):
                 yield Record(None, plain, "\n", error=error)
 
 
-@dataclass
-class _Run:
-    """Sentences that have no tags."""
-
-    ids: list[str | None] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    bodies: list[bytes] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-
-    def add(self, element: Element, line: int) -> bool:
-        """Take an `<S>`, unless it needs a record of its own."""
-        if element.get("TAGS"):
-            return False
-        body = etree.tostring(element, encoding="utf-8", with_tail=False) + b"\n"
-        # Where only real words have text, lxml can gather it without a call for each.
-        if _OTHER_END.search(body) or b"FANTOM" in body:
-            text = _spelled(element)
-        else:
-            text = etree.tostring(element, encoding="unicode", method="text", with_tail=False)
-        self.ids.append(element.get("ID", "").strip() or None)
-        self.texts.append(one_line(text))
-        self.bodies.append(body)
-        self.lines.append(line)
-        return True
-
-    def records(self) -> Records:
-        sizes = list(map(len, self.bodies))
-        return Records(self.ids, self.texts, b"".join(self.bodies), sizes, self.lines)
+def _parsed(spelling: str, line: int) -> Record:
+    return _record(elements(spelling)[0], line)
 
 
 def _line(element: Element) -> int:
@@ -134,18 +101,15 @@ def _forget(element: Element) -> None:
 
 
 def _record(element: Element, line: int) -> Record:
+    forms, gaps = _text(element)
+    text = "".join(gap + form for gap, form in zip(gaps, [*forms, ""], strict=True))
     return Record(
         element.get("ID", "").strip() or None,
-        one_line(_spelled(element)),
+        one_line(text),
         etree.tostring(element, encoding="unicode", with_tail=False) + "\n",
         line,
         split_tags(element.get("TAGS", "")),
     )
-
-
-def _spelled(element: Element) -> str:
-    forms, gaps = _text(element)
-    return "".join(gap + form for gap, form in zip(gaps, [*forms, ""], strict=True))
 
 
 def is_word(element: Element) -> bool:
