@@ -30,6 +30,7 @@ _MARKS = (
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)["']""")
 _WHOLE_ROW = re.compile(r"\A\s*[^#\s]|^[^#\n].*\n", re.MULTILINE)
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) [^\t\n]*(?=\n|\Z)")
+_UNCLEAN = (b"\r", b"\0", codecs.BOM_UTF8, b"<<<<<<< ", b">>>>>>> ")
 _LFS_POINTER = re.compile(rb"(?:\xef\xbb\xbf)?version \S+/spec/v1\r?\n(?:ext-.*\n)*oid sha256:")
 _PACKED = {
     "gzip": re.compile(rb"\x1f\x8b"),
@@ -54,6 +55,17 @@ def text_encoding(name: str) -> str:
         raise InputError(
             f"unknown encoding {name!r}", "Use a name such as utf-8, cp1251 or utf-16."
         ) from None
+
+
+def _is_clean(block: bytes) -> bool:
+    """Whether it is whole lines of UTF-8, with nothing that `Source.chunks` changes or refuses."""
+    # A search for one byte is many times quicker than one for several.
+    if not block.endswith(b"\n") or any(mark[0] in block and mark in block for mark in _UNCLEAN):
+        return False
+    try:
+        return block.isascii() or bool(block.decode())
+    except UnicodeError:
+        return False
 
 
 @dataclass(frozen=True)
@@ -173,9 +185,22 @@ class Source:
 
     def encoded_chunks(self) -> Iterator[bytes]:
         """`chunks` in UTF-8, about a megabyte at a time."""
+        self.check_unpacked()
+        given = 0
+        with self.open() as file:
+            # Most files are already as `chunks` would make them, and need not be decoded twice.
+            while self.codec == "utf-8":
+                if not (block := file.read(limits.MEGABYTE) + file.readline(limits.MEGABYTE)):
+                    return
+                if not _is_clean(block):
+                    break
+                given += len(block)
+                yield block
         chunks = map(str.encode, self.chunks())
-        while joined := b"".join(islice(chunks, limits.MEGABYTE // _CHUNK)):
-            yield joined
+        while block := b"".join(islice(chunks, limits.MEGABYTE // _CHUNK)):
+            if given < len(block):
+                yield block[given:]
+            given = max(given - len(block), 0)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. Only a line feed ends one: U+2028 is an ordinary character."""

@@ -108,7 +108,7 @@ def _reorders_later(source: Source) -> bool:
     """Whether files were joined, and one has ten columns that would be misread as CoNLL-U's."""
     with source.open() as file:
         while block := file.read(1 << 20) + file.readline(1 << 20):
-            for declared in _DECLARED.findall(block):
+            for declared in _DECLARED.findall(block) if b"global.columns" in block else ():
                 roles = _roles(Naming(tuple(declared.decode(errors="replace").split()), ""))
                 if len(roles) == len(CONLLU) and roles not in _USUAL:
                     return True
