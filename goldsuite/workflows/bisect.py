@@ -74,7 +74,7 @@ def _only(suite: OpenSuite, indices: Sequence[int]) -> OpenSuite:
     cases = Cases()
     for index in indices:
         cases.add(suite.cases[index], suite.cases.own_ids[index], *suite.cases.place(index))
-    return replace(suite, cases=cases)
+    return replace(suite, cases=cases, planned=range(len(cases)))
 
 
 class _Search:

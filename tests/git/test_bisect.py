@@ -48,6 +48,13 @@ def test_it_names_the_regression_among_20_commits_and_touches_nothing(repository
     assert f"Case 1 got worse at {hashes[14][:10]}" in page
 
 
+def test_any_case_of_the_suite_can_be_followed(repository):
+    hashes = commits(repository, 3, {3: {"faults.txt": "wrong salt"}})
+    case = str(next(n for n, text in enumerate(TEXTS, 1) if "salt" in text))
+    ran = repository.run("bisect", "start", "HEAD", "--case", case, "--format", "json")
+    assert ran.json["commit"] == hashes[3]
+
+
 def test_commits_that_will_not_run_just_before_it_stay_suspects(repository):
     hashes = commits(repository, 4, {3: WILL_NOT_RUN, 4: {**RUNS, "faults.txt": "wrong mice"}})
     ran = found(repository)
