@@ -85,6 +85,8 @@ class SuiteScore:
     """What recording the version took, such as tokens, over all its runs."""
     run_count: int = 1
     """With several runs, the penalty, the metrics and all counts are means."""
+    notes: Sequence[Note] = ()
+    """What there is to say of cases that are not scored."""
 
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
@@ -116,8 +118,8 @@ class SuiteScore:
 
     @cached_property
     def remarks(self) -> list[Note]:
-        """The task's own, on the first run."""
-        return self.task.remarks(None, self.in_run(0).cases)
+        """The notes, and the task's own remarks on the first run."""
+        return [*self.notes, *self.task.remarks(None, self.in_run(0).cases)]
 
     def check_complete(self) -> None:
         check_all_ran(self.name, self.version, self.cases)

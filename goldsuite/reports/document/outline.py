@@ -126,6 +126,8 @@ def _summary(suite: SuiteScore) -> Paragraph:
         parts.append(f"{unstable:,} unstable")
     rules = f" under the rules {suite.rules}" if suite.rules else ""
     lines: list[list[Phrase]] = [[(line, "")] for line in wording.remarks(suite)]
+    if suite.notes and not suite.cases:
+        return Paragraph(lines)
     lines += [
         [(f"Penalty {number(suite.penalty)}", "strong"), (rules, "")],
         [(f"{counted(len(suite.cases), 'case')}: {', '.join(parts)}", "")],
