@@ -32,7 +32,7 @@ _FIELDS = {
     for field, names in table.items()
     for name in names.split()
 }
-_PREDICTION = re.compile(r"(?:y|model|(.*?))(?:pred(?:icted|ictions?|s)?|actual)(.*)")
+_PREDICTION = re.compile(r"(?:y|model|(.*?))(?:pred(?:icted|ictions?|s)?|actual|guess)(.*)")
 _SCORED = ("text", "utterance", "intent", "slots", "entities")
 
 

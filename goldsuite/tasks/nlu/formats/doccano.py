@@ -35,7 +35,7 @@ class Doccano(Records):
             _NUMBERED,
         ),
         Dialect(
-            "annotations[0].user && !annotations[0].end_offset",
+            "annotations[0].user && annotations[0].end_offset == null",
             {"intent": "annotations[].label"},
             _NUMBERED,
         ),

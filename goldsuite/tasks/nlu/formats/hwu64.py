@@ -11,11 +11,14 @@ class Hwu64(Records):
     usual = ("userid", "answerid", "notes", "suggested_entities", "answer_normalised", "answer")
     dialects = (
         Dialect(
+            "answer_annotation != null",
+            {"text": "answer_annotation", "slots": "answer_annotation"},
+        ),
+        Dialect(
             "answer_annotation != null && scenario && intent",
             {
-                "text": "answer_annotation",
-                "slots": "answer_annotation",
-                "intent": "join('_', [scenario, intent])",
+                "intent": "starts_with(intent, join('', [scenario, '_'])) && intent "
+                "|| join('_', [scenario, intent])",
                 "case_tags": "scenario",
                 "skip": "starts_with(status || '', 'IRR') "
                 "|| contains(['', 'null'], answer_annotation)",

@@ -7,6 +7,8 @@ from goldsuite.tasks.nlu.formats._reader import Records
 
 _DONE = "(not_null(annotations, completions)[?!was_cancelled])"
 _RESULT = f"{_DONE}[0].result"
+# A choice that has a span is about that slot, and is no intent.
+_CHOICES = f"{_RESULT}[?type == 'choices' && value.start == null]"
 _VALUES = "sort(map(&to_string(value), result))"
 _SPAN = "{label: join('#', labels), start: start, end: end}"
 
@@ -28,7 +30,7 @@ class LabelStudio(Records):
                 f"map(&to_string({_VALUES}), {_DONE}) | min(@) != max(@)": (
                     "the task has annotations that differ, and either could be the right one"
                 ),
-                f"{_RESULT}[?type == 'choices'] | [1]": (
+                f"{_CHOICES} | [1]": (
                     "the task has several sets of choices, and either could be the intent"
                 ),
             },
@@ -37,10 +39,7 @@ class LabelStudio(Records):
             f"{_RESULT}[?type == 'labels']",
             {"slots": f"{_RESULT}[?type == 'labels'].value.{_SPAN}"},
         ),
-        Dialect(
-            f"{_RESULT}[?type == 'choices']",
-            {"intent": f"{_RESULT}[?type == 'choices'].value.choices[]"},
-        ),
+        Dialect(_CHOICES, {"intent": f"{_CHOICES}.value.choices[]"}),
         Dialect("label[0].labels", {"slots": f"(label || `[]`)[].{_SPAN}"}),
     )
 

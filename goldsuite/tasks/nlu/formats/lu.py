@@ -15,7 +15,8 @@ _START = re.compile(r"^#+ *\S.*\n\s*[-*+] .*\{@?[^{}=\n]+=", re.MULTILINE)
 _PIECE = re.compile(
     r"\\(?P<escaped>[{}\[\]()|\\])|\{\s*@?(?P<label>[^{}=]+)=\s*|(?P<close>\s*+\})|\s+|."
 )
-_PATTERN = re.compile(r"(?<!\\)\{[^{}=]+\}")
+# A slot with no words, [optional words] or (either|or).
+_PATTERN = re.compile(r"(?<!\\)(?:\{[^{}=]+\}|\[[^\[\]]*\]|\([^()|]*\|[^()]*\))")
 _IMPORT = re.compile(r"\[[^\]]*\]\(.*\)")
 _SHAPE = "Write `# INTENT`, then lines such as `- one {Item=bun}`."
 
@@ -48,9 +49,11 @@ class Lu(Format):
 def _examples(source: Source) -> Iterator[tuple[int, str, str]]:
     """The items under each intent, and imports. Definitions and questions have items too."""
     intent = None
+    in_answer = False
     for number, raw in source.lines():
         line = raw.strip()
-        if not line or line.startswith(">"):
+        in_answer ^= line.count("```") == 1
+        if not line or in_answer or line.startswith((">", "```")):
             continue
         if line.startswith("#"):
             name = line.lstrip("#").strip()

@@ -11,10 +11,11 @@ _SLOTS = (
 
 class Luis(Records):
     name = "luis"
-    mark = r'"(?:startPos|startCharIndex|luis_schema_version)"'
+    mark = r'"(?:startPos|startCharIndex|luis_schema_version|LabeledTestSetUtterances)"'
     dialects = (
         Dialect("entities[0].endPos != null", {"slots": _SLOTS}),
         Dialect("text && intent", {"records": "utterances", "slots": _SLOTS}),
+        Dialect("text && intent", {"records": "LabeledTestSetUtterances", "slots": _SLOTS}),
         Dialect(
             "entityLabels[0].endCharIndex != null",
             {

@@ -16,7 +16,7 @@ from goldsuite.tasks.nlu.formats.records import fields_of, label, slot_fields_of
 from goldsuite.tasks.nlu.utterance import Utterance
 
 # These only repeat a slot's words, or say how a tool found it.
-_ABOUT_A_SLOT = re.compile(r"text|word|score|confidence.*|extractor|processors")
+_ABOUT_A_SLOT = re.compile(r"text|word|index|score|confidence.*|extractor|processors")
 
 _SAMPLE = 100
 

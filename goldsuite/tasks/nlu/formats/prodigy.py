@@ -10,7 +10,10 @@ _SPANS = f"(spans || `[]`)[?!({_UNWANTED})]"
 class Prodigy(Records):
     name = "prodigy"
     precedence = 36
-    mark = r'"_(?:input|task)_hash"|"answer"\s*:\s*"(?:accept|reject|ignore)"|"token_start"'
+    mark = (
+        r'"_(?:input|task)_hash"|"answer"\s*:\s*"(?:accept|reject|ignore)"|"tokens"\s*:\s*\[\s*\{'
+        r'|"token_start"'
+    )
     usual = (
         *("_input_hash", "_task_hash", "_view_id", "_session_id", "_annotator_id", "_timestamp"),
         *("_is_binary", "answer", "tokens", "options", "config", "meta", "score"),

@@ -27,7 +27,8 @@ _KINDS = ("intent", "synonym", "regex", "lookup")
 _START = re.compile(r"""^(?:["']?nlu["']? *:(?:\s|$)| *- +intent *:.*\n *examples *:)""", re.M)
 # What else a project keeps beside its examples: dialogues, the domain and the configuration.
 _OTHER_SECTIONS = re.compile(
-    r"^(?:version|stories|rules|responses|intents|entities|slots|forms|actions|pipeline) *:", re.M
+    r"^(?:version|stories|rules|flows|responses|intents|entities|slots|forms|actions|pipeline) *:",
+    re.MULTILINE,
 )
 _NLU = re.compile(r"""^["']?nlu\b|^ *(?:- +)?examples *:""", re.MULTILINE | re.IGNORECASE)
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\(([^:()]+)(?::([^()]+))?\)|(?=\{|\[\s*\{))")

@@ -26,6 +26,7 @@ _SLOT_SHAPE = (
     'Slots look like [{"label": "genre", "start": 5, "end": 9}]. '
     "A suite's `fields` reads other shapes."
 )
+_NAME_TAGS = "Write the names, such as B-city; a Hugging Face data set has them in its `features`."
 _SLOT_KEYS = {
     "label": ("label", "slot_name", "slotName", "slot", "entity", "entity_group", "type", "name"),
     "start": ("start", "begin"),
@@ -145,11 +146,8 @@ def check_tags(tokens: list[str], tags: list[str]) -> None:
             f"there are {len(tokens)} tokens but {len(tags)} tags", "Give each token one tag."
         )
     _check_length(tokens)
-    if tags and all(tag.isdecimal() for tag in tags):
-        raise InputError(
-            "the tags are class numbers, and the file does not have their names",
-            "Write the names, such as B-city; a Hugging Face data set has them in its `features`.",
-        )
+    if tags and all(tag.removeprefix("-").isdecimal() for tag in tags):
+        raise InputError("the tags are class numbers, and the file lacks their names", _NAME_TAGS)
     chunks(tuple(tags))
 
 
@@ -204,7 +202,7 @@ def from_dict(given: Any) -> Utterance:
     if fields.get("slots") is not None:
         fields["slots"] = slots(fields["slots"])
     elif "tokens" in fields and "tags" not in fields:
-        _refuse_stray_tags(given)
+        _refuse_stray_tags(given, has_intent=bool({"intent", "listed_intents"} & fields.keys()))
     try:
         found = msgspec.convert(fields, Utterance, strict=False)
     except (ValueError, OverflowError) as error:
@@ -212,8 +210,20 @@ def from_dict(given: Any) -> Utterance:
         raise InputError(cause, _SHAPE) from None
     if found.listed_intents is not None:
         found.set_intents(found.listed_intents)
+    if found.slots and _is_from_pipeline(given[fields_of(tuple(given))["slots"]]):
+        found.slots = [_without_leading_space(slot, found.text) for slot in found.slots]
     _take_confidence(found, given.get("confidence"))
     return found
+
+
+def _is_from_pipeline(slots: Any) -> bool:
+    return all(isinstance(slot, dict) and "word" in slot and "start" in slot for slot in slots)
+
+
+def _without_leading_space(slot: Slot, text: str) -> Slot:
+    """SentencePiece counts the space before a word as a part of it."""
+    words = text[slot.start : slot.end]
+    return replace(slot, start=slot.start + 1) if words[:1] == " " and words.strip() else slot
 
 
 def _take_confidence(found: Utterance, share: Any) -> None:
@@ -237,10 +247,14 @@ def _has_case_tags(fields: dict[str, Any]) -> bool:
     return not one_a_word and all(isinstance(t, str) and not TAG.fullmatch(t) for t in tags)
 
 
-def _refuse_stray_tags(given: dict[str, Any]) -> None:
+def _refuse_stray_tags(given: dict[str, Any], *, has_intent: bool) -> None:
     for key, value in given.items():
-        if isinstance(value, list) and _names.meant(key) != "tokens" and are_tags(value):
+        if not isinstance(value, list) or _names.meant(key) == "tokens":
+            continue
+        if are_tags(value):
             raise InputError(f"the key {key!r} holds BIO tags", "Call it 'tags'.")
+        if not has_intent and set(map(type, value)) == {int}:
+            raise InputError(f"the key {key!r} holds numbers, and no key holds tags", _NAME_TAGS)
 
 
 def are_tags(words: Iterable[object]) -> bool:
@@ -287,7 +301,8 @@ def _joined_pieces(pieces: list[Slot], given: list[dict[str, Any]]) -> list[Slot
     for piece, said in zip(pieces, given, strict=True):
         index = said.get("index")
         name = piece.label[2:]
-        in_word = str(said.get("word")).startswith("##") and is_open
+        word = str(said.get("word"))
+        in_word = is_open and (word.startswith("##") or word[:1].islower())  # Or `▁Or`, `léans`.
         goes_on = is_open and piece.label[0] in "IEL" and joined[-1].label == name
         if (in_word and joined[-1].end == piece.start) or (goes_on and index == following):
             joined[-1] = Slot(joined[-1].label, joined[-1].start, piece.end)

@@ -3,15 +3,16 @@
 from goldsuite.tasks.nlu.formats._dialects import Dialect
 from goldsuite.tasks.nlu.formats._reader import Records
 
+_SIGN = "[1].entities != null || [1].cats"
 _PAIR = {"text": "[0]", "slots": "[1].entities", "intent": "[1].cats"}
 
 
 class Spacy(Records):
     name = "spacy"
-    mark = r'",\s*\{\s*"(?:entities|cats)"'
+    mark = r'",\s*\{\s*"(?:entities|cats|links|words)"'
     dialects = (
-        Dialect("[1].entities || [1].cats", _PAIR),
-        Dialect("[1].entities || [1].cats", {**_PAIR, "records": "annotations"}),
+        Dialect(_SIGN, _PAIR),
+        Dialect(_SIGN, {**_PAIR, "records": "annotations"}),
     )
 
 
