@@ -197,11 +197,41 @@ def test_random_nested_slots_read_back(folder, joint):
             [("x", "a b"), ("y", "c")],
         ),
         ("#a N B-x\n#b c N O\nd N O\n", "#a #b c d", [("x", "#a")]),
+        ("see N O\n#re:publica N B-x\n", "see #re:publica", [("x", "#re:publica")]),
+        ("#note: see O\n# a=b c O\n# B-SL:KEY\n", "#", [("SL:KEY", "#")]),
+        ("1 CD I-NP O\n2 CD I-NP B-x\n", "1 2", [("x", "2")]),
+        ("#\tsource\t[2031]\n1\tUlm\tB-x\tB-y\n", "Ulm", [("x", "Ulm"), ("y", "Ulm")]),
+        ("1 Volvo B-ORG B-LOC ann\n2 AB O O -\n", "Volvo AB", [("ORG", "Volvo")]),
+        ("1\t정말\t-\n2\t덥다\t-\n", "정말 덥다", []),
+        ("sent,words,labels\n1,Kiel,B-x\n,ist,O\n", "Kiel ist", [("x", "Kiel")]),
+        ("La B-GN O\nSeine I-GN B-LOC\n", "La Seine", [("LOC", "Seine")]),
         ("token gold pred\na B-x O\nb O B-y\n", "a b", [("x", "a")]),
     ],
 )
 def test_an_odd_row_is_read_for_what_it_says(folder, content, text, spans):
     assert read(folder.write("golden", content)) == [(text, None, spans)]
+
+
+def test_an_intent_may_look_like_a_tag(folder):
+    assert read(folder.write("golden", "1\tsend\tE-mail\tO\n")) == [("send", "E-mail", [])]
+
+
+def test_the_address_of_a_source_is_no_comment_to_warn_of(folder):
+    (part,) = formats.parts(folder.write("golden", "#\thttp://a.example\n1\tUlm\tB-x\tO\n"))
+    assert list(part.format.unscored(part.source)) == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ana B-PER B-ORG\nsings O O\n",
+        "Ana PER PER\nsings O O\nin O O\nLima LOC O\n",
+        "1 Ana B-PER B-PER\n2 Sol I-PER O\n\n1 Lima B-LOC B-ORG\n",
+    ],
+)
+def test_a_model_s_tags_beside_the_right_ones_are_never_the_golden(folder, content):
+    with pytest.raises(InputError, match="conlleval"):
+        read(folder.write("golden", content))
 
 
 def test_files_that_were_joined_keep_their_own_columns(folder):
@@ -290,6 +320,8 @@ def test_stated_columns_that_do_not_fit_are_refused(folder, settings, says):
         ("BOS a EOS\tO O go\nBOS a b EOS\tO O go\n", ":2: there are 4 tokens"),
         ("BOS a EOS\tO O go\na\tO\n", ":2: the line lacks BOS"),
         ("1\ta\tB-x\t-\n2\tb\tO\t-\n3\tc\tO\t-\n4\td\tcity\t-\n", ":4: column 3 has 'city'"),
+        ("# intent = a\nAna B-First Name\nis O\n", ":2: .* 'Name'.*\n.* needs tabs"),
+        ("Satz;Wort;Tag\n1;a;B-x\n;b;O\n;c;O\n", ":1: .*\n.* header, name the columns"),
         ("a O\nb B-x\nc O\nd city\n", ":4: the row ends in 'city'"),
     ],
 )

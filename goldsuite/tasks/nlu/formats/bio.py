@@ -8,8 +8,8 @@ from goldsuite.files.source import Source
 from goldsuite.formats import Format, Layout, columns, joined_tags
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
+from goldsuite.tasks.nlu.formats.tokens.detection import ROLES, is_header
 from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
-from goldsuite.tasks.nlu.formats.tokens.survey import ROLES, is_header
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file, tagged
 from goldsuite.tasks.nlu.utterance import Utterance
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block, row_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
 from goldsuite.tasks.nlu.utterance import Utterance
@@ -37,9 +37,9 @@ class MixAtis(TokenColumns):
 
     def blocks(self, source: Source) -> Iterator[Block]:
         for block in super().blocks(source):
-            last = block.rows[-1] if len(block.rows) > 1 else None
+            last = row_of(*max(block.lines.items())) if len(block.lines) > 1 else None
             if last and len(last.cells) == 1 and not self.layout(source).has_tag(last):
-                block.comments["intent"] = block.rows.pop().cells[0]
+                block.comments["intent"] = block.lines.pop(last.line).strip()
             yield block
 
     def utterance(self, block: Block, layout: TokenLayout) -> Utterance:

@@ -8,9 +8,9 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.nlu.formats import bio, xlsx
 from goldsuite.tasks.nlu.formats.tokens.blocks import Block
+from goldsuite.tasks.nlu.formats.tokens.detection import is_header
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
-from goldsuite.tasks.nlu.formats.tokens.survey import is_header
 
 # A table with an utterance a row has these names too.
 _OF_UTTERANCES = ("text", "tokens", "words")
@@ -32,7 +32,8 @@ class TokenTable(TokenColumns):
             return False
         layout = self.layout(sample)
         blocks = list(layout.blocks(sample))
-        is_grouped = len(blocks) > 1 and any(len(block.rows) > 1 for block in blocks)
+        is_parted = len(blocks) > 1 or bool(layout.sentence)
+        is_grouped = is_parted and any(len(block.rows) > 1 for block in blocks)
         if not layout.naming or (naming.keys[layout.token] in _OF_UTTERANCES and not is_grouped):
             return False
         rows = [layout.cells(row) for block in blocks for row in block.rows]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import starmap
 
 from msgspec import Struct
 
@@ -13,7 +15,12 @@ from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED
 KEYS = {"sent_id": "id", "label": "intent"} | {k: k for k in ("id", "text", "intent", "tags")}
 """The comments that are read, and what each gives."""
 
-_COMMENT = re.compile(r"#\s*([\w-]+)\s*[:=](.*)")
+_COMMENT = re.compile(r"#\s*([\w-]+)\s*[:=](?!//)(.*)")
+# Such as `# note = see O`, but neither of the rows `#re:publica N B-x` and `# B-SL:DATE`.
+_PLAIN_COMMENT = re.compile(
+    rf" *#(?: +[\w-]+ *[:=]\S* |[\w-]+(?: +[:=]|[:=] )|(?:{'|'.join(KEYS)})[:=]\S* )[^\t]*\S\s*"
+)
+_COUNTING = tuple(map(str, range(1, 200)))
 _NUMBER = re.compile(r"(\d{1,9})(?:[.-]\d+)?")
 _DOCUMENT_START = "-DOCSTART-"
 
@@ -32,23 +39,44 @@ class Row(Struct, frozen=True, gc=False):
         return self.is_tabbed or len(self.cells) == 2 or bool(self.cells[0].strip("#"))
 
 
+Columns = Sequence[Sequence[str]]
+
+
 @dataclass
 class Block:
+    """One utterance."""
+
     line: int = 0
     comments: dict[str, str] = field(default_factory=dict)
-    rows: list[Row] = field(default_factory=list)
+    lines: dict[int, str] = field(default_factory=dict)
+    """Its tokens' lines, by number. They are cut into cells only on demand."""
 
-    def numbers(self) -> list[int]:
-        """The numbers with which its rows begin, if nearly all do and they never fall."""
-        if len(self.rows) > 3 and not any(row.cells[0][:1].isdecimal() for row in self.rows[:4]):
-            return []
-        found = (_NUMBER.fullmatch(row.cells[0]) for row in self.rows)
-        numbers = [int(number[1]) for number in found if number]
-        return numbers if len(numbers) > 0.7 * len(self.rows) and numbers == sorted(numbers) else []
+    @cached_property
+    def rows(self) -> list[Row]:
+        return list(starmap(row_of, self.lines.items()))
 
-    @property
-    def counts_from_start(self) -> bool:
-        return self.numbers()[:1] in ([0], [1])
+    @cached_property
+    def even_columns(self) -> Columns:
+        """Its cells by column, or none if some row needs a closer look. It is the quick way."""
+        lines = self.lines.values()
+        try:
+            found = list(zip(*map(str.split, lines), strict=True))
+        except ValueError:
+            return ()
+        text = "".join(lines)
+        tabs = text.count("\t")
+        is_even = not tabs or (tabs == len(lines) * (len(found) - 1) and " " not in text)
+        return found if is_even else ()
+
+
+def first_number(cells: Sequence[str]) -> int | None:
+    """Where a column begins to count. None unless nearly all are numbers, which never fall."""
+    if cells == _COUNTING[: len(cells)]:
+        return 1
+    if len(cells) > 3 and not any(cell[:1].isdecimal() for cell in cells[:4]):
+        return None
+    numbers = [int(found[1]) for found in map(_NUMBER.fullmatch, cells) if found]
+    return numbers[0] if len(numbers) > 0.7 * len(cells) and numbers == sorted(numbers) else None
 
 
 def row_of(number: int, line: str) -> Row:
@@ -78,36 +106,36 @@ def blocks(
     block = Block()
     current: Sequence[str] = ()
     for number, line in lines:
-        row = row_of(number, line) if line.strip() else None
-        if row and row.cells[0][0] == "#" and not _is_hash_token(line, row, is_token):
-            if not (found := _COMMENT.match(line.strip())):
+        text = line.lstrip()
+        if text and text[0] == "#" and not _is_hash_token(line, is_token):
+            if not (found := _COMMENT.match(text)):
                 continue
             key = KEYS.get(found[1].lower(), found[1])
             # Comments that a blank line cuts off from their rows still belong to them.
-            if block.rows or (key in block.comments and key in KEYS):
+            if block.lines or (key in block.comments and key in KEYS):
                 yield block
                 block = Block()
             block.comments[key] = found[2].strip()
             block.line = block.line or number
             continue
-        begins = row is None
+        begins = not text
         if sentence:
             # A row that leaves the sentence's cell empty goes on with it, even past a blank row.
-            own = sentence(row) if row else ()
+            own = sentence(row_of(number, line)) if text else ()
             begins = any(own) and own != current
-            current = own if begins or not row else current
-        if begins and block.rows:
+            current = own if begins or not text else current
+        if begins and block.lines:
             yield block
             block = Block()
-        if row and _DOCUMENT_START not in line and len(block.rows) <= limits.SENTENCE_WORDS:
-            block.rows.append(row)
+        if text and _DOCUMENT_START not in line and len(block.lines) <= limits.SENTENCE_WORDS:
+            block.lines[number] = line
             block.line = block.line or number
-    if block.rows or not block.comments.keys().isdisjoint(KEYS):
+    if block.lines or not block.comments.keys().isdisjoint(KEYS):
         yield block
 
 
-def _is_hash_token(line: str, row: Row, is_token: Callable[[Row], bool]) -> bool:
-    if len(row.cells) == 1 or row.cells[0].startswith("# "):
+def _is_hash_token(line: str, is_token: Callable[[Row], bool]) -> bool:
+    if _PLAIN_COMMENT.fullmatch(line):
         return False
-    is_field = not row.is_tabbed and len(row.cells) > 2 and _COMMENT.match(line.strip())
-    return not is_field and is_token(row)
+    row = row_of(0, line)
+    return len(row.cells) > 1 and not row.cells[0].startswith("# ") and is_token(row)

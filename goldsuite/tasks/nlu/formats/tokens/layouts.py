@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.formats.columns import UNREAD, Naming
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Row, blocks
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Columns, Row, blocks, first_number
 from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED, Scheme
 
 
@@ -30,6 +30,9 @@ class TokenLayout:
     """Whether a row with spaces for tabs and cells to spare has a space in its token."""
     has_tags: bool = True
     """If not, no column looks like tags, and the rest is a guess by which to word errors."""
+    unread_columns: tuple[str, ...] = ()
+    """Those that hold something, in a few words each."""
+    unread_comments: tuple[str, ...] = ()
 
     @property
     def tag_is_last(self) -> bool:
@@ -86,19 +89,27 @@ class TokenLayout:
             cells = cells + [""] * (self.width - len(cells))
         return cells
 
+    def by_column(self, block: Block) -> Columns:
+        """An utterance's cells by column. The last columns are lacking if some row is short."""
+        if len(block.even_columns) == self.width:
+            return block.even_columns
+        return list(zip(*map(self.cells, block.rows), strict=False))
+
     def _lacks_token(self, cells: list[str]) -> bool:
         return self.token == self.width - 1 and bool(self.scheme.read(cells[self.tags[0]]))
 
     def of_block(self, block: Block) -> "TokenLayout":
         """Files that were joined may differ in their columns, as long as the tag is last."""
-        if self.naming or not self.tag_is_last or not block.rows:
+        if self.naming or not self.tag_is_last:
+            return self
+        if not block.lines or len(block.even_columns) == self.width:
             return self
         first = block.rows[0]
         width = len(first.cells)
         if width in (1, self.width) or (first.indent and width < self.width):
             return self
         is_even = all(len(row.cells) == width for row in block.rows)
-        is_numbered = width > 2 and block.counts_from_start
+        is_numbered = width > 2 and first_number([row.cells[0] for row in block.rows]) in (0, 1)
         if width > self.width:
             has_own = is_even and (first.is_tabbed or not self.has_spaced_tokens)
         else:

@@ -10,14 +10,13 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats.records import broken, check_tags, record
 from goldsuite.tasks.nlu.formats.tokens import schemes
-from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, Block, Row, row_of
+from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Columns, Row, row_of
+from goldsuite.tasks.nlu.formats.tokens.detection import layout_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
-from goldsuite.tasks.nlu.formats.tokens.survey import layout_of
 from goldsuite.tasks.nlu.utterance import Utterance, locate
 
 # xSID has these: a translation, and what the tags say again.
 _USUAL_COMMENTS = ("text-en", "text_en", "slots")
-_EMPTY = frozenset(("", "_", "-"))
 
 
 @dataclass(frozen=True)
@@ -90,44 +89,22 @@ class TokenColumns(Format):
         return columns.described(layout.names(), layout.naming) + scheme
 
     def unread(self, source: Source) -> list[str]:
-        keys, others, misspells = self._besides(source)
+        layout = self.layout(source)
+        misspells = any(
+            not _spells(_tokens(block, layout.of_block(block)), block.comments["text"])
+            for block in self.blocks(source)
+            if "text" in block.comments
+        )
         found = ["texts that their tokens do not spell"] if misspells else []
-        found += (f"the {what}" for what in others)
-        return found + ([f"the comments {some(sorted(keys))}"] if keys else [])
+        found += (f"the {what}" for what in layout.unread_columns)
+        keys = layout.unread_comments
+        return found + ([f"the comments {some(keys)}"] if keys else [])
 
     def unscored(self, source: Source) -> Iterator[str]:
-        keys, others, _ = self._besides(source)
-        yield from (f"comment {key!r}" for key in sorted(keys.difference(_USUAL_COMMENTS)))
-        yield from others
-
-    def _besides(self, source: Source) -> tuple[set[str], list[str], bool]:
-        """The comments and columns that are not read, and whether some `# text` is not."""
         layout = self.layout(source)
-        keys: set[str] = set()
-        others: dict[str, None] = {}
-        misspells = False
-        for block in self.blocks(source):
-            own = layout.of_block(block)
-            keys |= block.comments.keys() - KEYS
-            if "text" in block.comments and not misspells:
-                misspells = not _spells(_tokens(block, own), block.comments["text"])
-            others |= dict.fromkeys(_unread_columns(block, own))
-        return keys, list(others), misspells
-
-
-def _unread_columns(block: Block, layout: TokenLayout) -> Iterator[str]:
-    for column, role in enumerate(layout.names()):
-        name = layout.naming.names[column] if layout.naming else ""
-        if role != UNREAD or name == UNREAD:
-            continue
-        if all(_EMPTY.issuperset(layout.cells(row)[column : column + 1]) for row in block.rows):
-            continue
-        if name:
-            yield f"column {name!r}"
-        elif layout.token < column < layout.tags[-1]:
-            yield "columns between token and tag"
-        else:
-            yield f"column {column + 1}"
+        keys = (key for key in layout.unread_comments if key not in _USUAL_COMMENTS)
+        yield from (f"comment {key!r}" for key in keys)
+        yield from layout.unread_columns
 
 
 def _two_readings(source: Source, layout: TokenLayout, *, answers: bool) -> InputError:
@@ -150,17 +127,17 @@ def _tokens(block: Block, layout: TokenLayout) -> list[str]:
 
 
 def _utterance(block: Block, layout: TokenLayout) -> Utterance:
-    rows = list(map(layout.cells, block.rows))
-    if not _are_sound(rows, layout):
+    cells = layout.by_column(block)
+    if not _are_sound(cells, layout):
         for row in block.rows:
             _check(row, layout, block)
-    given = [cells[layout.token] for cells in rows]
+    given = list(cells[layout.token]) if cells else []
     tokens = list(filter(None, given))
     if not tokens:
         raise InputError("the utterance has no tokens", "Add a row for each, with its tag last.")
     layers = []
     for column in layout.tags:
-        layers += schemes.layers([layout.scheme.read(cells[column]) for cells in rows])
+        layers += schemes.layers(list(map(layout.scheme.read, cells[column])))
     if layout.scheme == schemes.PLAIN:
         layers = list(map(schemes.opened, layers))
     check_tags(given, layers[0])
@@ -171,7 +148,7 @@ def _utterance(block: Block, layout: TokenLayout) -> Utterance:
     found = Utterance(
         id=block.comments.get("id") or None,
         text=text if _spells(tokens, text) else " ".join(tokens),
-        intent=_intent(block, rows, layout),
+        intent=_intent(block, cells, layout),
         tokens=tokens,
         tags=filled[0],
         case_tags=list(split_tags(block.comments.get("tags", ""))) or None,
@@ -183,11 +160,11 @@ def _utterance(block: Block, layout: TokenLayout) -> Utterance:
     return found
 
 
-def _are_sound(rows: Sequence[Sequence[str]], layout: TokenLayout) -> bool:
+def _are_sound(cells: Columns, layout: TokenLayout) -> bool:
     """What `_check` finds row by row, at once."""
-    if min(map(len, rows), default=0) < layout.width:
+    if len(cells) < layout.width:
         return False
-    return all(map(layout.scheme.read, {cells[c] for c in layout.tags for cells in rows}))
+    return all(map(layout.scheme.read, {tag for c in layout.tags for tag in cells[c]}))
 
 
 def _check(row: Row, layout: TokenLayout, block: Block) -> None:
@@ -206,16 +183,18 @@ def _check(row: Row, layout: TokenLayout, block: Block) -> None:
         cause = f"the row ends in {row.cells[-1]!r}, where a tag should be"
     else:
         cause = f"column {wrong[0] + 1} has {cells[wrong[0]]!r}, where a tag should be"
-    if not layout.has_tags:
-        cure += " For another layout, name the columns in the suite's `columns`."
+    if not row.is_tabbed and any(map(schemes.PREFIXED.pattern.fullmatch, row.cells[1:-1])):
+        cure += " A label that holds a space needs tabs between the columns."
+    if not layout.has_tags or row.line == 1:
+        cure += " For another layout or header, name the columns in the suite's `columns`."
     raise InputError(cause, cure, line=row.line - block.line + 1)
 
 
-def _intent(block: Block, rows: Sequence[Sequence[str]], layout: TokenLayout) -> str | None:
+def _intent(block: Block, cells: Columns, layout: TokenLayout) -> str | None:
     commented = block.comments.get("intent")
     if layout.intent is None:
         return commented
-    values = sorted({cells[layout.intent] for cells in rows} - {"", UNREAD})
+    values = sorted(set(cells[layout.intent]) - {"", UNREAD})
     if len(values) > 1 and commented is None:
         cause = f"the rows have several intents: {some(map(repr, values))}"
         raise InputError(cause, "Give them one, or part the utterances with a blank line.")
