@@ -113,4 +113,5 @@ def main() -> None:
     if status == Exit.INTERRUPTED:
         terminal.tell("Interrupted.")
     terminal.finish()
+    gc.freeze()  # Or Python would search every object for cycles on its way out.
     sys.exit(int(status))

@@ -225,14 +225,16 @@ class Strings:
     def equals(self, text: str) -> Mask:
         """The rows that hold a value."""
         data = text.encode()
-        start = np.uint64(int.from_bytes(data[:_WORD], "little"))
         equal: Mask = self.sizes == len(data)
         if len(data) == 1:
             equal &= np.frombuffer(self.data, np.uint8).take(self.starts) == data[0]
+        elif len(data) <= _WORD and equal.any():
+            equal &= self.first_words == np.uint64(int.from_bytes(data, "little"))
         elif equal.any():
-            equal &= self.first_words == start
-        if len(data) > _WORD:
-            equal[equal] = self[equal].same(Strings.repeated(text, int(equal.sum())))
+            rows = np.flatnonzero(equal)
+            for at in [*range(0, len(data) - _WORD, _WORD), len(data) - _WORD]:
+                word = np.uint64(int.from_bytes(data[at : at + _WORD], "little"))
+                equal[rows] &= self._windows(self.starts[rows] + at) == word
         return equal
 
     def startswith(self, text: str) -> Mask:

@@ -87,7 +87,9 @@ class Answers:
             if block.before:
                 stand_ins[len(indices)] = task.stand_in(block.before)
                 indices.append(None)
-            indices += range(block.first, block.stop)
+            indices.append(block.first)
+            if block.stop > block.first + 1:
+                indices += range(block.first + 1, block.stop)
             if block.after:
                 stand_ins[len(indices)] = task.stand_in(block.after)
                 indices.append(None)
@@ -101,8 +103,9 @@ class Answers:
         goldens = cases.goldens.encoded(firsts, [index + 1 for index in firsts])
         for row, case in stand_ins.items():
             goldens[row] = case.golden.encode(errors="replace")
+        answered = Status.ANSWERED
         outputs = [
-            output if block.status is Status.ANSWERED else None
+            output if block.status is answered else None
             for block, output in zip(blocks, self.encoded(blocks), strict=True)
         ]
         batch = Batch(

@@ -226,8 +226,9 @@ def _states(
     blocks: Sequence[Block], batch: Batch, found: Comparisons
 ) -> dict[int, tuple[Status, str, bool]]:
     states: dict[int, tuple[Status, str, bool]] = {}
+    answered = Status.ANSWERED
     for number, block in enumerate(blocks):
-        if block.status is not Status.ANSWERED or block.reason or block.unstable:
+        if block.status is not answered or block.reason or block.unstable:
             states |= dict.fromkeys(
                 batch.rows(number), (block.status, block.reason, block.unstable)
             )

@@ -55,7 +55,7 @@ class Spool:
     def encoded(self, firsts: Sequence[int], stops: Sequence[int]) -> list[bytes]:
         """What `read` gives for each first and stop, but in UTF-8."""
         offsets = np.frombuffer(self._offsets, np.int64)
-        starts, ends = offsets[firsts], offsets[stops]
+        starts, ends = (offsets[np.fromiter(one, np.int64)] for one in (firsts, stops))
         low, high = int(starts.min()), int(ends.max())
         if high - low > _SPARSE * (ends - starts).sum():
             return list(map(self._bytes, starts.tolist(), ends.tolist()))

@@ -60,7 +60,7 @@ class Agreement:
     def _same(self, ours: Strings, theirs: Strings) -> Mask:
         if ours is theirs:  # The outputs are the goldens.
             return self.found
-        return self.found & ours.same(theirs[self.pair.counterparts])
+        return self.found & ours.same(self.pair.beside(theirs))
 
     def _same_features(self, heeded: Callable[[str], Hashable]) -> Mask:
         same: Mask = self._spelled_alike.copy()

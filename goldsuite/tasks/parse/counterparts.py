@@ -59,6 +59,14 @@ class Pair:
         origins[self.counterparts] = np.arange(len(self.counterparts))
         return origins[:-1]
 
+    @cached_property
+    def _in_step(self) -> bool:
+        return np.array_equal(self.counterparts, np.arange(len(self.hosts)))
+
+    def beside(self, column: Strings) -> Strings:
+        """A test column with a row for each golden word. That of one with `NONE` means nothing."""
+        return column if self._in_step else column[self.counterparts]
+
     def count_hosted(self, words: Rows) -> Numbers:
         """How many of those test words each golden sentence is charged for."""
         return np.bincount(self.hosts[words], minlength=len(self.answered)) * self.answered
@@ -77,7 +85,8 @@ class _Side:
 
     @cached_property
     def tokens(self) -> Strings:
-        return self.forest.tokens[self.words]
+        tokens = self.forest.tokens
+        return tokens if len(self.words) == len(tokens) else tokens[self.words]
 
     @cached_property
     def texts(self) -> Strings:

@@ -84,9 +84,12 @@ class _Markup:
         self.irregular: list[Numbers] = []
         self._bounds = bounds
         self._ampersands = np.flatnonzero(codes == ord("&"))
-        # lxml writes neither a single quote after `=` nor, in a usual word, a character by number.
+        # lxml writes no single quote after `=`, and by number no usual character but a line feed.
         self.distrust(np.flatnonzero((codes[:-1] == ord("=")) & (codes[1:] == ord("'"))))
-        self.distrust(self._ampersands[codes[self._ampersands + 1] == ord("#")])
+        numbered = self._ampersands[codes[self._ampersands + 1] == ord("#")]
+        self.distrust(
+            numbered[~Strings(self.data, numbered, np.full_like(numbered, 5)).equals("&#10;")]
+        )
 
         brackets = np.flatnonzero((codes | 2) == ord(">"))  # Both `<` and `>`.
         opening = np.flatnonzero(codes.take(brackets) == ord("<"))
