@@ -72,7 +72,6 @@ class Scorer:
         self._cases = cases
         self._rules = rules
         self._pricing = Pricing(rules, task)
-        self._batch_size = min(_BATCH_BYTES // (cases.goldens.mean_size() + 1) + 1, _MOST_BLOCKS)
         self._last = Answers("")
         self._scores: list[CaseScore | None] = [None] * len(cases)
         """Each case's, from the last run that had it."""
@@ -82,7 +81,9 @@ class Scorer:
         """The score of one run. Cases that have no golden are left out."""
         # If this fails halfway, the scores belong to neither run.
         last, self._last = self._last, Answers("")
-        blocks, size = self._changed(answers, last), self._batch_size
+        bytes_each = max(self._cases.goldens.mean_size(), answers.outputs.mean_size(), 1)
+        size = min(ceil(_BATCH_BYTES / bytes_each), _MOST_BLOCKS)
+        blocks = self._changed(answers, last, size)
 
         def batch(number: int) -> list[_Scored]:
             return self._scored(blocks[number * size : (number + 1) * size], answers)
@@ -90,9 +91,8 @@ class Scorer:
         for scored in chain.from_iterable(parallel.mapped(batch, ceil(len(blocks) / size))):
             self._keep(scored)
         self._last = answers
-        first, stop = (
-            (answers.blocks[0].first, answers.blocks[-1].stop) if answers.blocks else (0, 0)
-        )
+        first = answers.blocks[0].first if answers.blocks else 0
+        stop = answers.blocks[-1].stop if answers.blocks else 0
         warned = self._by_warning(i for i in sorted(self._warnings) if first <= i < stop)
         warnings = [in_cases(warning, ids) for warning, ids in warned.items()]
         return SuiteScore(
@@ -124,7 +124,7 @@ class Scorer:
                 warned[warning].append(self._cases.ids[index])
         return warned
 
-    def _changed(self, answers: Answers, last: Answers) -> Sequence[Block]:
+    def _changed(self, answers: Answers, last: Answers, size: int) -> Sequence[Block]:
         """The blocks to compare: those that the last run lacks, or answered otherwise."""
         blocks = answers.blocks
         if lacking := self._cases.without_golden:
@@ -133,8 +133,8 @@ class Scorer:
             return blocks
         earlier = {block.first: block for block in last.blocks[:]}
         changed: list[Block] = []
-        for first in range(0, len(blocks), self._batch_size):
-            now = blocks[first : first + self._batch_size]
+        for first in range(0, len(blocks), size):
+            now = blocks[first : first + size]
             was = [earlier.get(block.first, _NO_BLOCK) for block in now]
             differs: Iterable[bool] = map(ne, answers.encoded(now), last.encoded(was))
             if now != was:
@@ -152,7 +152,7 @@ class Scorer:
         return [self._priced(blocks, batch, indices)]
 
     def _priced(self, blocks: Sequence[Block], batch: Batch, indices: list[int | None]) -> _Scored:
-        found = compared(self._task, self._cases, batch, indices, self._rules.ignore_features)
+        found = _compared(self._task, self._cases, batch, indices, self._rules.ignore_features)
         tags = [() if index is None else self._cases.tags[index] for index in indices]
         rows, prices = self._pricing.price_batch(found, tags)
         divergences = found.divergences[rows]
@@ -165,7 +165,7 @@ class Scorer:
             {row: msgpack.encode(facts) for row, facts in found.facts.items()},
             found.empty,
             found.untested,
-            warnings_in(found),
+            _warnings(found),
         )
 
     def _keep(self, scored: _Scored) -> None:
@@ -184,7 +184,7 @@ class Scorer:
                 self._warnings[index] = scored.warnings.get(row, ())
 
 
-def compared(
+def _compared(
     task: Task, cases: Cases, batch: Batch, indices: Sequence[int | None], ignored: frozenset[str]
 ) -> Comparisons:
     """A batch of the cases at `indices`. Raises, with file and line, if a golden is malformed."""
@@ -205,7 +205,7 @@ def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
         raise error.at(*cases.place(index)) from None
 
 
-def warnings_in(found: Comparisons) -> dict[int, tuple[str, ...]]:
+def _warnings(found: Comparisons) -> dict[int, tuple[str, ...]]:
     """What is to be said of each case, worded for `in_cases`."""
     said = {row: (f"the golden is {warning}",) for row, warning in found.warnings.items()}
     return said | {row: said.get(row, ()) + notes for row, notes in found.notes.items()}
