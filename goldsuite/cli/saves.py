@@ -6,6 +6,10 @@ from pathlib import Path
 
 import watchfiles
 
+from goldsuite.cli import terminal
+from goldsuite.files import shown
+from goldsuite.model.errors import some
+
 _QUIET_MS = 20
 """An editor saves in several steps; so long a pause ends them."""
 
@@ -41,7 +45,11 @@ class Saves:
             self._written_by_runs = patterns
         else:
             self._written_by_runs &= patterns
-            changed = [path for path in changed if _pattern(path) not in self._written_by_runs]
+            own = [path for path in changed if _pattern(path) in self._written_by_runs]
+            changed = [path for path in changed if path not in own]
+            if own and not changed:  # A person may have saved it during each run so far.
+                names = some(map(shown, own))
+                terminal.tell(f"{names} changed in every run; if that was you, save again.")
         while not changed:
             changed = self._changed()
         return changed

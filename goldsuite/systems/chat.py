@@ -108,6 +108,9 @@ class ChatSystem(WebSystem):
 
 
 def _read_prompt(root: Path, name: str) -> str:
+    if not os.path.isfile(root / name):  # noqa: PTH113 (`is_file` raises for a long text)
+        cause = f"the prompt {name[:60]!r} is no file"
+        raise InputError(cause, 'Put the words in a file, and name it: prompt = "prompt.txt".')
     source = Source(root / name)
     if not (prompt := source.text().strip()):
         raise source.error("the prompt is empty", "Write it, or remove the `prompt` setting.")

@@ -5,12 +5,31 @@ from typing import Any
 
 from goldsuite.model.text import one_line
 from goldsuite.model.views import Plain
+from goldsuite.tasks.calls.conversations import words_of
 from goldsuite.tasks.calls.records import Call
 
 Spot = tuple[int, str | None]
 """The place of a call, and one of its arguments or None for its name."""
 
 _MOST_CHARACTERS = 200
+_MOST_TURNS = 4
+_TURN_CHARACTERS = 80
+
+
+def in_conversation(messages: Sequence[dict[str, Any]], calls: Plain) -> Plain:
+    """The calls under the last turns of a dialogue, without which they cannot be judged."""
+    turns = [message for message in messages if message["role"] not in ("system", "developer")]
+    if len(turns) < 2:
+        return calls
+    above = "⋮\n" if len(turns) > _MOST_TURNS else ""
+    above += "".join(f"{_turn(message)}\n" for message in turns[-_MOST_TURNS:])
+    marks = tuple((start + len(above), stop + len(above)) for start, stop in calls.marks)
+    return Plain(above + calls.text, marks)
+
+
+def _turn(message: dict[str, Any]) -> str:
+    said = words_of(message.get("content")) or "(calls a tool)" * bool(message.get("tool_calls"))
+    return f"{message['role']}: {shortened(one_line(said), _TURN_CHARACTERS)}"
 
 
 def drawn(

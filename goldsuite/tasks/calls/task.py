@@ -152,6 +152,7 @@ class CallsTask(Task):
         spots = {(d.place, argument) for d, argument in charged}
         reply = gold.other_keys.get("reply") if self.snapshot else None
         golden = figures.drawn(gold.calls, matchers.described, spots, reply)
+        golden = figures.in_conversation(super().context(cases[index]).get("messages", ()), golden)
         if not output:
             return golden, None
         test = _answer(cases[index], gold, output)

@@ -48,7 +48,8 @@ class Brackets(Format):
     def read_answer(self, answer: object) -> list[Record]:
         if not isinstance(answer, str):
             given = "None" if answer is None else f"of type {type(answer).__name__}"
-            raise InputError(f"the answer is {given}, not a string of brackets")
+            hint = "" if answer is None else "; return str(tree)"
+            raise InputError(f"the answer is {given}, not a string of brackets{hint}")
         return super().read_answer(answer)
 
     def write(self, records: Sequence[Record]) -> Written:
