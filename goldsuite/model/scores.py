@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from goldsuite.model.case_scores import CaseScore, check_all_ran, counted_divergences, summed_counts
-from goldsuite.model.cases import Case
+from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Note
@@ -87,6 +87,8 @@ class SuiteScore:
     """With several runs, the penalty, the metrics and all counts are means."""
     notes: Sequence[Note] = ()
     """What there is to say of cases that are not scored."""
+    unanswered: Sequence[Outcome] = ()
+    """Those of them that got no answer."""
 
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
@@ -122,7 +124,7 @@ class SuiteScore:
         return [*self.notes, *self.task.remarks(None, self.in_run(0).cases)]
 
     def check_complete(self) -> None:
-        check_all_ran(self.name, self.version, self.cases)
+        check_all_ran(self.name, self.version, [*self.cases, *self.unanswered])
 
     @cached_property
     def penalty(self) -> float:

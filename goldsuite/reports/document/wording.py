@@ -57,9 +57,11 @@ def remarks(subject: SuiteScore | SuiteDiff) -> Iterator[str]:
     """What the task has to say first, and what recording each version took."""
     yield from (note.text[0].upper() + note.text[1:] for note in subject.remarks if note.text)
     sides = [subject.old, subject.new] if isinstance(subject, SuiteDiff) else [subject]
+    runs = " → ".join(str(side.run_count) for side in sides)
+    over = f", over {runs} runs" if any(side.run_count > 1 for side in sides) else ""
     for name in sorted({name for side in sides for name in side.usage}):
         amounts = " → ".join(number(side.usage.get(name, 0)) for side in sides)
-        yield f"{name.capitalize()}: {amounts}"
+        yield f"{name.capitalize()}: {amounts}{over}"
 
 
 def reach(diff: SuiteDiff) -> Iterator[str]:
