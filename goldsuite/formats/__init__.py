@@ -322,7 +322,10 @@ def _format_of(source: Source, task: str | None) -> Format:
 
 def _known() -> str:
     names = ", ".join(dict.fromkeys(format.name for format in every()))
-    return f"Use one of {names}, or name it with --input-format."
+    return (
+        f"Use one of {names}, or name it with --input-format. "
+        "For a golden in another shape, state its `columns` or `fields` in the suite."
+    )
 
 
 def split_tags(tags: str) -> tuple[str, ...]:

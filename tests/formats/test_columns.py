@@ -234,6 +234,11 @@ def test_a_model_s_tags_beside_the_right_ones_are_never_the_golden(folder, conte
         read(folder.write("golden", content))
 
 
+def test_a_first_column_under_any_name_may_begin_short_utterances(folder):
+    path = folder.write("golden", "Review,Word,Tag\na,Ulm,B-x\nb,to,O\n,Kiel,B-x\n")
+    assert [text for text, _, _ in read(path)] == ["Ulm", "to Kiel"]
+
+
 def test_files_that_were_joined_keep_their_own_columns(folder):
     path = folder.write("golden", "a O\nb B-x\nc O\n\n1 d N O\n2 e N B-x\n\nf O\n")
     assert [text for text, _, _ in read(path)] == ["a b c", "d e", "f"]

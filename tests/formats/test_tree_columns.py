@@ -27,6 +27,8 @@ LAYOUTS = {
     "predicates for DEPS": ("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL Y run.01 A0", ""),
     "CoNLL-2009": ("ID FORM LEMMA x XPOS X FEATS _ HEAD 1 DEPREL dep Y run.01 A0", ""),
     "CoNLL-2009, predicted": ("ID FORM _ LEMMA _ XPOS _ FEATS _ HEAD _ DEPREL _ _", ""),
+    "mate-tools": ("ID FORM _ LEMMA _ XPOS _ FEATS -1 HEAD _ DEPREL _ _", ""),
+    "six columns": ("ID FORM LEMMA XPOS HEAD DEPREL", ""),
     "CoNLL-2008": ("ID FORM LEMMA XPOS X x x X HEAD DEPREL _ A0", ""),
     "CoreNLP": ("ID FORM LEMMA XPOS PERSON HEAD DEPREL", ""),
     "CoreNLP with universal tags": ("ID FORM LEMMA UPOS O HEAD DEPREL", ""),
@@ -105,6 +107,13 @@ def test_a_declaration_that_a_parser_copied_is_passed_over(folder):
 def test_a_table_of_utterances_with_numbers_is_no_treebank(folder, header, row):
     (part,) = formats.parts(folder.write("golden", f"{header}\n" + f"{row}\n" * 20))
     assert part.format.name == "csv"
+
+
+def test_role_columns_may_begin_late_in_a_file(folder):
+    path = folder.write(
+        "golden", wild("plus-five-parsed.conllu") * 200 + wild("propositions.conllu")
+    )
+    assert goldsuite.score(path, path).penalty == 0
 
 
 def test_the_name_conllu_covers_its_variants():

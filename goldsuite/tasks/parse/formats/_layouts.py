@@ -38,17 +38,23 @@ _UNIVERSAL = frozenset(
     "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X _".split()
 )
 _CORENLP = "CoreNLP"
+_WIDER = "CoNLL-U with further columns"
 # A last `_` stands for any number of columns.
 _KNOWN = {
-    "CoNLL-U with further columns": f"{' '.join(CONLLU)} _",
+    _WIDER: f"{' '.join(CONLLU)} _",
     "CoNLL-2009": "ID FORM LEMMA PLEMMA POS PPOS FEAT PFEAT HEAD PHEAD DEPREL PDEPREL _",
     "CoNLL-2008": "ID FORM LEMMA POS PPOS _ _ _ HEAD DEPREL _",
     _CORENLP: "ID FORM LEMMA POS NER HEAD DEPREL",
+    "Malt-TAB with lemmas": "ID FORM LEMMA POS HEAD DEPREL",
     "numbered Malt-TAB": "ID FORM POS HEAD DEPREL",
     "Malt-TAB": "FORM POS HEAD DEPREL",
 }
 _USUAL = (CONLLU, CONLLU[:8], (*CONLLU[:8], "PHEAD", "PDEPREL"))
 _DECLARED = re.compile(rb"global\.columns[ \t]*=([^\r\n]*)")
+_WIDE_SENTENCE = re.compile(rb"\n1\t(?:[^\t\n]*+\t){9}\S.*+\n2\t(?:[^\t\n]*+\t){9}\S")
+_WIDE_SEARCH = 32 << 20
+"""How many bytes are searched for one: all would slow large treebanks. A later one is refused."""
+_BLANK = ("", UNSET, "-1")  # mate-tools writes -1 for a head that it was not given.
 _EDGES = re.compile(r"_|\d+(?:\.\d+)?:.+")
 _SLOT_TAG = re.compile(r"[BI]-\w")
 
@@ -79,7 +85,7 @@ def is_header(keys: Collection[str]) -> bool:
 
 
 def naming_of(source: Source) -> Naming | None:
-    """What the start of a file shows its columns to be. None for CoNLL-U, and for no trees."""
+    """What a file shows its columns to be. None for CoNLL-U, and for no trees."""
     sample = columns.sample(source)
     naming = columns.naming(sample, is_header)
     rows = [cells for _, cells in _word_rows(sample, naming)]
@@ -94,7 +100,7 @@ def naming_of(source: Source) -> Naming | None:
         known = (Naming(tuple(names.split()), name) for name, names in _KNOWN.items())
         fitting = (one for one in known if _fits(one.names, rows))
         return next((one for one in fitting if not _is_table(sample, one, rows)), None)
-    return Naming(CONLLU, "# global.columns") if is_conllu and _reorders_later(source) else None
+    return _later_naming(source) if is_conllu else None
 
 
 def _is_table(source: Source, naming: Naming, rows: Sequence[Cells]) -> bool:
@@ -104,15 +110,18 @@ def _is_table(source: Source, naming: Naming, rows: Sequence[Cells]) -> bool:
     return phrases > len(rows) / 2 or unknown_header(source, naming) > 0
 
 
-def _reorders_later(source: Source) -> bool:
-    """Whether files were joined, and one has ten columns that would be misread as CoNLL-U's."""
+def _later_naming(source: Source) -> Naming | None:
+    """What the rest shows of a file that starts as CoNLL-U: further columns, or another order."""
+    found = None
     with source.open() as file:
         while block := file.read(1 << 20) + file.readline(1 << 20):
             for declared in _DECLARED.findall(block) if b"global.columns" in block else ():
                 roles = _roles(Naming(tuple(declared.decode(errors="replace").split()), ""))
                 if len(roles) == len(CONLLU) and roles not in _USUAL:
-                    return True
-    return False
+                    return Naming(CONLLU, "# global.columns")  # Its reader refuses the change.
+            if not found and file.tell() < _WIDE_SEARCH and _WIDE_SENTENCE.search(block):
+                found = Naming((*CONLLU, UNREAD), _WIDER)
+    return found
 
 
 def unknown_header(source: Source, stated: Naming) -> int:
@@ -156,7 +165,7 @@ def _fits(names: Sequence[str], rows: Sequence[Cells]) -> bool:
     if "ID" in names and not _mostly([bool(ID.fullmatch(cell)) for cell in column("ID")]):
         return False
     heads = [cell for name in ("HEAD", "PHEAD") if name in names for cell in column(name)]
-    if not _mostly([cell.isdecimal() or cell == UNSET for cell in heads]):
+    if not _mostly([cell.isdecimal() or cell in _BLANK for cell in heads]):
         return False
     relations = column("DEPREL")
     if any(map(_SLOT_TAG.match, relations)) or _mostly(
@@ -201,7 +210,7 @@ def layout_of(source: Source, naming: Naming, *, answers: bool) -> TreeLayout:
     for _, cells in _word_rows(source, naming):
         rows += 1
         wider += len(cells) > len(roles)
-        own = {column for column, cell in enumerate(cells) if cell not in ("", UNSET)}
+        own = {column for column, cell in enumerate(cells) if cell not in _BLANK}
         filled |= own
         differs = differs or any({a, b} <= own and cells[a] != cells[b] for a, b in pairs)
         for column in own.intersection(watched):

@@ -144,7 +144,8 @@ def numbered_rows(block: str) -> Iterator[tuple[int, list[str]]]:
             raise InputError(
                 f"the row has {len(cells)} columns, not {COLUMNS}",
                 "Separate ten columns with tabs and write _ for an empty one; "
-                "if the file was cut short, restore it.",
+                "if the file was cut short, restore it. "
+                "For other columns, begin it with a line like `# global.columns = ID FORM HEAD`.",
                 line=line,
             )
         yield line, [cell or UNSET for cell in (*cells, "", "")[:COLUMNS]]

@@ -38,7 +38,7 @@ ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 
 _PHRASES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP NC VC PC".split())
 _ENTITIES = frozenset("PER PERSON LOC LOCATION GPE ORG ORGANIZATION MISC OTH".split())
-_AFTER_NUMBERS = frozenset(("CD", "NUM", "CARD", "-X-"))
+_AFTER_NUMBERS = ("CD", "NUM", "CARD", "-X-")
 """What follows a token that is a number, where a numbered row has its token."""
 _NO_INTENT = ("_", "-", "-X-")
 _EMPTY = frozenset(("", "_", "-"))
@@ -102,8 +102,9 @@ def _named(source: Source, survey: Survey, naming: Naming, *, answers: bool) -> 
         places[role] += [column for column, key in enumerate(naming.keys) if key == name]
     # With no blank lines, a first column under any name may be what tells utterances apart.
     is_unparted = naming.header and rows.blocks == 1 and not places["sentence"]
-    numbers = [0, *places["id"]] if is_unparted and naming.keys[0] not in ROLES else places["id"]
-    repeated = [column for column in numbers if rows.repeats[column] > rows.total / 3]
+    repeated = [column for column in places["id"] if rows.is_repetitive(column)]
+    if is_unparted and naming.keys[0] not in ROLES and (rows.is_repetitive(0) or rows.cells[0][""]):
+        repeated.append(0)
     layout = TokenLayout(
         width=width,
         token=places["token"][0],
@@ -144,14 +145,14 @@ def _recognised(source: Source, survey: Survey, *, answers: bool) -> TokenLayout
         width > 2
         and rows.numbered_blocks >= _NEARLY_ALL * rows.blocks
         and (rows.counts_from_start or rows.total > 10)
-        and not _AFTER_NUMBERS.issuperset(rows.cells[1])
+        and sum(rows.cells[1][cell] for cell in _AFTER_NUMBERS) <= rows.total / 2
     )
     has_wider = any(own > width for own in survey.own_widths)
     layout = TokenLayout(
         width=width,
         token=int(is_numbered),
         number=0 if is_numbered else None,
-        sentence=(0,) if is_numbered and rows.repeats[0] > rows.total / 3 else (),
+        sentence=(0,) if is_numbered and rows.is_repetitive(0) else (),
         has_spaced_tokens=survey.is_ragged or not has_wider,
     )
     if is_numbered and width == 4 and _holds_intents(rows, survey.intents):
@@ -202,8 +203,8 @@ def _with_tags(
     together = replace(layout, tags=(*earlier, last), scheme=schemes[earlier[0]])
     spans = _spans(source, together)
     is_numbered = layout.number is not None
-    is_nested = all(_is_nested(*pair) for pair in pairwise(spans))
     has_inner = any(spans[1:])
+    is_nested = (is_numbered or has_inner) and all(_is_nested(*pair) for pair in pairwise(spans))
     # Answers with nothing inside may as well be the right tags beside a model that found none.
     is_germeval = _SOURCE_LINE.search(source.head) or (is_nested and (has_inner or not answers))
     if is_numbered and is_germeval:
@@ -214,7 +215,7 @@ def _with_tags(
         if own != spans[-1] and _are_of_one_kind(used[column], used[last])
     ]
     # Of two such columns the last is the answer, as conlleval has it.
-    is_conlleval = answers and len(rivals) == 1 and not (is_nested and (is_numbered or has_inner))
+    is_conlleval = answers and len(rivals) == 1 and not is_nested
     return layout if is_conlleval else replace(layout, rivals=tuple(rivals))
 
 

@@ -24,6 +24,10 @@ class Rows:
     even_thirds: int = 0
     """The blocks of several rows whose third column is the same all the way down."""
 
+    def is_repetitive(self, column: int) -> bool:
+        """Whether a column repeats itself as an utterance's number does, and a token's does not."""
+        return self.repeats[column] > self.total / 3
+
     def add(self, by_column: Columns) -> None:
         self.total += len(by_column[0])
         self.blocks += 1
