@@ -87,6 +87,8 @@ def _target(name: str | None, output: Path, task: Task) -> Format:
     cure = f"Give --to one of: {', '.join(format.name for format in fitting)}."
     if name is None:
         own = [format for format in fitting if format.suffixes[:1] == (output.suffix.lower(),)]
+        if len(fitting) == 1 and output.suffix.lower() in (*fitting[0].suffixes, ".txt"):
+            return fitting[0]
         # The native format has the lowest precedence, and shares its suffix with others.
         if not own or output.suffix.lower() in (".json", ".in"):
             raise InputError(f"the name {output.name!r} does not say which format to write", cure)
