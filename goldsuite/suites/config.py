@@ -206,6 +206,10 @@ def read_system(
     own = {key: value for key, value in table.items() if key not in shared}
     with file.reading(where):
         kind = systems.chosen_by(own, task)
+    for key in tasks.named(task).option_names if task else ():
+        if key in own and key not in kind.Settings.model_fields:
+            cause = f"`{key}` is a setting of the suite, not of the system"
+            raise file.error([*where, key], cause, "Move it to the [suites.NAME] table.")
     settings = file.validated(kind.Settings, own, where)
     return SystemSpec(name, kind, settings, common.build, common.rebuild)
 
@@ -221,6 +225,9 @@ def _suite(
     own = kind.option_names if kind else ()
     for key in table:
         if key not in (known := [*SuiteSettings.model_fields, *own]):
+            if key in _system_keys(file, table, top, kind):
+                cause = f"`{key}` is a setting of the system, not of the suite"
+                raise file.error([*where, key], cause, f"Move it to [systems.{table['system']}].")
             cause = f"unknown setting {key!r} in suites.{name}"
             raise file.error([*where, key], cause, suggest(key, known))
     if kind and isinstance(gate := table.get("gate"), dict):
@@ -253,3 +260,14 @@ def _suite(
     system = groups.filled(top.systems[settings.system], stem)
     spec = read_system(file, settings.system, system, task.name)
     return Suite(name, settings, task, spec, stem=stem)
+
+
+def _system_keys(
+    file: SettingsFile, suite: dict[str, Any], top: _TopLevel, task: type[Task] | None
+) -> list[str]:
+    """The settings that the suite's system could have."""
+    name = str(suite.get("system"))
+    if not task or name not in top.systems:
+        return []
+    with file.reading(["systems", name]):
+        return list(systems.chosen_by(top.systems[name], task.name).Settings.model_fields)
