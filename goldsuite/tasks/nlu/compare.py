@@ -1,18 +1,23 @@
-"""Comparing an answer's intent and slots with the golden's."""
+"""Comparing a batch of answers' intents and slots with the goldens'."""
 
 from collections.abc import Mapping, Sequence
-from operator import itemgetter
+from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
-from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Side
-from goldsuite.model.metrics import F1, Metric
-from goldsuite.model.text import composed, squeezed
-from goldsuite.tasks.nlu import values
-from goldsuite.tasks.nlu.slots import Placed, by_character, carried, mismatches, spanless_matches
-from goldsuite.tasks.nlu.utterance import NOWHERE, Slot, Utterance, chunks, same_intents
+import numpy as np
 
-_label, _is_proper = itemgetter(2), itemgetter(3)
-_UNCHECKED = "a golden slot value is not checked, as the answer gives none,"
+from goldsuite.model.batches import GOLD, Comparisons, Divergences
+from goldsuite.model.columns import Coded, Mask, Numbers, marked
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
+from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.text import composed
+from goldsuite.tasks.nlu import values
+from goldsuite.tasks.nlu.slot_matching import Matched, matched
+from goldsuite.tasks.nlu.utterance import Utterance, same_intents
+
+UNANSWERED = Utterance()
+"""What stands for the answer of a case that has none."""
 
 
 class Accuracy(F1, frozen=True):
@@ -77,163 +82,128 @@ def confidence(answer: Utterance) -> float | None:
     return min((shares[name] for name in answer.intents() if name in shares), default=None)
 
 
-def unanswered(gold: Utterance) -> Comparison:
-    slots = by_character(gold)
-    counts = Counts(
-        gold_intents=gold.intent is not None,
-        gold_slots=len(slots),
-        gold_strict=sum(slot.proper for slot in slots),
-        gold_frames=1,
-    )._asdict()
-    intent = gold.intent and composed(gold.intent)
-    labels = [slot.label for slot in slots]
-    return Comparison(
-        [Divergence(NO_OUTPUT, "")],
-        counts,
-        lambda _: ({"intent": intent or ""}, {}),
-        Facts(intent, None, None, labels, (), (), intent_sets=_intent_sets(gold, Utterance())),
-        stands_for={"intent": 1, "slot-missing": len(slots)},
-    )
+class _Intents(NamedTuple):
+    """A case's intents as they are compared: equal if they name the same set."""
+
+    gold: str
+    test: str
+    is_scored: bool
+
+    @classmethod
+    def of(cls, given: tuple[str | None, str | None]) -> "_Intents":
+        gold, test = (composed(intent or "") for intent in given)
+        is_same = gold == test or same_intents(gold, test)
+        return cls(gold, gold if is_same else test, given[0] is not None)
 
 
-def _intent_sets(gold: Utterance, test: Utterance) -> Sequence[Sequence[str]]:
-    if gold.intent is None or (gold.listed_intents is None and test.listed_intents is None):
-        return ()
-    return [list(map(composed, side.intents())) for side in (gold, test)]
-
-
-def compare(gold: Utterance, test: Utterance, any_confidence: bool = False) -> Comparison:
+def compared(
+    golds: Sequence[Utterance], tests: Sequence[Utterance], any_confidence: bool = False
+) -> Comparisons:
     """With `any_confidence`, the facts have that of a right intent too."""
-    found = []
-    scored = gold.intent is not None
-    intent, test_intent = composed(gold.intent or ""), composed(test.intent or "")
-    if intent != test_intent and same_intents(intent, test_intent):
-        test_intent = intent
-    if wrong := scored and intent != test_intent:
-        found.append(
-            Divergence(
-                "intent", "", intent or None, test_intent or None, -1, -1, intent, test_intent
-            )
-        )
-    ours, theirs = placed(gold, test)
-    labels, strict = list(map(_label, ours)), sum(map(_is_proper, ours))
-    if ours is theirs:
-        test_labels, right, test_strict, right_strict = labels, labels, strict, strict
-    else:
-        ours, theirs = [Placed(*slot) for slot in ours], [Placed(*slot) for slot in theirs]
-        found += _slot_divergences(gold, test, ours, theirs)
-        test_labels, test_strict = [s.label for s in theirs], sum(s.proper for s in theirs)
-        shared = _shared(ours, theirs)
-        right, right_strict = [label for label, _ in shared], sum(both for _, both in shared)
-    given: Sequence[int] = ()
-    withheld: Sequence[int] = ()
-    if gold.slots and any(slot.value is not None for slot in gold.slots):
-        ours, theirs = ([Placed(*slot) for slot in side] for side in (ours, theirs))
-        given = values.given(ours, theirs)
-        withheld = values.withheld(ours, theirs)
+    size = len(golds)
+    answered = np.array([test is not UNANSWERED for test in tests], bool)
+    given = zip([gold.intent for gold in golds], [test.intent for test in tests], strict=True)
+    intents = Coded.of(given).map(_Intents.of)
+    scored = intents.where(lambda own: own.is_scored)
+    wrong = scored & answered & intents.where(lambda own: own.gold != own.test)
+    slots = matched(golds, tests, answered)
+
+    unanswered = np.flatnonzero(~answered)
+    no_outputs = Divergences.of(unanswered, [Divergence(NO_OUTPUT, "")] * len(unanswered))
+    divergences = in_order([no_outputs, _wrong_intents(intents, wrong), slots.divergences])
     counts = {
         "gold_intents": scored,
-        "test_intents": scored,
-        "intents": scored and not wrong,
-        "gold_slots": len(ours),
-        "test_slots": len(theirs),
-        "slots": len(right),
-        "gold_strict": strict,
-        "test_strict": test_strict,
-        "strict": right_strict,
-        "gold_frames": 1,
-        "test_frames": 1,
-        "frames": not found,
-        "given_values": len(given),
+        "test_intents": scored & answered,
+        "intents": scored & answered & ~wrong,
+        "gold_slots": slots.gold.count(),
+        "test_slots": slots.test.count(),
+        "slots": slots.gold.count(slots.is_right),
+        "gold_strict": slots.gold.count(slots.gold.is_proper),
+        "test_strict": slots.test.count(slots.test.is_proper),
+        "strict": slots.gold.count(slots.is_strictly_right),
+        "gold_frames": np.ones(size, bool),
+        "test_frames": answered,
+        "frames": ~marked(divergences.case, size),
+        "given_values": slots.gold.count(slots.has_checked_value),
     }
+    found = Comparisons(size, divergences, counts, partial(_trait, intents, slots))
 
-    def sides(divergence: Divergence) -> tuple[Side, Side]:
-        key = {"key": divergence.gold_label} if divergence.kind == OTHER else {}
-        return (
-            {**_side(intent, labels, divergence.place), **key},
-            {**_side(test_intent, test_labels, divergence.test_place), **key},
-        )
-
-    intents = (intent, test_intent) if scored else (None, None)
-    certainty = confidence(test) if wrong or any_confidence else None
-    sets = _intent_sets(gold, test)
-    facts = (*intents, certainty, labels, test_labels, right, given, withheld, sets)
-    notes = (_UNCHECKED,) if withheld else ()
-    return Comparison(found, counts, sides, facts, notes=notes)
-
-
-def _side(intent: str, labels: Sequence[str], place: int) -> Side:
-    return {"intent": intent} if place < 0 else {"intent": intent, "label": labels[place]}
-
-
-def _shared(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[str, bool]]:
-    """For each slot that both sides have: the label, and whether both open properly.
-
-    A slot is its span and label or, where one side gives no span, its label and value.
-    """
-    by_value = [(i, j) for i, j, kind in spanless_matches(ours, theirs) if kind != "slot-value"]
-    found = [(ours[i].label, ours[i].proper and theirs[j].proper) for i, j in by_value]
-    ours_taken = {i for i, _ in by_value}
-    theirs_taken = {j for _, j in by_value}
-    spare: dict[object, list[bool]] = {}
-    for j, slot in enumerate(theirs):
-        if slot.end != NOWHERE and j not in theirs_taken:
-            spare.setdefault(slot[:3], []).append(slot.proper)
-    for i, slot in enumerate(ours):
-        if i not in ours_taken and spare.get(slot[:3]):
-            found.append((slot.label, spare[slot[:3]].pop() and slot.proper))
-    return found
-
-
-def placed(gold: Utterance, test: Utterance) -> tuple[Sequence[Any], Sequence[Any]]:
-    """Both sides' slots as the fields of `Placed`; one and the same list where all agree."""
-    if not gold.has_slots:
-        return (), ()
-    tagged = gold.slots is None and test.slots is None and test.tags is not None
-    if tagged and gold.tokens == test.tokens:
-        ours = chunks(tuple(gold.tags or ()))
-        return ours, ours if gold.tags == test.tags else chunks(tuple(test.tags or ()))
-    if gold.slots is not None and gold.slots == test.slots and gold.text == test.text:
-        # The usual case. Both sides have one text, so its own offsets will do.
-        same = [
-            (s.start, s.end, composed(s.label), True, s.role, s.group, s.value, s.value)
-            for s in gold.all_slots()
-        ]
-        return same, same
-    golden = by_character(gold)
-    answered = by_character(test)
-    if gold.text != test.text and squeezed(gold.text) != squeezed(test.text):
-        answered = carried(answered, test.text, gold.text)
-    return golden, answered
-
-
-def _slot_divergences(
-    gold: Utterance, test: Utterance, ours: Sequence[Placed], theirs: Sequence[Placed]
-) -> list[Divergence]:
-    matches = mismatches(ours, theirs)
-    if not matches:
-        return []
-    golden, answered = gold.all_slots(), test.all_slots()
-    found = []
-    for i, j, kind in matches:
-        at, expected = _shown(kind, golden[i], gold.text) if i >= 0 else ("", None)
-        test_at, given = _shown(kind, answered[j], test.text) if j >= 0 else ("", None)
-        labels = ours[i].label if i >= 0 else "", theirs[j].label if j >= 0 else ""
-        found.append(Divergence(kind, at or test_at, expected, given, i, j, *labels))
-    return found
-
-
-def full_label(slot: Slot) -> str:
-    """`city`, `city.from`, `size#1`."""
-    return (
-        slot.label
-        + (f".{slot.role}" if slot.role else "")
-        + (f"#{slot.group}" if slot.group else "")
+    certainties: list[float | None] = [None] * size
+    for case in compress(range(size), (answered if any_confidence else wrong).tolist()):
+        certainties[case] = confidence(tests[case])
+    facts = zip(
+        intents.map(lambda own: own.gold if own.is_scored else None).tolist(),
+        intents.map(lambda own: own.test if own.is_scored else None)
+        .replaced(unanswered, Coded.repeated(None, len(unanswered)))
+        .tolist(),
+        certainties,
+        *_slot_facts(slots),
+        _intent_sets(golds, tests),
+        strict=True,
     )
+    found.facts = dict(enumerate(facts))
+    for case in unanswered.tolist():
+        found.stands_for[case] = {"intent": 1, "slot-missing": int(counts["gold_slots"][case])}
+    for case in slots.gold.case[slots.has_withheld_value].tolist():
+        found.notes[case] = (values.UNCHECKED,)
+    return found
 
 
-def _shown(kind: str, slot: Slot, text: str) -> tuple[str, str]:
-    """A slot's words, and the aspect of it that the kind is about."""
-    stated = str(slot.stated(text))
-    words = text[slot.start : slot.end] if slot.has_span else stated
-    return words, {"slot-span": words, "slot-value": stated}.get(kind, full_label(slot))
+def in_order(parts: Sequence[Divergences]) -> Divergences:
+    """All of them by case, and within a case as they come."""
+    joined = Divergences.joined(parts)
+    return joined[np.argsort(joined.case, kind="stable")]
+
+
+def _wrong_intents(intents: Coded, wrong: Mask) -> Divergences:
+    found = [
+        Divergence("intent", "", gold or None, test or None, gold_label=gold, test_label=test)
+        for gold, test, _ in intents[wrong].tolist()
+    ]
+    return Divergences.of(np.flatnonzero(wrong), found)
+
+
+def _slot_facts(slots: Matched) -> list[list[Any]]:
+    """The columns of `Facts` from `gold_labels` to `withheld_values`."""
+    gold, test = slots.gold, slots.test
+    return [
+        gold.by_case(gold.label),
+        test.by_case(test.label),
+        gold.by_case(gold.label, slots.is_right),
+        gold.by_case(gold.place, slots.has_checked_value),
+        gold.by_case(gold.place, slots.has_withheld_value),
+    ]
+
+
+def _intent_sets(
+    golds: Sequence[Utterance], tests: Sequence[Utterance]
+) -> list[Sequence[Sequence[str]]]:
+    return [
+        ()
+        if gold.intent is None or (gold.listed_intents is None and test.listed_intents is None)
+        else [list(map(composed, side.intents())) for side in (gold, test)]
+        for gold, test in zip(golds, tests, strict=True)
+    ]
+
+
+def _trait(
+    intents: Coded, both: Matched, found: Divergences, rows: Numbers, side: int, name: str
+) -> Coded:
+    """What a rule can match on a side of some divergences."""
+    own = found[rows]
+    nothing = Coded.repeated(None, len(own))
+    if name == "key":
+        has_one = own.kind.equals(OTHER)
+        return nothing.replaced(has_one, own.gold_label[has_one])
+    if name == "intent":
+        has_one = ~own.kind.equals(NO_OUTPUT) | (side == GOLD)
+        return nothing.replaced(has_one, intents[own.case[has_one]].map(lambda two: two[side]))
+    slots = both.gold if side == GOLD else both.test
+    places = own.place if side == GOLD else own.test_place
+    slot_rows = np.searchsorted(slots.case, own.case) + places
+    return nothing.replaced(places >= 0, slots.label[slot_rows[places >= 0]])
+
+
+def compare(gold: Utterance, test: Utterance) -> Comparison:
+    """One case alone."""
+    return next(compared([gold], [test]).one_by_one(()))

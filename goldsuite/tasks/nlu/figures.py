@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from goldsuite.model.text import one_line
 from goldsuite.model.views import Annotated, Span
-from goldsuite.tasks.nlu.compare import confidence, full_label
+from goldsuite.tasks.nlu.compare import confidence
+from goldsuite.tasks.nlu.slots import full_label
 from goldsuite.tasks.nlu.turns import messages
 from goldsuite.tasks.nlu.utterance import Utterance
 

@@ -1,12 +1,14 @@
 """How well a system tells that an utterance is none of its business, at each threshold."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from operator import itemgetter
+from typing import Any, Self
 
+from goldsuite.model.batches import Comparisons
 from goldsuite.model.case_scores import CaseScore, distinct_facts
-from goldsuite.model.divergences import Comparison
+from goldsuite.model.columns import Coded
 from goldsuite.model.errors import counted, suggest
 from goldsuite.model.metrics import Metric
 from goldsuite.model.views import Cell, Note, Table
@@ -45,11 +47,12 @@ class OutOfScope:
 
     counts = ("gold_out_of_scope", "test_out_of_scope", "out_of_scope")
 
-    def count(self, comparison: Comparison) -> None:
-        """Add its counts to those of a case."""
-        facts = Facts(*comparison.facts)  # type: ignore[misc]
-        own = self._counts(facts.gold_intent, facts.test_intent)
-        comparison.counts = {**comparison.counts, **own}
+    def count(self, found: Comparisons) -> None:
+        """Add its counts to those of a batch."""
+        facts: Iterable[Any] = found.facts.values()
+        intents = Coded.of((gold, test) for gold, test, *_ in facts)
+        own = Coded([self._counts(*both) for both in intents.values], intents.codes)
+        found.counts = {**found.counts, **{n: own.array(itemgetter(n)) for n in self.counts}}
 
     def _counts(self, gold: str | None, test: str | None) -> dict[str, int]:
         return {

@@ -6,96 +6,115 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cache, partial
 from itertools import accumulate
-from operator import eq, itemgetter
-from typing import Any, NamedTuple
+from operator import attrgetter, eq
+from typing import Any
 from unicodedata import combining, normalize
 
-from goldsuite.model.text import composed
+from msgspec import Struct
+from msgspec.structs import replace
+
+from goldsuite.model.text import composed, squeezed
 from goldsuite.pairing.sequences import Link, common
-from goldsuite.tasks.nlu.utterance import NOWHERE, Utterance, chunks
+from goldsuite.tasks.nlu.utterance import NOWHERE, Slot, Utterance
 
 
-class Placed(NamedTuple):
+class Placed(Struct, gc=False):
     """A slot, with its span in units that the golden and the answer share."""
 
     start: int
     end: int
     label: str
-    proper: bool
-    """It counts under strict IOB2."""
+    words: str
     role: str | None = None
     group: str | None = None
     value: Any = None
-    stated: Any = None
-    """Its value or else its words, by which it matches a slot that has no span."""
+    case: int = 0
+    """Many cases' slots can be matched at once. A slot matches only within its own."""
+
+    @property
+    def stated(self) -> Any:
+        """Its value or else its words, by which it matches a slot that has no span."""
+        return self.words if self.value is None else self.value
 
 
 Unmatched = dict[int, Placed]
+Match = tuple[int, int, str]
+"""A golden slot, an answered one and a kind. -1 is no slot, and a right match has no kind."""
 
-_span = itemgetter(0, 1)
-_kind = itemgetter(2, 4, 5)
-_all_but_value = itemgetter(0, 1, 2, 4, 5)
+_span = attrgetter("case", "start", "end")
+_kind = attrgetter("case", "label", "role", "group")
+_all_but_value = attrgetter("case", "start", "end", "label", "role", "group")
 
 
 @cache
-def _letters(character: str) -> str:
+def letters(character: str) -> str:
     """What is left of a character without white space and accents, in any Unicode form."""
     return "".join(c for c in normalize("NFD", character) if not (c.isspace() or combining(c)))
 
 
 def by_character(utterance: Utterance) -> list[Placed]:
-    spans = utterance.all_slots()
-    if not spans:
-        return []
-    before = [0, *accumulate(map(len, map(_letters, utterance.text))), NOWHERE]
-    tagged = chunks(tuple(utterance.tags or ())) if utterance.slots is None else ()
+    """Its slots, with spans that count only `letters`."""
+    text = utterance.text
+    before = [0, *accumulate(map(len, map(letters, text))), NOWHERE]
     return [
         Placed(
             before[slot.start],
             before[slot.end],
             composed(slot.label),
-            tagged[index][3] if tagged else True,
+            text[slot.start : slot.end],
             slot.role or None,
             slot.group or None,
             slot.value,
-            slot.stated(utterance.text),
         )
-        for index, slot in enumerate(spans)
+        for slot in utterance.all_slots()
     ]
 
 
-def carried(slots: Sequence[Placed], source: str, target: str) -> list[Placed]:
-    """Spans of a text that the system changed, moved to the same letters of the golden's."""
-    letters = ([c.lower() for c in "".join(map(_letters, text))] for text in (source, target))
-    moved = dict(common(*letters))
+def full_label(slot: Slot | Placed) -> str:
+    """`city`, `city.from`, `size#1`."""
+    role = f".{slot.role}" if slot.role else ""
+    group = f"#{slot.group}" if slot.group else ""
+    return slot.label + role + group
+
+
+def is_reworded(gold: Utterance, test: Utterance) -> bool:
+    """Whether the system changed more of the text than its white space and Unicode form."""
+    return gold.text != test.text and squeezed(gold.text) != squeezed(test.text)
+
+
+def carried(test: Utterance, gold: Utterance) -> list[Placed]:
+    """The slots of an answer, moved to the same letters of the golden's text."""
+    slots = by_character(test)
+    if not (slots and is_reworded(gold, test)):
+        return slots
+    texts = ("".join(map(letters, side.text)) for side in (test, gold))
+    moved = dict(common(*(list(map(str.lower, text)) for text in texts)))
     kept = ([moved[i] for i in range(slot.start, slot.end) if i in moved] or [-1] for slot in slots)
     return [
-        slot if slot.end == NOWHERE else slot._replace(start=places[0], end=places[-1] + 1)
+        slot if slot.end == NOWHERE else replace(slot, start=places[0], end=places[-1] + 1)
         for slot, places in zip(slots, kept, strict=True)
     ]
 
 
-def mismatches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[tuple[int, int, str]]:
-    """(golden slot, answered slot, kind), with -1 for no slot. Each slot matches once."""
+def matches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[Match]:
+    """What became of each slot: the golden's in their order, and then the answer's extra ones."""
     left, right = dict(enumerate(ours)), dict(enumerate(theirs))
-    found = [match for match in _matched(left, right) if match[2]]
+    found = _matched(left, right)
     found += [(i, -1, "slot-missing") for i in left]
     return sorted(found) + [(-1, j, "slot-extra") for j in right]
 
 
-def spanless_matches(
-    ours: Sequence[Placed], theirs: Sequence[Placed]
-) -> list[tuple[int, int, str]]:
-    """The matches in which a slot has no span. The kind of one that is right is empty."""
+def spanless_matches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[Match]:
+    """The matches of two slots of which one, at least, has no span."""
     if all(slot.end != NOWHERE for slot in (*ours, *theirs)):
         return []
-    matches = _matched(dict(enumerate(ours)), dict(enumerate(theirs)))
-    return [(i, j, kind) for i, j, kind in matches if NOWHERE in (ours[i].end, theirs[j].end)]
+    found = _matched(dict(enumerate(ours)), dict(enumerate(theirs)))
+    return [(i, j, kind) for i, j, kind in found if NOWHERE in (ours[i].end, theirs[j].end)]
 
 
-def _matched(left: Unmatched, right: Unmatched) -> list[tuple[int, int, str]]:
+def _matched(left: Unmatched, right: Unmatched) -> list[Match]:
     """Take the slots that match out of both sides."""
-    has_spanless = any(slot.end == NOWHERE for slot in (*left.values(), *right.values()))
+    has_spanless = NOWHERE in [slot.end for slot in (*left.values(), *right.values())]
     found = []
     for kind, is_by_span, match in _MATCHES:
         if not (left and right):
@@ -149,7 +168,7 @@ def value_key(value: Any) -> Hashable:
 
 
 def _label_and_value(slot: Placed) -> Hashable:
-    return slot.label, value_key(slot.stated)
+    return slot.case, slot.label, value_key(slot.stated)
 
 
 def _kind_and_value(slot: Placed) -> Hashable:
@@ -186,11 +205,11 @@ def _by_key(
 
 
 def _overlapping(left: Unmatched, right: Unmatched) -> Iterator[Link]:
-    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+    waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
     for j, slot in right.items():
-        waiting[slot.label].append(j)
+        waiting[slot.case, slot.label].append(j)
     for i, slot in left.items():
-        queue = waiting[slot.label]
+        queue = waiting[slot.case, slot.label]
         while queue and right[queue[0]].end <= slot.start:
             queue.popleft()
         if queue and right[queue[0]].start < slot.end:

@@ -2,14 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from goldsuite.model.divergences import OTHER, Comparison, Divergence
-from goldsuite.tasks.nlu.compare import full_label, placed
+import numpy as np
+
+from goldsuite.model.batches import Comparisons, Divergences
+from goldsuite.model.divergences import OTHER, Divergence
+from goldsuite.tasks.nlu.compare import UNANSWERED, in_order
 from goldsuite.tasks.nlu.formats import other_keys
 from goldsuite.tasks.nlu.formats.rasa_shared import is_loadable
-from goldsuite.tasks.nlu.slots import Placed, by_character, same_slots, spanless_matches
+from goldsuite.tasks.nlu.slots import (
+    by_character,
+    carried,
+    full_label,
+    same_slots,
+    spanless_matches,
+)
 from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance
 
 # No golden keeps probabilities, which move with every retraining.
@@ -29,23 +38,37 @@ def said_besides(answer: Utterance, output: str) -> dict[str, Any] | None:
 
 
 def add_changes(
-    comparison: Comparison, gold: Utterance, record: str, test: Utterance, room: Detail
+    found: Comparisons,
+    golds: Sequence[Utterance],
+    records: Sequence[bytes],
+    tests: Sequence[Utterance],
+    room: Detail,
 ) -> None:
-    """Add what else has changed. What the golden has no room for becomes a note."""
-    changes = [
+    """Add what else has changed. What a golden has no room for becomes a note."""
+    cases: list[int] = []
+    added: list[Divergence] = []
+    for case, (gold, record, test) in enumerate(zip(golds, records, tests, strict=True)):
+        if test is UNANSWERED or not (changes := _changes(gold, record.decode(), test, room)):
+            continue
+        held = [divergence for divergence, fits in changes if fits]
+        added += held
+        cases += [case] * len(held)
+        if any(divergence.gold_label == "value" for divergence in held):
+            found.notes.pop(case, None)  # They say that a value went unchecked.
+        for key in dict.fromkeys(divergence.gold_label for divergence, fits in changes if not fits):
+            note = f"the answer's {key!r} is not checked, as the snapshot has no place for it,"
+            found.notes[case] += (note,)
+    others = Divergences.of(np.array(cases, np.int64), added)
+    found.divergences = in_order([found.divergences, others])
+
+
+def _changes(gold: Utterance, record: str, test: Utterance, room: Detail) -> list[Change]:
+    return [
         *_new_parts(gold, test, room),
         *_values(gold, test, room),
         *_spans(gold, test, room),
         *_keys(gold, record, test, room),
     ]
-    comparison.divergences += (divergence for divergence, fits in changes if fits)
-    unheld = dict.fromkeys(divergence.gold_label for divergence, fits in changes if not fits)
-    if any(fits and divergence.gold_label == "value" for divergence, fits in changes):
-        comparison.notes = ()  # They say that a value went unchecked.
-    comparison.notes += tuple(
-        f"the answer's {key!r} is not checked, as the snapshot has no place for it,"
-        for key in unheld
-    )
 
 
 def _other(key: str, was: str | None, now: str | None) -> Divergence:
@@ -60,9 +83,12 @@ def _new_parts(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Chang
 
 
 def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
+    if gold.slots == test.slots and gold.text == test.text:
+        return
     if all(slot.value is None for slot in [*(gold.slots or ()), *(test.slots or ())]):
         return
-    ours, theirs = ([Placed(*slot) for slot in side] for side in placed(gold, test))
+    ours = by_character(gold)
+    theirs = carried(test, gold)
     golden = gold.all_slots()
     answered = test.all_slots()
     for i, j in same_slots(ours, theirs):

@@ -8,6 +8,7 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from goldsuite.formats import Format
+from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
@@ -18,6 +19,7 @@ from goldsuite.model.text import composed
 from goldsuite.model.views import Figure, Note, Table
 from goldsuite.tasks.nlu import compare, rasa_scoring, snapshot, tables
 from goldsuite.tasks.nlu.aliases import Aliases
+from goldsuite.tasks.nlu.compare import UNANSWERED
 from goldsuite.tasks.nlu.figures import annotated
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
@@ -29,19 +31,29 @@ from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, same_intents
 
 
 def golden(case: Case) -> Utterance:
-    gold = jsonl.utterance(case.golden)
+    """Raises `InputError` if it is malformed."""
+    return _read_golden(case.golden)
+
+
+def _read_golden(line: str) -> Utterance:
+    gold = jsonl.utterance(line)
     if gold.intent is None and not gold.has_slots:
         raise InputError(
             "the record has neither an intent nor slots, so there is nothing to score",
             "Give it `intent`, `slots` or `tags`; bare text belongs in the suite's `corpus`.",
         )
-    if not gold.text and '"text"' not in case.golden:
+    if not gold.text and '"text"' not in line:
         raise InputError("the record has no text", "Give it `text` or `tokens`.")
     return gold
 
 
 def answer(case: Case, output: str) -> Utterance:
-    test = jsonl.utterance(output, case.text)
+    """Raises `InputError` if it is malformed."""
+    return _read_answer(output, case.text)
+
+
+def _read_answer(line: str, text: str) -> Utterance:
+    test = jsonl.utterance(line, text)
     if test.intent is None and not test.has_slots:
         raise InputError("the answer has neither an intent nor slots", "Give `intent` or `slots`.")
     return test
@@ -115,32 +127,53 @@ class NluTask(Task):
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
-        case = cases[0]
-        gold = self._golden(case)
-        test, left_out = self.without_pretrained(self._answer(case, output))
-        test = self._aliases.applied(test)
-        if self._is_rasa and not self.snapshot:
-            gold = rasa_scoring.with_own_words(gold, test)
-        comparison = compare.compare(gold, test, any_confidence=self._scope is not None)
-        if self._scope:
-            self._scope.count(comparison)
-        if self.snapshot:
-            snapshot.add_changes(comparison, gold, case.golden, test, self._room or Detail.NOTHING)
-        if left_out:
-            comparison.notes += rasa_scoring.notes(left_out)
-        return [comparison]
+        found = self.compare_batch(Batch.of([(cases, output)]), ignore_features)
+        return list(found.one_by_one(self.traits))
 
-    def _answer(self, case: Case, output: str) -> Utterance:
-        test = answer(case, output)
+    def unanswered(self, case: Case) -> Comparison:
+        found = self.compare_batch(Batch.of([([case], None)]), frozenset())
+        return next(found.one_by_one(self.traits))
+
+    def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
+        golds = list(map(_read_golden, map(bytes.decode, batch.goldens)))
+        tests, failures = self._answers(batch)
+        left_out = {}
+        for case in [n for n, test in enumerate(tests) if test.slots]:
+            tests[case], left_out[case] = self.without_pretrained(tests[case])
+        if self._aliases:
+            golds = list(map(self._aliases.applied, golds))
+            tests = [test if test is UNANSWERED else self._aliases.applied(test) for test in tests]
+        if self._is_rasa and not self.snapshot:
+            golds = list(map(rasa_scoring.with_own_words, golds, tests))
+
+        found = compare.compared(golds, tests, any_confidence=self._scope is not None)
+        found.failures = failures
+        if self._scope:
+            self._scope.count(found)
+        if self.snapshot:
+            snapshot.add_changes(found, golds, batch.goldens, tests, self._room or Detail.NOTHING)
+        for case, slots in left_out.items():
+            if slots:
+                found.notes[case] += rasa_scoring.notes(slots)
+        return found
+
+    def _answers(self, batch: Batch) -> tuple[list[Utterance], dict[int, Exception]]:
+        """Each case's answer, and the errors of those that are malformed."""
+        tests = [UNANSWERED] * len(batch.outputs)
+        failures: dict[int, Exception] = {}
+        for case, output in enumerate(batch.outputs):
+            try:
+                if output is not None:
+                    tests[case] = self._answer(batch.case(case).text, output.decode())
+            except InputError as error:
+                failures[case] = error
+        return tests, failures
+
+    def _answer(self, text: str, output: str) -> Utterance:
+        test = _read_answer(output, text)
         if self.snapshot:
             test.other_keys = snapshot.said_besides(test, output)
         return test
-
-    def unanswered(self, case: Case) -> Comparison:
-        comparison = compare.unanswered(self._golden(case))
-        if self._scope:
-            self._scope.count(comparison)
-        return comparison
 
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
         found = compare.metrics({name: counts[name] for name in compare.Counts._fields})
@@ -162,7 +195,7 @@ class NluTask(Task):
         return gold, annotated(test, [(d.test_place, d.kind) for d in charged])
 
     def keep(self, case: Case, output: str) -> str:
-        kept, _ = self.without_pretrained(self._answer(case, output))
+        kept, _ = self.without_pretrained(self._answer(case.text, output))
         kept.id = case.id
         kept.context = None  # An answer may echo it, and it is the case's.
         return jsonl.body(kept)

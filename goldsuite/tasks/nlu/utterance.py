@@ -136,7 +136,7 @@ class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
         places = locate(self.tokens or (), self.text)
         return [
             Slot(label, places[first][0], places[stop - 1][1])
-            for first, stop, label, _ in chunks(tuple(self.tags))
+            for first, stop, label, _ in chunks(self.tags)
         ]
 
 
@@ -158,26 +158,40 @@ def same_intents(one: str, other: str) -> bool:
     return set(split_intents(composed(one))) == set(split_intents(composed(other)))
 
 
-@lru_cache(maxsize=1 << 16)
-def chunks(tags: tuple[str, ...]) -> tuple[Chunk, ...]:
-    """The slots that tags mark. A stray `I-` opens one, as in conlleval. BIOES reads too."""
+class Tag(Struct, frozen=True):
+    """What a token's tag says. `O` has no label."""
+
+    label: str = ""
+    opens: bool = False
+    closes: bool = False
+
+
+@lru_cache(maxsize=1 << 12)
+def read_tag(tag: str) -> Tag:
+    """A tag of BIO, BIOES or BILOU. Raises `InputError` for any other."""
+    if tag == "O":
+        return Tag()
+    prefix, label = tag[:1], composed(tag[2:])
+    if not (label and tag[1] in "-_" and prefix in "BIESLU"):
+        raise InputError(
+            f"the tag {tag!r} has no B- or I- prefix",
+            f"Write B-{tag} on a slot's first token, I-{tag} on the rest, and O elsewhere.",
+        )
+    return Tag(label, prefix in "BSU", prefix in "ESLU")
+
+
+def chunks(tags: Iterable[str]) -> tuple[Chunk, ...]:
+    """The slots that tags mark. A stray `I-` opens one, as in conlleval."""
     found: list[Chunk] = []
-    first, current, proper = 0, None, False
-    for index, tag in enumerate((*tags, "O")):
-        prefix, label = tag[:1], composed(tag[2:])
-        if tag != "O" and not (label and tag[1] in "-_" and prefix in "BIESLU"):
-            raise InputError(
-                f"the tag {tag!r} has no B- or I- prefix",
-                f"Write B-{tag} on a slot's first token, I-{tag} on the rest, and O elsewhere.",
-            )
-        if current is not None and (prefix in "OBSU" or label != current):
-            found.append((first, index, current, proper))
-            current = None
-        if tag != "O" and current is None:
-            first, current, proper = index, label, prefix in "BSU"
-        if prefix in "ESLU":
-            found.append((first, index + 1, label, proper))
-            current = None
+    first = 0
+    opening = last = Tag()
+    for index, tag in enumerate(map(read_tag, (*tags, "O"))):
+        if tag.opens or last.closes or tag.label != last.label:
+            if opening.label:
+                found.append((first, index, opening.label, opening.opens))
+            first = index
+            opening = tag
+        last = tag
     return tuple(found)
 
 

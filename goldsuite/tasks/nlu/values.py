@@ -1,29 +1,34 @@
 """Golden slot values that an answer leaves out: they cost nothing, so they are watched apart."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate
 
-from goldsuite.tasks.nlu.slots import Placed, same_slots, spanless_matches
+import numpy as np
+
+from goldsuite.model.columns import Mask, Numbers
+from goldsuite.tasks.nlu.slot_columns import Slots
+from goldsuite.tasks.nlu.slots import Placed, same_slots
+
+UNCHECKED = "a golden slot value is not checked, as the answer gives none,"
+
+_APART = 1 << 32
+"""Further than any text is long, so that the spans of two cases never meet."""
 
 
-def given(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[int]:
-    """The golden slots that have a value, and on whose words the answer gives one."""
-    valued = sorted((slot.start, slot.end) for slot in theirs if slot.value is not None)
-    starts = [start for start, _ in valued]
+def overlap_one(gold: Slots, span: Numbers, test: Slots, test_span: Numbers) -> Mask:
+    """The golden slots on whose words the answer gives a value."""
+    start, end = span + gold.case * _APART
+    valued = (test_span + test.case * _APART)[:, test.has_value]
+    starts, ends = valued[:, np.argsort(valued[0])]
     # How far the first so many of them reach.
-    reach = [-1, *accumulate((end for _, end in valued), max)]
-    spanless = {i for i, _, _ in spanless_matches(ours, theirs)}
-    return [
-        place
-        for place, slot in enumerate(ours)
-        if slot.value is not None
-        and (place in spanless or slot.start < reach[bisect_left(starts, slot.end)])
-    ]
+    reach = np.maximum.accumulate(np.append(-1, ends))
+    overlaps: Mask = start < reach[np.searchsorted(starts, end)]
+    return overlaps
 
 
 def withheld(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[int]:
     """The golden slots that have a value, and that the answer finds but gives none."""
+    if all(slot.value is None for slot in ours):
+        return []
     return [
         i
         for i, j in same_slots(ours, theirs)

@@ -8,7 +8,8 @@ import msgspec
 from goldsuite.files.source import Source
 from goldsuite.formats import Format, Layout, jsonfile
 from goldsuite.formats.jsonfile import is_lines, loads
-from goldsuite.model.cases import Record
+from goldsuite.model import limits
+from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.nlu.formats import _names, other_keys
 from goldsuite.tasks.nlu.formats.records import (
@@ -49,6 +50,20 @@ class _Native(_Heading, forbid_unknown_fields=True, gc=False):
     tag_probs: msgspec.Raw = _ABSENT
 
 
+class _Plain(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """A native record with a text, and with no case tags or context."""
+
+    text: str
+    id: str | int | None = None
+    tokens: msgspec.Raw = _ABSENT
+    tags: msgspec.Raw = _ABSENT
+    intent: msgspec.Raw = _ABSENT
+    slots: msgspec.Raw = _ABSENT
+    intent_probs: msgspec.Raw = _ABSENT
+    tag_probs: msgspec.Raw = _ABSENT
+
+
+_plain = msgspec.json.Decoder(_Plain).decode
 _native = msgspec.json.Decoder(_Native).decode
 _heading = msgspec.json.Decoder(_Heading).decode
 _words = msgspec.json.Decoder(list[str]).decode
@@ -73,6 +88,23 @@ class Jsonl(NluFormat[str]):
         if is_lines(source):
             return (_from_line(line, number) for number, line in source.lines() if line.strip())
         return (_from_value(value, number) for number, value in jsonfile.items(source))
+
+    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
+        if not is_lines(source):
+            yield from self.read(source)
+            return
+        first = 1
+        for block in source.encoded_chunks():
+            if len(block) > limits.LINE_CHARACTERS:  # `read` holds each line to that limit.
+                yield from (found for found in self.read(source) if found.line >= first)
+                return
+            lines = block.split(b"\n")[:-1]
+            if columns := _in_columns(block, lines, first):
+                yield columns
+            else:
+                numbered = enumerate(map(bytes.decode, lines), first)
+                yield from (_from_line(line, number) for number, line in numbered if line.strip())
+            first += len(lines)
 
     def read_printed(self, text: str) -> Iterator[Record]:
         return (_from_line(line, number) for number, line in jsonfile.printed(text))
@@ -106,6 +138,23 @@ class Jsonl(NluFormat[str]):
 
     def assemble(self, entries: Sequence[str]) -> Contents:
         return one_file("".join(entries))
+
+
+def _in_columns(block: bytes, lines: Sequence[bytes], first: int) -> Records | None:
+    """The records of some lines, unless one needs a closer look than for its id and its text."""
+    try:
+        headings = list(map(_plain, lines))
+    except (ValueError, RecursionError):
+        return None
+    if any(heading.tags and not heading.tokens for heading in headings):  # They may be the case's.
+        return None
+    return Records(
+        [None if heading.id is None else str(heading.id) or None for heading in headings],
+        [heading.text for heading in headings],
+        block,
+        [len(line) + 1 for line in lines],
+        list(range(first, first + len(lines))),
+    )
 
 
 def _from_line(line: str, number: int) -> Record:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from goldsuite.formats import split_tags
 from goldsuite.formats.jsonfile import loads
 from goldsuite.model import limits
-from goldsuite.model.cases import Record
+from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import _names
-from goldsuite.tasks.nlu.utterance import NOWHERE, Slot, Utterance, chunks, locate
+from goldsuite.tasks.nlu.utterance import NOWHERE, Slot, Utterance, locate, read_tag
 
 TAG = re.compile(r"O|[BIESLU][-_]\S+")
 
@@ -35,6 +35,9 @@ _SLOT_KEYS = {
     "role": ("role",),
     "group": ("group",),
 }
+
+_known_tags: set[str] = set()
+"""Those that have passed the check: a file has few, and each very often."""
 
 _strictly = msgspec.json.Decoder(Utterance).decode
 _encode = msgspec.json.Encoder().encode
@@ -89,6 +92,13 @@ def body(utterance: Utterance) -> str:
         raise InputError("the text holds half a surrogate pair", "Remove it.") from None
 
 
+def in_columns(utterances: Sequence[Utterance], lines: Iterable[int]) -> Records:
+    """The records of utterances that have no id, case tags, context or list of intents."""
+    bodies = [_encode(one) + b"\n" for one in utterances]
+    texts = [one.text for one in utterances]
+    return Records([None] * len(texts), texts, b"".join(bodies), list(map(len, bodies)), [*lines])
+
+
 def utterance(line: str, default_text: str = "") -> Utterance:
     """A checked record. An answer need not repeat its text, which is then `default_text`."""
     try:
@@ -98,12 +108,19 @@ def utterance(line: str, default_text: str = "") -> Utterance:
         )
     except (ValueError, RecursionError):
         plain = False
-    if not plain or (len(line) > 2 * limits.NESTING and _may_nest(found)):
+    may_nest = plain and (found.slots or found.origin or found.other_keys or found.context)
+    if not plain or (may_nest and line.count("[") + line.count("{") > limits.NESTING):
         found = from_dict(loads(line.rstrip("\n")))
         body(found)
     if found.tags is not None and found.slots is None:
-        _check_tags(found, default_text)
-    found.text = found.text or default_text or " ".join(found.tokens or ())
+        if found.tokens is None:
+            found.tokens = (found.text or default_text).split()
+        check_tags(found.tokens, found.tags)
+        if found.text != (spaced := " ".join(found.tokens)):
+            found.text = found.text or spaced
+            locate(found.tokens, found.text)
+    if not found.text:
+        found.text = default_text or " ".join(found.tokens or ())
     if len(found.text) > limits.SENTENCE_WORDS:
         _check_length(found.text.split())
     for slot in found.slots or ():
@@ -124,23 +141,10 @@ def _check_spanless(slot: Slot, text: str) -> None:
         raise InputError(cause, "Give it `start` and `end`, or `value`.")
 
 
-def _may_nest(found: Utterance) -> bool:
-    return bool(found.origin or found.other_keys or found.context) or any(
-        isinstance(slot.value, list | dict) for slot in found.slots or ()
-    )
-
-
-def _check_tags(found: Utterance, default_text: str) -> None:
-    if found.tokens is None:
-        found.tokens = (found.text or default_text).split()
-    tokens, tags = found.tokens, found.tags or []
-    check_tags(tokens, tags)
-    if found.text != (spaced := " ".join(tokens)):
-        found.text = found.text or spaced
-        locate(tokens, found.text)
-
-
 def check_tags(tokens: list[str], tags: list[str]) -> None:
+    """Raise unless each token has a tag that can be read."""
+    if len(tokens) == len(tags) <= limits.SENTENCE_WORDS and _known_tags.issuperset(tags):
+        return
     if len(tokens) != len(tags):
         raise InputError(
             f"there are {len(tokens)} tokens but {len(tags)} tags", "Give each token one tag."
@@ -148,7 +152,9 @@ def check_tags(tokens: list[str], tags: list[str]) -> None:
     _check_length(tokens)
     if tags and all(tag.removeprefix("-").isdecimal() for tag in tags):
         raise InputError("the tags are class numbers, and the file lacks their names", _NAME_TAGS)
-    chunks(tuple(tags))
+    for tag in tags:
+        read_tag(tag)
+    _known_tags.update(tags)
 
 
 def _check_length(words: list[str]) -> None:
