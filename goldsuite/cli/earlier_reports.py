@@ -7,7 +7,7 @@ _HEAD_BYTES = 1 << 20
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 _MARKDOWN_SUITES = (
-    r".*\n\n\*\*Penalty",  # score, run and diff
+    r".*\n\n(.+  \n)*\*\*Penalty",  # score, run and diff
     r".*\): (passed|FAILED)\n",  # gate
     r"\S+: case .*\n\n",  # show, and the history of a case
     r".*\n\n(### Versions\n\n\| version|No version has it)",  # history
@@ -16,10 +16,11 @@ _MARKDOWN_SUITES = (
     r".*\n\nRanked \d+ versions ",  # rank
     r".*: coverage\n\n",  # coverage
 )
+_MARKDOWN_TOTALS = r"### Suites\n\n\| suite .* cases \| +penalty|\*\*Total penalty"
 _OPENINGS = {
-    "text": r"(Total penalty .*\n\n)?.+\n═+\n",
+    "text": r"Suites\n  suite .* cases +penalty|(Total penalty .*\n\n)?.+\n═+\n",
     "json": r'\{\s*"schema": \d+,\s*"(penalty|delta|passed|suites?|commit|relations)": ',
-    "markdown": rf"(> Warning: .*\n\n)*(\*\*Total penalty|## ({'|'.join(_MARKDOWN_SUITES)}))",
+    "markdown": rf"(> Warning: .*\n\n)*({_MARKDOWN_TOTALS}|## ({'|'.join(_MARKDOWN_SUITES)}))",
     "html": r"\s*<!doctype html>\n(<.*\n){,8}<title>.* · goldsuite</title>",
     "junit": r'<\?xml .*\n<testsuites name="goldsuite"',
 }
