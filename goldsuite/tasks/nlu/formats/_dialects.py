@@ -39,14 +39,23 @@ def check(fields: Mapping[str, Any]) -> None:
 
 
 def find(path: str, value: Any) -> Any:
+    """What `take` gives, or None for a record of another shape."""
+    try:
+        return take(path, value)
+    except InputError:
+        return None
+
+
+def take(path: str, value: Any) -> Any:
     """What a key or a column holds, whatever its spelling; or else what the path leads to."""
     if isinstance(value, dict) and path in value:
         return value[path]
     try:
         expression = _compiled(path)
         return expression.search(value) if expression else None
-    except (ValueError, TypeError):  # A function met a record of another shape.
-        return None
+    except (ValueError, TypeError) as error:
+        cure = "Give the record the keys and the types that the others have."
+        raise InputError(f"the record does not fit the path {path!r}: {error}", cure) from None
 
 
 def is_path(path: str) -> bool:

@@ -12,7 +12,7 @@ from goldsuite.formats import Format, Layout, jsonfile
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats import _dialects, _entries, _names, other_keys, table
-from goldsuite.tasks.nlu.formats._dialects import PARTS, Dialect, find
+from goldsuite.tasks.nlu.formats._dialects import PARTS, Dialect, find, take
 from goldsuite.tasks.nlu.formats._entries import Entry
 from goldsuite.tasks.nlu.formats.records import attempt, broken, from_dict
 from goldsuite.tasks.nlu.utterance import Utterance
@@ -88,7 +88,7 @@ class _Reading:
             if find(sign, entry.value):
                 raise InputError(cause, _STATE)
         paths = self._usual(entry.value) | dict(self.fields)
-        given = {part: find(paths[part], entry.value) for part in PARTS if paths.get(part)}
+        given = {part: take(paths[part], entry.value) for part in PARTS if paths.get(part)}
         given = {part: value for part, value in given.items() if value is not None}
         if not self._is_json:
             cells = {part: _cell(value) for part, value in given.items()}

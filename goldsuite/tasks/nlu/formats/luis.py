@@ -5,7 +5,7 @@ from goldsuite.tasks.nlu.formats._reader import Records
 
 _SLOTS = (
     "[entities, entities[].children[], entities[].children[].children[]][]"
-    ".{label: entity, role: role, start: startPos, end: sum([endPos, `1`])}"
+    ".{label: entity, role: role, start: startPos, end: sum([to_number(endPos), `1`])}"
 )
 
 

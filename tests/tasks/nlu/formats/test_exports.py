@@ -59,6 +59,15 @@ def test_a_choice_about_a_span_is_no_intent(folder):
     assert read(saved(folder, [task])) == [(TEXT, None, CITY)]
 
 
+def test_one_malformed_slot_does_not_leave_the_others_unscored(folder):
+    whole = {"entity": "city", "startPos": "3", "endPos": "9"}
+    record = {"text": TEXT, "intent": "go", "entities": [whole]}
+    assert read(saved(folder, [record])) == [(TEXT, "go", CITY)]
+    record["entities"].append({"entity": "city", "startPos": 0})
+    with pytest.raises(InputError, match="does not fit the path"):
+        read(saved(folder, [record]))
+
+
 def test_flows_in_a_rasa_folder_add_no_cases(folder):
     folder.write("data/flows.yml", "flows:\n  trip:\n    steps: []\n")
     folder.write("data/nlu.yml", "nlu:\n- intent: go\n  examples: |\n    - to [Orléans](city)\n")
