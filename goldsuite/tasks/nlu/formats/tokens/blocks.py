@@ -16,9 +16,14 @@ KEYS = {"sent_id": "id", "label": "intent"} | {k: k for k in ("id", "text", "int
 """The comments that are read, and what each gives."""
 
 _COMMENT = re.compile(r"#\s*([\w-]+)\s*[:=](?!//)(.*)")
-# Such as `# note = see O`, but neither of the rows `#re:publica N B-x` and `# B-SL:DATE`.
+# A comment even if it ends in a tag, unlike the rows `#re:publica N B-x` and `# B-SL:DATE`.
 _PLAIN_COMMENT = re.compile(
-    rf" *#(?: +[\w-]+ *[:=]\S* |[\w-]+(?: +[:=]|[:=] )|(?:{'|'.join(KEYS)})[:=]\S* )[^\t]*\S\s*"
+    rf"""[ ]*\#
+    (?: [ ]+ [\w-]+ [ ]* [:=] \S* [ ]       # `# note = see O`
+      | [\w-]+ (?: [ ]+ [:=] | [:=] [ ] )   # `#note: see O`
+      | (?:{"|".join(KEYS)}) [:=] \S* [ ]   # `#text=see O`
+    ) [^\t]* \S \s*""",
+    re.VERBOSE,
 )
 _COUNTING = tuple(map(str, range(1, 200)))
 _NUMBER = re.compile(r"(\d{1,9})(?:[.-]\d+)?")
