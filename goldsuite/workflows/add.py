@@ -114,6 +114,9 @@ class NewCase:
 def _check_new(typed: Record, tags: Sequence[str], golden: Golden) -> None:
     if not typed.text.strip():
         raise InputError("the sentence is empty", 'Give it in quotes: add SUITE "A sentence."')
+    if golden.suite.settings.corpus and golden.suite.task.exact_text and "\n" in typed.text:
+        cure = "Give one line, or remove `corpus` so that the golden's own inputs are run."
+        raise InputError("the corpus holds one input a line, and this has several", cure)
     if not all(tag.strip() for tag in tags):
         raise InputError("a tag is empty", "Give each --tag a name.")
     if id := _id_of(typed, golden):

@@ -74,7 +74,9 @@ class TextTask(Task):
         gold = self._golden(cases[0])
         test = self._answer(cases[0], output)
         if gold == test:
-            return [Comparison([], {"cases": 1, "same": 1})]
+            is_all_scrubbed = SCRUBBED in test and not test.replace(SCRUBBED, "").strip()
+            notes = ("`scrub` leaves nothing of the output to compare",) if is_all_scrubbed else ()
+            return [Comparison([], {"cases": 1, "same": 1}, notes=notes)]
         line = changes.shared((gold or "").split("\n"), test.split("\n"))
         divergence = Divergence("output", f"line {line + 1}", gold, test, line, line)
         return [Comparison([divergence], {"cases": 1})]

@@ -283,3 +283,11 @@ def test_a_hit_that_was_judged_meanwhile_keeps_its_grade(folder):
     with pytest.raises(InputError, match="has changed since"):
         review.grade(0, 3)
     assert folder.read("gold.txt") == QRELS + "1 0 a 1\n"
+
+
+def test_a_relation_does_not_change_what_the_embedded_engine_finds_for_judgements(folder):
+    def metric(settings):
+        project(folder, "query,record,grade\nowls zebras,b,2\n", "owls zebras\n", settings)
+        return folder.run("run", "--format", "json").suite["metrics"]["nDCG@10"]["value"]
+
+    assert metric('relations = ["mp-title"]') == metric("") > 0

@@ -103,7 +103,7 @@ class SqliteSettings(Settings):
     sqlite: str
     encoding: Encoding | None = None
     match: Match | None = None
-    """By default all words, but any where there are only judgements, whose queries are long."""
+    """By default all words, but any where there are judgements, whose queries are long."""
 
 
 class SqliteSystem(System):
@@ -124,7 +124,7 @@ class SqliteSystem(System):
         given = [settings.sqlite, title, settings.encoding]
         needed = 3 if settings.encoding else 1 if title == "title" else 2
         arguments = list(map(repr, given[:needed]))
-        self._match: Match = settings.match or ("all" if self.task.relations else "any")
+        self._match: Match = settings.match or ("any" if self.task.is_judged else "all")
         if self._match != "all":
             arguments.append(f"match={self._match!r}")
         self._opening = f"Index.of({', '.join(arguments)})"
