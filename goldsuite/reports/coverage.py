@@ -1,4 +1,4 @@
-"""The report of `coverage`, by format."""
+"""The report of `coverage`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict

@@ -1,35 +1,21 @@
-"""The report of `compare`, by format."""
+"""The report of `compare`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from statistics import fmean, median
 
-from goldsuite.model.errors import InputError
 from goldsuite.model.rankings import Ranking, Rankings
 from goldsuite.model.views import Cell, Table
-from goldsuite.reports import Style, json, markdown, text
+from goldsuite.reports import Style, json
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, grid
 from goldsuite.reports.document.wording import SIGNIFICANT
 
-Renderer = Callable[[Rankings, Style], Iterable[str]]
 
-_RENDERERS: dict[str, Renderer] = {
-    "text": lambda result, style: text.document(_outline(result), style),
-    "json": lambda result, style: json.document(
-        {"relations": list(map(asdict, result.rankings)), "warnings": result.warnings}
-    ),
-    "markdown": lambda result, style: markdown.document(_outline(result), style),
-}
+def fields(result: Rankings) -> json.Fields:
+    return {"relations": list(map(asdict, result.rankings)), "warnings": result.warnings}
 
 
-def named(name: str) -> Renderer:
-    if name not in _RENDERERS:
-        cure = f"Choose from: {', '.join(_RENDERERS)}."
-        raise InputError(f"`compare` has no report format {name!r}", cure)
-    return _RENDERERS[name]
-
-
-def _outline(result: Rankings) -> Iterator[Block]:
+def outline(result: Rankings, style: Style) -> Iterator[Block]:
     for ranking in result.rankings:
         verdict = "Significant" if ranking.p_value < SIGNIFICANT else "Not significant"
         test = f": Kruskal-Wallis H = {ranking.h:.2f}, p = {ranking.p_value:.2g}"

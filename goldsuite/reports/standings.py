@@ -1,36 +1,22 @@
-"""The report of `rank`, by format."""
+"""The report of `rank`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from goldsuite.model.case_scores import CaseScore
-from goldsuite.model.errors import InputError, counted
+from goldsuite.model.errors import counted
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.standings import LEVEL, Standings, SuiteStandings
-from goldsuite.reports import Style, json, markdown, text
+from goldsuite.reports import Style, json
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Phrase, cut, say
 from goldsuite.reports.document.wording import figure, number, title
-
-Renderer = Callable[[Standings, Style], Iterable[str]]
 
 _MOST_CASES = 10
 _MOST_CHARACTERS = 70
 
-_RENDERERS: dict[str, Renderer] = {
-    "text": lambda result, style: text.document(_outline(result, style), style),
-    "json": lambda result, style: json.document(
-        {"suites": map(_fields, result.suites), "warnings": result.warnings}
-    ),
-    "markdown": lambda result, style: markdown.document(_outline(result, style), style),
-}
 
-
-def named(name: str) -> Renderer:
-    """The renderer of a format."""
-    if name not in _RENDERERS:
-        cure = f"Choose from: {', '.join(_RENDERERS)}."
-        raise InputError(f"`rank` has no report format {name!r}", cure)
-    return _RENDERERS[name]
+def fields(result: Standings) -> json.Fields:
+    return {"suites": map(_fields, result.suites), "warnings": result.warnings}
 
 
 def _fields(suite: SuiteStandings) -> json.Fields:
@@ -57,7 +43,7 @@ def _case_fields(suite: SuiteStandings, own: Sequence[CaseScore]) -> json.Fields
     return {"id": own[0].id, "text": own[0].text, "penalties": penalties}
 
 
-def _outline(result: Standings, style: Style) -> Iterator[Block]:
+def outline(result: Standings, style: Style) -> Iterator[Block]:
     for suite in result.suites:
         cases = len(suite.scores[0].cases)
         yield Heading(suite.name, 1)

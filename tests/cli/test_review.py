@@ -185,7 +185,9 @@ def test_a_tall_case_scrolls_and_its_text_cannot_steer_the_terminal(folder, revi
     screen = terminal.sees("more: j k scroll")
     assert "\\x1b[2J[bold] w0" in screen
     assert "q quit" in screen
-    assert "more:" not in terminal.sees("w39", " " * 9 + "\x1b[B")
+    bottom = terminal.sees("─" * 90 + "\na accept", " " * 9 + "\x1b[B")
+    assert "w39" in bottom
+    assert "more:" not in bottom
     terminal.child.setwinsize(100, 90)
     terminal.screen.resize(100, 90)
     terminal.sees("\\x1b[2J[bold] w0")

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
@@ -18,20 +18,18 @@ def compare(
         ),
     ],
     suites: options.Suites = None,
-    format: Annotated[
-        str | None, Option("--format", metavar="FORMAT", help="text, json or markdown.")
-    ] = None,
+    format: options.DocumentFormat = None,
     output: options.Output = None,
 ) -> None:
     """Test whether search engines, or versions of one, differ in their failure rates."""
     from goldsuite.cli.reporting import Destination
-    from goldsuite.reports import rankings
+    from goldsuite.reports import documents, rankings
     from goldsuite.suites import config
     from goldsuite.workflows.compare import compare
 
     project = config.find()
     report = Destination(format, output, project.inputs())
-    render = rankings.named(report.format)
+    render = documents.renderer("compare", report.format, rankings.outline, rankings.fields)
     result = compare(project, versions, suites or (), terminal.Bars())
     report.deliver(result.warnings, render(result, report.style))
 

@@ -1,6 +1,7 @@
 """`goldsuite rank`"""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -26,9 +27,7 @@ def rank(
         Path | None, Option("--gold", metavar="GOLD", help="Rank files against this golden.")
     ] = None,
     rules: options.Rules = None,
-    format: Annotated[
-        str | None, Option("--format", metavar="FORMAT", help="text, json or markdown.")
-    ] = None,
+    format: options.DocumentFormat = None,
     output: options.Output = None,
     everything: options.Everything = False,
     input_format: options.InputFormat = None,
@@ -36,7 +35,7 @@ def rank(
 ) -> None:
     """Put several systems side by side, and say which differences hold."""
     from goldsuite.cli.reporting import Destination
-    from goldsuite.reports import standings
+    from goldsuite.reports import documents, standings
     from goldsuite.scoring.files import Reading
     from goldsuite.suites import config
     from goldsuite.suites.selection import Selection
@@ -49,14 +48,15 @@ def rank(
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
     if gold:
         paths = list(map(Path, versions))
-        report = Destination(format, output, [gold, *paths, *reading.inputs()])
-        render = standings.named(report.format)
-        result = rank_files(gold, paths, reading)
+        inputs = [gold, *paths, *reading.inputs()]
+        ranked = partial(rank_files, gold, paths, reading)
     else:
         project = config.find()
-        report = Destination(format, output, project.inputs())
-        render = standings.named(report.format)
-        result = rank(project, versions, suites or (), selection, terminal.Bars())
+        inputs = project.inputs()
+        ranked = partial(rank, project, versions, suites or (), selection, terminal.Bars())
+    report = Destination(format, output, inputs)
+    render = documents.renderer("rank", report.format, standings.outline, standings.fields)
+    result = ranked()
     report.deliver(result.warnings, render(result, replace(report.style, everything=everything)))
 
 
