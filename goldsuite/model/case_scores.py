@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, msgpack
 
-from goldsuite.model.cases import Status
+from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import NoVerdictError, counted
 
@@ -135,7 +135,7 @@ def distinct_facts(cases: Iterable[CaseScore]) -> list[tuple[Any, int]]:
     return [(msgpack.decode(packed), number) for packed, number in counts.items()]
 
 
-def check_all_ran(suite: str, version: str, cases: Iterable[CaseScore]) -> None:
+def check_all_ran(suite: str, version: str, cases: Iterable[CaseScore | Outcome]) -> None:
     if not_run := [case for case in cases if case.status is Status.NOT_RUN]:
         raise NoVerdictError(
             f"{suite} is incomplete in {version}: {counted(len(not_run), 'case')} not run, "

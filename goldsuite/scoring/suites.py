@@ -181,6 +181,8 @@ def _cases(project: Project, suite: Suite) -> Cases:
         if setting and not project.path(setting).exists():
             cause = f"the {key} {setting} does not exist"
             cure = "Correct the path, which starts from the folder of goldsuite.toml."
+            if key == "golden" and settings.corpus and not task.pairs_by_id:
+                cure += ' To make it from the system\'s answers, set mode = "snapshot".'
             raise project.file.error(["suites", suite.table, key], cause, cure)
     corpus = project.path(settings.corpus) if settings.corpus else None
     if settings.golden is None:
@@ -226,6 +228,8 @@ def _with_text(suites: Sequence[OpenSuite], text: str) -> tuple[OpenSuite, int] 
         listed = some(f"{suite.cases.ids[index]} in {suite.name}" for suite, index in found)
         cure = "Give the id of one, or pick a suite with --suite."
         raise InputError(f"several cases have the text {text!r}: {listed}", cure)
+    if not found and text.startswith("*"):  # Copied from a list of sentences, with its star.
+        return _with_text(suites, text.lstrip("*"))
     return found[0] if found else None
 
 
