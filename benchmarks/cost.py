@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 _SAMPLE_SECONDS = 0.05
+_PATIENCE = 50
 
 
 Command = Sequence[object]
@@ -35,8 +36,10 @@ def _run(command: Command, folder: Path | None, watch_memory: bool) -> Cost:
     peak = 0
     child = psutil.Popen([str(word) for word in command], cwd=folder, stdout=subprocess.DEVNULL)
     while not (ended := os.wait4(child.pid, os.WNOHANG if watch_memory else 0))[0]:
+        start = time.process_time()
         peak = max(peak, _memory(child))
-        time.sleep(_SAMPLE_SECONDS)
+        # A look at gigabytes is slow, and holds up the process that is looked at.
+        time.sleep(max(_SAMPLE_SECONDS, _PATIENCE * (time.process_time() - start)))
     _, status, usage = ended
     if status:
         raise SystemExit(f"{command} failed with wait status {status}")
