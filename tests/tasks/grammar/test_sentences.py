@@ -193,3 +193,17 @@ def test_an_nltk_grammar_is_read_afresh_and_names_what_it_lacks(folder):
     assert "rejected only for a word that the grammar lacks in 1 case" in ran.err
     folder.write("g.cfg", "S -> 'owls' 'hunt'\nS -> 'mice\n")
     assert "g.cfg:2: Unterminated string" in folder.run("run", code=3).err
+
+
+def test_a_sentence_is_found_with_its_star(folder):
+    project(folder, "*owls hunts")
+    assert "rejected" in folder.run("show", "*owls hunts").out
+
+
+@pytest.mark.parametrize(
+    ("of_system", "of_suite", "cure"),
+    [("rejected = 'no'", "", "[suites.NAME]"), ("", "split = 'echo'", "Move it to [systems.")],
+)
+def test_a_setting_in_the_wrong_table_is_told_where_it_belongs(folder, of_system, of_suite, cure):
+    project(folder, "owls hunt", f'command = ["cat"]\n{of_system}', of_suite)
+    assert cure in folder.run("check", code=2).err
