@@ -1,7 +1,7 @@
 """An nltk grammar file as a system, `nltk = "grammar.fcfg"`: what the tasks that offer it share."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.util import find_spec
 from math import prod
 from pathlib import Path
@@ -22,7 +22,7 @@ class NltkSettings(FunctionSettings):
 
 
 class NltkSystem(FunctionSystem):
-    """A subclass's module has `pipeline(path)`, which each run calls to make the function."""
+    """A subclass says what a sentence's `Parses` answer."""
 
     Settings = NltkSettings
     settings: NltkSettings
@@ -34,7 +34,7 @@ class NltkSystem(FunctionSystem):
     def _target(self) -> tuple[str, Mapping[str, Any]]:
         if not find_spec("nltk"):
             raise missing_extra("an nltk grammar", "nltk")
-        return f"{type(self).__module__}:pipeline", {"path": self.settings.nltk}
+        return f"{__name__}:pipeline", {"path": self.settings.nltk}
 
     def _unloadable(self, error: str) -> NoVerdictError:
         return NoVerdictError(
@@ -122,6 +122,12 @@ class Grammar:
                 ways.append(Parses(prod(part.readings for part in parts), tree))
             known[edge] = _either(ways)
         return known[edge]
+
+
+def pipeline(path: str) -> Callable[[list[str]], list[Parses]]:
+    """The function that the worker calls. Each run makes it, and so reads the grammar afresh."""
+    grammar = Grammar(path)
+    return lambda texts: [grammar.parse(text) for text in texts]
 
 
 def _either(ways: Iterable[Parses]) -> Parses:

@@ -55,9 +55,14 @@ def check(fields: dict[str, Any]) -> None:
         raise InputError("`text` is not the user's last message in `messages`", cure)
 
 
+def from_user(messages: list[dict[str, Any]]) -> list[str]:
+    """What the user said, turn by turn."""
+    return [words_of(message.get("content")) for message in messages if message["role"] == "user"]
+
+
 def _said_last(messages: list[dict[str, Any]]) -> str:
-    from_user = [message for message in messages if message["role"] == "user"]
-    return words_of(from_user[-1].get("content")) if from_user else ""
+    said = from_user(messages)
+    return said[-1] if said else ""
 
 
 def _messages(fields: dict[str, Any]) -> list[dict[str, Any]]:

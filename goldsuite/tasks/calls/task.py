@@ -1,5 +1,6 @@
 """The calls task's side of the task protocol."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -14,6 +15,7 @@ from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.task import Task
+from goldsuite.model.text import one_line
 from goldsuite.model.views import Figure
 from goldsuite.tasks.calls import (
     compare,
@@ -99,6 +101,11 @@ class CallsTask(Task):
             "messages": own.get("messages") or conversations.only_saying(case.text),
             "tools": [tool.offered for tool in offered],
         }
+
+    def history(self, context: str) -> str:
+        """A log of a new prompt has another system message, and perhaps other tools."""
+        messages = json.loads(context or "{}").get("messages", [])
+        return "".join(f"{one_line(said)}\n" for said in conversations.from_user(messages)[:-1])
 
     def typed(self, line: str) -> Record:
         """A text, or a whole record in JSON."""

@@ -1,11 +1,10 @@
 """An nltk grammar file as a constituency parser: `nltk = "grammar.fcfg"`."""
 
-from collections.abc import Callable
 from typing import Any
 
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import some
-from goldsuite.systems.nltk_grammar import Grammar, NltkSystem, Parses
+from goldsuite.systems.nltk_grammar import NltkSystem, Parses
 
 
 class NltkParser(NltkSystem):
@@ -18,12 +17,6 @@ class NltkParser(NltkSystem):
         if not parses.readings:
             return Outcome.failed(case, "the grammar has no parse for it")
         return super()._outcome(case, parses.tree, seconds)
-
-
-def pipeline(path: str) -> Callable[[list[str]], list[Parses]]:
-    """The function that the worker calls."""
-    grammar = Grammar(path)
-    return lambda texts: [grammar.parse(text) for text in texts]
 
 
 PLUGIN = NltkParser
