@@ -136,7 +136,11 @@ def _text(value: Any) -> Any:
 
 def _intent(value: Any) -> Any:
     """A class as it is, a list of classes, or a table that says which of them hold."""
-    if isinstance(value, dict) and all(share in (0, 1) for share in value.values()):
+    if isinstance(value, dict):
+        for name, share in value.items():
+            if share not in (0, 1):
+                cause = f"the class {name!r} has {jsonfile.dumps(share)}, so it may hold or not"
+                raise InputError(cause, "Give each class 1 or 0, or true or false.")
         value = [name for name, holds in value.items() if holds]
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 

@@ -85,3 +85,9 @@ def test_flows_in_a_rasa_folder_add_no_cases(folder):
 def test_numbers_with_no_names_are_refused(folder, record):
     with pytest.raises(InputError, match="numbers"):
         read(saved(folder, record))
+
+
+@pytest.mark.parametrize("share", [None, 0.5, "1"])
+def test_a_class_that_may_hold_or_not_is_refused_by_its_name(folder, share):
+    with pytest.raises(InputError, match="the class 'go' has"):
+        read(saved(folder, [[TEXT, {"cats": {"stay": 0, "go": share}}]]))
