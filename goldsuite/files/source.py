@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -204,16 +204,23 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. Only a line feed ends one: U+2028 is an ordinary character."""
-        number = 0
+        return enumerate(chain.from_iterable(self._runs_of_lines()), 1)
+
+    def _runs_of_lines(self) -> Iterator[list[str]]:
+        first = 1
         for chunk in self.chunks():
-            for number, line in enumerate(chunk[:-1].split("\n"), number + 1):  # noqa: B020
+            lines = chunk[:-1].split("\n")
+            for number, line in enumerate(
+                lines if len(chunk) > limits.LINE_CHARACTERS else (), first
+            ):
                 if len(line) > limits.LINE_CHARACTERS:
                     raise self.error(
                         f"the line is over the limit of {limits.LINE_CHARACTERS:,} characters",
                         "Check that the file has its line breaks.",
                         number,
                     )
-                yield number, line
+            yield lines
+            first += len(lines)
 
     def text(self) -> str:
         """All of the text, for formats that cannot be streamed."""
