@@ -1,5 +1,7 @@
 """Cases, the records that they are read from, and what a system made of them."""
 
+import json
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Self
 
@@ -50,6 +52,11 @@ class Case(Struct, frozen=True, gc=False):
     context: str = ""
     """As in its record. Cases with the same text and another context are other cases."""
     metadata: dict[str, str] | None = None
+
+
+def context_names(contexts: Iterable[str]) -> set[str]:
+    """The names under which some cases' contexts hold anything."""
+    return {name for context in contexts if context for name in json.loads(context)}
 
 
 class Status(StrEnum):

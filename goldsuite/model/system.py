@@ -15,6 +15,11 @@ RUN_VARIABLE = "GOLDSUITE_RUN"
 """Tells a system and its `build` the number of the run, from 0, to use as a seed."""
 
 
+def not_given(name: str, cure: str) -> str:
+    """The warning for a part of the cases' context that their system does not get."""
+    return f"the golden has {name!r}, but the system is not given it. {cure}"
+
+
 class CallFailed(Exception):
     """A call to a Python system raised, or else its process died or ran out of time."""
 
@@ -45,6 +50,10 @@ class System(ABC):
     def merges(self) -> bool:
         """Whether it may join neighbouring cases, so that it must be given them as neighbours."""
         return False
+
+    def why_not_given(self, name: str) -> str:
+        """How to mend it, if its settings keep that part of a case's context from it; else ""."""
+        return ""
 
     @classmethod
     def inputs(cls, settings: Any) -> Sequence[str]:

@@ -1,5 +1,6 @@
 """From suites and their systems to runs that are ready to record."""
 
+import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -22,6 +23,8 @@ from goldsuite.store.journal import Journal
 from goldsuite.store.manifest import Latency, Provenance
 from goldsuite.store.versions import Recording
 from goldsuite.suites.config import SystemSpec
+
+_log = logging.getLogger(__name__)
 
 
 def system_of(suite: OpenSuite) -> SystemSpec:
@@ -59,7 +62,14 @@ def answered(
         for suite in suites:
             journal = journals.get(suite.name)
             runs[suite.name].append(_run_once(suite, root, number, workload, journal, progress))
-    return {s.name: finished(s, runs[s.name], _settings(s, root), states[s.name]) for s in suites}
+    recordings = {}
+    for suite in suites:
+        system = system_of(suite).create(suite.suite.task, root)
+        for warning in inputs.not_given_warnings(suite, system):
+            _log.warning(f"{suite.name}: {warning}")
+        settings = system.public_settings()
+        recordings[suite.name] = finished(suite, runs[suite.name], settings, states[suite.name])
+    return recordings
 
 
 def _state(
@@ -75,10 +85,6 @@ def _is_answered(suite: OpenSuite, journal: Journal | None, number: int) -> bool
     """Whether a resumed run has this pass already, so that it needs no build."""
     groups = journal.groups(number) if journal else ()
     return len({outcome.id for group in groups for outcome in group}) == len(suite.planned)
-
-
-def _settings(suite: OpenSuite, root: Path) -> Mapping[str, Any]:
-    return system_of(suite).create(suite.suite.task, root).public_settings()
 
 
 def _run_once(

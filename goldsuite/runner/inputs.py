@@ -6,8 +6,9 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from goldsuite.model.cases import Case, Outcome, Status
+from goldsuite.model.cases import Case, Outcome, Status, context_names
 from goldsuite.model.errors import InputError
+from goldsuite.model.system import System, not_given
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed
 from goldsuite.scoring.answers import Answers, Block
@@ -19,6 +20,12 @@ def takes_tokens(suite: OpenSuite) -> bool:
     """Whether the suite's system is given the golden's tokens."""
     spec = suite.suite.system
     return spec is not None and getattr(spec.settings, "input", None) == "conllu"
+
+
+def not_given_warnings(suite: OpenSuite, system: System) -> list[str]:
+    """One for each part of the cases' context that the system's settings keep from it."""
+    names = sorted(context_names(suite.cases.contexts.values()))
+    return [not_given(name, cure) for name in names if (cure := system.why_not_given(name))]
 
 
 def took_tokens(provenance: Provenance) -> bool | None:

@@ -57,6 +57,9 @@ class CommandSystem(LocalSystem):
     def merges(self) -> bool:
         return self.task.resegments and self.settings.input == "text" and not self.settings.split
 
+    def why_not_given(self, name: str) -> str:
+        return "" if self.settings.input == "jsonl" else 'Set input = "jsonl".'
+
     def check_isolated(self, today: Path) -> None:
         check_command(self.settings.command, self.root, today)
 

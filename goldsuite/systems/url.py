@@ -59,6 +59,12 @@ class UrlSystem(WebSystem):
     Settings: ClassVar[type[RequestSettings]] = UrlSettings
     settings: Any
 
+    def why_not_given(self, name: str) -> str:
+        has_default_body = self.settings.body is None and self.settings.template
+        if has_default_body or f"{{{name}}}" in repr(self.settings.body):
+            return ""
+        return f'Put "{{{name}}}" in the `body` of a POST.'
+
     def address(self, url: str) -> str:
         """Where a request for the `url` of the settings goes."""
         return url

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from goldsuite.model.errors import InputError
+from goldsuite.runner.inputs import not_given_warnings
 from goldsuite.scoring.scorer import in_cases
 from goldsuite.scoring.suites import OpenSuite, check_gate, open_suites
 from goldsuite.scoring.understanding import Understanding, understand
@@ -39,7 +40,8 @@ def _check(suite: OpenSuite) -> Checked:
         check_gate(suite)
     if spec:
         with suite.project.file.reading(["systems", spec.name]):
-            spec.create(suite.suite.task, suite.project.root)
+            system = spec.create(suite.suite.task, suite.project.root)
+        warnings += not_given_warnings(suite, system)
     warnings += (error.summary for error in _doubts(suite))
     golden = suite.project.path(settings.golden) if settings.golden else None
     parts = suite.suite.golden_parts(golden) if golden and golden.exists() else []

@@ -1,6 +1,7 @@
 """A function that runs in a worker process, which is restarted when it dies or hangs."""
 
 import json
+import logging
 import sys
 import time
 from abc import abstractmethod
@@ -12,9 +13,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field
 
 from goldsuite.model import limits
-from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.cases import Case, Outcome, context_names
 from goldsuite.model.errors import InputError, NoVerdictError, counted
-from goldsuite.model.system import CallFailed
+from goldsuite.model.system import CallFailed, not_given
 from goldsuite.model.task import Task
 from goldsuite.systems.answers import kept
 from goldsuite.systems.process import worker_script
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 _CALL_SECONDS = 2
 """What a batch should take: an interruption loses no more than that."""
+
+_log = logging.getLogger(__name__)
 
 
 class FunctionSettings(LocalSettings):
@@ -45,6 +48,8 @@ class FunctionSystem(LocalSystem):
         self._today: Path | None = None
         self._size, self._seconds = 1, 0.0
         self._idle = self._lone = False
+        self._settled: set[str] = set()
+        """The function's arguments, and those that it has been said to lack."""
 
     @abstractmethod
     def _target(self) -> tuple[str, Mapping[str, Any]]:
@@ -87,6 +92,9 @@ class FunctionSystem(LocalSystem):
             else:
                 yield Failure(failed.reason)
             return
+        for name in sorted(context_names(case.context for case in cases) - self._settled):
+            self._settled.add(name)
+            _log.warning(not_given(name, f"Give the function an argument `{name}`."))
         if not isinstance(answers, list) or len(answers) != len(cases):
             given = counted(len(answers), "answer") if isinstance(answers, list) else "no list"
             yield Failure(f"the function returned {given} for {counted(len(cases), 'text')}")
@@ -135,6 +143,7 @@ class FunctionSystem(LocalSystem):
         if "error" in reply:
             self._drop(worker)
             raise self._unloadable(self._secrets.redact(reply["error"]))
+        self._settled.update(reply["value"])
         return worker
 
     def _drop(self, worker: "Pipes") -> None:

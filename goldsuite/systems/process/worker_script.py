@@ -50,10 +50,17 @@ def _load(request: Mapping[str, Any]) -> Callable[..., Any]:
     return made
 
 
+def _names(function: Callable[..., Any]) -> list[str]:
+    try:
+        return list(inspect.signature(function).parameters)
+    except (TypeError, ValueError):  # One that is compiled may not tell.
+        return []
+
+
 def _keywords(function: Callable[..., Any], request: Mapping[str, Any]) -> dict[str, Any]:
     """Those that the function must take, and of those on offer the ones that it names."""
     offered = request.get("offered", {})
-    named = inspect.signature(function).parameters if offered else ()
+    named = _names(function) if offered else ()
     taken = {name: offered[name] for name in named if name in offered}
     return {**taken, **request.get("keywords", {})}
 
@@ -104,7 +111,8 @@ def _serve() -> None:
         request, started = json.loads(line), time.perf_counter()
         try:
             if function is None:
-                function, value = _load(request), None
+                function = _load(request)
+                value = _names(function)
             else:
                 value = function(*request["arguments"], **_keywords(function, request))
             reply = f'"value": {json.dumps(value, default=_plain)}'

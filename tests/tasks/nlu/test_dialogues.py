@@ -50,6 +50,31 @@ def test_the_context_reaches_a_system_that_takes_it(folder, system, penalty):
     project(folder, system)
     ran = folder.run("run", "--format", "json")
     assert (ran.suite["penalty"], ran.suite["kinds"].get("no-output")) == (penalty, None)
+    assert ran.err.count("'context', but the system is not given it") == bool(penalty)
+
+
+@pytest.mark.parametrize(
+    ("system", "cure"),
+    [
+        ('command = ["python", "bot.py"]', 'Set input = "jsonl"'),
+        ('url = "http://127.0.0.1:9"\nbody = { q = "{text}" }', 'Put "{context}" in'),
+        ('url = "http://127.0.0.1:9"\nbody = { q = "{text}", turns = "{context}" }', None),
+        ('url = "http://127.0.0.1:9"', None),
+    ],
+)
+def test_check_says_that_settings_keep_the_context_from_the_system(folder, system, cure):
+    project(folder, system)
+    checked = folder.run("check")
+    said = " ".join((checked.out + checked.err).split())
+    assert f"not given it. {cure}" in said if cure else "not given" not in said
+
+
+def test_run_says_so_too(folder):
+    project(folder, 'command = ["python", "deaf.py"]')
+    folder.write(
+        "deaf.py", 'import sys\nfor _ in sys.stdin: print(\'{"intent": "x"}\', flush=True)'
+    )
+    assert "the golden has 'context', but the system is not given it" in folder.run("run").err
 
 
 def test_the_same_words_after_another_turn_are_another_case(folder):

@@ -38,6 +38,9 @@ class HuggingFaceSystem(System):
         folders = {name: self._folder(name) for name in self.settings.huggingface}
         return Classifiers([str(path) if path.exists() else name for name, path in folders.items()])
 
+    def why_not_given(self, name: str) -> str:
+        return "This kind of system reads the text alone."
+
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         classify = self._classify
         for case in cases:

@@ -41,6 +41,9 @@ class ModelSystem(System):
 
         return prediction.Predictor(storage.load(self._folder))
 
+    def why_not_given(self, name: str) -> str:
+        return "This kind of system reads the text alone."
+
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         for start in range(0, len(cases), _AT_ONCE):
             batch = cases[start : start + _AT_ONCE]
