@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from goldsuite.model.cases import Outcome, Status
-from goldsuite.model.errors import counted
-from goldsuite.model.text import one_line
+from goldsuite.model.cases import Outcome
 from goldsuite.runner import inputs
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store.manifest import Provenance
-from goldsuite.suites.cases import MOST_NAMED
 
 
 def answers_of(
@@ -25,27 +22,9 @@ def answers_of(
     if suite.suite.system and took_tokens not in (None, inputs.takes_tokens(suite)):
         given = "the golden's tokens" if took_tokens else "raw text"
         answers.warnings.append(f"{name} was given {given}, unlike today's system; see `input`")
-    answers.warnings += _unscored_failures(suite, answers)
     if answers.later:
         _share_gaps(all_runs)
     return answers
-
-
-def _unscored_failures(suite: OpenSuite, answers: Answers) -> list[str]:
-    """A case with no golden has no score to show its failure, as in a snapshot's first run."""
-    cases = suite.cases
-    if not cases.without_golden:
-        return []
-    failures = [
-        f"the system failed on {cases.ids[block.first]}, {cases.texts[block.first][:80]!r}, "
-        f"which has no golden yet: {one_line(block.reason)}"
-        for block in answers.blocks
-        if block.status is Status.FAILED and block.first in cases.without_golden
-    ]
-    if len(failures) > MOST_NAMED:
-        more = counted(len(failures) - MOST_NAMED, "other case")
-        failures[MOST_NAMED:] = [f"it failed on {more} too; `goldsuite accept` lists them"]
-    return failures
 
 
 def _share_gaps(runs: Sequence[Answers]) -> None:

@@ -11,6 +11,7 @@ from goldsuite.runner.recording import (
     RunOptions,
     record,
 )
+from goldsuite.scoring import unscored
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store.versions import Store
 
@@ -25,7 +26,7 @@ def run(suites: Sequence[OpenSuite], options: RunOptions, progress: Progress = S
         recording = recordings[suite.name]
         given = answers_of(suite, options.version, recording.runs, recording.provenance)
         given.warnings += warnings
-        scores.append(suite.score(given))
+        scores.append(unscored.added(suite.score(given), suite, given))
     return Score(scores)
 
 

@@ -67,7 +67,7 @@ def test_a_changed_prompt_fails_the_gate_which_counts_the_cache(folder, server):
 def test_each_repeated_run_has_its_own_entry_in_the_cache(folder, server):
     set_up(folder, server, "cache = true")
     for repeat, requests in ((2, 4), (2, 4), (3, 6)):
-        folder.run("run", "--repeat", repeat)
+        assert f"over {repeat} runs" in folder.run("run", "--repeat", repeat).out
         assert len(server.asked) == requests
 
 
@@ -161,3 +161,21 @@ def test_it_serves_the_text_task_and_a_prompt_may_frame_the_text(folder, server)
     folder.run("gate")
     folder.write("prompt.txt", "Say: {text}")
     folder.run("gate", code=1)
+
+
+def test_a_report_shows_the_turns_that_a_call_depends_on(folder, server):
+    set_up(folder, server)
+    shown = folder.run("show", "a").out
+    assert "assistant: Where?" in shown and "Logged prompt" not in shown
+
+
+def test_a_first_snapshot_that_an_outage_cut_short_is_incomplete(folder):
+    folder.write("prompt.txt", "Be brief.")
+    folder.write("corpus.txt", "Rain?\nThanks\n")
+    snapshot = 'task = "text"\nmode = "snapshot"\ncorpus = "corpus.txt"\ngolden = "g.snap"\n'
+    with serving(lambda a: Answer(status=503) if "Rain" in str(a.body) else model(a)) as busy:
+        system = f'chat = "{busy.url}/v1"\nmodel = "m"\nprompt = "prompt.txt"\nretries = 0'
+        folder.write(
+            "goldsuite.toml", f'[systems.m]\n{system}\n[suites.s]\nsystem = "m"\n{snapshot}'
+        )
+        assert "1 case not run" in folder.run("run", code=3).err

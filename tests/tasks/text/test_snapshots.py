@@ -1,6 +1,5 @@
 """The task `text`: its file of snapshots, its diff, and a snapshot suite's life."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -112,10 +111,14 @@ def test_a_snapshot_is_accepted_passes_and_fails_on_a_change(folder):
 
 def test_a_first_run_shows_the_cases_on_which_the_system_failed(folder):
     project(folder, "Owls hunt\nBOOM\nNONE\n")
-    failures = re.findall("failed on .*", folder.run("run").err)
-    assert len(failures) == 2
-    assert "'BOOM'" in failures[0] and "ValueError: no rule (at tool.py:6)" in failures[0]
-    assert "'NONE'" in failures[1] and "the answer is None, not a string" in failures[1]
+    assert "`goldsuite run main`" in folder.run("gate", code=2).err
+    summary, boom, none, next_step = folder.run("run").out.splitlines()[2:]
+    assert summary == "3 cases with no golden yet: 1 answered, 2 with no output"
+    assert boom.endswith("BOOM: ValueError: no rule (at tool.py:6)")
+    assert "NONE: " in none and "the answer is None, not a string" in none
+    assert next_step.endswith("goldsuite accept main")
+    waiting = folder.run("run", "--format", "json").suite["without_golden"]
+    assert [case["text"] for case in waiting["failed"]] == ["BOOM", "NONE"]
 
 
 def test_a_bad_expression_is_named_by_its_line(folder):
@@ -132,3 +135,15 @@ def test_apertium_translations_are_kept_line_by_line(folder):
     folder.run("accept")
     first, second = folder.read("golden/main.snap").split("\n\n")
     assert "perro" in first and "casa" in second
+
+
+def test_a_scrub_that_leaves_nothing_to_compare_is_warned_of(folder):
+    project(folder, "Owls hunt\n", "scrub = ['.+']")
+    folder.run("run")
+    folder.run("accept")
+    assert "leaves nothing of the output" in folder.run("gate").err
+
+
+def test_an_input_of_two_lines_is_kept_out_of_the_corpus(folder):
+    project(folder, "Owls hunt\n")
+    assert "one input a line" in folder.run("add", "main", "a\nb", "--yes", code=2).err
