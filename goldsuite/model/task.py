@@ -101,6 +101,13 @@ class Task(ABC):
         """What a system is given besides the case's text, by name."""
         return json.loads(case.context) if case.context else {}
 
+    def history(self, context: str) -> str:
+        """The part of a context that no change of the system alters, such as what the user said.
+
+        A logged answer that has no id pairs only with a case whose history ends its own.
+        """
+        return ""
+
     def heed(self, format: Any) -> None:  # noqa: B027
         """Take note of a format that the golden has a file in, before any case is compared."""
 
