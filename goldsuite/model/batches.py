@@ -21,6 +21,7 @@ GOLD, TEST = 0, 1
 class Batch:
     """Outputs, and the cases that they answer. Both are numbered from 0, and are in UTF-8."""
 
+    texts: Sequence[str]
     goldens: Sequence[bytes]
     outputs: Sequence[bytes | None]
     """None where the cases have no answer."""
@@ -39,7 +40,7 @@ class Batch:
             bounds.append(len(cases))
         goldens = [case.golden.encode(errors="replace") for case in cases]
         outputs = [None if text is None else text.encode(errors="replace") for _, text in answered]
-        return cls(goldens, outputs, bounds, cases.__getitem__)
+        return cls([case.text for case in cases], goldens, outputs, bounds, cases.__getitem__)
 
     def rows(self, output: int) -> range:
         """The numbers of the cases that an output answers."""

@@ -1,8 +1,10 @@
 """Columns of text, in which a million values are a few arrays and not a million objects."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -62,9 +64,9 @@ class Coded:
     @classmethod
     def of(cls, items: Iterable[Hashable]) -> Self:
         """The column of these values."""
-        places: dict[Hashable, int] = {}
-        codes = [places.setdefault(item, len(places)) for item in items]
-        return cls(list(places), np.array(codes, np.int64))
+        places: defaultdict[Hashable, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(places.__getitem__, items), np.int64)
+        return cls(list(places), codes)
 
     @classmethod
     def joined(cls, columns: Sequence["Coded"]) -> Self:

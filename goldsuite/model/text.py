@@ -44,8 +44,12 @@ class TextIds:
 
     def next(self, identity: str) -> str:
         """The id of a case, from what `Task.identity` makes of it."""
-        characters = identity.encode(errors="replace")
-        return self.unique(blake2b(characters, digest_size=5).hexdigest())
+        return self.unique(self.hashed(identity))
+
+    @staticmethod
+    def hashed(identity: str) -> str:
+        """The id of the first case that has this identity."""
+        return blake2b(identity.encode(errors="replace"), digest_size=5).hexdigest()
 
     def all_new(self, names: Sequence[str]) -> bool:
         """Whether `unique` would give each name as it is. If so, it counts them as given."""

@@ -101,7 +101,9 @@ class Answers:
 
         firsts = [blocks[0].first if index is None else index for index in indices]
         goldens = cases.goldens.encoded(firsts, [index + 1 for index in firsts])
+        texts = list(map(cases.texts.__getitem__, firsts))
         for row, case in stand_ins.items():
+            texts[row] = case.text
             goldens[row] = case.golden.encode(errors="replace")
         answered = Status.ANSWERED
         outputs = [
@@ -109,7 +111,7 @@ class Answers:
             for block, output in zip(blocks, self.encoded(blocks), strict=True)
         ]
         batch = Batch(
-            goldens, outputs, bounds, lambda row: stand_ins.get(row) or cases[firsts[row]]
+            texts, goldens, outputs, bounds, lambda row: stand_ins.get(row) or cases[firsts[row]]
         )
         return batch, indices
 

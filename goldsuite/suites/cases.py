@@ -202,11 +202,9 @@ def _name(record: Record, naming: TextIds, task: Task) -> str:
 
 
 def _names(found: Records, naming: TextIds, task: Task) -> list[str]:
-    own = list(filter(None, found.ids))
-    if len(own) == len(found.ids) and naming.all_new(own):
-        return own
     named = zip(found.ids, found.texts, strict=True)
-    return [_name(Record(id, text, ""), naming, task) for id, text in named]
+    names = [naming.hashed(task.identity(text)) if id is None else id for id, text in named]
+    return names if naming.all_new(names) else list(map(naming.unique, names))
 
 
 @dataclass
