@@ -86,8 +86,8 @@ class Slots:
         return np.bincount(self.case[rows], minlength=len(self.utterances))
 
     def by_case(self, column: Coded | Numbers, rows: Rows = slice(None)) -> list[Any]:
-        """For each case of the batch, the list of a column's values in some rows."""
-        values = column[rows].tolist()
+        """For each case of the batch, a column's values in some rows."""
+        values = tuple(column[rows].tolist())
         if not values:
             return [()] * len(self.utterances)
         return [values[a:b] for a, b in pairwise(bounds_of(self.count(rows)).tolist())]
@@ -175,14 +175,14 @@ def _from_offsets(utterances: Sequence[Utterance], cases: Sequence[int]) -> Slot
 
 def _token_places(utterances: Sequence[Utterance]) -> tuple[Numbers, Numbers, Numbers]:
     """Each utterance's first token; and where in its text each token starts, and ends."""
-    lists = [utterance.tokens or () for utterance in utterances]
+    lists = [utterance.tagged_tokens() for utterance in utterances]
     firsts = bounds_of(list(map(len, lists)))
     sizes = np.fromiter(map(len, chain.from_iterable(lists)), np.int64, firsts[-1])
     spaced = bounds_of(sizes + 1)
     starts = spaced[:-1] - np.repeat(spaced[firsts[:-1]], np.diff(firsts))
     ends = starts + sizes
     for number, (utterance, tokens) in enumerate(zip(utterances, lists, strict=True)):
-        if " ".join(tokens) != utterance.text:
+        if utterance.tokens and " ".join(tokens) != utterance.text:
             own = slice(firsts[number], firsts[number + 1])
             starts[own], ends[own] = zip(*locate(tokens, utterance.text), strict=True)
     return firsts, starts, ends

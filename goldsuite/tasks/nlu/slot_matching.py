@@ -64,7 +64,10 @@ def _repeats(gold: Utterance, test: Utterance) -> bool:
 
 
 def _tag_same_tokens(gold: Utterance, test: Utterance) -> bool:
-    return gold.slots is None and test.slots is None and gold.tokens == test.tokens
+    if gold.slots is not None or test.slots is not None or test.tags is None:
+        return False
+    is_spelled_alike = gold.tokens == test.tokens and gold.text == test.text
+    return is_spelled_alike or gold.tagged_tokens() == test.tagged_tokens()
 
 
 def _compared(gold: Slots, test: Slots) -> Matched:

@@ -91,11 +91,16 @@ def _by_label(
 
 
 def _confident(title: str, cases: Iterable[CaseScore]) -> Table:
-    wrong = ((case, Facts(*case.facts)) for case in cases if case.diverges)
+    listed = [case for case in cases if case.packed_facts]
+    sure = {}
+    for packed, case in {case.packed_facts: case for case in listed}.items():
+        f = Facts(*case.facts)
+        if f.gold_intent != f.test_intent and (f.confidence or 0) >= CONFIDENT:
+            sure[packed] = f.gold_intent or NONE, f.test_intent or NONE, f.confidence or 0
     mistakes = [
-        (case.id, case.text, f.gold_intent or NONE, f.test_intent or NONE, f.confidence or 0)
-        for case, f in wrong
-        if f.gold_intent != f.test_intent and (f.confidence or 0) >= CONFIDENT
+        (case.id, case.text, *sure[case.packed_facts])
+        for case in listed
+        if case.packed_facts in sure and case.diverges
     ]
     mistakes.sort(key=lambda row: -row[-1])
     columns = ("case", "text", "golden", "answer", "confidence")

@@ -35,8 +35,8 @@ def golden(case: Case) -> Utterance:
     return _read_golden(case.golden)
 
 
-def _read_golden(line: str) -> Utterance:
-    gold = jsonl.utterance(line)
+def _read_golden(line: str, is_lean: bool = False) -> Utterance:
+    gold = jsonl.utterance(line, "", is_lean)
     if gold.intent is None and not gold.has_slots:
         raise InputError(
             "the record has neither an intent nor slots, so there is nothing to score",
@@ -52,8 +52,8 @@ def answer(case: Case, output: str) -> Utterance:
     return _read_answer(output, case.text)
 
 
-def _read_answer(line: str, text: str) -> Utterance:
-    test = jsonl.utterance(line, text)
+def _read_answer(line: str, text: str, is_lean: bool = False) -> Utterance:
+    test = jsonl.utterance(line, text, is_lean)
     if test.intent is None and not test.has_slots:
         raise InputError("the answer has neither an intent nor slots", "Give `intent` or `slots`.")
     return test
@@ -135,7 +135,7 @@ class NluTask(Task):
         return next(found.one_by_one(self.traits))
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
-        golds = list(map(_read_golden, map(bytes.decode, batch.goldens)))
+        golds = [_read_golden(line.decode(), is_lean=True) for line in batch.goldens]
         tests, failures = self._answers(batch)
         left_out = {}
         for case in [n for n, test in enumerate(tests) if test.slots]:
@@ -161,16 +161,16 @@ class NluTask(Task):
         """Each case's answer, and the errors of those that are malformed."""
         tests = [UNANSWERED] * len(batch.outputs)
         failures: dict[int, Exception] = {}
-        for case, output in enumerate(batch.outputs):
+        for case, (text, output) in enumerate(zip(batch.texts, batch.outputs, strict=True)):
             try:
                 if output is not None:
-                    tests[case] = self._answer(batch.case(case).text, output.decode())
+                    tests[case] = self._answer(text, output.decode(), is_lean=True)
             except InputError as error:
                 failures[case] = error
         return tests, failures
 
-    def _answer(self, text: str, output: str) -> Utterance:
-        test = _read_answer(output, text)
+    def _answer(self, text: str, output: str, is_lean: bool = False) -> Utterance:
+        test = _read_answer(output, text, is_lean)
         if self.snapshot:
             test.other_keys = snapshot.said_besides(test, output)
         return test

@@ -129,11 +129,15 @@ class Utterance(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
         """Whether some slot has only a value."""
         return any(slot.end == NOWHERE for slot in self.slots or ())
 
+    def tagged_tokens(self) -> list[str]:
+        """What `tags` go with: its tokens or, if it was read lean, its text's words."""
+        return self.text.split(" ") if self.tokens is None and self.tags else self.tokens or []
+
     def all_slots(self) -> list[Slot]:
         """The slots in their order, however they were given."""
         if self.slots is not None or self.tags is None:
             return sorted(self.slots or (), key=_order)
-        places = locate(self.tokens or (), self.text)
+        places = locate(self.tagged_tokens(), self.text)
         return [
             Slot(label, places[first][0], places[stop - 1][1])
             for first, stop, label, _ in chunks(self.tags)

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -36,8 +37,10 @@ _SLOT_KEYS = {
     "group": ("group",),
 }
 
-_known_tags: set[str] = set()
-"""Those that have passed the check: a file has few, and each very often."""
+_RUN = 1000
+
+_known_tags: dict[str, str] = {}
+"""Those that have passed the check. A file has few, and each so often that one copy must do."""
 
 _strictly = msgspec.json.Decoder(Utterance).decode
 _encode = msgspec.json.Encoder().encode
@@ -92,15 +95,28 @@ def body(utterance: Utterance) -> str:
         raise InputError("the text holds half a surrogate pair", "Remove it.") from None
 
 
-def in_columns(utterances: Sequence[Utterance], lines: Iterable[int]) -> Records:
-    """The records of utterances that have no id, case tags, context or list of intents."""
-    bodies = [_encode(one) + b"\n" for one in utterances]
-    texts = [one.text for one in utterances]
-    return Records([None] * len(texts), texts, b"".join(bodies), list(map(len, bodies)), [*lines])
+def in_runs(records: Iterator[Record]) -> Iterator[Record | Records]:
+    """The same records, in columns wherever a run of them has only ids, texts and bodies."""
+    while run := list(islice(records, _RUN)):
+        if any(one.tags or one.error or one.metadata or one.context for one in run):
+            yield from run
+            continue
+        bodies = [one.body.encode(errors="replace") for one in run]
+        yield Records(
+            [one.id for one in run],
+            [one.text for one in run],
+            b"".join(bodies),
+            list(map(len, bodies)),
+            [one.line for one in run],
+        )
 
 
-def utterance(line: str, default_text: str = "") -> Utterance:
-    """A checked record. An answer need not repeat its text, which is then `default_text`."""
+def utterance(line: str, default_text: str = "", is_lean: bool = False) -> Utterance:
+    """A checked record. An answer need not repeat its text, which is then `default_text`.
+
+    A lean one has no `tokens` where they are just its text's words, which spares a batch most of
+    its objects.
+    """
     try:
         found = _strictly(line)
         plain = (found.intent is not None or '"intent"' not in line) and (
@@ -115,10 +131,12 @@ def utterance(line: str, default_text: str = "") -> Utterance:
     if found.tags is not None and found.slots is None:
         if found.tokens is None:
             found.tokens = (found.text or default_text).split()
-        check_tags(found.tokens, found.tags)
+        found.tags = check_tags(found.tokens, found.tags)
         if found.text != (spaced := " ".join(found.tokens)):
             found.text = found.text or spaced
             locate(found.tokens, found.text)
+        elif is_lean and spaced.count(" ") + 1 == len(found.tokens) and spaced:
+            found.tokens = None
     if not found.text:
         found.text = default_text or " ".join(found.tokens or ())
     if len(found.text) > limits.SENTENCE_WORDS:
@@ -141,10 +159,13 @@ def _check_spanless(slot: Slot, text: str) -> None:
         raise InputError(cause, "Give it `start` and `end`, or `value`.")
 
 
-def check_tags(tokens: list[str], tags: list[str]) -> None:
-    """Raise unless each token has a tag that can be read."""
-    if len(tokens) == len(tags) <= limits.SENTENCE_WORDS and _known_tags.issuperset(tags):
-        return
+def check_tags(tokens: list[str], tags: list[str]) -> list[str]:
+    """The tags, as shared strings. Raises unless each token has one that can be read."""
+    try:
+        if len(tokens) == len(tags) <= limits.SENTENCE_WORDS:
+            return [_known_tags[tag] for tag in tags]
+    except KeyError:
+        pass
     if len(tokens) != len(tags):
         raise InputError(
             f"there are {len(tokens)} tokens but {len(tags)} tags", "Give each token one tag."
@@ -154,7 +175,7 @@ def check_tags(tokens: list[str], tags: list[str]) -> None:
         raise InputError("the tags are class numbers, and the file lacks their names", _NAME_TAGS)
     for tag in tags:
         read_tag(tag)
-    _known_tags.update(tags)
+    return [_known_tags.setdefault(tag, tag) for tag in tags]
 
 
 def _check_length(words: list[str]) -> None:

@@ -1,14 +1,14 @@
 """A folder of parallel files, as ATIS and SNIPS come: `seq.in`, `seq.out` and `label`."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice, repeat
+from itertools import repeat
 from pathlib import Path
 
 from goldsuite.files.source import Source
-from goldsuite.model.cases import Record, Records
+from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import squeezed
-from goldsuite.tasks.nlu.formats.records import body, broken, check_tags, in_columns
+from goldsuite.tasks.nlu.formats.records import body, broken, check_tags
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, tagged
 from goldsuite.tasks.nlu.utterance import Utterance
 
@@ -18,12 +18,7 @@ TEXTS, TAGS, INTENTS = "seq.in", "seq.out", "label"
 _FILES = {f"{name}{suffix}": name for name in (TEXTS, TAGS, INTENTS) for suffix in ("", ".txt")}
 _FILES |= dict.fromkeys(("labels", "labels.txt", "seq.label", "intent", "intents"), INTENTS)
 
-_RUN = 200
-"""So few utterances at once stay in the processor's cache."""
-
 Entry = tuple[str, str, str | None, bool]
-Numbered = tuple[int, Utterance | Record]
-"""A line's number, and its utterance or else the record of its error."""
 
 
 class Seq(NluFormat[Entry]):
@@ -34,25 +29,13 @@ class Seq(NluFormat[Entry]):
         return not {TEXTS, TAGS}.isdisjoint(files_in(source))
 
     def read(self, source: Source) -> Iterator[Record]:
-        return map(_record, self._utterances(source))
-
-    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
-        numbered = self._utterances(source)
-        while run := list(islice(numbered, _RUN)):
-            sound = [one for _, one in run if isinstance(one, Utterance)]
-            if len(sound) == len(run):
-                yield in_columns(sound, [number for number, _ in run])
-            else:
-                yield from map(_record, run)
-
-    def _utterances(self, source: Source) -> Iterator[Numbered]:
         found = files_in(source)
         if TEXTS not in found or len(found) == 1:
             raise source.error(
                 f"not a folder with {TEXTS} and its {TAGS} or {INTENTS}",
                 "Give the folder that holds those files, side by side.",
             )
-        return _read({name: Source(path, source.encoding) for name, path in found.items()})
+        return _records({name: Source(path, source.encoding) for name, path in found.items()})
 
     def members(self, source: Source) -> Collection[Path]:
         return files_in(source).values()
@@ -76,8 +59,7 @@ class Seq(NluFormat[Entry]):
 
     def reread(self, contents: Contents) -> Iterator[Record]:
         written = ((name, data) for name, data in contents.items() if data is not None)
-        sources = {name: Source(Path(name), content=data) for name, data in written}
-        return map(_record, _read(sources))
+        return _records({name: Source(Path(name), content=data) for name, data in written})
 
 
 def files_in(source: Source) -> dict[str, Path]:
@@ -88,12 +70,7 @@ def files_in(source: Source) -> dict[str, Path]:
     return {_FILES[p.name.lower()]: p for p in paths if p.name.lower() in _FILES and p.is_file()}
 
 
-def _record(numbered: Numbered) -> Record:
-    number, found = numbered
-    return found if isinstance(found, Record) else Record(None, found.text, body(found), number)
-
-
-def _read(sources: Mapping[str, Source]) -> Iterator[Numbered]:
+def _records(sources: Mapping[str, Source]) -> Iterator[Record]:
     numbers, columns = _columns(sources)
     rows = (columns.get(name) or repeat(None) for name in (TAGS, INTENTS))
     for number, line, labels, intent in zip(numbers, columns[TEXTS], *rows, strict=False):
@@ -107,13 +84,11 @@ def _read(sources: Mapping[str, Source]) -> Iterator[Numbered]:
             try:
                 check_tags(tokens, tags)
             except InputError as error:
-                yield number, broken(error.at(sources[TAGS].name, number), number, line)
+                yield broken(error.at(sources[TAGS].name, number), number, line)
                 continue
         text = " ".join(tokens)
-        yield (
-            number,
-            Utterance(text=text, intent=intent, tokens=tokens if tags else None, tags=tags),
-        )
+        found = Utterance(text=text, intent=intent, tokens=tokens if tags else None, tags=tags)
+        yield Record(None, text, body(found), number)
 
 
 def _columns(sources: Mapping[str, Source]) -> tuple[Sequence[int], dict[str, list[str]]]:

@@ -10,10 +10,10 @@ from typing import ClassVar, Generic, TypeVar
 
 from goldsuite.files.source import Source
 from goldsuite.formats import Format, Unwritable, Written
-from goldsuite.model.cases import Record
+from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed
-from goldsuite.tasks.nlu.formats.records import utterance
+from goldsuite.tasks.nlu.formats.records import in_runs, utterance
 from goldsuite.tasks.nlu.utterance import NOWHERE, Detail, Slot, Utterance
 
 Entry = TypeVar("Entry")
@@ -46,6 +46,9 @@ class NluFormat(Format, Generic[Entry]):
     @abstractmethod
     def assemble(self, entries: Sequence[Entry]) -> Contents:
         """The file, or files, that hold the entries."""
+
+    def read_bulk(self, source: Source) -> Iterator[Record | Records]:
+        return in_runs(self.read(source))
 
     def fitted(self, utterance: Utterance) -> Utterance:
         """The utterance without what the format could spell, but its own tool would not load."""
