@@ -1,5 +1,6 @@
 """The NLU task's side of the task protocol."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
@@ -15,7 +16,7 @@ from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
-from goldsuite.model.text import composed
+from goldsuite.model.text import composed, one_line
 from goldsuite.model.views import Figure, Note, Table
 from goldsuite.tasks.nlu import compare, rasa_scoring, snapshot, tables
 from goldsuite.tasks.nlu.aliases import Aliases
@@ -27,6 +28,7 @@ from goldsuite.tasks.nlu.formats.writing import NluFormat
 from goldsuite.tasks.nlu.out_of_scope import OutOfScope
 from goldsuite.tasks.nlu.slices import SLICING
 from goldsuite.tasks.nlu.survey import Survey
+from goldsuite.tasks.nlu.turns import messages
 from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, same_intents
 
 
@@ -111,6 +113,10 @@ class NluTask(Task):
     def context(self, case: Case) -> dict[str, Any]:
         """Among dialogues, a first turn has an empty context, so that all are asked alike."""
         return super().context(case) or ({"context": []} if self.survey.has_dialogues else {})
+
+    def history(self, context: str) -> str:
+        turns = messages(json.loads(context)["context"]) if context else []
+        return "".join(f"{one_line(turn['content'])}\n" for turn in turns)
 
     @property
     def out_of_scope(self) -> str | None:
