@@ -106,7 +106,8 @@ class Coded:
 
     def merged(self) -> "Coded":
         """The same column, in which equal values have equal codes."""
-        return self.map(lambda value: value)
+        distinct = Coded.of(self.values)
+        return Coded(distinct.values, distinct.codes[self.codes])
 
     def replaced(self, rows: Rows, other: "Coded") -> "Coded":
         """The column with other values at some rows. `other` has a row for each of those."""

@@ -34,7 +34,7 @@ class Sheet:
         self._bounds = _narrowed(bounds_of(np.bincount(found.case, minlength=len(counts))))
         labels = found.gold_label.merged(), found.test_label.merged()
         types = Coded.zipped([found.kind, *labels, prices])
-        words = Coded.joined([found.at, found.gold, found.test])
+        words = Coded.joined([found.at, found.gold, found.test]).merged()
         self._types = list(map(_type, types.values))
         self._words = _Words(words.values)
         columns = [types.codes, *words.codes.reshape(3, -1), found.place, found.test_place]
@@ -79,27 +79,22 @@ class Sheet:
 
 
 class _Words(Sequence[Any]):
-    """Strings, of which some may be None, in the memory of one."""
+    """Distinct strings, and perhaps None, in the memory of one."""
 
     def __init__(self, words: Sequence[str | None]) -> None:
-        texts: list[Any] = list(words)
-        self._nones = set()
-        place = 0
-        for _ in range(texts.count(None)):
-            place = texts.index(None, place)
-            texts[place] = ""
-            self._nones.add(place)
-        self._text = "".join(texts)
-        sizes = np.fromiter(map(len, texts), np.int64, len(texts))
+        self._none = words.index(None) if None in words else -1
+        encoded = [word.encode() if word else b"" for word in words]
+        self._data = b"".join(encoded)
+        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
         self._bounds = array("I", bounds_of(sizes).astype(np.uintc).tobytes())
 
     def __len__(self) -> int:
         return len(self._bounds) - 1
 
     def __getitem__(self, place: Any) -> Any:
-        if place in self._nones:
+        if place == self._none:
             return None
-        return self._text[self._bounds[place] : self._bounds[place + 1]]
+        return self._data[self._bounds[place] : self._bounds[place + 1]].decode()
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, compress, count
+from itertools import chain, compress, count, repeat
 from math import ceil
 from operator import attrgetter, eq, ne, not_, or_
 
@@ -20,7 +19,6 @@ from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.sheets import Sheet
 from goldsuite.model.task import Task
-from goldsuite.scoring import parallel
 from goldsuite.scoring.answers import Answers, Block, malformed
 from goldsuite.scoring.evidence import Spooled
 from goldsuite.scoring.rules import Pricing, Rules
@@ -33,34 +31,6 @@ _NO_BLOCK = Block(0, 0)
 _ROWS = list(range(_MOST_BLOCKS))
 """So that a million cases need no million numbers for their rows."""
 _state = attrgetter("first", "stop", "status", "reason", "unstable", "before", "after")
-
-
-@dataclass
-class _Scored:
-    """A batch's result, as it crosses processes. Dictionaries and sets go by the sheet's rows."""
-
-    indices: list[int | None]
-    """Each row's case. None for a stand-in."""
-    sheet: Sheet
-    penalties: list[int | float]
-    states: dict[int, tuple[Status, str, bool]]
-    """The status, the reason and whether it is unstable, unless it is a plain answer."""
-    facts: dict[int, bytes]
-    empty: set[int]
-    untested: set[int]
-    warnings: dict[int, tuple[str, ...]]
-
-    def fill(self, case: CaseScore) -> None:
-        """Give a case what sets it apart from a plain answer."""
-        if case.row in self.states:
-            case.status, case.reason, case.unstable = self.states[case.row]
-        if case.status.ran:
-            case.packed_facts = self.facts.get(case.row, b"")
-            case.empty = case.row in self.empty
-            case.untested = case.row in self.untested
-        else:
-            case.sheet = None
-            case.penalty = 0
 
 
 class Scorer:
@@ -84,12 +54,8 @@ class Scorer:
         bytes_each = max(self._cases.goldens.mean_size(), answers.outputs.mean_size(), 1)
         size = min(ceil(_BATCH_BYTES / bytes_each), _MOST_BLOCKS)
         blocks = self._changed(answers, last, size)
-
-        def batch(number: int) -> list[_Scored]:
-            return self._scored(blocks[number * size : (number + 1) * size], answers)
-
-        for scored in chain.from_iterable(parallel.mapped(batch, ceil(len(blocks) / size))):
-            self._keep(scored)
+        for start in range(0, len(blocks), size):
+            self._score_batch(blocks[start : start + size], answers)
         self._last = answers
         first = answers.blocks[0].first if answers.blocks else 0
         stop = answers.blocks[-1].stop if answers.blocks else 0
@@ -142,46 +108,50 @@ class Scorer:
             changed += compress(now, differs)
         return changed
 
-    def _scored(self, blocks: Sequence[Block], answers: Answers) -> list[_Scored]:
+    def _score_batch(self, blocks: Sequence[Block], answers: Answers) -> None:
         batch, indices = answers.batch(blocks, self._cases, self._task)
         # A task can skip the comparing where all of a batch's outputs are their goldens.
         is_golden = list(map(eq, batch.outputs, map(batch.goldens.__getitem__, batch.bounds)))
         if _WORTH_A_BATCH <= sum(is_golden) < len(blocks):
-            parts = compress(blocks, is_golden), compress(blocks, map(not_, is_golden))
-            return [scored for part in parts for scored in self._scored(list(part), answers)]
-        return [self._priced(blocks, batch, indices)]
-
-    def _priced(self, blocks: Sequence[Block], batch: Batch, indices: list[int | None]) -> _Scored:
+            self._score_batch(list(compress(blocks, is_golden)), answers)
+            self._score_batch(list(compress(blocks, map(not_, is_golden))), answers)
+            return
         found = _compared(self._task, self._cases, batch, indices, self._rules.ignore_features)
-        tags = [() if index is None else self._cases.tags[index] for index in indices]
-        rows, prices = self._pricing.price_batch(found, tags)
-        divergences = found.divergences[rows]
-        counts = np.array([found.counts[name] for name in self._task.counts], float)
-        return _Scored(
-            indices,
-            Sheet(counts.reshape(-1, found.size).T, divergences, prices),
-            _penalties(divergences.case, prices, found.size),
-            _states(blocks, batch, found),
-            {row: msgpack.encode(facts) for row, facts in found.facts.items()},
-            found.empty,
-            found.untested,
-            _warnings(found),
-        )
+        scores = self._priced(found, indices)
+        _note_states(scores, found, blocks, batch)
+        warnings = _warnings(found)
+        for row, index in enumerate(indices):
+            if index is not None:
+                self._scores[index] = scores[row]
+                if row in warnings or index in self._warnings:
+                    self._warnings[index] = warnings.get(row, ())
 
-    def _keep(self, scored: _Scored) -> None:
-        ids, texts, tags = self._cases.ids, self._cases.texts, self._cases.tags
-        sheet, answered = scored.sheet, Status.ANSWERED
-        unusual = {*scored.states, *scored.facts, *scored.empty, *scored.untested}
-        for row, index in zip(chain(_ROWS, count(len(_ROWS))), scored.indices, strict=False):
-            if index is None:
-                continue
-            case = CaseScore(index, ids[index], texts[index], tags[index], answered, sheet, row)
-            case.penalty = scored.penalties[row]
-            if row in unusual:
-                scored.fill(case)
-            self._scores[index] = case
-            if row in scored.warnings or index in self._warnings:
-                self._warnings[index] = scored.warnings.get(row, ())
+    def _priced(self, found: Comparisons, indices: Sequence[int | None]) -> list[CaseScore]:
+        """Each row's score, as if it were answered. That of a stand-in is of no use."""
+        cases = self._cases
+        places = [index or 0 for index in indices]
+        ids, texts, tags = (
+            list(map(column.__getitem__, places)) for column in (cases.ids, cases.texts, cases.tags)
+        )
+        kept, prices = self._pricing.price_batch(found, tags)
+        divergences = found.divergences[kept]
+        counts = np.array([found.counts[name] for name in self._task.counts], float)
+        sheet = Sheet(counts.reshape(-1, found.size).T, divergences, prices)
+        rows = chain(_ROWS, count(len(_ROWS)))
+        scores = list(
+            map(CaseScore, places, ids, texts, tags, repeat(Status.ANSWERED), repeat(sheet), rows)
+        )
+        for score, penalty in zip(
+            scores, _penalties(divergences.case, prices, found.size), strict=True
+        ):
+            score.penalty = penalty
+        for row, facts in found.facts.items():
+            scores[row].packed_facts = msgpack.encode(facts)
+        for row in found.empty:
+            scores[row].empty = True
+        for row in found.untested:
+            scores[row].untested = True
+        return scores
 
 
 def _compared(
@@ -222,20 +192,26 @@ def _penalties(cases: Numbers, prices: Coded, size: int) -> list[int | float]:
     return Coded([total([points]) for points in distinct.tolist()], codes).tolist()
 
 
-def _states(
-    blocks: Sequence[Block], batch: Batch, found: Comparisons
-) -> dict[int, tuple[Status, str, bool]]:
-    states: dict[int, tuple[Status, str, bool]] = {}
+def _note_states(
+    scores: list[CaseScore], found: Comparisons, blocks: Sequence[Block], batch: Batch
+) -> None:
+    """Mark the scores that are not of a plain answer."""
     answered = Status.ANSWERED
+    marked = list(found.failures)
     for number, block in enumerate(blocks):
         if block.status is not answered or block.reason or block.unstable:
-            states |= dict.fromkeys(
-                batch.rows(number), (block.status, block.reason, block.unstable)
-            )
+            marked += batch.rows(number)
+            for row in batch.rows(number):
+                scores[row].status = block.status
+                scores[row].reason = block.reason
+                scores[row].unstable = block.unstable
     for row, failure in found.failures.items():
-        unstable = row in states and states[row][2]
         if isinstance(failure, InputError):
-            states[row] = Status.FAILED, malformed(failure), unstable
+            scores[row].status, scores[row].reason = Status.FAILED, malformed(failure)
         else:
-            states[row] = Status.ABSENT, str(failure), unstable
-    return states
+            scores[row].status, scores[row].reason = Status.ABSENT, str(failure)
+    for row in marked:
+        if not (s := scores[row]).status.ran:
+            blank = CaseScore(s.index, s.id, s.text, s.tags, s.status)
+            blank.reason, blank.unstable = s.reason, s.unstable
+            scores[row] = blank

@@ -1,9 +1,11 @@
 """A suite's cases: read from a golden, and matched with a corpus where there is one."""
 
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from operator import itemgetter
 from pathlib import Path
 
 from goldsuite import formats
@@ -43,7 +45,8 @@ class Cases:
         """Of the cases that have one."""
         self.metadata: dict[int, dict[str, str]] = {}
         self.goldens = Spool()
-        self._files: list[str] = []
+        self._files: list[tuple[int, str]] = []
+        """Each file, after the first of a run of cases that it holds."""
         self._lines = array("q")
 
     def __len__(self) -> int:
@@ -63,23 +66,27 @@ class Cases:
             self.contexts[len(self.ids)] = case.context
         if case.metadata:
             self.metadata[len(self.ids)] = case.metadata
+        self._enter(file)
         self.ids.append(case.id)
         self.own_ids.append(own_id)
         self.texts.append(case.text)
         self.tags.append(case.tags)
         self.goldens.add(case.golden)
-        self._files.append(file)
         self._lines.append(line)
 
     def extend(self, found: Records, ids: Sequence[str], tags: tuple[str, ...], file: str) -> None:
         """Add records, under those ids and all with the same tags."""
+        self._enter(file)
         self.ids += ids
         self.own_ids += found.ids
         self.texts += found.texts
         self.tags += [tags] * len(ids)
         self.goldens.extend(found.bodies, found.sizes)
-        self._files += [file] * len(ids)
         self._lines.fromlist(found.lines)
+
+    def _enter(self, file: str) -> None:
+        if not self._files or self._files[-1][1] != file:
+            self._files.append((len(self.ids), file))
 
     def skip(self, paths: Sequence[Path], where: str) -> None:
         """Note the files of the golden, or of the corpus, that gave no case."""
@@ -88,7 +95,8 @@ class Cases:
 
     def place(self, index: int) -> tuple[str, int]:
         """The file and line where a case starts."""
-        return self._files[index], self._lines[index]
+        _, file = self._files[bisect_right(self._files, index, key=itemgetter(0)) - 1]
+        return file, self._lines[index]
 
     def digests(self) -> tuple[str, str]:
         """Hashes of the texts and of the goldens. Encodings and line ends do not change them."""

@@ -20,7 +20,7 @@ _SPARSE = 4
 
 
 class Spool:
-    """Numbered pieces of text. Forked processes may read it at the same time."""
+    """Numbered pieces of text."""
 
     def __init__(self) -> None:
         self._offsets = array("q", [0])

@@ -1,11 +1,11 @@
-"""The scorer compares nothing twice, and how it cuts or spreads its work changes no score."""
+"""The scorer compares nothing twice, and how it cuts up its work changes no score."""
 
 from random import Random
 
 import pytest
 
 import goldsuite
-from goldsuite.scoring import parallel, scorer
+from goldsuite.scoring import scorer
 from goldsuite.suites import config
 from goldsuite.tasks.parse.task import ParseTask
 from goldsuite.workflows.history import history
@@ -59,8 +59,7 @@ def test_a_case_that_fails_or_is_merged_in_one_version_is_not_taken_from_the_oth
             assert (diff.old.cases, diff.new.cases) == (alone[old], alone[new])
 
 
-@pytest.mark.parametrize("forks", [False, True])
-def test_small_batches_and_other_processes_give_the_same_score(folder, monkeypatch, forks):
+def test_small_batches_give_the_same_score(folder, monkeypatch):
     random = Random(1)
     sentences = corruption.split(random, corruption.stream(random, 500), 0)
     right, wrong = (corruption.conllu(random, sentences, r).split("\n\n") for r in (0.1, 0.3))
@@ -71,7 +70,6 @@ def test_small_batches_and_other_processes_give_the_same_score(folder, monkeypat
     whole = goldsuite.score(gold, test).suites[0]
     monkeypatch.setattr(scorer, "_MOST_BLOCKS", 7)
     monkeypatch.setattr(scorer, "_WORTH_A_BATCH", 2)
-    monkeypatch.setattr(parallel, "_SECONDS_EACH", 1e-9 if forks else 1e9)
     cut = goldsuite.score(gold, test).suites[0]
     assert whole.penalty > 0
     assert (cut.cases, cut.metrics, cut.tally) == (whole.cases, whole.metrics, whole.tally)
