@@ -58,7 +58,8 @@ class SuiteTests(pytest.Collector):
 
     def __init__(self, *, project: config.Project, **node: Any) -> None:
         super().__init__(**node)
-        self._project, self._suite = project, project.suites[self.name]
+        self._project = project
+        self._suite = project.suites[self.name]
         settings = self._suite.settings
         self._has_cases = settings.mode != "evaluation"
         limits = settings.gate.model_fields_set - {"baseline"}

@@ -32,8 +32,10 @@ class Watch:
         if report.format != "text" and report.output is None:
             cause = f"--watch writes text to the terminal, not {report.format}"
             raise InputError(cause, "Add --output FILE: it is written anew after each run.")
-        self._judge, self._report = judge, report
-        self._suites, self._selection = suites, selection
+        self._judge = judge
+        self._report = report
+        self._suites = suites
+        self._selection = selection
         self._style = replace(report.style, colour=terminal.has_colour(sys.stdout))
         self._last: Verdict | None = None
 
@@ -55,7 +57,8 @@ class Watch:
         for score in retrial.scores(self._last) if self._last is not None else ():
             terminal.write(text.document([rounds.retrial(score)], self._style))
         verdict = self._judge(retrial.built_project())
-        last, self._last = self._last, verdict
+        last = self._last
+        self._last = verdict
         if self._report.output:
             self._report.send(verdict, project, self._selection)
         else:

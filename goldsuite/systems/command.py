@@ -64,7 +64,8 @@ class CommandSystem(LocalSystem):
         check_command(self.settings.command, self.root, today)
 
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
-        encoding, writable = self.settings.encoding, []
+        encoding = self.settings.encoding
+        writable = []
         self._places = {case.id: place for place, case in enumerate(cases)}
         for case in cases:
             try:
@@ -162,10 +163,14 @@ class CommandSystem(LocalSystem):
         """Read until the command exits or stops making progress."""
         printed = Printed(self.format, self.settings.encoding)
         attribution = Attribution(self.task, cases, self.settings.input)
-        clock, left = _Clock(len(cases)), len(cases)
-        deadline, flood, what = launch.began + allowance + self.settings.timeout, 0, ""
+        clock = _Clock(len(cases))
+        left = len(cases)
+        deadline = launch.began + allowance + self.settings.timeout
+        flood = 0
+        what = ""
         for chunk in launch.output():
-            now, before = time.monotonic(), attribution.progress
+            now = time.monotonic()
+            before = attribution.progress
             quoted = len(attribution.last_resorts)
             matches = [match for record in printed.feed(chunk) for match in attribution.add(record)]
             if news := attribution.progress - before:
@@ -176,7 +181,8 @@ class CommandSystem(LocalSystem):
             yield from self._outcomes(cases, matches, clock)
             if news:
                 wait = self.settings.timeout if left else min(self.settings.timeout, _LEAVE_SECONDS)
-                deadline, flood = time.monotonic() + wait, 0
+                deadline = time.monotonic() + wait
+                flood = 0
             elif len(attribution.last_resorts) > quoted:
                 deadline = max(deadline, now + self.settings.timeout)
             elif (flood := flood + len(chunk)) > limits.REPLY_BYTES or now > deadline:
@@ -227,12 +233,15 @@ class _Clock:
     """
 
     def __init__(self, cases: int) -> None:
-        self._cases, self._last, self._share = cases, 0.0, 0.0
+        self._cases = cases
+        self._last = 0.0
+        self._share = 0.0
         self.laps: list[float] = []
 
     def tick(self, now: float, answers: int, reading_since: float) -> None:
         if not self.laps:
-            self._last, self._share = now, max(now - reading_since, 0) / self._cases
+            self._last = now
+            self._share = max(now - reading_since, 0) / self._cases
         self.laps += [max((now - self._last) / answers, self._share)] * answers
         self._last = now
 

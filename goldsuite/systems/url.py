@@ -83,7 +83,8 @@ class UrlSystem(WebSystem):
         return kept(self.task, case, format.read_answer(answer))
 
     def ask(self, case: Case, client: "Client") -> Outcome:
-        settings, fill = self.settings, self.secrets.fill
+        settings = self.settings
+        fill = self.secrets.fill
         context = self.task.context(case)
         fields = {"text": case.text, "id": case.id}
         body = fill(settings.template, context | fields)

@@ -128,7 +128,8 @@ def _check_new(typed: Record, tags: Sequence[str], golden: Golden) -> None:
 
 
 def _id_of(asked: Case | Record, golden: Golden) -> str | None:
-    identity, cases = golden.suite.task.identity, golden.cases
+    identity = golden.suite.task.identity
+    cases = golden.cases
     wanted = identity(asked.text, asked.context)
     known = (identity(own, cases.contexts.get(i, "")) for i, own in enumerate(cases.texts))
     return next((id for id, own in zip(cases.ids, known, strict=True) if own == wanted), None)

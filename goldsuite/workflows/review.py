@@ -40,7 +40,8 @@ class Review:
     """Cases are known by their place in the queue. Those with equal `likeness` are identical."""
 
     def __init__(self, project: Project, likeness: Sequence[Hashable]) -> None:
-        self.project, self.size = project, len(likeness)
+        self.project = project
+        self.size = len(likeness)
         self.decided: dict[int, str] = {}
         self._history: list[tuple[Sequence[int], list[Undo]]] = []
         self._likeness = likeness
@@ -138,7 +139,8 @@ class Changed:
 
     def fingerprint(self) -> str:
         """It changes with the golden and with what is wrong, so a rejection lapses when they do."""
-        case, score = self.case, self.outputs.scores.get(self.index)
+        case = self.case
+        score = self.outputs.scores.get(self.index)
         output = self.outputs.answers.output(self.outputs.blocks[self.index])
         wrong = (
             [(d.kind, d.place, d.at, d.test, d.test_label) for d in score.divergences]
@@ -233,7 +235,8 @@ class SuiteReview(Review):
         """The text to edit, and a suffix for its file."""
         self.check_scored(place)
         changed = self.cases[place]
-        outputs, index = changed.outputs, changed.index
+        outputs = changed.outputs
+        index = changed.index
         usable = not (outputs.unanswered(index) or outputs.is_merged(index))
         return outputs.golden().draft(changed.case, outputs.output(index) if usable else "")
 
@@ -248,7 +251,8 @@ class SuiteReview(Review):
 
 def _baseline(outputs: Outputs, named: str | None, progress: Progress) -> Outputs | None:
     """Only an evaluation suite needs one: in the others, whatever diverges has changed."""
-    suite, settings = outputs.suite, outputs.suite.suite.settings
+    suite = outputs.suite
+    settings = outputs.suite.suite.settings
     name = settings.gate.baseline if named is None else named
     if settings.mode != "evaluation" or name in (None, outputs.answers.name):
         return None
@@ -287,7 +291,8 @@ class VariantReview(Review):
 
     def rule(self, pair: pairs.Pair, allowed: bool) -> int:
         """Allow or ban a word pair, and give the number of cases that this settles."""
-        variants, path = self.variants, self.project.root / pairs.FILE_NAME
+        variants = self.variants
+        path = self.project.root / pairs.FILE_NAME
         with Store(self.project.root).locked(transaction.LOCK):
             files.check_writable(path)
             before = content(path)

@@ -15,7 +15,11 @@ from goldsuite.workflows.review import Review
 Action = Callable[[Sequence[int]], str]
 """Decides on some cases, and says what it did."""
 
-GOOD, BAD, NOTE, STRONG, FAINT = "32", "31", "33", "1", "2"
+GOOD = "32"
+BAD = "31"
+NOTE = "33"
+STRONG = "1"
+FAINT = "2"
 _QUIT = ("q", "\x04")
 
 
@@ -29,7 +33,8 @@ class Desk(ABC):
     """Walks through a review. A subclass draws its cases and brings its keys."""
 
     def __init__(self, review: Review, screen: Screen) -> None:
-        self.review, self.screen = review, screen
+        self.review = review
+        self.screen = screen
         self._status = ""
 
     @abstractmethod
@@ -62,7 +67,8 @@ class Desk(ABC):
                 said = self.actions(place)[key.lower()][1](self.review.identical(place))
             else:
                 return
-            self._status, self.screen.top = self.tinted(said, NOTE), 0
+            self._status = self.tinted(said, NOTE)
+            self.screen.top = 0
         except InputError as error:
             self.complain(error)
 
@@ -79,13 +85,12 @@ class Desk(ABC):
     def paint(self, place: int | None, footer: Sequence[str]) -> None:
         review = self.review
         if place is None:
-            header, page = (
-                self.tinted("Nothing is left to review", STRONG),
-                ["Every decision is saved."],
-            )
+            header = self.tinted("Nothing is left to review", STRONG)
+            page = ["Every decision is saved."]
         else:
             position = f"[{len(review.decided) + 1:,}/{review.size:,}]"
-            header, page = self.tinted(f"{position} {self.title(place)}", STRONG), self.page(place)
+            header = self.tinted(f"{position} {self.title(place)}", STRONG)
+            page = self.page(place)
         so_far = self.tinted(summary(review), FAINT)
         self.screen.paint([header, so_far, ""], page, [*filter(None, [self._status]), *footer])
 

@@ -15,9 +15,11 @@ from rich.text import Text
 from goldsuite.cli import editing, terminal
 from goldsuite.model.errors import InputError
 
-ESCAPE, ENTER = "\x1b", "\n"
+ESCAPE = "\x1b"
+ENTER = "\n"
 
-_OPEN, _CLOSE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
+_OPEN = "\x1b[?1049h\x1b[?25l"
+_CLOSE = "\x1b[?25h\x1b[?1049l"
 _LINES = {"j": 1, "k": -1, "\x1b[B": 1, "\x1b[A": -1, "\x1bOB": 1, "\x1bOA": -1}
 _PAGES = {" ": 1, "\x1b[6~": 1, "\x1b[5~": -1}
 _PATIENCE = 0.1

@@ -78,7 +78,8 @@ class SuiteDesk(Desk):
         if self._patch and self._patch[0] == place:
             return self._patch[1]
         if changed.is_new:
-            case, outputs = changed.case, changed.outputs
+            case = changed.case
+            outputs = changed.outputs
             output = outputs.answers.output(outputs.blocks[changed.index])
             tree = (
                 drawn(outputs.suite.suite.task, Case(case.id, case.text, golden=output))

@@ -29,7 +29,8 @@ class VariantDesk(Desk):
         return f"variant {self.review.variants.cases.ids[self.review.indices[place]]}"
 
     def page(self, place: int) -> list[str]:
-        variants, index = self.review.variants, self.review.indices[place]
+        variants = self.review.variants
+        index = self.review.indices[place]
         origin = variants.origin(index)
         rows = [
             ("seed", printable(str(origin.get("seed_text", origin.get("seed", ""))))),

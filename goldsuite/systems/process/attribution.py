@@ -42,7 +42,8 @@ class _Piece:
 
 class Attribution:
     def __init__(self, task: Task, cases: Sequence[Case], input: str) -> None:
-        self._task, self._cases = task, cases
+        self._task = task
+        self._cases = cases
         self._ids = [None if input == "text" else one_line(case.id) for case in cases]
         self._texts = [
             task.characters(case.text, case.golden) if input == "conllu" else squeezed(case.text)
@@ -97,7 +98,8 @@ class Attribution:
         closed = clean or not self._task.resegments
         yield from self._settle(self._pairs(range(self._next, stop), self._waiting), stop, closed)
         # Answers may come in any order.
-        skipped, spare = self._skipped, self._spare
+        skipped = self._skipped
+        spare = self._spare
         for ours, theirs in self._pairs(skipped, spare):
             cases = range(skipped[ours.start], skipped[ours.stop - 1] + 1)
             pieces = spare[theirs.start : theirs.stop]
@@ -153,7 +155,8 @@ class Attribution:
 
     def _next_in_turn(self) -> Match | None:
         """The usual way: the waiting records spell the next cases, and nothing else."""
-        waiting, start = self._waiting, self._next
+        waiting = self._waiting
+        start = self._next
         if start == len(self._cases) or len(waiting) > _WINDOW:
             return None
         stop = start + 1
@@ -166,7 +169,9 @@ class Attribution:
         return self._match(range(start, stop), waiting)
 
     def _advance(self, stop: int, used: int) -> None:
-        self._next, self._waiting, self._enough = stop, self._waiting[used:], 2
+        self._next = stop
+        self._waiting = self._waiting[used:]
+        self._enough = 2
         self._waiting_texts = {piece.characters for piece in self._waiting}
 
     def _sure(self, cases: range, pieces: Sequence[_Piece]) -> bool:
@@ -214,13 +219,16 @@ class Attribution:
         """Be done with the cases before `stop`. `closed` makes the end a sure neighbour."""
         trusted: list[Pair] = []
         doubtful: list[Pair] = []
-        edge, whole = self._next, True
+        edge = self._next
+        whole = True
         for pair in pairs:
             cases, pieces = self._placed(pair)
-            whole, edge = whole and cases.start == edge, cases.stop
+            whole = whole and cases.start == edge
+            edge = cases.stop
             if self._sure(cases, pieces):
                 trusted += [*doubtful, pair] if whole else [pair]
-                doubtful, whole = [], True
+                doubtful = []
+                whole = True
             else:
                 doubtful.append(pair)
                 whole = whole and not (len(pieces) == 1 and self._is_another(pieces[0], cases))

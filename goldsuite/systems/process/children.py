@@ -55,7 +55,8 @@ class Child:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-        self.stdin, self.stdout = self._guard.stdin, self._guard.stdout
+        self.stdin = self._guard.stdin
+        self.stdout = self._guard.stdout
         self.stderr = self._guard.stderr
         self._status = -signal.SIGKILL.value
         self._exited = threading.Event()
@@ -114,7 +115,8 @@ def _guard(line: socket.socket, grace: float, command: Sequence[str]) -> None:
     reaper.start()
     with suppress(OSError):
         line.recv(1)
-    deadline, asked = time.monotonic() + grace, set[int]()
+    deadline = time.monotonic() + grace
+    asked = set[int]()
     while reaper.is_alive():
         late = time.monotonic() > deadline
         for target in {-child.pid, *(_strays(child.pid) if adopts else ())}:

@@ -46,7 +46,8 @@ class FunctionSystem(LocalSystem):
         self._launched: float | None = None
         """When the worker was started, until it has taken its first call."""
         self._today: Path | None = None
-        self._size, self._seconds = 1, 0.0
+        self._size = 1
+        self._seconds = 0.0
         self._idle = self._lone = False
         self._settled: set[str] = set()
         """The function's arguments, and those that it has been said to lack."""
@@ -118,7 +119,8 @@ class FunctionSystem(LocalSystem):
 
     def _call(self, request: Mapping[str, Any], suspected: bool) -> Any:
         worker = self._worker or self._load()
-        launched, self._launched = self._launched, None
+        launched = self._launched
+        self._launched = None
         start = time.monotonic()
         if launched is not None:
             start = max(start, launched + self._allowance(suspected))
@@ -152,7 +154,8 @@ class FunctionSystem(LocalSystem):
 
     def _exchange(self, worker: "Pipes", request: object, deadline: float) -> dict[str, Any]:
         self._check_open()
-        self._idle, worker.log = False, b""
+        self._idle = False
+        worker.log = b""
         worker.send(json.dumps(request).encode() + b"\n")
         try:
             reply: dict[str, Any] = json.loads(self._reply(worker, deadline))
@@ -165,7 +168,8 @@ class FunctionSystem(LocalSystem):
         return reply
 
     def _reply(self, worker: "Pipes", deadline: float) -> bytearray:
-        received, what = bytearray(), ""
+        received = bytearray()
+        what = ""
         while not what:
             chunk = worker.read()
             received += chunk or b""

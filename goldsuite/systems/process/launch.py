@@ -9,7 +9,8 @@ from pathlib import Path
 from goldsuite.files import writing_to
 from goldsuite.systems.process.pipes import CHUNK, Pipes
 
-INPUT, OUTPUT = "{input}", "{output}"
+INPUT = "{input}"
+OUTPUT = "{output}"
 
 
 class Launch:
@@ -34,7 +35,8 @@ class Launch:
                 os.utime(source, (0, time.time()))  # So that reading it shows.
         for hole, path in self._files.items():
             command = [argument.replace(hole, str(path)) for argument in command]
-        self._folder, self._offset = folder, 0
+        self._folder = folder
+        self._offset = 0
         self.began = time.monotonic()
         self._reading: float | None = None
         self._pipes = start(command)
@@ -49,7 +51,8 @@ class Launch:
 
     def output(self) -> Iterator[bytes]:
         """Its answers as they come, and nothing now and then while none do, until it exits."""
-        target, pipes = self._files.get(OUTPUT), self._pipes
+        target = self._files.get(OUTPUT)
+        pipes = self._pipes
         while True:
             printed = pipes.read()
             if self._reading is None and self._has_read():

@@ -21,7 +21,8 @@ from goldsuite.systems.web.secrets import Secrets
 if TYPE_CHECKING:
     from goldsuite.systems.process.pipes import Pipes
 
-_TAIL_LINES, _TAIL_CHARACTERS = 8, 800
+_TAIL_LINES = 8
+_TAIL_CHARACTERS = 800
 _VARYING = (
     (re.compile(r"\x1b\[[0-9;?]*[A-Za-z]"), ""),
     (re.compile(r"(?:\d{4}-\d\d-\d\d[T ])?\b\d\d:\d\d:\d\d(?:[.,]\d+)?"), "[time]"),
@@ -63,7 +64,8 @@ class LocalSystem(System):
         super().__init__(settings, task, root)
         self.format = output_format(getattr(settings, "output", None), task)
         self._pipes: Pipes | None = None
-        self._closed, self._starting = False, threading.Lock()
+        self._closed = False
+        self._starting = threading.Lock()
         self._slowest_start: float | None = None
 
     def _start(self, command: Sequence[str]) -> "Pipes":

@@ -29,13 +29,16 @@ class Pipes:
         env = {"PYTHONDONTWRITEBYTECODE": "1", **env}
         self.child = Child(command, root, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
         assert self.child.stdin and self.child.stdout and self.child.stderr
-        self._stdin, self._stdout = self.child.stdin, self.child.stdout
+        self._stdin = self.child.stdin
+        self._stdout = self.child.stdout
         self._stderr = self.child.stderr
         self._selector = selectors.PollSelector()
         self._selector.register(self._stdout, selectors.EVENT_READ)
         self._selector.register(self._stderr, selectors.EVENT_READ)
         os.set_blocking(self._stdin.fileno(), False)
-        self._unsent, self._sent, self._last = memoryview(b""), 0, False
+        self._unsent = memoryview(b"")
+        self._sent = 0
+        self._last = False
         self._heard = time.monotonic()
         self.log = b""
         """The end of what it wrote to stderr."""
@@ -78,7 +81,8 @@ class Pipes:
             return
         except BrokenPipeError:
             written = len(self._unsent)
-        self._unsent, self._sent = self._unsent[written:], self._sent + written
+        self._unsent = self._unsent[written:]
+        self._sent = self._sent + written
         if not self._unsent:
             self._selector.unregister(self._stdin)
             if self._last:

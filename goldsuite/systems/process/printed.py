@@ -21,7 +21,8 @@ class Printed:
     """Gives only whole records, so that one which a crash cut short is never an answer."""
 
     def __init__(self, format: Format, encoding: str) -> None:
-        self._format, self._end = format, _ENDS.get(format.name)
+        self._format = format
+        self._end = _ENDS.get(format.name)
         decoder = codecs.getincrementaldecoder(encoding)("replace")
         self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
         self._held: list[str] = []
@@ -32,7 +33,8 @@ class Printed:
         ends = [found.end() for found in self._end.finditer(text)] if self._end else []
         whole = ""
         if ends:
-            whole, text = "".join([*self._held, text[: ends[-1]]]), text[ends[-1] :]
+            whole = "".join([*self._held, text[: ends[-1]]])
+            text = text[ends[-1] :]
             self._held.clear()
         self._held.append(text[:-_LOOK_BACK])
         self._recent = text[-_LOOK_BACK:]

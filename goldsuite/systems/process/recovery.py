@@ -39,14 +39,16 @@ class _Stretch:
 
     def clear(self, size: int) -> None:
         self.start, self.suspects = self.start + size, max(self.suspects - size, 0)
-        self.probe, self.guessed = 1 if self.guessed else max(self.suspects // 2, 1), False
+        self.probe = 1 if self.guessed else max(self.suspects // 2, 1)
+        self.guessed = False
 
     def suspect(self, tail: range, passed: int) -> None:
         """Turn to the cases at the end of a batch that it did not answer."""
         bisecting = self.suspects and tail.start == self.start
         self.guessed = not self.suspects and 0 < passed < len(tail)
         self.probe = passed if self.guessed else max(len(tail) // 2, 1) if bisecting else 1
-        self.start, self.suspects = tail.start, len(tail)
+        self.start = tail.start
+        self.suspects = len(tail)
 
 
 def recovering(
@@ -54,7 +56,9 @@ def recovering(
 ) -> Iterator[Outcome]:
     """One outcome for each case. `most` gives the size of the next batch."""
     stretches = [_Stretch(0, len(cases))]
-    bearable, barren, blamed = len(cases), 0, None
+    bearable = len(cases)
+    barren = 0
+    blamed = None
     for todo in stretches:
         while todo.start < todo.stop:
             size = todo.probe if todo.suspects else min(todo.stop - todo.start, bearable, most())
@@ -63,7 +67,8 @@ def recovering(
             if gaps and size == 1:
                 yield Outcome.failed(cases[todo.start], failure.reason)
                 # After two in a row, the next is likely to fail too.
-                todo.suspects, todo.probe = int(blamed == todo.start - 1), 1
+                todo.suspects = int(blamed == todo.start - 1)
+                todo.probe = 1
                 todo.start, todo.guessed, barren, blamed = batch.stop, False, 0, todo.start
             elif gaps:
                 if not todo.suspects:
@@ -74,14 +79,16 @@ def recovering(
             else:
                 todo.clear(size)
                 if barren and not todo.suspects:  # No case was at fault: the batch was too big.
-                    bearable, barren = barren // 2, 0
+                    bearable = barren // 2
+                    barren = 0
 
 
 def _tried(
     attempt: Attempt, cases: Sequence[Case], batch: range, suspected: bool
 ) -> Generator[Outcome, None, tuple[list[range], Failure]]:
     """Yield what an attempt settles. Return the stretches that it leaves, and why."""
-    settled, failure = set(), Failure("")
+    settled = set()
+    failure = Failure("")
     with closing(attempt(cases[batch.start : batch.stop], suspected)) as results:
         for result in results:
             if isinstance(result, Failure):

@@ -65,7 +65,9 @@ class Client:
     def __init__(
         self, settings: WebSettings, secrets: Secrets, retried: frozenset[int] = frozenset()
     ) -> None:
-        self._settings, self._secrets, self._retried = settings, secrets, retried
+        self._settings = settings
+        self._secrets = secrets
+        self._retried = retried
         self._closed = threading.Event()
         self.pace = Pace(settings.rate)
         self._fruitless = 0

@@ -28,7 +28,8 @@ class BadStatus(RequestFailed):
 
     def __init__(self, reason: str, status: int, wait: float | None = None) -> None:
         super().__init__(reason)
-        self.status, self.wait = status, wait
+        self.status = status
+        self.wait = wait
 
 
 class Busy(BadStatus):

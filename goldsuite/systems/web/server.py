@@ -27,7 +27,9 @@ class Server:
     """With no `start` it launches nothing, and with no `ready` it waits for nothing."""
 
     def __init__(self, settings: WebSettings, secrets: Secrets, client: "Client") -> None:
-        self._settings, self._secrets, self._client = settings, secrets, client
+        self._settings = settings
+        self._secrets = secrets
+        self._client = client
         self._stopped = threading.Event()
         self._held = ExitStack()
         self._child: Child | None = None

@@ -31,7 +31,8 @@ class Corpus:
     def queries(self, path: Path) -> list[Record]:
         options = self.options
         if not path.is_dir() and catalogue.holds_records(path, self.encoding):
-            key, count = options.key("title"), options.draw or _OBSERVATIONS * options.batch
+            key = options.key("title")
+            count = options.draw or _OBSERVATIONS * options.batch
             titles = (str(values(record, key)[0]) for record in self._sample(path, [key]))
             drawn = drawing.keywords(titles, options.words, count, options.seed)
             found = [Record(None, keyword, "") for keyword in drawn]

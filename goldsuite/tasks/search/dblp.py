@@ -24,7 +24,8 @@ class _OnlyTheDtd(etree.Resolver):
         self.missing: Path | None = None
 
     def resolve(self, url: str, id: str, context: Any) -> Any:  # type: ignore[override]
-        name, content = (url or "").rpartition("/")[2], b" "
+        name = (url or "").rpartition("/")[2]
+        content = b" "
         path = self._source.path.parent / name
         if self._served or not _DTD.fullmatch(name):
             self.refused = self.refused or url or id
@@ -65,7 +66,8 @@ def _children(source: Source) -> Iterator[Any]:
         ("start",), tag="dblp", load_dtd=True, resolve_entities=True, no_network=True
     )
     parser.resolvers.add(resolver)
-    root, pending = None, 0
+    root = None
+    pending = 0
     with source.open() as file:
         while True:
             block = file.read(_CHUNK)

@@ -68,7 +68,8 @@ def of_violations(violations: Mapping[str, Violation], options: SearchOptions) -
 
 
 def _follow_up(name: str, found: Violation, options: SearchOptions) -> Listing:
-    reply, record = found.follow_up, found.record
+    reply = found.follow_up
+    record = found.record
     if reply.error or record is None:
         return _listing(name, reply, options, remark=reply.error)
     if not found.missed:

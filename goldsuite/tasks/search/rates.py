@@ -57,7 +57,8 @@ class Rocof(Metric, frozen=True):
         """Wilson's 95% score interval, which stays honest at a rate of 0."""
         if not self.valid:
             return 0.0, 1.0
-        failed, tests = self.violations, self.valid
+        failed = self.violations
+        tests = self.valid
         centre = (failed + _Z**2 / 2) / (tests + _Z**2)
         reach = _Z * sqrt(failed * (tests - failed) / tests + _Z**2 / 4) / (tests + _Z**2)
         return centre - reach if failed else 0.0, centre + reach if failed < tests else 1.0
@@ -111,11 +112,13 @@ def tables(cases: Sequence[CaseScore], relations: Sequence[str], batch: int) -> 
 
 
 def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-    before, after = facts_of(old), facts_of(new)
+    before = facts_of(old)
+    after = facts_of(new)
     known = {(relation, kind, id) for case in before for relation, kind, id, _ in case.missed}
     missed = dict.fromkeys(row for case in after for row in case.missed if row[:3] not in known)
     lost: list[tuple[Cell, ...]] = [*sorted(missed, key=lambda row: row[1] != "absent")]
-    was, now = _amounts(before), _amounts(after)
+    was = _amounts(before)
+    now = _amounts(after)
     amounts: list[tuple[Cell, ...]] = [(k, was[k], now[k]) for k in was if was[k] != now[k]]
     return [
         Table("missed", "Records newly missed", ("relation", "kind", "id", "title"), lost),
@@ -148,7 +151,8 @@ def losses(
     old: Sequence[CaseScore], new: Sequence[CaseScore], max_loss: float
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Where a version has less to violate than its baseline had, with the cases to blame."""
-    before, after = facts_of(old), facts_of(new)
+    before = facts_of(old)
+    after = facts_of(new)
     pairs = list(zip((case.id for case in new), before, after, strict=True))
     blamed = {"hits": [id for id, was, now in pairs if len(now.hits) < len(was.hits)]}
     for name in before[0].states if before else ():

@@ -107,10 +107,8 @@ class SearchTask(Task):
         return [self.root / named.replace("\\", "/")] if named else []
 
     def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
-        corpus, catalogue = (
-            Corpus(self.options, self.root, encoding),
-            next(iter(self.inputs()), None),
-        )
+        corpus = Corpus(self.options, self.root, encoding)
+        catalogue = next(iter(self.inputs()), None)
         if catalogue and not catalogue.is_file():
             raise InputError(
                 f"the catalogue {self.options.catalogue} is not a file",

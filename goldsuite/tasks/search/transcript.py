@@ -46,7 +46,8 @@ class Recording:
     """Puts queries to an engine, each once, and keeps the replies."""
 
     def __init__(self, engine: Engine, keys: Collection[str]) -> None:
-        self._engine, self._keys = engine, keys
+        self._engine = engine
+        self._keys = keys
         self.replies: list[Reply] = []
 
     def reply(self, query: Query, limit: int, again: bool = False) -> Reply:

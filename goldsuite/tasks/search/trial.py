@@ -76,7 +76,8 @@ class Trial:
 
     def finds(self, record: Hit, query: Query, source: Reply | None = None) -> Violation | None:
         """None if the record is in the window of the query's hits. Otherwise, why it is not."""
-        id, follow_up = record["id"], self.ask(query)
+        id = record["id"]
+        follow_up = self.ask(query)
         if follow_up.rank(id):
             return None
         source = source or follow_up

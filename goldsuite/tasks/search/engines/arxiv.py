@@ -21,7 +21,9 @@ _NAMES = {
 
 class Arxiv(Preset):
     address = "https://export.arxiv.org"
-    page, reach, rate = 2000, 30_000, 1 / 3
+    page = 2000
+    reach = 30_000
+    rate = 1 / 3
 
     def request(self, query: Query, offset: int, size: int) -> Request:
         terms = [f"all:{word}" for word in words(query.text, _SYNTAX)]

@@ -23,7 +23,9 @@ _QUERY_CHARACTERS = 1000
 
 class Base(Preset):
     address = "https://api.base-search.net"
-    page, reach, rate = 100, 1000, 1
+    page = 100
+    reach = 1000
+    rate = 1
     credential = Credential("apikey")
 
     def request(self, query: Query, offset: int, size: int) -> Request:

@@ -25,7 +25,9 @@ _MARKUP = re.compile(r"</?[a-z][^<>]*>")
 
 class Crossref(Preset):
     address = "https://api.crossref.org"
-    page, reach, rate = 1000, 10_000, 1
+    page = 1000
+    reach = 10_000
+    rate = 1
 
     def request(self, query: Query, offset: int, size: int) -> Request:
         filters = (

@@ -30,7 +30,9 @@ _BOT_CHECK = (
 
 class Dblp(Preset):
     address = "https://dblp.org"
-    page, reach, rate = 1000, 10_000, 0.5
+    page = 1000
+    reach = 10_000
+    rate = 0.5
     _total = 0.0
 
     def request(self, query: Query, offset: int, size: int) -> Request:

@@ -21,7 +21,9 @@ _NAMES = {"title": "article_title", "venue": "publication_title", "year": "publi
 
 class Ieee(Preset):
     address = "https://ieeexploreapi.ieee.org"
-    page, reach, rate = 200, 10_000, 10
+    page = 200
+    reach = 10_000
+    rate = 10
     credential = Credential("apikey", required=True)
 
     def request(self, query: Query, offset: int, size: int) -> Request:

@@ -27,7 +27,9 @@ _CREDITS_A_SEARCH = 10
 
 class OpenAlex(Preset):
     address = "https://api.openalex.org"
-    page, reach, rate = 200, 10_000, 10
+    page = 200
+    reach = 10_000
+    rate = 10
     credential = Credential("api_key")
 
     @cached_property

@@ -79,7 +79,8 @@ class OpenSearch(Preset):
         if at(content, "timed_out") or at(content, "_shards", "failed"):
             raise Unavailable("the answer is partial: the search timed out, or a shard failed")
         for hit in listed(content, "hits", "hits"):
-            document, own = flat(at(hit, "_source")), self.settings.id_field
+            document = flat(at(hit, "_source"))
+            own = self.settings.id_field
             yield document | {"id": document.get(own) if own else at(hit, "_id")}
 
 

@@ -20,7 +20,9 @@ _FILTERS = {"venue": "venue", "year": "year"}
 
 class SemanticScholar(Preset):
     address = "https://api.semanticscholar.org"
-    page, reach, rate = 100, 999, 1
+    page = 100
+    reach = 999
+    rate = 1
     past_the_end = 400
     credential = Credential("x-api-key", header=True)
     _has_next = False

@@ -47,7 +47,8 @@ def _escaped_for(text: str, place: templates.Place) -> str:
 
 class Solr(Preset):
     address = "http://localhost:8983/solr"
-    page, reach = 1000, 100_000
+    page = 1000
+    reach = 100_000
     takes = ("index", "id_field", "text_fields", "filter_fields", "body")
 
     def request(self, query: Query, offset: int, size: int) -> Request:

@@ -9,10 +9,12 @@ def check(trial: Trial) -> Violation | None:
     if len(set(words)) < 2:
         raise Skip
     reordered = words[::-1] if words[::-1] != words else [*words[1:], words[0]]
-    source, follow_up = trial.source(), trial.ask(Query(" ".join(reordered)))
+    source = trial.source()
+    follow_up = trial.ask(Query(" ".join(reordered)))
     if follow_up.error:
         return Violation("query-rejected", source, follow_up)
-    before, after = set(source.ids), set(follow_up.ids)
+    before = set(source.ids)
+    after = set(follow_up.ids)
     if len(before & after) / len(before | after) < trial.options.min_jaccard:
         return Violation("unstable", source, follow_up)
     return None

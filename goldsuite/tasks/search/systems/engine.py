@@ -197,7 +197,8 @@ class EngineSystem(WebSystem):
         self, request: Request, settings: Mapping[str, Any]
     ) -> tuple[str, dict[str, str], dict[str, str]]:
         """The address, parameters and headers that the settings give a request, as templates."""
-        params, headers = dict(settings.get("params", {})), dict(settings.get("headers", {}))
+        params = dict(settings.get("params", {}))
+        headers = dict(settings.get("headers", {}))
         if settings.get("key") and (credential := self.settings.preset.credential):
             place = headers if credential.header else params
             place[credential.name] = credential.prefix + settings["key"]
