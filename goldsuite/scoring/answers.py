@@ -146,6 +146,8 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     blocks: list[Block] = []
     done = unused = 0
     for ours, theirs in _pairs(cases, task, ids, texts, answers.outputs):
+        if read.contexts and _is_of_another_dialogue(read, theirs.start, cases, ours.start, task):
+            continue
         if done < ours.start:
             blocks += _lacking(done, ours.start)
         done, unused = ours.stop, unused + len(theirs)
@@ -155,20 +157,31 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
         blocks.append(block)
     answers.blocks = blocks + _lacking(done, len(cases))
     if spare := len(texts) - unused:
-        answers.warnings.append(
-            f"{name} has output for {counted(spare, 'case')} that the golden lacks"
-        )
+        warning = f"{name} has output for {counted(spare, 'case')} that the golden lacks"
+        if not any(ids) and not any(texts):
+            warning = f"{name} names no case, and has {len(texts):,} answers for {len(cases):,}"
+        answers.warnings.append(warning)
     return answers
 
 
 def _ids_by_context(read: OutputFile, cases: Cases, task: Task) -> list[str | None]:
-    """An answer with no id takes that of the case whose text and context it repeats."""
-    ours, theirs = (
-        [task.identity(text, side.contexts.get(i, "")) for i, text in enumerate(side.texts)]
-        for side in (cases, read)
-    )
-    known = {j: cases.own_ids[i] or cases.ids[i] for i, j in unique_links(ours, theirs)}
+    """An answer with no id takes that of the case whose text and context, or history, it has."""
+    known: dict[int, str] = {}
+    for part in (task.history, str):
+        ours, theirs = (
+            [task.identity(t, part(side.contexts.get(i, ""))) for i, t in enumerate(side.texts)]
+            for side in (cases, read)
+        )
+        known |= {j: cases.own_ids[i] or cases.ids[i] for i, j in unique_links(ours, theirs)}
     return [id or known.get(j) for j, id in enumerate(read.ids)]
+
+
+def _is_of_another_dialogue(read: OutputFile, j: int, cases: Cases, i: int, task: Task) -> bool:
+    """Many dialogues end in "yes". Examples that a prompt puts before the case's turns are fine."""
+    is_named = read.ids[j] is not None and read.ids[j] in (cases.own_ids[i], cases.ids[i])
+    if is_named or j not in read.contexts:
+        return False
+    return not task.history(read.contexts[j]).endswith(task.history(cases.contexts.get(i, "")))
 
 
 def _in_step(cases: Cases, ids: Sequence[str | None], texts: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import goldsuite
-from tests.support.calls import WEATHER, anthropic, call, lines, openai
+from tests.support.calls import WEATHER, anthropic, call, lines, openai, project, record
 
 OSLO = call("weather", city="Oslo")
 GOLD = [
@@ -118,3 +118,23 @@ def test_a_log_becomes_a_golden_without_its_keys(folder):
 def test_utterances_with_a_key_named_calls_stay_utterances(folder):
     gold = folder.write("gold.jsonl", lines({"text": "Hi", "intent": "greet", "calls": []}))
     assert goldsuite.score(gold, gold).suites[0].task.name == "nlu"
+
+
+def test_a_log_of_a_new_prompt_pairs_by_what_the_user_said(folder):
+    def dialogue(city, prompt):
+        turns = [("system", prompt), ("user", f"I am in {city}"), ("user", "Weather?")]
+        return {"messages": [{"role": role, "content": said} for role, said in turns]}
+
+    def statuses(*cities):
+        logged = (
+            {"request": dialogue(city, "New"), "response": openai(call("weather", city=city))}
+            for city in cities
+        )
+        suite = record(folder, *logged, version="-".join(cities))
+        assert not suite["kinds"].keys() - {"no-output"}
+        return [case["status"] for case in suite["cases"]]
+
+    cases = [dialogue(c, "Old") | {"calls": [call("weather", city=c)]} for c in ("LA", "NY")]
+    project(folder, cases)
+    assert statuses("NY", "LA") == ["answered", "answered"]
+    assert statuses("Rome", "NY") == ["failed", "answered"]

@@ -149,3 +149,11 @@ def test_real_dialogues_give_their_counts(shared, folder):
     suite = folder.run("score", data, "a.jsonl", "--format", "json").suite
     assert (suite["penalty"], len(suite["cases"])) == (0, expected["user_turns"])
     assert suite["metrics"]["Slots"]["gold"] == expected["user_slot_spans"]
+
+
+def test_the_same_words_in_another_dialogue_answer_no_case(folder):
+    folder.write("g.jsonl", '{"text": "yes", "context": ["Book it?"], "intent": "confirm"}\n')
+    folder.write("a.jsonl", '{"text": "yes", "context": ["Order it?"], "intent": "confirm"}\n')
+    assert folder.run("score", "g.jsonl", "a.jsonl", "--format", "json").suite["kinds"] == {
+        "no-output": 1
+    }
