@@ -146,3 +146,9 @@ def test_a_promoted_tree_takes_its_new_files_layout_and_keeps_its_function_tags(
     folder.run("promote", "evaluation", "regression")
     added = "# tags: birds\n(S\n  (NP-SBJ (NNS Owls))\n  (VP (VBP hunt)))\n"
     assert folder.read("regression.ptb") == f"(NP\n  (NN End))\n\n{added}"
+
+
+def test_convert_knows_each_usual_suffix(folder):
+    folder.write("in.ptb", "(S (NNS Owls)\n  (VBP hunt))\n")
+    folder.run("convert", "in.ptb", "out.mrg")
+    assert folder.read("out.mrg") == "(S (NNS Owls) (VBP hunt))\n"
