@@ -10,11 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import msgspec
+import numpy as np
 from msgspec.structs import asdict
 
 from goldsuite.files import replacing
@@ -37,7 +38,7 @@ class Row(msgspec.Struct, omit_defaults=True, gc=False):
     input: str = ""
 
 
-_BUFFER = 1 << 17
+_BUFFER = 1 << 18
 _CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
 _decode = msgspec.json.Decoder(Row).decode
 
@@ -131,11 +132,11 @@ class StoredOutcomes:
             if not path.is_file():
                 raise damaged(path, "the file is missing")
         checksum, cases = sha256(), 0
-        with self.index_path.open("rb") as index, self.outputs_path.open("rb", _BUFFER) as file:
+        with self.index_path.open("rb") as index, self.outputs_path.open("rb") as file:
             head = list(islice(file, max(self.stored.skip, 0)))
             while lines := _without_returns(index.readlines(_BUFFER)):
                 rows = self._rows(lines, cases)
-                outputs = _without_returns([b"".join(islice(file, row.lines)) for row in rows])
+                outputs = _without_returns(_next_lines(file, [row.lines for row in rows]))
                 if file.tell() == self.outputs_path.stat().st_size:
                     self._check_whole(rows, outputs)
                 checksum.update(b"".join(chain.from_iterable(zip(lines, outputs, strict=True))))
@@ -174,6 +175,23 @@ class StoredOutcomes:
                 for number, line in enumerate(file, 1):
                     if line.startswith(_CONFLICT):
                         raise damaged(path, "it holds merge-conflict markers", number)
+
+
+def _next_lines(file: BinaryIO, counts: Sequence[int]) -> list[bytes]:
+    """So many lines for each count, or as many as are left."""
+    wanted, start = sum(counts), file.tell()
+    blocks, ends = [], [np.zeros(1, np.int64)]
+    while wanted > 0 and (block := file.read(_BUFFER)):
+        line_feeds = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+        ends.append(line_feeds + (len(blocks) * _BUFFER + 1))
+        blocks.append(block)
+        wanted -= len(line_feeds)
+    data = b"".join(blocks)
+    bounds = (
+        np.concatenate([*ends, [len(data)]]).take(np.cumsum([0, *counts]), mode="clip").tolist()
+    )
+    file.seek(start + bounds[-1])
+    return [data[first:stop] for first, stop in pairwise(bounds)]
 
 
 def _without_returns(texts: list[bytes]) -> list[bytes]:
