@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -128,19 +127,10 @@ def compared(
     }
     found = Comparisons(size, divergences, counts, partial(_trait, intents, slots))
 
-    certainties: list[float | None] = [None] * size
-    for case in compress(range(size), (answered if any_confidence else wrong).tolist()):
-        certainties[case] = confidence(tests[case])
-    facts = zip(
-        intents.map(lambda own: own.gold if own.is_scored else None).tolist(),
-        intents.map(lambda own: own.test if own.is_scored else None)
-        .replaced(unanswered, Coded.repeated(None, len(unanswered)))
-        .tolist(),
-        certainties,
-        *_slot_facts(slots),
-        _intent_sets(golds, tests),
-        strict=True,
-    )
+    certainties = _certainties(tests, answered if any_confidence else wrong)
+    gold_intents, test_intents = _intent_facts(intents, unanswered)
+    sets = _intent_sets(golds, tests)
+    facts = zip(gold_intents, test_intents, certainties, *_slot_facts(slots), sets, strict=True)
     found.facts = dict(enumerate(facts))
     for case in unanswered.tolist():
         found.stands_for[case] = {"intent": 1, "slot-missing": int(counts["gold_slots"][case])}
@@ -161,6 +151,17 @@ def _wrong_intents(intents: Coded, wrong: Mask) -> Divergences:
         for gold, test, _ in intents[wrong].tolist()
     ]
     return Divergences.of(np.flatnonzero(wrong), found)
+
+
+def _certainties(tests: Sequence[Utterance], wanted: Mask) -> list[float | None]:
+    both = zip(tests, wanted.tolist(), strict=True)
+    return [confidence(test) if is_wanted else None for test, is_wanted in both]
+
+
+def _intent_facts(intents: Coded, unanswered: Numbers) -> tuple[list[Any], list[Any]]:
+    gold = intents.map(lambda own: own.gold if own.is_scored else None)
+    test = intents.map(lambda own: own.test if own.is_scored else None)
+    return gold.tolist(), test.replaced(unanswered, Coded.repeated(None, len(unanswered))).tolist()
 
 
 def _slot_facts(slots: Matched) -> list[list[Any]]:

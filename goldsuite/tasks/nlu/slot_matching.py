@@ -10,7 +10,15 @@ from goldsuite.model.batches import Divergences
 from goldsuite.model.columns import Coded, Mask, Numbers, marked
 from goldsuite.tasks.nlu import values
 from goldsuite.tasks.nlu.slot_columns import Slots
-from goldsuite.tasks.nlu.slots import Match, Placed, carried, full_label, is_reworded, matches
+from goldsuite.tasks.nlu.slots import (
+    Match,
+    Placed,
+    carried,
+    full_label,
+    is_reworded,
+    matches,
+    spanless_among,
+)
 from goldsuite.tasks.nlu.utterance import NOWHERE, Utterance
 
 _NO_KEY = 0
@@ -71,6 +79,7 @@ def _tag_same_tokens(gold: Utterance, test: Utterance) -> bool:
 
 
 def _compared(gold: Slots, test: Slots) -> Matched:
+    """Arrays settle the slots that are plainly the same, and `matches` takes the rest."""
     span, test_span = _shared_spans(gold, test)
     keys, test_keys = _keys(Slots.joined(gold, test), np.hstack([span, test_span]), len(gold))
     same, test_same = _plainly_same(gold, keys, test, test_keys)
@@ -81,18 +90,15 @@ def _compared(gold: Slots, test: Slots) -> Matched:
     found = matches(ours, theirs)
 
     # Metrics go by a slot's span and label or, where a side has no span, by its label and value.
-    spanless = [
-        (rest[i], test_rest[j], kind != "slot-value")
-        for i, j, kind in (found if _NO_KEY in keys or _NO_KEY in test_keys else ())
-        if i >= 0 and j >= 0 and NOWHERE in (ours[i].end, theirs[j].end)
-    ]
-    by_value = np.array([(i, j) for i, j, agree in spanless if agree], np.int64).reshape(-1, 2).T
+    spanless = spanless_among(found, ours, theirs)
+    agreeing = [(rest[i], test_rest[j]) for i, j, kind in spanless if kind != "slot-value"]
+    by_value = np.array(agreeing, np.int64).reshape(-1, 2).T
     keys[by_value[0]] = test_keys[by_value[1]] = _NO_KEY
     right, test_right = np.hstack([by_value, _paired(keys, test_keys)])
     is_strict = gold.is_proper[right] & test.is_proper[test_right]
 
     meets_value = values.overlap_one(gold, span, test, test_span)
-    meets_value[[i for i, _, _ in spanless]] = True
+    meets_value[rest[[i for i, _, _ in spanless]]] = True
     return Matched(
         gold,
         test,

@@ -106,10 +106,15 @@ def matches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[Match]:
 
 def spanless_matches(ours: Sequence[Placed], theirs: Sequence[Placed]) -> list[Match]:
     """The matches of two slots of which one, at least, has no span."""
-    if all(slot.end != NOWHERE for slot in (*ours, *theirs)):
-        return []
-    found = _matched(dict(enumerate(ours)), dict(enumerate(theirs)))
-    return [(i, j, kind) for i, j, kind in found if NOWHERE in (ours[i].end, theirs[j].end)]
+    return spanless_among(matches(ours, theirs), ours, theirs)
+
+
+def spanless_among(
+    found: Sequence[Match], ours: Sequence[Placed], theirs: Sequence[Placed]
+) -> list[Match]:
+    """The same, where `matches` are at hand."""
+    pairs = (match for match in found if match[0] >= 0 and match[1] >= 0)
+    return [(i, j, kind) for i, j, kind in pairs if NOWHERE in (ours[i].end, theirs[j].end)]
 
 
 def _matched(left: Unmatched, right: Unmatched) -> list[Match]:
