@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.system import System
 from goldsuite.scoring.rules import Pricing
+
+_BATCH = 250
+"""Comparing one case alone costs about as much as comparing fifty."""
 
 
 @dataclass
@@ -22,12 +26,18 @@ class Examiner:
         """In the order that the answers come. One that could not be asked ends the search."""
         waiting = {variant.id: variant for variant in variants}
         reasons = []
-        for outcome in self._outcomes([variant.case for variant in variants]):
-            self.step(1)
-            self._has_answered |= outcome.status is Status.ANSWERED
-            reasons += [outcome.reason] if outcome.reason else []
-            if outcome.status.ran:
-                yield self._judged(waiting.pop(outcome.id), outcome)
+        ran = []
+        try:
+            for outcome in self._outcomes([variant.case for variant in variants]):
+                self.step(1)
+                self._has_answered |= outcome.status is Status.ANSWERED
+                reasons += [outcome.reason] if outcome.reason else []
+                if outcome.status.ran:
+                    output = outcome.output if outcome.status is Status.ANSWERED else None
+                    ran.append((waiting.pop(outcome.id), output))
+        finally:  # An interrupted search keeps the answers that it has.
+            for first in range(0, len(ran), _BATCH):
+                yield from self._judged(ran[first : first + _BATCH])
         if waiting or not self._has_answered:
             raise NoVerdictError(
                 f"the system did not answer: {reasons[-1] if reasons else 'it skipped a case'}",
@@ -48,12 +58,12 @@ class Examiner:
             if case.id in merged:
                 yield from self.system.answer([case])
 
-    def _judged(self, variant: Variant, outcome: Outcome) -> Trial:
-        case, task = variant.case, self.system.task
-        if outcome.status is Status.ANSWERED:
-            (comparison,) = task.compare([case], outcome.output, frozenset())
-            impurity = variant.seed.impurity(case, outcome.output, self.with_slots)
-        else:
-            comparison, impurity = task.unanswered(case), None
-        priced = self.pricing.price(comparison, case.tags)
-        return Trial(variant, tuple(d for d in variant.seed.blamed(priced) if d.penalty), impurity)
+    def _judged(self, ran: Sequence[tuple[Variant, str | None]]) -> Iterator[Trial]:
+        task = self.system.task
+        batch = Batch.of([([variant.case], output) for variant, output in ran])
+        comparisons = task.compare_batch(batch, frozenset()).one_by_one(task.traits)
+        for (variant, output), comparison in zip(ran, comparisons, strict=True):
+            case, seed = variant.case, variant.seed
+            impurity = None if output is None else seed.impurity(case, output, self.with_slots)
+            priced = self.pricing.price(comparison, case.tags)
+            yield Trial(variant, tuple(d for d in seed.blamed(priced) if d.penalty), impurity)

@@ -126,9 +126,9 @@ def split(sources: Sources, progress: Progress = SILENT) -> Split:
 def accuracy(
     predict: Callable[[Sequence[str]], list[Utterance]], cases: Sequence[Utterance]
 ) -> Accuracy:
-    comparisons = list(map(compare.compare, cases, predict([case.text for case in cases])))
-    counts = {name: sum(c.counts[name] for c in comparisons) for name in compare.Counts._fields}
-    errors = sum(bool(comparison.divergences) for comparison in comparisons)
+    found = compare.compared(cases, predict([case.text for case in cases]))
+    counts = {name: int(column.sum()) for name, column in found.counts.items()}
+    errors = len(cases) - counts["frames"]
     return Accuracy(len(cases), errors, compare.metrics(counts))
 
 
