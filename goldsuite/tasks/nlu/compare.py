@@ -8,7 +8,7 @@ import numpy as np
 
 from goldsuite.model.batches import GOLD, Comparisons, Divergences
 from goldsuite.model.columns import Coded, Mask, Numbers, marked
-from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Divergence
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.text import composed
 from goldsuite.tasks.nlu import values
@@ -203,8 +203,3 @@ def _trait(
     places = own.place if side == GOLD else own.test_place
     slot_rows = np.searchsorted(slots.case, own.case) + places
     return nothing.replaced(places >= 0, slots.label[slot_rows[places >= 0]])
-
-
-def compare(gold: Utterance, test: Utterance) -> Comparison:
-    """One case alone."""
-    return next(compared([gold], [test]).one_by_one(()))
