@@ -30,15 +30,17 @@ def case_list(
     style: Style,
     title: str,
     scores: Sequence[SuiteScore],
-    cases: Sequence[Sequence[CaseScore]],
+    cases: Sequence[Sequence[CaseScore] | CaseScore],
     most: int,
     most_spots: int,
 ) -> Iterator[Block]:
-    """`cases` holds, for each case, its score in each of `scores`."""
+    """`cases` holds, for each case, its score in each of `scores`, or its only one."""
     if cases and most:
         kept, rest = cut(style, cases, most)
         yield Heading(title, 2)
-        yield from (case_item(style, scores, versions, most_spots) for versions in kept)
+        for case in kept:
+            versions = [case] if isinstance(case, CaseScore) else case
+            yield case_item(style, scores, versions, most_spots)
         yield from rest
 
 

@@ -98,14 +98,14 @@ def _score(style: Style, score: Score) -> Iterator[Block]:
         listed = [c for c in suite.cases if c.penalty or c.status is Status.FAILED]
         if style.ignored:
             listed = [case for case in suite.cases if case.divergences]
-        listed.sort(key=lambda case: -case.penalty)
+        listed.sort(key=lambda case: case.penalty, reverse=True)
         tables = breakdowns.of_score(suite)
-        details = partial(_score_details, style, suite, tables, [[case] for case in listed])
+        details = partial(_score_details, style, suite, tables, listed)
         yield from _suite(style, suite, first, details)
 
 
 def _score_details(
-    style: Style, suite: SuiteScore, tables: Sequence[Table], cases: Cases, room: Room
+    style: Style, suite: SuiteScore, tables: Sequence[Table], cases: Sequence[CaseScore], room: Room
 ) -> Iterator[Block]:
     yield from _tables(style, tables, room)
     yield from case_list(style, "Worst cases", [suite], cases, room.cases, room.spots)

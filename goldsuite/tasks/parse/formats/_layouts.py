@@ -52,7 +52,7 @@ _KNOWN = {
 _USUAL = (CONLLU, CONLLU[:8], (*CONLLU[:8], "PHEAD", "PDEPREL"))
 _DECLARED = re.compile(rb"global\.columns[ \t]*=([^\r\n]*)")
 _WIDE_SENTENCE = re.compile(rb"\n1\t(?:[^\t\n]*+\t){9}\S.*+\n2\t(?:[^\t\n]*+\t){9}\S")
-_WIDE_SEARCH = 32 << 20
+_WIDE_SEARCH = 4 << 20
 """How many bytes are searched for one: all would slow large treebanks. A later one is refused."""
 _BLANK = ("", UNSET, "-1")  # mate-tools writes -1 for a head that it was not given.
 _EDGES = re.compile(r"_|\d+(?:\.\d+)?:.+")
