@@ -15,7 +15,7 @@ from pathlib import Path
 import msgspec
 
 from goldsuite import files
-from goldsuite.formats.editing.changes import FileChange, changed_meanwhile, content
+from goldsuite.formats.editing.changes import FileChange, Packed, changed_meanwhile, content
 from goldsuite.model.errors import InputError, some
 from goldsuite.store.versions import Store
 
@@ -73,8 +73,13 @@ def _record(root: Path) -> Path:
     return Store(root).private / "rollback.json"
 
 
-def _digest(data: bytes | None) -> str | None:
-    return None if data is None else sha256(data).hexdigest()
+def _digest(data: Packed | None) -> str | None:
+    if data is None:
+        return None
+    digest = sha256()
+    for piece in data:
+        digest.update(piece)
+    return digest.hexdigest()
 
 
 def _digest_on_disk(path: Path) -> str | None:
@@ -90,7 +95,7 @@ def _way_back(root: Path, changes: Sequence[FileChange]) -> _Rollback:
     for change in changes:
         path = change.path.resolve()
         name = os.path.relpath(path, start)
-        rollback.files.append(_Replaced(name, change.before, _digest(change.after)))
+        rollback.files.append(_Replaced(name, change.before, _digest(change.new)))
         missing = (folder for folder in path.parents if not folder.exists())
         rollback.new_folders += (os.path.relpath(folder, start) for folder in missing)
     return rollback
@@ -105,8 +110,8 @@ def _roll_back(root: Path) -> list[Path]:
     for replaced in rollback.files:
         path = root / replaced.path
         now = content(path)
-        if _digest(now) == replaced.after_digest:
-            change = FileChange(path, before=now, after=replaced.before)
+        change = FileChange(path, old=Packed.of(now), new=Packed.of(replaced.before))
+        if _digest(change.old) == replaced.after_digest:
             _write_draft(change)
             _replace(change)
             restored.append(path)
@@ -133,7 +138,7 @@ def _read(record: Path) -> _Rollback:
 
 def _check(change: FileChange) -> None:
     files.check_writable(change.path)
-    if _digest_on_disk(change.path) != _digest(change.before):
+    if _digest_on_disk(change.path) != _digest(change.old):
         raise changed_meanwhile(change.path)
 
 
@@ -151,12 +156,12 @@ def _drop_draft(path: Path) -> None:
 
 def _write_draft(change: FileChange) -> None:
     _drop_draft(change.path)
-    if change.after is not None:
+    if change.new is not None:
         with (
             files.writing_to(change.path),
             files.drafting(_draft(change.path), change.path) as file,
         ):
-            file.write(change.after)
+            file.writelines(change.new)
 
 
 def _replace(change: FileChange) -> None:
@@ -164,7 +169,7 @@ def _replace(change: FileChange) -> None:
     target = change.path.resolve()
     with files.writing_to(change.path):
         _check(change)  # Last of all: people edit while thousands of drafts are written.
-        if change.after is None:
+        if change.new is None:
             target.unlink()
         else:
             draft.replace(target)

@@ -11,7 +11,7 @@ from goldsuite import files
 from goldsuite.dialtest import pairs
 from goldsuite.dialtest.reviewed import ACCEPTED, REJECTED, Variants
 from goldsuite.formats.editing import Splice
-from goldsuite.formats.editing.changes import FileChange, Undo, changed_meanwhile, content
+from goldsuite.formats.editing.changes import FileChange, Packed, Undo, changed_meanwhile, content
 from goldsuite.formats.editing.text import Text
 from goldsuite.goldens.golden import commit
 from goldsuite.goldens.outputs import Outputs, recorded
@@ -297,7 +297,7 @@ class VariantReview(Review):
             files.check_writable(path)
             before = content(path)
             pairs.append(self.project.root, *pair, allowed)
-            change = FileChange(path, before, content(path))
+            change = FileChange(path, Packed.of(before), Packed.of(content(path)))
         variants.decisions = pairs.read(self.project.root)
         verdict = ACCEPTED if allowed else REJECTED
         settled = [

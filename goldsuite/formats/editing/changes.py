@@ -1,5 +1,6 @@
 """A change to one file: its bytes before and after, its diff, and the way back from it."""
 
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,19 +13,46 @@ from goldsuite.model.errors import InputError
 
 
 @dataclass(frozen=True)
+class Packed:
+    """A file's bytes, compressed in pieces, since a change holds a large golden twice."""
+
+    pieces: Sequence[bytes]
+
+    @classmethod
+    def of(cls, data: bytes | None) -> "Packed | None":
+        return None if data is None else cls([pack(data)])
+
+    def __iter__(self) -> Iterator[bytes]:
+        return map(zlib.decompress, self.pieces)
+
+
+def pack(data: bytes) -> bytes:
+    """One piece of a `Packed`."""
+    return zlib.compress(data, zlib.Z_BEST_SPEED)
+
+
+@dataclass(frozen=True)
 class FileChange:
     path: Path
-    before: bytes | None
+    old: Packed | None
     """None where the file does not exist."""
-    after: bytes | None
+    new: Packed | None
     codec: str = "utf-8"
     edited: Sequence[Stretch] = ()
     """The lines that may differ."""
 
+    @property
+    def before(self) -> bytes | None:
+        return None if self.old is None else b"".join(self.old)
+
+    @property
+    def after(self) -> bytes | None:
+        return None if self.new is None else b"".join(self.new)
+
     def diff(self, name: str) -> Iterator[str]:
         """A unified diff, as lines without their ends."""
         old, new = (self._lines(data) for data in (self.before, self.after))
-        yield "--- /dev/null" if self.before is None else f"--- a/{name}"
+        yield "--- /dev/null" if self.old is None else f"--- a/{name}"
         yield f"+++ b/{name}"
         yield from hunks(old, new, self.edited)
 
@@ -39,8 +67,8 @@ class Undo:
 
     def __init__(self, change: FileChange) -> None:
         self.path = change.path
-        self._change = replace(change, before=None, after=None, edited=())
-        self._existed = change.before is not None
+        self._change = replace(change, old=None, new=None, edited=())
+        self._existed = change.old is not None
         old, new = memoryview(change.before or b""), change.after or b""
         lengths = range(1, min(len(old), len(new)) + 1)
         self._head = bisect_left(lengths, True, key=lambda n: not new.startswith(old[:n]))
@@ -55,7 +83,9 @@ class Undo:
         if now is None or sha256(now).digest() != self._digest:
             raise changed_meanwhile(self.path)
         old = now[: self._head] + self._middle + now[len(now) - self._tail :]
-        return replace(self._change, before=now, after=old if self._existed else None)
+        return replace(
+            self._change, old=Packed.of(now), new=Packed.of(old if self._existed else None)
+        )
 
 
 def content(path: Path) -> bytes | None:

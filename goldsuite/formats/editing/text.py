@@ -8,7 +8,7 @@ from pathlib import Path
 
 from goldsuite.files.source import Source
 from goldsuite.formats.editing import Splice, line_starts, spliced
-from goldsuite.formats.editing.changes import FileChange, content
+from goldsuite.formats.editing.changes import FileChange, Packed, content
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
 _MARK = "\ufeff"
@@ -66,7 +66,10 @@ class Text:
         if self._lines and self._lines[0].startswith(_MARK):
             raw = _MARK + raw.removeprefix(_MARK)
         after = self.encoded(raw, errors)
-        return FileChange(self.source.path, self._before, after, self.source.codec, edited)
+        source = self.source
+        return FileChange(
+            source.path, Packed.of(self._before), Packed.of(after), source.codec, edited
+        )
 
     def _dressed(self, first: int, stop: int, new: list[str]) -> Iterator[str]:
         """New lines with the ends and marks of the lines that they replace, or stand beside."""

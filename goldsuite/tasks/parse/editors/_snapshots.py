@@ -60,6 +60,8 @@ def followed_rows(text: str, match: Match, output: str) -> str:
 
 
 def _followed_cells(was: Cells, given: Cells, match: Match) -> Cells:
+    if was == given:
+        return was
     ignored = match.edit_rules.ignore_features
     ours, theirs = (row_values([composed(cell) for cell in cells]) for cells in (was, given))
     differing = {"ID", *(column[0] for column in changed(ours, theirs, frozenset()))}
