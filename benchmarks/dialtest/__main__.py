@@ -13,23 +13,15 @@ from benchmarks.dialtest.laboratory import GUIDES, OPERATORS, Laboratory
 
 def weaknesses(lab, names):
     """Weaknesses that break three seeds"""
-    yield "project", "operators", "seeds", "weaknesses", "from operators", "release 1.0"
+    yield "project", "operators", "weaknesses", "from operators", "1.0", "1.0, by last edit"
     for project in _nlu(names):
         for operators in OPERATORS:
-            run = lab.search(project, operators)
-            found = counting.established(run)
-            before = ""
+            found = counting.established(lab.search(project, operators))
+            before = ["", ""]
             if lab.release:
                 released = lab.released(project, operators)
-                before = len(counting.established_in_release(released, lab.suite(project)))
-            yield (
-                project,
-                operators,
-                run.seeds,
-                len(found),
-                len(counting.operators_of(found)),
-                before,
-            )
+                before = map(len, counting.established_in_release(released, lab.suite(project)))
+            yield project, operators, len(found), len(counting.operators_of(found)), *before
 
 
 def fair(lab, names):

@@ -20,16 +20,21 @@ def established(run):
 
 
 def established_in_release(run, suite):
-    """Release 1.0 names no weakness and shrinks no failure, so its last edit takes the blame."""
+    """Release 1.0 shrinks no failure, so this counts by all its edits, and by its last."""
     failures = run.failures()
     task = suite.suite.task
     with closing(suite.suite.system.create(task, suite.project.root)) as system:
         examiner = Examiner(system, Pricing(suite.rules, task), False, lambda _: None)
         trials = examiner.trials([Variant.of(UtteranceSeed(case)) for case, _ in failures])
         mistakes = {trial.variant.id: trial.divergences[0].kind for trial in trials}
-    return _recurring(
-        (f"{_cause(origin)}: {mistakes[case.id]}", origin["seed"]) for case, origin in failures
-    )
+    by_all = []
+    by_last = []
+    for case, origin in failures:
+        causes = _causes(origin)
+        mistake = mistakes[case.id]
+        by_all.append((f"{' + '.join(sorted(set(causes)))}: {mistake}", origin["seed"]))
+        by_last.append((f"{causes[-1]}: {mistake}", origin["seed"]))
+    return _recurring(by_all), _recurring(by_last)
 
 
 def operators_of(names):
@@ -37,12 +42,17 @@ def operators_of(names):
     return {name.partition(":")[0] for name in names if " + " not in name}
 
 
-def _cause(origin):
-    name = origin["operators"][-1]
+def _causes(origin):
+    """A round trip has several edits, so operators and edits are paired from the end."""
+    paired = zip(reversed(origin["operators"]), reversed(origin["edits"]), strict=False)
+    return [_cause(name, tuple(edit)) for name, edit in paired][::-1]
+
+
+def _cause(name, edit):
     # The operators that load a model name their edits as typo does.
     kind = operators.named(name if name in USUAL_OPERATORS else "typo")
     operator = kind(Guard(Lexicon([]), {}), Models())
-    return f"{name}: {operator.kind(Wording('', None, None, (tuple(origin['edits'][-1]),)))}"
+    return f"{name}: {operator.kind(Wording('', None, None, (edit,)))}"
 
 
 def _recurring(failures):
