@@ -56,7 +56,8 @@ _NUMBERS = _set(
 _TIMES = _set(
     "monday tuesday wednesday thursday friday saturday sunday january february march april may "
     "june july august september october november december jan feb mar apr jun jul aug sep sept oct "
-    "nov dec noon midnight dawn dusk morning afternoon evening night weekend weekday day time moment"
+    "nov dec noon midnight dawn dusk morning afternoon evening night weekend weekday day time "
+    "moment"
 )
 
 
