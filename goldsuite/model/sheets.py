@@ -37,8 +37,8 @@ class Sheet:
         words = Coded.joined([found.at, found.gold, found.test]).merged()
         self._types = list(map(_type, types.values))
         self._words = _Words(words.values)
-        columns = [types.codes, *words.codes.reshape(3, -1), found.place, found.test_place]
-        self._table = _narrowed(np.stack(columns)).T.copy()
+        self._table = _narrowed(np.column_stack([types.codes, *words.codes.reshape(3, -1)]))
+        self._places = _narrowed(np.column_stack([found.place, found.test_place]), np.int8)
 
     def counts(self, row: int) -> list[float]:
         """A case's counts."""
@@ -50,7 +50,8 @@ class Sheet:
         first, stop = self._bounds[row : row + 2].tolist()
         words = self._words
         found = []
-        for type, at, gold, test, place, test_place in self._table[first:stop].tolist():
+        rows = zip(self._table[first:stop].tolist(), self._places[first:stop].tolist(), strict=True)
+        for (type, at, gold, test), (place, test_place) in rows:
             kind, gold_label, test_label, penalty, rule, ignored = self._types[type]
             stated = words[at], words[gold], words[test], place, test_place, gold_label, test_label
             found.append(Divergence(kind, *stated, False, penalty, rule, ignored))
@@ -60,7 +61,9 @@ class Sheet:
         """The divergences of some cases, in the order of `rows`."""
         firsts = self._bounds[rows].astype(np.int64)
         sizes = self._bounds[rows + 1] - firsts
-        type, _, gold, test, place, _ = self._table[ranges(firsts, sizes)].T.astype(np.int64)
+        taken = ranges(firsts, sizes)
+        type, _, gold, test = self._table[taken].T.astype(np.int64)
+        place = self._places[taken, 0].astype(np.int64)
         sides = Coded(self._words, gold), Coded(self._words, test)
         return Taken(sizes, Coded(self._types, type), *sides, place)
 
@@ -111,10 +114,11 @@ def _type(fields: tuple[Any, ...]) -> tuple[Any, ...]:
     )
 
 
-def _narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
+def _narrowed(numbers: NDArray[Any], byte: type[np.integer[Any]] = np.uint8) -> NDArray[Any]:
     """The same numbers in one or two bytes each, if they fit."""
     low, high = numbers.min(initial=0), numbers.max(initial=0)
     if not -(1 << 15) <= low <= high < 1 << 15:
         return numbers
-    narrow = numbers.astype(np.uint8 if 0 <= low <= high < 1 << 8 else np.int16)
+    fits_a_byte = np.iinfo(byte).min <= low and high <= np.iinfo(byte).max
+    narrow = numbers.astype(byte if fits_a_byte else np.int16)
     return narrow if np.array_equal(narrow, numbers) else numbers

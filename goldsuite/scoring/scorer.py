@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress, count, repeat
+from itertools import chain, compress, count, islice, repeat
 from math import ceil
 from operator import attrgetter, eq, ne, not_, or_
 
@@ -64,7 +64,7 @@ class Scorer:
         return SuiteScore(
             self._name,
             answers.name,
-            list(filter(None, self._scores[first:stop])),
+            list(filter(None, islice(self._scores, first, stop))),
             self._task,
             Spooled(self._task, self._cases, answers),
             self._rules.name,

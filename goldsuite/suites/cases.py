@@ -47,7 +47,7 @@ class Cases:
         self.goldens = Spool()
         self._files: list[tuple[int, str]] = []
         """Each file, after the first of a run of cases that it holds."""
-        self._lines = array("q")
+        self._lines = array("I")
 
     def __len__(self) -> int:
         return len(self.ids)
