@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from lxml import etree
 
@@ -53,11 +54,16 @@ def row_values(cells: rows.Cells) -> Values:
     for column in range(rows.FORM, rows.MISC):
         cell = cells[column]
         if column == rows.FEATS:
-            values |= _items("FEATS", rows.listed(cell))
+            values |= _cell_items("FEATS", cell)
         elif cell != UNSET:
             is_list = column == rows.DEPS
             values[(COLUMNS[column],)] = "|".join(sorted(cell.split("|"))) if is_list else cell
-    return values | _items("MISC", rows.listed(cells[rows.MISC]))
+    return values | _cell_items("MISC", cells[rows.MISC])
+
+
+@lru_cache(maxsize=4096)
+def _cell_items(column: str, cell: str) -> Values:
+    return _items(column, rows.listed(cell))
 
 
 def _items(column: str, items: Iterable[str]) -> Values:
