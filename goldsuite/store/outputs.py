@@ -180,7 +180,8 @@ class StoredOutcomes:
 def _next_lines(file: BinaryIO, counts: Sequence[int]) -> list[bytes]:
     """So many lines for each count, or as many as are left."""
     wanted, start = sum(counts), file.tell()
-    blocks, ends = [], [np.zeros(1, np.int64)]
+    blocks: list[bytes] = []
+    ends = [np.zeros(1, np.int64)]
     while wanted > 0 and (block := file.read(_BUFFER)):
         line_feeds = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
         ends.append(line_feeds + (len(blocks) * _BUFFER + 1))
