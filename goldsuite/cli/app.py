@@ -40,7 +40,7 @@ def _top(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Regression and evaluation suites for dependency parsers, NLU and search."""
+    """Regression and evaluation suites for parsers, NLU, tool calls and search."""
 
 
 def _examples(lines: tuple[str, ...]) -> str:

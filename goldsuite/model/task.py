@@ -37,9 +37,9 @@ class Task(ABC):
     """One kind of system under test. Outputs and goldens reach it as record bodies.
 
     A task needs `name`, `kinds`, `counts`, `compare`, `unanswered` and `metrics`; the rest has
-    defaults. Its methods do no I/O, give the same result for the same arguments, and may be
-    called in forked processes. Where a method takes several cases, the system merged them and
-    `output` answers them all, which happens only if the task `resegments`.
+    defaults. Its methods do no I/O, and give the same result for the same arguments. Where a
+    method takes several cases, the system merged them and `output` answers them all, which
+    happens only if the task `resegments`.
     """
 
     name: ClassVar[str]
