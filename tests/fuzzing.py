@@ -114,21 +114,37 @@ def _report(gold, test, **options):
         "".join(reports.named(name)(score, reports.Style())).encode()
 
 
-def _format(name, folder):
-    format = formats.named(name)
+def _written(name, folder):
+    """An NLU format that goldsuite writes, as the golden and as the answers."""
+    format = formats.named(name, "nlu")
     clean, dirty = (folder / f"{stem}{''.join(format.suffixes[:1])}" for stem in ("clean", "dirty"))
     for path in (clean, dirty):
-        if format.task == "parse":
-            shutil.copy(
-                DATA / {"conllu": "inputs/empty-node.conllu", "etap": "etap/gold.tgt"}[name], path
-            )
-        else:
-            format.write([jsonl.record(utterance) for utterance in UTTERANCES]).save(path)
+        format.write([jsonl.record(utterance) for utterance in UTTERANCES]).save(path)
+    return _both_ways(name, clean, dirty)
+
+
+def _copied(name, sample, folder):
+    """Any other format that can be the golden and the answers."""
+    clean, dirty = (folder / f"{stem}{Path(sample).suffix}" for stem in ("clean", "dirty"))
+    for path in (clean, dirty):
+        shutil.copy(DATA / sample, path)
+    return _both_ways(name, clean, dirty)
+
+
+def _both_ways(name, clean, dirty):
     attempts = [partial(_report, dirty, clean), partial(_report, clean, dirty)]
     attempts.append(partial(_report, dirty, dirty, input_format=name))
-    if name in ("conllu", "etap", "jsonl"):
+    if name in ("conllu", "etap", "jsonl", "brackets"):
+        format = formats.parts(clean)[0].format
         attempts.append(lambda: list(format.read_printed(dirty.read_text(errors="replace"))))
     return Target(sorted(dirty.iterdir()) if dirty.is_dir() else [dirty], attempts)
+
+
+def _paired(task, golden, answers, victims, folder):
+    """A format that is only ever the golden, or only the answers."""
+    shutil.copytree(DATA / "tasks" / task, folder, dirs_exist_ok=True)
+    attempt = partial(_report, folder / golden, folder / answers)
+    return Target(sorted(path for path in folder.glob(victims) if path.is_file()), [attempt])
 
 
 def _rules(folder):
@@ -163,8 +179,43 @@ def _pairs(folder):
     return Target([folder / pairs.FILE_NAME], [partial(pairs.read, folder)])
 
 
+SAMPLES = {
+    "atis": "wild/atis.iob",
+    "brackets": "tasks/brackets/golden.ptb",
+    "clinc150": "wild/clinc.json",
+    "columns": "wild/parseme.cupt",
+    "conllu": "inputs/empty-node.conllu",
+    "doccano": "wild/doccano-labels.jsonl",
+    "etap": "etap/gold.tgt",
+    "fasttext": "wild/fasttext.txt",
+    "hwu64": "wild/hwu64.csv",
+    "label-studio": "wild/label-studio.json",
+    "lu": "wild/bakery.lu",
+    "luis": "wild/luis-batch.json",
+    "mixatis": "wild/mixatis.txt",
+    "prodigy": "wild/prodigy.jsonl",
+    "rasa-markdown": "wild/rasa-nlu.md",
+    "sentences": "tasks/grammar/golden.batch",
+    "sgd": "inputs/dialogues.json",
+    "spacy": "wild/spacy-pairs.json",
+    "text": "tasks/text/golden.snap",
+    "token-table": "wild/token-rows.csv",
+}
+_LEADERBOARD = ("calls", "goldens/bfcl", "answers/bfcl-results.json")
+PAIRS = {
+    "bfcl": (*_LEADERBOARD, "goldens/bfcl/**/*"),
+    "bfcl-results": (*_LEADERBOARD, "answers/*"),
+    "judgements": ("search", "goldens/judgements.csv", "answers/trec.run", "goldens/*.csv"),
+    "qrels": ("search", "goldens/qrels.txt", "answers/trec.run", "goldens/*.txt"),
+    "trec": ("search", "goldens/qrels.txt", "answers/trec.run", "answers/*.run"),
+    "searches": ("search", "goldens/qrels.txt", "answers/jsonl.jsonl", "answers/*.jsonl"),
+}
+# A new format starts in the first line, and fails there until it can be written or has a sample.
 TARGETS = {
-    **{format.name: partial(_format, format.name) for format in formats.every()},
+    **{format.name: partial(_written, format.name) for format in formats.every()},
+    **{name: partial(_copied, name, sample) for name, sample in SAMPLES.items()},
+    **{name: partial(_paired, *files) for name, files in PAIRS.items()},
+    "calls": partial(_copied, "jsonl", "tasks/calls/golden.jsonl"),
     "rules": _rules,
     "settings": partial(_project, pattern="goldsuite.toml", attempt=_check),
     "corpora": partial(_project, pattern="corpora/*", attempt=_check),
