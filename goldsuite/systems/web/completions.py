@@ -90,7 +90,7 @@ def read(reply: Any) -> Completion:
         raise InputError("the reply is not a chat completion", "Give the server's whole reply.")
     try:
         message, reason = _message_and_reason(reply)
-    except (msgspec.ValidationError, IndexError) as error:
+    except (ValueError, IndexError) as error:
         raise InputError(f"the reply is malformed: {error}", "Give it as it came.") from None
     parts = message.content or []
     if isinstance(parts, str):

@@ -97,7 +97,7 @@ def _converted(value: Any, shape: type[Any], source: Source, line: int) -> Any:
         raise source.error(value.cause, value.cure, line)
     try:
         return msgspec.convert(value, shape)
-    except msgspec.ValidationError as error:
+    except ValueError as error:
         raise source.error(f"not a case that can be scored: {error}", _CATEGORIES, line) from None
 
 

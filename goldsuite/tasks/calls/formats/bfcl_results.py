@@ -59,7 +59,7 @@ class Results(Format):
 def _native(value: Any) -> Any:
     try:
         given = msgspec.convert(value, _Result)
-    except msgspec.ValidationError:
+    except ValueError:
         return value  # It fails as a native record, under its id if it has one.
     if isinstance(given.result, str):
         return {"id": given.id, "calls": [], "reply": given.result}

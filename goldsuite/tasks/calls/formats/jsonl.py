@@ -91,13 +91,14 @@ def record(value: Any, line: int = 1) -> Record:
             raise InputError(value.cause, value.cure)
         if not isinstance(value, dict):
             raise InputError("the record is not a JSON object", "Write one object a line.")
+        value = jsonfile.loads(records.body(value))  # It is rid of what no file can hold.
         is_logged = logs.is_logged(value)
         fields = logs.native(value) if is_logged else value
         heading = _heading(fields)
         found.id = None if heading.id is None else str(heading.id)
         found.tags = heading.case_tags
         found.metadata = {key: str(v) for key, v in (heading.metadata or {}).items()} or None
-        found.text = conversations.text_of(fields).encode(errors="replace").decode()
+        found.text = conversations.text_of(fields)
         found.context = conversations.context_of(fields)
         found.body = records.body(fields | logs.answered(value) if is_logged else fields)
     except InputError as error:

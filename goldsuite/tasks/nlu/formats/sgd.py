@@ -74,7 +74,7 @@ class Sgd(Format):
 def _cases(source: Source, given: Any) -> Iterator[Record]:
     try:
         dialogue = msgspec.convert(given, _Dialogue)
-    except msgspec.ValidationError as error:
+    except ValueError as error:
         cause = f"the dialogue is malformed: {error}"
         raise source.error(cause, _SHAPE, jsonfile.line_of(given)) from None
     earlier: list[Any] = []

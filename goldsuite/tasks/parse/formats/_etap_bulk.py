@@ -76,7 +76,8 @@ class _Sentences:
         brackets = np.flatnonzero((codes | 2) == ord(">"))  # Both `<` and `>`.
         opening = np.flatnonzero(codes.take(brackets) == ord("<"))
         opens, closes = brackets[opening], brackets[opening + 1]
-        if np.isin(codes.take(opens + 1), list(b"!?")).any():
+        is_unclosed = codes.take(closes) == ord("<")  # lxml may still be waiting for a quote.
+        if is_unclosed.any() or np.isin(codes.take(opens + 1), list(b"!?")).any():
             raise Irregular
         self._in_tag = _between(opens, closes + 1, len(codes))
         self._odd = [np.delete(brackets, np.append(opening, opening + 1))]
