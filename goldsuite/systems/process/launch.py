@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from goldsuite.files import writing_to
-from goldsuite.systems.process.pipes import CHUNK, Pipes
+from goldsuite.systems.process.pipes import CHUNK, KEPT, Pipes
 
 INPUT = "{input}"
 OUTPUT = "{output}"
@@ -37,6 +37,8 @@ class Launch:
             command = [argument.replace(hole, str(path)) for argument in command]
         self._folder = folder
         self._offset = 0
+        self._chatter = b""
+        """The end of its stdout, where its answers go to a file."""
         self.began = time.monotonic()
         self._reading: float | None = None
         self._pipes = start(command)
@@ -59,7 +61,7 @@ class Launch:
                 self._reading = time.monotonic()
                 pipes.close_input()
             if target:
-                pipes.note(printed or b"")
+                self._chatter = (self._chatter + (printed or b""))[-KEPT:]
                 while written := self._written(target):
                     yield written
             if printed is None:
@@ -87,10 +89,12 @@ class Launch:
 
     def stderr(self, encoding: str) -> str:
         """With the temporary paths, which differ on every run, as the settings spell them."""
+        # One stream after the other: the order in which they arrived differs from run to run.
+        log = b"\n".join(filter(None, [self._chatter.rstrip(), self._pipes.log]))
         try:
-            text = self._pipes.log.decode()
+            text = log.decode()
         except UnicodeError:
-            text = self._pipes.log.decode(encoding, errors="replace")
+            text = log.decode(encoding, errors="replace")
         for hole, path in self._files.items():
             text = text.replace(str(path), hole)
         return text.replace(f"{self._folder}/", "")

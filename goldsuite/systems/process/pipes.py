@@ -14,10 +14,11 @@ from typing import IO
 from goldsuite.systems.process.children import Child
 
 CHUNK = 1 << 16
+KEPT = 1 << 14
+"""How much of the end of a log is kept."""
 
 _TICK = 0.01
 _LINGER = 0.5
-_KEPT = 1 << 14
 
 
 class Pipes:
@@ -58,16 +59,13 @@ class Pipes:
         if self._stdin in ready:
             self._write()
         if self._stderr in ready:
-            self.note(self._take(self._stderr))
+            self.log = (self.log + self._take(self._stderr))[-KEPT:]
         if self._stdout in ready or not exited:
             self._heard = time.monotonic()
         # What it left in the background may hold the pipes open for ever.
         elif time.monotonic() - self._heard > _LINGER:
             return None
         return self._take(self._stdout) if self._stdout in ready else b""
-
-    def note(self, data: bytes) -> None:
-        self.log = (self.log + data)[-_KEPT:]
 
     def _take(self, stream: IO[bytes]) -> bytes:
         if not (data := os.read(stream.fileno(), CHUNK)):
