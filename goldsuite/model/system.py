@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 RUN_VARIABLE = "GOLDSUITE_RUN"
 """Tells a system and its `build` the number of the run, from 0, to use as a seed."""
+CACHED_ANSWERS = "answers from the cache"
+"""The name under which `Outcome.usage` counts an answer that the system was not asked for."""
 
 
 def not_given(name: str, cure: str) -> str:
@@ -39,6 +41,8 @@ class System(ABC):
     """Whether `--jobs` may make several. A server's client keeps to its own limits instead."""
     run_number = 0
     """Which of a version's runs it answers for."""
+    may_use_cache = False
+    """Whether it may repeat answers that it has kept. A run that is evidence asks afresh."""
     needs_labels: ClassVar[bool] = False
     labels: Sequence[tuple[str, str]] = ()
     """If it needs them: `Task.labels` of the whole golden, whichever cases it is asked about."""

@@ -97,7 +97,7 @@ def _run_once(
 ) -> list[Outcome]:
     spec = system_of(suite)
     today = None if root == suite.project.root else suite.project.root
-    recipe = Recipe(spec, suite.suite.task, root, today, number)
+    recipe = Recipe(spec, suite.suite.task, root, today, number, workload.may_use_cache)
     cases = [suite.cases[index] for index in suite.planned]
     try:
         with suite.project.file.reading(["systems", spec.name]):

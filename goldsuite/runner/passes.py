@@ -22,6 +22,7 @@ class Workload:
     repeat: int = 1
     cluster: str | None = None
     """The address of a Dask scheduler."""
+    may_use_cache: bool = False
 
 
 def run_cases(

@@ -87,12 +87,13 @@ def _complete(recordings: Mapping[str, Recording]) -> bool:
 
 def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions) -> None:
     workload = options.workload
+    is_loaded = workload.jobs > 1 or workload.repeat > 1 or workload.cluster is not None
     if options.from_file and len(suites) != 1:
         raise InputError("--from records one suite", "Name it: goldsuite run SUITE --from FILE")
     if options.from_file and not suites[0].cases.has_golden:
         cause = f"a {suites[0].suite.task.name} suite cannot be recorded from a file"
         raise InputError(cause, "Leave out --from: its follow-up queries need the system itself.")
-    if options.from_file and (options.resume or options.revision or workload != Workload()):
+    if options.from_file and (options.resume or options.revision or is_loaded):
         cure = "Leave out --jobs, --repeat, --resume, --cluster and --at."
         raise InputError("--from runs no system", cure)
     if options.revision and options.version == LATEST:

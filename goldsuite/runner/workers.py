@@ -26,10 +26,12 @@ class Recipe:
     today: Path | None = None
     """Where `root` is a worktree: the project's own folder, whose code must not be used."""
     run_number: int = 0
+    may_use_cache: bool = False
 
     def create(self) -> System:
         system = self.spec.create(self.task, self.root)
         system.run_number = self.run_number
+        system.may_use_cache = self.may_use_cache
         if self.today:
             system.check_isolated(self.today)
         return system

@@ -70,7 +70,9 @@ def run(
         force=force,
         resume=resume,
         revision=revision,
-        workload=Workload(jobs=jobs, repeat=repeat, cluster=cluster),
+        workload=Workload(
+            jobs=jobs, repeat=repeat, cluster=cluster, may_use_cache=version == LATEST
+        ),
         from_file=from_files[0] if from_files else None,
         later_files=from_files[1:] if from_files else (),
         input_format=input_format,
