@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 
 from goldsuite.cli import commands, misuse, terminal
 from goldsuite.cli.exits import Exit, GateFailed
-from goldsuite.model.errors import InputError, NoVerdictError
+from goldsuite.model.errors import ExpressionTimeout, InputError, NoVerdictError
 
 _KEPT_FREE = 30 << 20
 
@@ -82,7 +82,7 @@ def _status() -> int:
         return int(stop.code or 0) if stop.code in (None, 0, 2, 130) else Exit.NO_VERDICT
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
-    except InputError as error:
+    except (InputError, ExpressionTimeout) as error:
         terminal.complain(str(error))
         return Exit.BAD_INPUT
     except NoVerdictError as error:

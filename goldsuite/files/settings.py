@@ -16,6 +16,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
+from goldsuite.files import expressions
 from goldsuite.files.source import Source, text_encoding
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.text import composed
@@ -52,7 +53,18 @@ def _encoding(name: str) -> str:
         raise refusal(error.cause, error.cure) from None
 
 
+def _expression(pattern: str) -> str:
+    if fault := expressions.fault(pattern):
+        raise refusal(
+            f"'{pattern}' is not a regular expression: {fault}",
+            "Write it in single quotes, with a backslash before a literal bracket, dot or star.",
+        )
+    return pattern
+
+
 Encoding = Annotated[str, AfterValidator(_encoding)]
+ExpressionText = Annotated[str, AfterValidator(_expression)]
+"""A regular expression, to be run as an `expressions.Expression`."""
 Text = Annotated[str, AfterValidator(composed)]
 Names = Annotated[list[Text], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
 """One name or a list of them."""

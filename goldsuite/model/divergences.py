@@ -68,4 +68,4 @@ class Comparison(Struct):
     notes: tuple[str, ...] = ()
     """What was read and not scored, each worded to be followed by "in 2 cases: 7, 9"."""
     shares: Mapping[str, float] | None = None
-    """For kinds that come in degrees: the share of its price that such a divergence costs."""
+    """For kinds that come in degrees: what its price is multiplied by in this case."""

@@ -43,6 +43,16 @@ class NoVerdictError(GoldsuiteError):
     """The system would not start, answered nothing, or left the run incomplete: exit 3."""
 
 
+class ExpressionTimeout(GoldsuiteError):
+    """A user's regular expression ran out of time: exit 2.
+
+    It is no `InputError`, which would be taken for a malformed answer and charged to the system.
+    """
+
+    row: int | None = None
+    """The case's number in the batch that was being compared, if one was."""
+
+
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """A cure for a mistyped name: the nearest known one, or else all of them."""
     names = sorted(known)

@@ -6,6 +6,8 @@ LINE_CHARACTERS = 8 * MEGABYTE
 RECORD_CHARACTERS = 32 * MEGABYTE
 SENTENCE_WORDS = 200_000
 NESTING = 100
+EXPRESSION_SECONDS = 2
+"""Of processor time, for a user's regular expression on each megabyte of one text."""
 DOCUMENT_CHARACTERS = 256 * MEGABYTE
 """For formats that are read whole: JSON, YAML, TOML."""
 ARCHIVE_BYTES = 256 * MEGABYTE

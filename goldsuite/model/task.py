@@ -11,7 +11,7 @@ from msgspec import Struct
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
-from goldsuite.model.errors import InputError
+from goldsuite.model.errors import ExpressionTimeout, InputError
 from goldsuite.model.metrics import Metric
 from goldsuite.model.slices import Slicing
 from goldsuite.model.text import squeezed
@@ -144,6 +144,9 @@ class Task(ABC):
                     continue
                 except (InputError, Unrecorded) as error:
                     failures |= dict.fromkeys(batch.rows(number), error)
+                except ExpressionTimeout as error:
+                    error.row = batch.bounds[number]
+                    raise
             found += map(self.unanswered, cases)
         comparisons = Comparisons.of(found, self.counts)
         comparisons.failures = failures

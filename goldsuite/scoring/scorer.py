@@ -14,7 +14,7 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.columns import Coded, Numbers
 from goldsuite.model.divergences import Comparison
-from goldsuite.model.errors import InputError, counted, some
+from goldsuite.model.errors import ExpressionTimeout, InputError, counted, some
 from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.sheets import Sheet
@@ -160,6 +160,10 @@ def _compared(
     """A batch of the cases at `indices`. Raises, with file and line, if a golden is malformed."""
     try:
         return task.compare_batch(batch, ignored)
+    except ExpressionTimeout as error:
+        if error.row is None or (index := indices[error.row]) is None:
+            raise
+        raise error.at(*cases.place(index)) from None
     except InputError:
         for index in indices:
             if index is not None:

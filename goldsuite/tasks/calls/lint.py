@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from goldsuite.model.errors import suggest
-from goldsuite.tasks.calls import matchers
+from goldsuite.tasks.calls import matchers, schema_patterns
 from goldsuite.tasks.calls.records import Call, Golden
-from goldsuite.tasks.calls.tools import Tool, validator_for
+from goldsuite.tasks.calls.tools import Tool
 
 _ALLOWS_OTHERS = ("additionalProperties", "patternProperties", "$ref", "anyOf", "oneOf", "allOf")
 
@@ -44,11 +44,9 @@ def _undeclared(call: Call, schema: dict[str, Any]) -> Iterator[str]:
 
 
 def _invalid(call: Call, schema: dict[str, Any]) -> Iterator[str]:
-    from referencing import Registry
     from referencing.exceptions import Unresolvable
 
-    # With a registry of its own, a `$ref` is never fetched from the network.
-    validator = validator_for(schema)(schema, registry=Registry())
+    validator = schema_patterns.validator(call.name, schema)
     try:
         for arguments in _objects(call.arguments):
             for error in validator.iter_errors(arguments):

@@ -9,6 +9,7 @@ from fractions import Fraction
 from math import isfinite
 from typing import Any
 
+from goldsuite.files import expressions
 from goldsuite.formats.jsonfile import dumps
 from goldsuite.model.errors import InputError, suggest
 
@@ -109,7 +110,8 @@ def _object_fits(patterns: dict[str, Any], value: dict[str, Any]) -> bool:
 def _matches(expression: str, text: str) -> bool:
     """All of the text must match, unless the expression is anchored at one end only."""
     is_open_ended = expression.startswith("^") != bool(re.search(r"(?<!\\)\$\Z", expression))
-    return bool((re.search if is_open_ended else re.fullmatch)(expression, text))
+    timed = expressions.Expression(expression, f"the golden's {REGEX}")
+    return bool(timed.search(text) if is_open_ended else timed.fullmatch(text))
 
 
 def _is_number(value: Any) -> bool:
@@ -165,10 +167,8 @@ def _fault(matcher: str, pattern: dict[str, Any]) -> str:
     if matcher == REGEX:
         if not isinstance(operand, str):
             return "is not a string"
-        try:
-            re.compile(operand)
-        except (re.error, OverflowError, RecursionError) as error:
-            return f"is not a regular expression: {error}"
+        if fault := expressions.fault(operand):
+            return f"is not a regular expression: {fault}"
     return ""
 
 

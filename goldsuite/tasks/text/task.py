@@ -1,15 +1,15 @@
-"""The task `text`: an output must be its golden, character for character."""
+"""The task `text`: an output should be its golden, character for character."""
 
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field
 
 from goldsuite.files.expressions import Expression
-from goldsuite.files.settings import Settings
+from goldsuite.files.settings import ExpressionText, Settings
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, some
@@ -19,27 +19,31 @@ from goldsuite.model.views import Figure, Plain, Remark
 from goldsuite.tasks.text import changes
 from goldsuite.tasks.text.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    import regex
+
 SCRUBBED = "[…]"
 _MOST_CHARACTERS = 30
 _MOST_EDITS = 3
 
 
 class _Options(Settings):
-    scrub: list[Expression] = Field(default_factory=list)
+    scrub: list[ExpressionText] = Field(default_factory=list)
 
 
 class TextTask(Task):
-    """Snapshots of whatever a tool prints."""
+    """Whatever a tool prints. Outside a snapshot, a difference is priced by its word edits."""
 
     name = "text"
     kinds = MappingProxyType({"output": Kind("output"), NO_OUTPUT: Kind("case")})
-    counts = ("cases", "same")
+    counts = ("cases", "same", "words", "right words")
     default_output = "text"
     exact_text = True
     option_names = ("scrub",)
 
     def __init__(self, scrub: Sequence[str] = ()) -> None:
-        self._scrub = [re.compile(pattern, re.MULTILINE) for pattern in scrub]
+        place = "the suite's setting `scrub`"
+        self._scrub = [Expression(pattern, place, re.MULTILINE) for pattern in scrub]
 
     @classmethod
     def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
@@ -73,20 +77,35 @@ class TextTask(Task):
     ) -> list[Comparison]:
         gold = self._golden(cases[0])
         test = self._answer(cases[0], output)
+        words = self._priced_words(gold)
+        counts = {"cases": 1, "words": len(words)}
         if gold == test:
             is_all_scrubbed = SCRUBBED in test and not test.replace(SCRUBBED, "").strip()
             notes = ("`scrub` leaves nothing of the output to compare",) if is_all_scrubbed else ()
-            return [Comparison([], {"cases": 1, "same": 1}, notes=notes)]
+            return [Comparison([], counts | {"same": 1, "right words": len(words)}, notes=notes)]
         line = changes.shared((gold or "").split("\n"), test.split("\n"))
         divergence = Divergence("output", f"line {line + 1}", gold, test, line, line)
-        return [Comparison([divergence], {"cases": 1})]
+        if self.snapshot:
+            return [Comparison([divergence], counts)]
+        edits = _word_edits(words, test.split())
+        counts["right words"] = max(len(words) - edits, 0)
+        return [Comparison([divergence], counts, shares={"output": max(edits, 1)})]
 
     def unanswered(self, case: Case) -> Comparison:
-        self._golden(case)
-        return Comparison([Divergence(NO_OUTPUT, "")], {"cases": 1})
+        words = len(self._priced_words(self._golden(case)))
+        return Comparison(
+            [Divergence(NO_OUTPUT, "")],
+            {"cases": 1, "words": words},
+            stands_for=None if self.snapshot else {"output": words + 1},
+        )
+
+    def _priced_words(self, gold: str | None) -> list[str]:
+        return [] if self.snapshot or gold is None else gold.split()
 
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
-        return {"Exact": F1.of(counts["same"], counts["cases"], counts["cases"])}
+        exact = F1.of(counts["same"], counts["cases"], counts["cases"])
+        words = F1.of(counts["right words"], counts["words"], counts["words"])
+        return {"Exact": exact} if self.snapshot else {"Exact": exact, "TextWords": words}
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
@@ -114,19 +133,31 @@ class TextTask(Task):
         )
 
     def glossary(self) -> dict[str, str]:
-        return {
+        meanings = {
             "Exact": "outputs that equal their golden, white space included",
             "output": "the output is not the golden's",
         }
+        if not self.snapshot:
+            meanings["TextWords"] = "the golden's words, less one for each word edit"
+            meanings["output"] += "; each word to replace, add or remove costs a point"
+        return meanings
 
 
-def _blanked(pattern: re.Pattern[str], text: str) -> str:
+def _word_edits(gold: list[str], test: list[str]) -> int:
+    """The fewest words to replace, add or remove, up to one more than the golden has."""
+    from rapidfuzz.distance import Levenshtein
+
+    # The hint makes long texts quick where they are nearly alike.
+    return Levenshtein.distance(gold, test, score_cutoff=len(gold), score_hint=1)
+
+
+def _blanked(pattern: Expression, text: str) -> str:
     """What is scrubbed already stays as it is, so that scrubbing twice takes out no more."""
     done = bytearray(len(text))
     for blank in re.finditer(re.escape(SCRUBBED), text):
         done[blank.start() : blank.end()] = b"\1" * len(SCRUBBED)
 
-    def replacement(found: re.Match[str]) -> str:
+    def replacement(found: "regex.Match[str]") -> str:
         return SCRUBBED if found[0] and not any(done[found.start() : found.end()]) else found[0]
 
     return pattern.sub(replacement, text)
