@@ -1,6 +1,7 @@
 """What `gate --watch` says after its first verdict: only what is new."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import SuiteVerdict, Verdict
@@ -9,9 +10,10 @@ from goldsuite.model.scores import SuiteScore
 from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Heading, Paragraph, Phrase, movement
 from goldsuite.reports.document.cases import case_list
+from goldsuite.reports.document.room import AMPLE
 
 _MOST_CASES = 5
-_MOST_SPOTS = 5
+_ROOM = replace(AMPLE, spots=5)
 
 
 def retrial(score: SuiteScore) -> Block:
@@ -49,9 +51,7 @@ def _of_suite(before: SuiteVerdict | None, now: SuiteVerdict, style: Style) -> I
     was = before.score.penalty if before else now.score.penalty
     yield Paragraph([*lines, [("Penalty ", "strong"), *movement(was, now.score.penalty)]])
     failing = [[case] for case in added if case.id in now.blamed]
-    yield from case_list(
-        style, "New cases that fail", [now.score], failing, _MOST_CASES, _MOST_SPOTS
-    )
+    yield from case_list(style, "New cases that fail", [now.score], failing, _MOST_CASES, _ROOM)
     if before:
         scores = [before.score, now.score]
         for title, cases in (
@@ -59,7 +59,7 @@ def _of_suite(before: SuiteVerdict | None, now: SuiteVerdict, style: Style) -> I
             ("Changed", [[was, case] for was, case in changed if case.penalty == was.penalty]),
             ("Better", [[was, case] for was, case in changed if case.penalty < was.penalty]),
         ):
-            yield from case_list(style, title, scores, cases, _MOST_CASES, _MOST_SPOTS)
+            yield from case_list(style, title, scores, cases, _MOST_CASES, _ROOM)
 
 
 def _has_changed(old: CaseScore, new: CaseScore) -> bool:

@@ -19,11 +19,10 @@ from goldsuite.reports.document.blocks import (
     movement,
     say,
 )
-from goldsuite.reports.document.drawing import draw
+from goldsuite.reports.document.drawing import cropped, draw, draw_narrow, excerpt
+from goldsuite.reports.document.room import Room, Sketch
 from goldsuite.reports.document.wording import number
 from goldsuite.scoring import breakdowns
-
-_CHARACTERS = 400
 
 
 def case_list(
@@ -32,7 +31,7 @@ def case_list(
     scores: Sequence[SuiteScore],
     cases: Sequence[Sequence[CaseScore] | CaseScore],
     most: int,
-    most_spots: int,
+    room: Room,
 ) -> Iterator[Block]:
     """`cases` holds, for each case, its score in each of `scores`, or its only one."""
     if cases and most:
@@ -40,7 +39,7 @@ def case_list(
         yield Heading(title, 2)
         for case in kept:
             versions = [case] if isinstance(case, CaseScore) else case
-            yield case_item(style, scores, versions, most_spots)
+            yield case_item(style, scores, versions, room)
         yield from rest
 
 
@@ -48,7 +47,7 @@ def case_item(
     style: Style,
     scores: Sequence[SuiteScore],
     versions: Sequence[CaseScore],
-    most_spots: int,
+    room: Room,
     only: Sequence[Divergence] | None = None,
 ) -> Item:
     """One case, with the spots at which it diverges or, of two versions, changed.
@@ -64,21 +63,41 @@ def case_item(
     title: list[Phrase] = [(last.id, "strong"), ("  penalty ", ""), *penalty]
     title += [(f"  [{', '.join(notes)}]", "faint")] if notes else []
     names = ("old", "new") if len(versions) == 2 else ("output",)
+    sketches = {} if room.sketches is None else room.sketches
+    key = (last.index, *(score.version for score in scores))
+    if key not in sketches:
+        sketches[key] = _sketch(style, scores, versions, names, only)
+    sketch = sketches[key]
+    body: list[Block] = [] if sketch.text is None else [say(sketch.text)]
+    panels = sketch.panels
+    if not style.everything:
+        panels = [(name, excerpt(lines, room.lines)) for name, lines in panels]
+    body += [Drawings(panels)] if panels else []
+    return Item(title, [*body, *spots(style, sketch.changes, versions, names, room.spots)])
+
+
+def _sketch(
+    style: Style,
+    scores: Sequence[SuiteScore],
+    versions: Sequence[CaseScore],
+    names: Sequence[str],
+    only: Sequence[Divergence] | None,
+) -> Sketch:
     figures = [score.evidence.figures(case) for score, case in zip(scores, versions, strict=True)]
-    named = [("golden", figures[-1][0]), *zip(names, (f[1] for f in figures), strict=True)]
+    golden = figures[-1][0]
+    named = [("golden", golden), *zip(names, (f[1] for f in figures), strict=True)]
     # Trees are too large for a list, and a version with nothing wrong has no lists to show.
     quiet = {name for name, case in zip(names, versions, strict=True) if not case.divergences}
     panels = [
-        (name, draw(figure))
+        (name, draw(figure) if style.everything else draw_narrow(figure))
         for name, figure in named
-        if figure and not isinstance(figure, Tree | Phrases) and (named[0][1] or name not in quiet)
+        if figure and not isinstance(figure, Tree | Phrases) and (golden or name not in quiet)
     ]
-    body: list[Block] = [Drawings(panels)] if panels else []
-    if not named[0][1] or isinstance(named[0][1], Tree | Phrases | Remark | Plain):
-        long = len(last.text) > _CHARACTERS and not style.everything
-        body.insert(0, say(last.text[:_CHARACTERS] + "…" if long else last.text))
+    text = None
+    if not golden or isinstance(golden, Tree | Phrases | Remark | Plain):
+        text = versions[-1].text if style.everything else cropped(versions[-1].text)
     changes = breakdowns.changes(scores[0].task, versions, len(versions) == 2, only)
-    return Item(title, [*body, *spots(style, changes, versions, names, most_spots)])
+    return Sketch(text, panels, changes)
 
 
 def _wrong_runs(score: SuiteScore, case: CaseScore) -> str:

@@ -1,10 +1,11 @@
 """Figures as lines of fixed-width text."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from wcwidth import wcswidth
 
+from goldsuite.model.errors import counted
 from goldsuite.model.text import printable
 from goldsuite.model.views import Annotated, Figure, Listings, Node, Phrases, Plain, Remark, Tree
 from goldsuite.reports.document import phrases
@@ -15,6 +16,10 @@ GUTTER = 4
 Drawn = tuple[str, bool]
 """A line, and whether it holds a divergence."""
 
+WIDEST = 400
+"""The characters of one line that a list of cases shows."""
+
+_CONTEXT = 2
 _MOST_LANES = 30
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _STROKES = " │││─╯╮┤─╰╭├─┴┬┼"
@@ -26,6 +31,33 @@ def padded(text: str, width: int) -> str:
 
 def columns(text: str) -> int:
     return len(text) if text.isascii() else max(int(wcswidth(text)), 0)
+
+
+def cropped(text: str, focus: int = 0) -> str:
+    """Of a long line, the part around the character at `focus`."""
+    if len(text) <= WIDEST:
+        return text
+    start = 0 if focus < WIDEST // 2 else min(focus - WIDEST // 4, len(text) - WIDEST)
+    stop = start + WIDEST
+    return "…" * (start > 0) + text[start:stop] + "…" * (stop < len(text))
+
+
+def excerpt(lines: Sequence[Drawn], most: int) -> Sequence[Drawn]:
+    """Of a tall figure, `most` lines from just above its first divergence."""
+    if len(lines) <= most:
+        return lines
+    first = next((number for number, (_, marked) in enumerate(lines) if marked), 0)
+    start = min(max(first - _CONTEXT, 0), len(lines) - most)
+    above: list[Drawn] = [("⋮", False)] if start else []
+    rest = f"… and {counted(len(lines) - most, 'more line')}; --all shows them"
+    return [*above, *lines[start : start + most], (rest, False)]
+
+
+def draw_narrow(figure: Figure) -> list[Drawn]:
+    """With each long line cropped. In plain text, that is around its first divergence."""
+    if isinstance(figure, Plain):
+        return _plain(figure, crop=True)
+    return [(cropped(line), marked) for line, marked in draw(figure)]
 
 
 def draw(figure: Figure) -> list[Drawn]:
@@ -58,13 +90,17 @@ def inline(figure: Annotated) -> str:
     return printable("".join([*pieces, figure.text[done:], label, confidence]))
 
 
-def _plain(figure: Plain) -> list[Drawn]:
+def _plain(figure: Plain, crop: bool = False) -> list[Drawn]:
     lines = []
+    marks = deque(sorted(figure.marks))
     start = 0
     for line in figure.text.split("\n"):
         stop = start + len(line)
-        marked = any(first <= stop and start < last for first, last in figure.marks)
-        lines.append((printable(line.expandtabs()), marked))
+        while marks and marks[0][1] <= start:
+            marks.popleft()
+        marked = bool(marks) and marks[0][0] <= stop
+        shown = cropped(line, marks[0][0] - start if marked else 0) if crop else line
+        lines.append((printable(shown.expandtabs()), marked))
         start = stop + 1
     return lines
 

@@ -86,7 +86,7 @@ def _listed(style: Style, subject: SuiteScore | SuiteDiff) -> Iterator[Block]:
         found.sort(key=lambda held: len(held.versions[-1].text))
     yield Heading(f"{', '.join(style.rows)}: {counted(len(found), 'case')}", 2)
     for held in found:
-        yield case_item(style, scores, held.versions, AMPLE.spots, held.divergences)
+        yield case_item(style, scores, held.versions, AMPLE, held.divergences)
 
 
 def _score(style: Style, score: Score) -> Iterator[Block]:
@@ -108,7 +108,7 @@ def _score_details(
     style: Style, suite: SuiteScore, tables: Sequence[Table], cases: Sequence[CaseScore], room: Room
 ) -> Iterator[Block]:
     yield from _tables(style, tables, room)
-    yield from case_list(style, "Worst cases", [suite], cases, room.cases, room.spots)
+    yield from case_list(style, "Worst cases", [suite], cases, room.cases, room)
 
 
 def _summary(suite: SuiteScore) -> Paragraph:
@@ -178,7 +178,7 @@ def _diff_details(
     yield from _metrics([diff.old, diff.new])
     most = room.cases
     for title, pairs in groups.items():
-        yield from case_list(style, title, [diff.old, diff.new], pairs, most, room.spots)
+        yield from case_list(style, title, [diff.old, diff.new], pairs, most, room)
         most = room.lesser_cases if pairs else most
 
 
@@ -250,10 +250,10 @@ def _failure_details(
         pairs = [(case.old, case.new) for case in diff.easiest_first if case.id in blamed]
         blamed -= {new.id for _, new in pairs}
         sides = [diff.old, diff.new]
-        yield from case_list(style, "Cases that changed", sides, pairs, room.cases, room.spots)
+        yield from case_list(style, "Cases that changed", sides, pairs, room.cases, room)
     rest = sorted((c for c in suite.score.cases if c.id in blamed), key=lambda c: -c.penalty)
     cases = [[case] for case in rest]
-    yield from case_list(style, "Cases that fail", [suite.score], cases, room.cases, room.spots)
+    yield from case_list(style, "Cases that fail", [suite.score], cases, room.cases, room)
 
 
 def _shown(style: Style, shown: Shown) -> Iterator[Block]:

@@ -1,13 +1,32 @@
 """Fitting what a report says about one suite into two screens."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
+from goldsuite.model.views import Change
 from goldsuite.reports import Style
-from goldsuite.reports.document.blocks import Block, Drawings, Grid, Heading, Item, Paragraph
-from goldsuite.reports.document.drawing import GUTTER, columns
+from goldsuite.reports.document.blocks import (
+    Block,
+    Drawings,
+    Grid,
+    Heading,
+    Item,
+    Paragraph,
+    Phrase,
+)
+from goldsuite.reports.document.drawing import GUTTER, Drawn, columns, cropped
 
 LINES = 96
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """All that a list can show of one case, before it is cut to the room."""
+
+    text: str | None
+    """None where a figure has it."""
+    panels: Sequence[tuple[str, Sequence[Drawn]]]
+    changes: Sequence[Change]
 
 
 @dataclass(frozen=True)
@@ -19,12 +38,20 @@ class Room:
     lesser_cases: int
     """Of those that got better, or changed at the same penalty."""
     spots: int
+    lines: int = LINES
+    """Of each figure."""
+    sketches: dict[tuple[str | int, ...], Sketch] | None = field(default=None, compare=False)
+    """What earlier tries at fitting the same suite have drawn."""
 
 
 AMPLE = Room(12, 10, 3, 12)
-_ROOMS = (
+_WITH_WHOLE_FIGURES = (
     *(AMPLE, Room(8, 8, 2, 6), Room(5, 6, 1, 4), Room(4, 4, 1, 4)),
     *(Room(3, 3, 1, 3), Room(3, 3, 0, 3), Room(2, 2, 0, 2), Room(2, 1, 0, 2)),
+)
+_WITH_EXCERPTS = (
+    *(Room(8, 8, 2, 6, 12), Room(5, 6, 1, 4, 12), Room(4, 4, 1, 4, 8), Room(3, 3, 1, 3, 6)),
+    *(Room(2, 2, 0, 2, 6), Room(2, 1, 0, 2, 6), Room(2, 1, 0, 2, 3)),
 )
 
 
@@ -32,13 +59,28 @@ def fitted(
     style: Style, first: list[Block], rest: Callable[[Room], Iterable[Block]]
 ) -> list[Block]:
     """The `rest` in the most room that leaves the whole, with `first`, within two screens."""
-    if style.everything or style.ignored:
+    if style.everything:
         return list(rest(AMPLE))
-    for room in _ROOMS:
-        blocks = list(rest(room))
+    rooms = [AMPLE] if style.ignored else [*_WITH_WHOLE_FIGURES, *_WITH_EXCERPTS]
+    sketches: dict[tuple[str | int, ...], Sketch] = {}
+    for room in rooms:
+        blocks = [_narrowed(block) for block in rest(replace(room, sketches=sketches))]
         if sum(_height(block, style) + 1 for block in (*first, *blocks)) <= LINES:
             break
     return blocks
+
+
+def _narrowed(block: Block) -> Block:
+    """With each long id, label or value cropped."""
+    if isinstance(block, Grid):
+        return replace(block, rows=[_narrow(row) for row in block.rows], note=cropped(block.note))
+    if isinstance(block, Item):
+        return Item(_narrow(block.title), [_narrowed(part) for part in block.body])
+    return block
+
+
+def _narrow(phrases: Sequence[Phrase]) -> list[Phrase]:
+    return [(cropped(text), tone) for text, tone in phrases]
 
 
 def _height(block: Block, style: Style) -> int:

@@ -1,5 +1,6 @@
 """Calls as reports draw them: `weather(city="LA")`, one a line, with what diverges marked."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -38,6 +39,9 @@ def drawn(
     """`spell` writes one value. The model's `reply` is shown where it made no call."""
     if not calls:
         return Plain(f"no call: {shortened(one_line(str(reply)))}" if reply else "no call")
+    marked_keys = defaultdict(set)
+    for place, key in spots:
+        marked_keys[place].add(key)
     pieces: list[tuple[str, bool]] = []
     for place, call in enumerate(calls):
         pieces += [("\n" if place else "", False), (call.name, (place, None) in spots)]
@@ -45,15 +49,15 @@ def drawn(
         for number, (key, value) in enumerate(call.arguments.items()):
             pieces.append((", " if number else "", False))
             pieces.append((f"{key}={spell(value)}", (place, key) in spots))
-        is_incomplete = any(at == place and key not in (None, *call.arguments) for at, key in spots)
+        is_incomplete = bool(marked_keys[place] - {None, *call.arguments})
         pieces.append((")", is_incomplete))
-    text = ""
+    length = 0
     marks = []
     for piece, is_marked in pieces:
         if is_marked:
-            marks.append((len(text), len(text) + len(piece)))
-        text += piece
-    return Plain(text, tuple(marks))
+            marks.append((length, length + len(piece)))
+        length += len(piece)
+    return Plain("".join(piece for piece, _ in pieces), tuple(marks))
 
 
 def shortened(text: str, most: int = _MOST_CHARACTERS) -> str:
