@@ -9,6 +9,7 @@ from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.system import System
 from goldsuite.scoring.rules import Pricing
+from goldsuite.systems.screening import screened_answers
 
 _BATCH = 250
 """Comparing one case alone costs about as much as comparing fifty."""
@@ -48,7 +49,7 @@ class Examiner:
         """Variants are neighbours only by chance, so those that a parser merged go again, alone."""
         merged: set[str] = set()
         holds_others = False
-        for outcome in self.system.answer(cases):
+        for outcome in screened_answers(self.system, cases):
             if outcome.joined or holds_others:
                 merged.add(outcome.id)
             else:
@@ -56,7 +57,7 @@ class Examiner:
             holds_others = outcome.joined
         for case in cases:
             if case.id in merged:
-                yield from self.system.answer([case])
+                yield from screened_answers(self.system, [case])
 
     def _judged(self, ran: Sequence[tuple[Variant, str | None]]) -> Iterator[Trial]:
         task = self.system.task

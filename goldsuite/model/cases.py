@@ -86,6 +86,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):
     """Repeated runs gave different outputs."""
     input: str = ""
     """A digest of what the system was given, where that is more than the text."""
+    starred: bool = False
+    """Stars stand for a secret in the output, so it is not quite what the system said."""
     seconds: float | None = None
     """Latency, where the system can tell it. It is never stored with the outputs."""
     usage: dict[str, int] | None = None

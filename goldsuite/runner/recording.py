@@ -18,6 +18,8 @@ from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store import attempts
 from goldsuite.store.journal import unfinished
 from goldsuite.store.versions import Recording, Store, Version
+from goldsuite.systems.screening import screened
+from goldsuite.systems.web.secrets import Secrets
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,7 +205,7 @@ def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | Non
         given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
         if warnings is not None:
             warnings += given.warnings
-        outcomes = list(given.outcomes(suite.cases, task))
+        outcomes = list(screened(given.outcomes(suite.cases, task), suite.cases, task, Secrets({})))
         check_answered(f"{suite.name} in {shown(path)}", outcomes)
         runs.append(inputs.stamped_from_file(suite, outcomes))
     names = ", ".join(path.name for path in paths)

@@ -36,6 +36,7 @@ class Block(Struct, gc=False):
     after: str = ""
     input: str = ""
     """The digest of what the system was given, where the run recorded one."""
+    starred: bool = False
 
 
 class _InStep(Sequence[Block]):
@@ -220,7 +221,8 @@ def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[Row]:
             outputs.extend(b"".join(encoded), list(map(len, encoded)))
         return rows
     for o in outcomes:
-        rows.append(Row(o.id, o.text, 0, o.status, o.reason, o.joined, o.unstable, o.input))
+        marks = o.joined, o.unstable, o.input, o.starred
+        rows.append(Row(o.id, o.text, 0, o.status, o.reason, *marks))
         outputs.add(o.output)
     return rows
 
@@ -233,7 +235,7 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
     in_step = ids == cases.ids and texts == cases.texts
     if in_step and not any(o.joined for o in recorded):
         answers.blocks = [
-            Block(i, j, i, j, o.status, o.reason, o.unstable, "", "", o.input)
+            Block(i, j, i, j, o.status, o.reason, o.unstable, "", "", o.input, o.starred)
             for (i, j), o in zip(pairwise(range(len(ids) + 1)), recorded, strict=True)
         ]
         return answers
@@ -260,6 +262,7 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
             state = outcome.status, outcome.reason, outcome.unstable
             blocks.append(Block(i, i + 1, leader, leader + 1, *state, " ".join(texts[leader:j])))
             blocks[-1].input = outcome.input
+            blocks[-1].starred = recorded[leader].starred
         while end < len(recorded) and recorded[end].joined:
             end += 1
         blocks[-1].after = " ".join(texts[j + 1 : end])

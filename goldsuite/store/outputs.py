@@ -36,6 +36,7 @@ class Row(msgspec.Struct, omit_defaults=True, gc=False):
     joined: bool = False
     unstable: bool = False
     input: str = ""
+    starred: bool = False
 
 
 _BUFFER = 1 << 18
@@ -83,7 +84,7 @@ def _encoded(outcomes: Sequence[Outcome]) -> Iterator[tuple[bytes, bytes]]:
     for o in outcomes:
         output = o.output.replace("\r", "").encode(errors="replace")
         lines = output.count(b"\n")
-        row = Row(o.id, o.text, lines, o.status, o.reason, o.joined, o.unstable, o.input)
+        row = Row(o.id, o.text, lines, o.status, o.reason, o.joined, o.unstable, o.input, o.starred)
         yield msgspec.json.encode(row) + b"\n", output
 
 
@@ -124,7 +125,8 @@ class StoredOutcomes:
         for rows, outputs in self.batches():
             for r, output in zip(rows, outputs, strict=True):
                 text = output.decode(errors="replace")
-                yield Outcome(r.id, r.text, r.status, text, r.reason, r.joined, r.unstable, r.input)
+                marks = r.joined, r.unstable, r.input, r.starred
+                yield Outcome(r.id, r.text, r.status, text, r.reason, *marks)
 
     def batches(self) -> Iterator[tuple[list[Row], list[bytes]]]:
         """Some cases at a time, and their outputs in UTF-8."""

@@ -25,6 +25,8 @@ class Completion(Struct, frozen=True, omit_defaults=True):
     tokens: dict[str, int] = {}
     seconds: float | None = None
     from_cache: bool = False
+    starred: bool = False
+    """Stars stand for a secret in it, which the cache must not get."""
 
     @property
     def problem(self) -> str:

@@ -1,6 +1,11 @@
+import html
 import json
+import re
+from urllib.parse import quote, quote_plus
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from goldsuite.model.errors import InputError
 from goldsuite.systems.web.secrets import Secrets
@@ -64,3 +69,63 @@ def test_an_unset_variable_matters_only_once_it_is_needed(monkeypatch):
     secrets = Secrets({"headers": {"Key": "${NOT_SET}"}})
     with pytest.raises(InputError, match="NOT_SET is not set"):
         secrets.require()
+
+
+@pytest.mark.parametrize(
+    "name",
+    """OPENAI_API_KEY_PROD SECRET_KEY_BASE DB_PASS PGPASSWORD APIKEY apiKey npm_config__authToken
+    API_KEY2 API_KEYS GITHUB_PAT MYSQL_PWD GOOGLE_CREDENTIALS_JSON""".split(),
+)
+@pytest.mark.parametrize("value", ["q8Zr-41xk-77", "hunter2", "swordfish"])
+def test_any_part_of_a_variables_name_marks_a_secret(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    assert Secrets({}).redact(f"got {value}.") == "got ***."
+
+
+@pytest.mark.parametrize(
+    "name",
+    """MONKEY KEYBOARD PASSAGE TOKENIZERS_PARALLELISM BYPASS GIT_AUTHOR_NAME SIGNAL MAX_TOKENS
+    PWD OLDPWD PATH SSH_AUTH_SOCK TOKEN_FILE SECRETARY""".split(),
+)
+def test_a_name_that_only_resembles_one_marks_none(monkeypatch, name):
+    monkeypatch.setenv(name, "q8Zr-41xk-77")
+    secrets = Secrets({})
+    assert secrets.redact("got q8Zr-41xk-77") == "got q8Zr-41xk-77"
+    assert not secrets.are_in("got q8Zr-41xk-77")
+
+
+def test_a_setting_is_judged_by_its_names_parts_too():
+    plain = {"command": ["t", "--monkey", "b4n4n4", "--token-limit", "512", "--key-file=a.pem"]}
+    assert Secrets(plain).public == plain
+    hidden = {"command": ["t", "--secret-key-base", "b4n4n4", "DB_PASS_PROD=b4n4n4"]}
+    assert "b4n4n4" not in json.dumps(Secrets(hidden).public)
+
+
+@pytest.mark.parametrize("value", ["swordfish", "Дракон", "20240101", "3.14159", "<unk>", "[MASK]"])
+def test_an_answer_keeps_a_plain_word_or_number(monkeypatch, value):
+    monkeypatch.setenv("MY_TOKEN", value)
+    assert Secrets({}).redact_answer(f"a {value}\n", known="") == f"a {value}\n"
+
+
+ESCAPES = [str, quote, quote_plus, html.escape, repr, json.dumps, lambda text: quote(text, "")]
+
+
+@given(
+    st.text("ab1/+=&<\"' é\\😀", max_size=8).map("k3y{}z9".format),
+    st.sampled_from(ESCAPES),
+    st.sampled_from([str, json.dumps]),
+)
+def test_a_secret_is_starred_in_any_spelling_and_json_stays_json(value, inner, outer):
+    secrets = Secrets({})
+    secrets.learn_environment({"API_KEY": value})
+    text = outer(inner(value))
+    starred = secrets.redact_answer(json.dumps({"said": [text], "n": 1.5}), known="")
+    assert re.fullmatch(r"""[\\"']*\*+[\\"']*""", json.loads(starred)["said"][0])
+    assert len(json.loads(starred)["said"][0]) == len(text)
+    assert re.fullmatch(r"""[\\"']*\*\*\*[\\"']*""", secrets.redact(text))
+
+
+def test_each_line_of_a_private_key_is_a_secret(monkeypatch):
+    line = "MIIEvQIBADANBgkqhkiG9w0B"
+    monkeypatch.setenv("PRIVATE_KEY", f"-----BEGIN KEY-----\n{line}\n-----END KEY-----")
+    assert Secrets({}).redact_answer(f"| {line}\n", known="") == f"| {'*' * len(line)}\n"
