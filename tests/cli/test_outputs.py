@@ -92,6 +92,58 @@ def test_nothing_new_lands_in_a_golden_even_from_outside(workspace, monkeypatch)
     check_output(workspace / "project/model/weights.safetensors", [])
 
 
+GROUP = """
+[systems.bot]
+chat = "http://127.0.0.1:1/v1"
+model = "out"
+prompt = "prompts/{name}.txt"
+
+[suites.all]
+task = "calls"
+system = "bot"
+each = "cases/**/*.jsonl"
+tools = "tools.json"
+inventory = "inventory.txt"
+"""
+CASE = '{"text": "Hello", "calls": []}\n'
+
+
+@pytest.fixture(params=["", "typo = 1\n", "[\n"], ids=["sound", "unknown", "broken"])
+def group(folder, request):
+    """Every file of this project reads as a file of cases."""
+    folder.write("project/goldsuite.toml", GROUP + request.param)
+    folder.write("project/tools.json", '[{"name": "greet"}]')
+    for name in ("cases/deep/a.jsonl", "prompts/a.txt", "inventory.txt", "../new.jsonl"):
+        folder.write(f"project/{name}", CASE)
+    (folder / "link.jsonl").symlink_to("project/cases/deep/a.jsonl")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "name", ["cases/deep/a.jsonl", "prompts/a.txt", "inventory.txt", "tools.json", "../link.jsonl"]
+)
+def test_convert_spares_whatever_the_settings_lead_to(group, name):
+    with pytest.raises(InputError, match="would write over"):
+        convert(group / "new.jsonl", group / "project" / name, "jsonl", force=True)
+
+
+def test_no_report_or_generated_file_becomes_a_suite(group):
+    for name in ("cases/b.jsonl", "cases/new/b.jsonl", "cases/b.jsonl/inside.txt"):
+        with pytest.raises(InputError, match="files that match"):
+            write_report(group / "project" / name)
+        with pytest.raises(InputError, match="files that match"):
+            check_output(group / "project" / name, [])
+    for name in ("cases/report.txt", "out/report.txt", "bot/report.txt") * 2:
+        write_report(group / "project" / name)
+    convert(group / "new.jsonl", group / "project/cases/b.jsonl", "jsonl")
+
+
+def test_a_golden_is_spared_where_its_folder_links_to(workspace):
+    workspace.write("shared/linked.conllu", treebank("Owls hunt"))
+    with pytest.raises(InputError, match="would write over a file of"):
+        force_conversion(workspace / "shared/linked.conllu")
+
+
 @pytest.mark.parametrize("command", [["score"], ["diff", "a.conllu", "--gold"]])
 def test_commands_that_need_no_project_spare_one(folder, command):
     toy_project(Folder(folder / "project"))
