@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from goldsuite.formats.editing import Editor, EditRules
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.formats.editing.sections import Sections
+from goldsuite.goldens import removing
 from goldsuite.goldens.patching import Change, Edit, Patch
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
@@ -101,6 +102,38 @@ class Golden:
             sections = Sections(part, new=part not in self.parts)
             patch.files += sections.joined(self._edited(sections, change_of, lines[path], patch))
         return patch
+
+    def without(self, removed: Sequence[Case]) -> list[FileChange]:
+        """The changes that remove these cases, which come in order. Raises unless all can go."""
+        sizes = Counter(self.cases.place(index)[0] for index in range(len(self.cases)))
+        by_file: defaultdict[str, list[tuple[int, Case]]] = defaultdict(list)
+        for case in removed:
+            part, line = self._place(case)
+            by_file[part.source.name].append((line, case))
+        changes = []
+        for name, leaving in by_file.items():
+            part, _ = self._firsts[name]
+            if len(leaving) < sizes[name]:
+                sections = Sections(part)
+                changes += sections.joined(self._cut(sections, leaving))
+                continue
+            changes += removing.deleted(part)
+            # Its last reading comes after its bytes were taken, so no new case goes with it.
+            if read_golden([part], self.suite.task).texts != [case.text for _, case in leaving]:
+                raise changed_meanwhile(part.source.path)
+        return changes
+
+    def _cut(
+        self, sections: Sections, leaving: Sequence[tuple[int, Case]]
+    ) -> Iterator[tuple[int, FileChange]]:
+        """What becomes of each section. Each case comes after its line."""
+        by_section = defaultdict(list)
+        for line, case in leaving:
+            by_section[sections.holding(line)].append(case)
+        for section, cases in sorted(by_section.items()):
+            file, first_line = sections.open(section), sections.first_lines[section]
+            indices = {self._index_in(file, first_line, case) for case in cases}
+            yield from ((section, change) for change in removing.without_records(file, indices))
 
     def format_for(self, change: Change) -> Format:
         """That of the file which a new case would go into."""

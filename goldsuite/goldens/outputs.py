@@ -73,6 +73,10 @@ class Outputs:
         block = self.blocks[index]
         return block.stop - block.first > 1 or bool(block.before or block.after)
 
+    def is_starred(self, index: int) -> bool:
+        """Whether stars stand for a secret in its answer. Stars of its own do not count."""
+        return self.blocks[index].starred
+
     def output(self, index: int) -> str:
         """The answer to this case alone. Raises if there is no such thing."""
         if reason := self.unanswered(index):
@@ -97,12 +101,12 @@ class Outputs:
 
     def _change(self, index: int, widens: bool) -> Change:
         cases, output = self.suite.cases, self.output(index)
-        case = cases[index]
+        case, starred = cases[index], self.is_starred(index)
         output = self.suite.suite.task.as_golden(case, output)
         if index not in cases.without_golden:
-            return Change(case, output, widens=widens)
+            return Change(case, output, widens=widens, starred=starred)
         record = Record(self.own_id(index), case.text, output, context=case.context)
-        return Change(case, added=record, file=Path(cases.place(index)[0]).stem)
+        return Change(case, added=record, file=Path(cases.place(index)[0]).stem, starred=starred)
 
     def own_id(self, index: int) -> str:
         """The case's id without the file's name, which a folder puts before it."""

@@ -31,6 +31,16 @@ class Change:
     """In a folder, the name without its suffix of the file to add it to."""
     widens: bool = False
     """The output is to be one more allowed answer, and replaces nothing."""
+    starred: bool = False
+    """The system's answer has stars for a secret, so it is refused."""
+
+
+def starred_answer() -> InputError:
+    return InputError(
+        "its answer holds a secret, which is recorded as stars",
+        "Keep the system from repeating the secret, and run again. If the value is no secret, "
+        "give its variable or setting a name without KEY, TOKEN, PASS or the like.",
+    )
 
 
 @dataclass
@@ -83,6 +93,8 @@ class Edit:
 
     def _proposed(self, change: Change, index: int | None) -> _Proposal | None:
         try:
+            if change.starred:
+                raise starred_answer()
             if index is None:
                 assert change.added
                 self.file.check(self.editor.append([change.added]))

@@ -1,4 +1,4 @@
-"""A short digest of outputs, by which `accept` knows that they are the ones a report showed."""
+"""A short digest, by which `accept` knows that goldens and outputs are as a report showed them."""
 
 from collections.abc import Iterable
 from hashlib import sha256
@@ -6,13 +6,13 @@ from hashlib import sha256
 _BYTES = 6
 
 
-def digest(outputs: Iterable[tuple[str, str]]) -> str:
-    """Of pairs of a case's id and its output.
+def digest(cases: Iterable[tuple[str, str, str]]) -> str:
+    """Of cases, each as its id, its golden and its output.
 
-    It is the exclusive or of each pair's own digest, so a page can work it out for any choice.
+    It is the exclusive or of each case's own digest, so a page can work it out for any choice.
     """
     combined = 0
-    for id, output in outputs:
-        hashed = sha256(f"{id}\0{output}".encode(errors="replace")).digest()
+    for id, golden, output in cases:
+        hashed = sha256(f"{id}\0{golden}\0{output}".encode(errors="replace")).digest()
         combined ^= int.from_bytes(hashed[:_BYTES])
     return combined.to_bytes(_BYTES).hex()

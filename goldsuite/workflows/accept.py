@@ -1,18 +1,19 @@
-"""Taking a system's output into the golden."""
+"""Taking a system's output into the golden, and out of a snapshot what its corpus has lost."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from goldsuite.goldens.golden import commit
+from goldsuite.formats.editing.changes import FileChange
+from goldsuite.goldens.golden import Golden, commit
 from goldsuite.goldens.outputs import Outputs, recorded, refuse
 from goldsuite.goldens.patching import Patch
-from goldsuite.model.cases import Status
+from goldsuite.model.cases import Case, Status
 from goldsuite.model.digests import digest
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import versions
-from goldsuite.scoring.suites import OpenSuite, find_case, open_suites
+from goldsuite.scoring.suites import OpenSuite, find_case, open_suite, open_suites
 from goldsuite.suites.config import Project
 
 
@@ -22,6 +23,15 @@ class Accepted:
     patch: Patch
     skipped: list[tuple[str, str]]
     """(case id, why)"""
+
+
+@dataclass(frozen=True)
+class Pruned:
+    suite: str
+    cases: list[Case]
+    """Those that leave the golden."""
+    files: list[FileChange]
+    warnings: list[str]
 
 
 def accept(
@@ -35,7 +45,7 @@ def accept(
 ) -> list[Accepted]:
     """Accept the named cases, all or none, or else what has changed in the snapshot suites.
 
-    `shown` is the digest that the named cases' outputs must have.
+    `shown` is the digest that the named cases' goldens and outputs must have.
     """
     if shown is not None and not cases:
         raise InputError("--digest is given with no --case", "Copy the report's whole command.")
@@ -48,16 +58,64 @@ def accept(
             _check_shown(named, shown, version)
         results = [_named(outputs, indices) for outputs, indices in named]
     else:
-        results = list(map(_changed, recorded(_snapshots(project, suite), version, progress)))
+        cure = "Other goldens change case by case: give --case ID, or use `goldsuite review`."
+        snapshots = _snapshots(project, suite, cure)
+        results = list(map(_changed, recorded(snapshots, version, progress)))
         if not any(result.patch.done for result in results):
             for result in results:
                 refuse(result.patch, "accepted")
-    changes = [change for result in results for change in result.patch.files]
+    _save(project, [change for result in results for change in result.patch.files], dry_run)
+    return results
+
+
+def prune(project: Project, suite: str | None = None, dry_run: bool = False) -> list[Pruned]:
+    """Remove from snapshots the cases that their corpora lack, all or none. It needs no run."""
+    cure = "--prune spares other goldens: add their cases to the corpus, or remove them by hand."
+    results = list(map(_pruned, _snapshots(project, suite, cure)))
+    _save(project, [change for result in results for change in result.files], dry_run)
+    return results
+
+
+def _save(project: Project, changes: Sequence[FileChange], dry_run: bool) -> None:
     if len({change.path.resolve() for change in changes}) < len(changes):
         raise InputError("several suites would change one golden", "Name the suite to accept.")
     if not dry_run:
         commit(project, changes)
-    return results
+
+
+def _pruned(suite: OpenSuite) -> Pruned:
+    warnings = list(suite.cases.warnings)
+    if new := suite.cases.without_golden:
+        cure = f"`goldsuite run {suite.name}`, then `goldsuite accept {suite.name}`"
+        warnings.append(f"the golden lacks {counted(len(new), 'corpus case')}: {cure}")
+    lacking = set(suite.cases.not_in_corpus)
+    if not lacking:
+        return Pruned(suite.name, [], [], warnings)
+    golden = Golden(suite.project, suite.suite, suite.rules)
+    indices = [index for index, id in enumerate(golden.cases.ids) if id in lacking]
+    if len(indices) == len(golden.cases):
+        cause = f"the corpus of {suite.name} has no case of its golden, so nothing was removed"
+        cure = "Check the path. If it is right, run and accept the corpus's cases first."
+        raise suite.error("corpus", cause, cure)
+    _check_unshared(suite, golden, indices)
+    cases = [golden.cases[index] for index in indices]
+    return Pruned(suite.name, cases, golden.without(cases), warnings)
+
+
+def _check_unshared(suite: OpenSuite, golden: Golden, indices: Sequence[int]) -> None:
+    """Raise if another suite, with the same golden or a part of it, runs one of the cases."""
+    project, ours = suite.project, golden.path.resolve()
+    identity = suite.suite.task.identity
+    texts = {identity(golden.cases.texts[index]) for index in indices}
+    for other in project.suites.values():
+        if other.name == suite.name or other.settings.golden is None:
+            continue
+        theirs = project.path(other.settings.golden).resolve()
+        if not (ours.is_relative_to(theirs) or theirs.is_relative_to(ours)):
+            continue
+        if any(identity(text) in texts for text in open_suite(project, other).cases.texts):
+            cause = f"{other.name} shares this golden and runs cases that {suite.name} does not"
+            raise suite.error("golden", cause, "Give each suite a golden of its own.")
 
 
 def _holders(
@@ -73,28 +131,26 @@ def _holders(
     return [(holder, indices) for holder, indices in held if indices]
 
 
-def _snapshots(project: Project, name: str | None) -> list[OpenSuite]:
+def _snapshots(project: Project, name: str | None, cure: str) -> list[OpenSuite]:
     suites = project.select([name] if name else [])
     names = [s.name for s in suites if s.settings.mode == "snapshot" and s.settings.golden]
     if not names:
-        raise InputError(
-            f"{name} is not a snapshot suite" if name else "there is no snapshot suite",
-            "Other goldens change case by case: give --case ID, or use `goldsuite review`.",
-        )
+        cause = f"{name} is not a snapshot suite" if name else "there is no snapshot suite"
+        raise InputError(cause, cure)
     return open_suites(project, names)
 
 
 def _check_shown(named: Sequence[tuple[Outputs, Sequence[int]]], shown: str, version: str) -> None:
-    found = (
-        (outputs.suite.cases.ids[index], outputs.answers.output(outputs.blocks[index]))
-        for outputs, indices in named
-        for index in indices
-        if not outputs.unanswered(index)
-    )
+    found = []
+    for outputs, indices in named:
+        for index in indices:
+            if not outputs.unanswered(index):
+                case = outputs.suite.cases[index]
+                found.append((case.id, case.golden, outputs.answers.output(outputs.blocks[index])))
     if digest(found) != shown:
         raise InputError(
-            f"these cases' outputs in {version} are not those that the report showed, "
-            "so nothing was written",
+            f"these cases' goldens, or their outputs in {version}, are not those that the report "
+            "showed, so nothing was written",
             "Make the report again and tick them there, or see today's with --dry-run "
             "and no --digest.",
         )

@@ -9,7 +9,7 @@ from goldsuite import files
 from goldsuite.goldens import corpus
 from goldsuite.goldens.golden import Golden, commit
 from goldsuite.goldens.outputs import refuse
-from goldsuite.goldens.patching import Change, Patch
+from goldsuite.goldens.patching import Change, Patch, starred_answer
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.progress import SILENT, Progress
@@ -53,6 +53,8 @@ class NewCase:
         self.case = Case(id, typed.text, all_tags, typed.body, typed.context)
         (self._outcomes,) = execute(self._alone(), project.root, progress).runs
         if not typed.body:
+            if self._outcomes[0].starred:
+                raise starred_answer()
             answer = suite.task.as_golden(self.case, self._outcomes[0].output)
             self.case = Case(id, typed.text, all_tags, answer, typed.context)
 

@@ -78,7 +78,8 @@ def _right(
         if works and not score.unstable and not outputs.is_merged(index):
             case, id = origin.cases[index], outputs.own_id(index)
             record = Record(id, case.text, case.golden, 1, case.tags, context=case.context)
-            changes.append(Change(case, outputs.output(index), added=record, file=name))
+            output, starred = outputs.output(index), outputs.is_starred(index)
+            changes.append(Change(case, output, added=record, file=name, starred=starred))
     return changes, len(origin.cases)
 
 

@@ -238,6 +238,7 @@ class SuiteReview(Review):
         outputs = changed.outputs
         index = changed.index
         usable = not (outputs.unanswered(index) or outputs.is_merged(index))
+        usable = usable and not outputs.is_starred(index)
         return outputs.golden().draft(changed.case, outputs.output(index) if usable else "")
 
     def edit(self, place: int, draft: str) -> Patch:

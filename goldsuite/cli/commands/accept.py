@@ -6,7 +6,9 @@ from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.commands import Command
+from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
+from goldsuite.model.text import one_line, printable
 
 
 def accept(
@@ -33,15 +35,25 @@ def accept(
         Option(
             "--digest",
             metavar="DIGEST",
-            help="From an HTML report: refuse unless the outputs are those that it showed.",
+            help="From an HTML report: refuse unless goldens and outputs are as it showed.",
         ),
     ] = None,
+    prune: Annotated[
+        bool,
+        Option("--prune", help="Only remove the cases of a snapshot that its corpus lacks."),
+    ] = False,
 ) -> None:
     """Write a system's output into the golden, and change nothing else there."""
     from goldsuite.cli import patches
     from goldsuite.suites import config
     from goldsuite.workflows.accept import accept
 
+    if prune:
+        if cases or digest is not None or version != LATEST:
+            cure = "Leave out --case, --version and --digest, and accept with a second command."
+            raise InputError("--prune removes cases, and accepts no output", cure)
+        _prune(suite, dry_run)
+        return
     say = terminal.tell if dry_run else terminal.say
     results = accept(config.find(), suite, cases or (), version, dry_run, terminal.Bars(), digest)
     for result in results:
@@ -58,8 +70,33 @@ def accept(
         say(f"{result.suite}: {done if patch.done else 'nothing to accept'}")
 
 
+def _prune(suite: str | None, dry_run: bool) -> None:
+    from goldsuite.cli import patches
+    from goldsuite.files import shown
+    from goldsuite.suites import config
+    from goldsuite.workflows.accept import prune
+
+    say = terminal.tell if dry_run else terminal.say
+    for result in prune(config.find(), suite, dry_run):
+        if dry_run:
+            patches.show(result.files)
+        for warning in result.warnings:
+            terminal.warn(f"{result.suite}: {warning}")
+        verb = "would remove" if dry_run else "removed"
+        places = some(shown(change.path) for change in result.files)
+        done = f"{verb} {counted(len(result.cases), 'case')} from {places}"
+        say(f"{result.suite}: {done if result.cases else 'nothing to remove'}")
+        for case in result.cases:
+            say("  " + printable(one_line(f"{case.id}: {case.text}")))
+
+
 COMMAND = Command(
     accept,
     90,
-    ("accept", "accept news --case 18 --dry-run", "accept news --case 7 --case 18 --version v54_2"),
+    (
+        "accept",
+        "accept news --case 18 --dry-run",
+        "accept news --case 7 --case 18 --version v54_2",
+        "accept --prune",
+    ),
 )

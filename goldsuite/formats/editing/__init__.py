@@ -6,7 +6,7 @@ for it, and its work is read back and scored before any file is replaced.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -93,6 +93,10 @@ class Editor(ABC):
         A file that does not exist yet has no text and no records.
         """
 
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        """Take records out, with the comments that are theirs. Other comments stay."""
+        raise InputError(f"the editor of {self.part.format.name} removes none")
+
     @abstractmethod
     def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         """A record for a person to edit, as the output would leave it, and a suffix for its file.
@@ -131,6 +135,10 @@ def line_starts(text: str) -> list[int]:
     return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
 
 
+def deletions(spans: Iterable[tuple[int, int]], file: str = "") -> list[Splice]:
+    return [Splice(start, stop, "", file) for start, stop in spans]
+
+
 def spliced(text: str, splices: Iterable[Splice], offset: int = 0) -> str:
     """The text, which starts at `offset`, with the splices made. Insertions keep their order."""
     pieces, done = [], 0
@@ -141,6 +149,7 @@ def spliced(text: str, splices: Iterable[Splice], offset: int = 0) -> str:
 
 
 BY_HAND = "Change the golden by hand, or with the edit key of `goldsuite review`."
+REMOVE_BY_HAND = "Remove them by hand; `goldsuite check` names them."
 CONVERT = "Move the golden to a format that can hold this, with `goldsuite convert`."
 _IN_REVIEW = "Change it by hand, or with `goldsuite review`."
 

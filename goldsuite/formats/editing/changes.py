@@ -53,7 +53,7 @@ class FileChange:
         """A unified diff, as lines without their ends."""
         old, new = (self._lines(data) for data in (self.before, self.after))
         yield "--- /dev/null" if self.old is None else f"--- a/{name}"
-        yield f"+++ b/{name}"
+        yield "+++ /dev/null" if self.new is None else f"+++ b/{name}"
         yield from hunks(old, new, self.edited)
 
     def _lines(self, data: bytes | None) -> list[str]:

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from goldsuite.formats.editing import Splice, spliced
-
-Span = tuple[int, int]
+from goldsuite.formats.editing.cutting import Span as Span
 
 _BETWEEN = re.compile(r"[\s,:]*")
 _decode = json.JSONDecoder(strict=False).raw_decode

@@ -1,11 +1,15 @@
 """Editing by replacing whole records, which is all that most formats need."""
 
+import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from goldsuite.formats import jsonfile
-from goldsuite.formats.editing import Editor, EditRules, Revision, Splice
+from goldsuite.formats.editing import Editor, EditRules, Revision, Splice, cutting, deletions
+from goldsuite.formats.headings import Heading
 from goldsuite.model.cases import Record
+
+_LINE = re.compile(r"(.*)\n")
 
 
 class RecordEditor(Editor):
@@ -25,6 +29,23 @@ class RecordEditor(Editor):
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
         return self.at_end("".join(self.written(record, record.body) for record in records))
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        spans = [self.span(index) for index in indices]
+        spans += (line.span() for line in self.headings(indices))
+        return deletions(cutting.of_lines(self.text, spans))
+
+    def headings(self, indices: Collection[int]) -> list[re.Match[str]]:
+        """The comments that leave with these records, or else the next one would get them."""
+        return [line for index in indices for line in self.above(index) if self.is_heading(line[1])]
+
+    def is_heading(self, line: str) -> bool:
+        return Heading.holds(line)
+
+    def above(self, index: int) -> list[re.Match[str]]:
+        """The lines between a record and the one before."""
+        start = self.span(index - 1)[1] if index else 0
+        return list(_LINE.finditer(self.text, start, self.span(index)[0]))
 
     def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         start, stop = self.span(index)

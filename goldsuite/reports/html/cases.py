@@ -59,10 +59,10 @@ class Packer:
         }
 
     def _digest(self, case: CaseScore) -> str | None:
-        """Of the output that is drawn last. None where there is none to accept."""
+        """Of the golden and the output drawn last. None where there is none to accept."""
         if case.status is not Status.ANSWERED:
             return None
-        return digest([(case.id, self.scores[-1].evidence.bodies(case)[1])])
+        return digest([(case.id, *self.scores[-1].evidence.bodies(case))])
 
     def _faults(self, versions: Sequence[CaseScore | None]) -> Iterator[list[int]]:
         """Rows of a version, places in the golden and the output, and the rows that count it.

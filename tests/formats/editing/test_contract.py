@@ -5,6 +5,7 @@ byte for byte, what that writer gives for the golden with the accepted cases exc
 """
 
 import json
+import re
 import tempfile
 from dataclasses import dataclass, replace
 from itertools import cycle, groupby
@@ -15,6 +16,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from goldsuite import plugins
+from goldsuite.workflows.accept import prune
 from tests.support.command import Folder
 from tests.support.goldens import Bench, lines
 
@@ -266,3 +268,35 @@ def test_a_snapshot_gains_the_corpus_cases_that_it_lacks(name, data, saved):
         assert bench.penalties() == [0] * 4
         assert bench.suite.cases.ids == ids
         assert bench.accept().patch.files == []
+
+
+@pytest.mark.parametrize("name", EDITORS)
+@settings(max_examples=20)
+@given(data=st.data(), saved=saving())
+def test_pruned_cases_leave_and_every_other_line_stays(name, data, saved):
+    (write, file), (save, encoding) = WRITERS[name], saved
+    parses = name in ("conllu", "etap")
+    texts = [[f"w{number}", *data.draw(st.lists(WORDS, max_size=3))] for number in range(5)]
+    cases = [data.draw((tree if parses else said)(words)) for words in texts]
+    kept = sorted(data.draw(st.sets(st.sampled_from(range(5)), min_size=1, max_size=4)))
+
+    def content(saved):
+        """Its lines, less the ids that the writers count and what only frames records."""
+        found = saved.decode(encoding).splitlines()
+        lines = (re.sub(r'(sent_id = |ID=")s\d', "", line) for line in found if line)
+        return [line for line in lines if not line.startswith(("<!--", "- intent", "  examples"))]
+
+    with tempfile.TemporaryDirectory() as root:
+        folder, output = Folder(root), (write if parses else jsonl)(cases)
+        folder.write(
+            "corpus.txt", "".join(" ".join(texts[i]) + "\n" for i in kept).encode(encoding)
+        )
+        named = f'encoding = "{encoding}"\ncorpus = "corpus.txt"\nformat = "{name}"'
+        bench = Bench(folder, file, save(write(cases)), output, "snapshot", named)
+        (result,) = prune(bench.project)
+        assert len(result.cases) == 5 - len(kept)
+        assert bench.suite.mismatches() == []
+        assert bench.penalties() == [0] * len(kept)
+        expected = save(write([cases[i] for i in kept]))
+        for part, saved in (expected if isinstance(expected, dict) else {"": expected}).items():
+            assert content((folder / file / part).read_bytes()) == content(saved)

@@ -156,6 +156,19 @@ def test_the_command_accepts_exactly_what_was_shown_or_refuses(folder, visit):
     assert [line.split("\t")[1] for line in lines if "wrong" in line] == ["mice", "night"]
 
 
+def test_the_command_spares_a_correction_made_since_the_report(folder, visit):
+    toy_project(folder).write("faults.txt", "wrong mice")
+    folder.run("run", "--output", "run.html")
+    page = visit(folder / "run.html")
+    page.get_by_label("Accept case 1").check()
+    _, *arguments = shlex.split(page.locator("#command").text_content())
+    corrected = folder.read("golden/main.conllu").replace("\tmice\tmice\t", "\tmice\tmouse\t")
+    assert "mouse" in corrected
+    folder.write("golden/main.conllu", corrected)
+    assert "not those that the report showed" in folder.run(*arguments, code=2).err
+    assert folder.read("golden/main.conllu") == corrected
+
+
 def test_a_link_opens_its_case(project, page, visit):
     link = opened(page, ODD_ID).locator(".id").get_attribute("href")
     assert link.startswith("#main/") and quote("#") in link

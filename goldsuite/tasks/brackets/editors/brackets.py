@@ -9,7 +9,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.brackets.compare import compare
 from goldsuite.tasks.brackets.editors._merging import losses, merged
-from goldsuite.tasks.brackets.formats.brackets import entry_of
+from goldsuite.tasks.brackets.formats.brackets import TEXT, entry_of
 from goldsuite.tasks.brackets.spans import Alignment
 from goldsuite.tasks.brackets.tree import ATOM, Tree, written
 
@@ -42,6 +42,9 @@ class BracketsEditor(RecordEditor):
     def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         splices = self.revise(index, output, edit_rules).splices if output else ()
         return splices[0].text if splices else self.records[index].body, ".ptb"
+
+    def is_heading(self, line: str) -> bool:
+        return super().is_heading(line) or bool(TEXT.fullmatch(line))
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
         indented = any(record.body.count("\n") > 1 for record in self.records)

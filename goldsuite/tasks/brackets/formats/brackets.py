@@ -15,7 +15,7 @@ from goldsuite.tasks.brackets.tree import Tree, words_in, written
 
 # Besides comments: the Penn Treebank's copyright notice, and the Chinese Treebank's markup.
 _COMMENT = re.compile(r"\s*(?:[#%;]|\*x\*|</?[A-Za-z][^<>]*>(?!\s*\())")
-_TEXT = re.compile(r"\s*#\s*text\s*[:=](.*)")
+TEXT = re.compile(r"\s*#\s*text\s*[:=](.*)")
 _OPENING = re.compile(
     r"\s*\((?:[^()\s]*\s*\(\s*[^()\s]*[\s(]|[^()\s]+ [^()\s]+\)$|.*\(.*\)\s*\))", re.M
 )
@@ -79,7 +79,7 @@ class _Entry:
             self.first = self.first or number
             self.lines.append(line)
             self.unclosed += line.count("(") - line.count(")")
-        elif stated := _TEXT.fullmatch(line):
+        elif stated := TEXT.fullmatch(line):
             self.text = stated[1].strip()
         else:
             self.heading.read(line)

@@ -1,12 +1,20 @@
 """Editing native records. Only the values that change are spelled anew."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 from goldsuite.formats import jsonfile
-from goldsuite.formats.editing import Editor, EditRules, Revision, Splice, json_values
+from goldsuite.formats.editing import (
+    Editor,
+    EditRules,
+    Revision,
+    Splice,
+    cutting,
+    deletions,
+    json_values,
+)
 from goldsuite.formats.editing.json_values import Span, Spelling
 from goldsuite.model.cases import Record
 from goldsuite.tasks.calls import matchers, records, revising
@@ -43,6 +51,9 @@ class CallsEditor(Editor):
             return [Splice(start, start, ",\n".join(lines))]
         end = self._spans[-1][1]
         return [Splice(end, end, "".join(f",\n{line}" for line in lines))]
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        return deletions(cutting.of_values(self.text, (self._spans[index] for index in indices)))
 
     def draft(self, index: int, output: str, edit_rules: EditRules) -> tuple[str, str]:
         if output:

@@ -1,9 +1,11 @@
 """Starring and unstarring sentences, and adding new ones."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 
 from goldsuite.formats.editing import EditRules, Revision, Splice
 from goldsuite.formats.editing.records import RecordEditor
+from goldsuite.formats.headings import Heading
 from goldsuite.model.cases import Record
 from goldsuite.tasks.grammar.formats.sentences import listed
 from goldsuite.tasks.grammar.judgement import Judgement
@@ -26,6 +28,26 @@ class SentencesEditor(RecordEditor):
         is_tagged = self.records and (self.records[-1].tags or records[0].tags)
         gap = "\n" if is_tagged and not self.text.endswith("\n\n") else ""
         return self.at_end(gap + listed(records))
+
+    def headings(self, indices: Collection[int]) -> list[re.Match[str]]:
+        """A group's tags stay for as long as one of its sentences does."""
+        leaving = []
+        is_needed_below = False
+        for index in reversed(range(len(self.records))):
+            above = self.above(index)
+            is_needed = is_needed_below or index not in indices
+            if index in indices:
+                own = (line for line in above if self.is_heading(line[1]))
+                leaving += [line for line in own if not (is_needed and _gives_tags(line[1]))]
+            opens_group = any(not line[1].strip() or _gives_tags(line[1]) for line in above)
+            is_needed_below = is_needed and not opens_group
+        return leaving
+
+
+def _gives_tags(line: str) -> bool:
+    heading = Heading()
+    heading.read(line)
+    return bool(heading.tags)
 
 
 def _lines(record: Record, output: str, *, with_readings: bool) -> str:

@@ -1,10 +1,10 @@
 """NLU goldens whose records are JSON objects: one a line, or in an array."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from goldsuite.formats.editing import CONVERT, Splice
+from goldsuite.formats.editing import CONVERT, Splice, cutting, deletions
 from goldsuite.formats.editing.json_values import Span, Spelling, values
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._utterances import UtteranceEditor
@@ -35,6 +35,10 @@ class ObjectEditor(UtteranceEditor):
 
     def replaced(self, index: int, spelled: str) -> list[Splice]:
         return [Splice(*self._objects[index][0], spelled)]
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        spans = (self._objects[index][0] for index in indices)
+        return deletions(cutting.of_values(self.text, spans))
 
     def after_last(self, objects: Sequence[Any]) -> list[Splice]:
         (start, stop), listed = self._objects[-1]

@@ -1,14 +1,14 @@
 """Editing a table of text cell by cell, with slots in whichever notation it uses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import msgspec
 from msgspec import Struct
 
 from goldsuite.formats import joined_tags
-from goldsuite.formats.editing import Splice
+from goldsuite.formats.editing import Splice, deletions
 from goldsuite.formats.editing.json_values import Spelling
 from goldsuite.tasks.nlu.editors._slots import updated_slots
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets, require_spans
@@ -123,6 +123,14 @@ class TableEditor(UtteranceEditor):
             cells = (self._new(fields.get(place), given) for place in range(len(header.names)))
             lines.append(separator.join(self._spelled(cell, quoted) for cell in cells) + "\n")
         return self.at_end("".join(lines))
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        return deletions(map(self._span, indices))
+
+    def _span(self, index: int) -> tuple[int, int]:
+        """A row's lines: a quoted cell may have several."""
+        start, _ = self.lines(self.records[index].line)
+        return start, self.text.index("\n", self._row(index)[-1].stop) + 1
 
     def _new(self, field: str | None, given: Utterance) -> str:
         model = self._samples.get(field or "", "")

@@ -1,17 +1,17 @@
 """Editing a token a line: the tag's cell of a row, and the intent wherever it stands."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from goldsuite.formats import columns
-from goldsuite.formats.editing import CONVERT, Splice
+from goldsuite.formats.editing import CONVERT, Splice, cutting, deletions
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets
 from goldsuite.tasks.nlu.formats import bio, jsonl
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Row
+from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, Block, Row
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
@@ -19,6 +19,8 @@ from goldsuite.tasks.nlu.utterance import Slot, Utterance
 _INTENT = re.compile(r"[ \t]*#[ \t]*(?:intent|label)[ \t]*[:=] ?[ \t]*(.*?)[ \t]*$", re.I | re.M)
 _SLOTS = re.compile(r"#[ \t]*slots[ \t]*[:=] ?((?:\d+:\d+:[^,\n]+,?)*)$", re.MULTILINE)
 """xSID lists the slots again in a comment, which must not go stale."""
+_READ = re.compile(rf"[ \t]*#[ \t]*(?:{'|'.join(KEYS)})[ \t]*[:=]", re.IGNORECASE)
+_FILLED_LINES = re.compile(r"(?:[^\S\n]*\S.*\n)*")
 _TABBED, _SPACED = re.compile(r"\S(?:[^\t\n]*\S)?"), re.compile(r"\S+")
 _FILLERS = ("_", "-", "-X-")
 
@@ -58,6 +60,24 @@ class BioEditor(UtteranceEditor):
                 new["tag"] = self._spelled(new["tag"])
                 lines.append(separator.join(new.get(name, cell) for name, cell in filled))
         return self.at_end("".join(f"{line}\n" for line in lines))
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        spans = (span for index in indices for span in self._extent(self._blocks[index]))
+        return deletions(cutting.of_lines(self.text, spans))
+
+    def _extent(self, block: Block) -> Iterator[tuple[int, int]]:
+        """Its lines. Past a blank line, only the comments that are read are its own."""
+        if not block.lines:
+            comments = _FILLED_LINES.match(self.text, self.lines(block.line)[0])
+            assert comments
+            yield comments.span()
+            return
+        yield from map(self.lines, block.lines)
+        is_apart = False
+        for start, stop in map(self.lines, reversed(range(block.line, min(block.lines)))):
+            is_apart |= self.text[start:stop].isspace()
+            if not is_apart or _READ.match(self.text, start):
+                yield start, stop
 
     @cached_property
     def _layout(self) -> TokenLayout:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -10,7 +10,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from goldsuite.formats import yamlfile
-from goldsuite.formats.editing import CONVERT, Splice
+from goldsuite.formats.editing import CONVERT, Splice, cutting, deletions
 from goldsuite.formats.editing.json_values import Spelling, values
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed
@@ -66,6 +66,25 @@ class RasaEditor(UtteranceEditor):
         for utterance in utterances:
             examples[required_intent(utterance)].append(rasa.PLUGIN.entry(utterance)[1])
         return [s for intent, listed in examples.items() for s in self._under(intent, listed)]
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        lines = {self.records[index].line for index in indices}
+        if lines.difference(*(block.lines for block in self._blocks)):
+            raise InputError("an example is not a line of an `examples: |` block")
+        staying = {record.line for record in self.records} - lines
+        for block in self._blocks:
+            if staying.isdisjoint(block.lines) and self._is_bare(block):
+                lines |= {block.item_line, block.item_line + 1}
+        return deletions(cutting.of_lines(self.text, map(self.lines, lines)))
+
+    def _is_bare(self, block: _Block) -> bool:
+        """Whether its item is a name and examples, and no more."""
+        item = _ITEM.match(self.text, self.lines(block.item_line)[0])
+        if not item or block.lines.start != block.item_line + 2:
+            return False
+        goes_on = re.compile(rf"\s*^{item[1]} +\S", re.MULTILINE)
+        has_more = goes_on.match(self.text, self.lines(block.lines[-1])[1])
+        return not has_more and all(map(self._example, block.lines))
 
     def _under(self, intent: str, examples: Sequence[str]) -> list[Splice]:
         """Examples after the intent's last, or else under a new item after the last intent's."""

@@ -1,12 +1,12 @@
 """Editing a folder of parallel files: a line of `label`, and words of `seq.out`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from goldsuite.formats import Part
-from goldsuite.formats.editing import Splice
+from goldsuite.formats.editing import Splice, deletions
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor
 from goldsuite.tasks.nlu.formats import seq
 from goldsuite.tasks.nlu.formats.seq import INTENTS, TAGS, TEXTS
@@ -38,6 +38,14 @@ class SeqEditor(UtteranceEditor):
             for column, name in enumerate((TEXTS, TAGS, INTENTS))
             if (text := self.texts.get(name)) is not None
         ]
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        splices = []
+        for name, text in self.texts.items():
+            places = (self._places[name][index] for index in indices)
+            lines = ((text.rfind("\n", 0, a) + 1, text.index("\n", b) + 1) for a, b in places)
+            splices += deletions(lines, name)
+        return splices
 
     @cached_property
     def _places(self) -> dict[str, list[tuple[int, int]]]:

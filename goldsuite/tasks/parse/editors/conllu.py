@@ -1,10 +1,10 @@
 """Editing CoNLL-U and CoNLL-X cell by cell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from goldsuite.formats import joined_tags, split_tags
-from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice
+from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice, cutting, deletions
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
@@ -55,6 +55,9 @@ class ConlluEditor(TreeEditor):
     def append(self, records: Sequence[Record]) -> list[Splice]:
         parted = not self.text.strip() or self.text.endswith("\n\n")
         return self.at_end("\n" * (not parted) + "".join(map(_block, records)))
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        return deletions(cutting.of_lines(self.text, map(self.span, indices)))
 
 
 def _block(record: Record) -> str:

@@ -1,11 +1,19 @@
 """Editing ETAP XML attribute by attribute."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from goldsuite.formats import joined_tags, split_tags
-from goldsuite.formats.editing import BY_HAND, CONVERT, EditRules, Revision, Splice
+from goldsuite.formats.editing import (
+    BY_HAND,
+    CONVERT,
+    EditRules,
+    Revision,
+    Splice,
+    cutting,
+    deletions,
+)
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line, squeezed
@@ -88,6 +96,9 @@ class EtapEditor(TreeEditor):
         before = self.text[self.text.rfind("\n", 0, last.start) + 1 : last.start]
         indent = "" if before.strip() else before
         return [Splice(last.stop, last.stop, "".join(f"\n{indent}{s}" for s in written))]
+
+    def remove(self, indices: Collection[int]) -> list[Splice]:
+        return deletions(cutting.of_values(self.text, map(self.span, indices)))
 
 
 def _sentence(record: Record) -> str:
