@@ -85,11 +85,11 @@ def gate(
     cases: Sequence[str] = (),
 ) -> Verdict:
     """Judge a recorded version, or else a fresh run. The verdict is true if it passed."""
+    from goldsuite.gating.gate import gate
     from goldsuite.model.names import LATEST
     from goldsuite.runner.attempting import attempting
     from goldsuite.suites import config
     from goldsuite.suites.selection import Selection
-    from goldsuite.workflows.gate import gate
 
     selection = Selection(_listed(tags), _listed(where), _listed(cases))
     with attempting(Path(project), _listed(suites), [LATEST] if version is None else []):

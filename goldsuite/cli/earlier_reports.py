@@ -9,6 +9,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _MARKDOWN_SUITES = (
     r".*\n\n(.+  \n)*\*\*Penalty",  # score, run and diff
     r".*\): (passed|FAILED)\n",  # gate
+    r"Gate: no verdict\n",
     r"\S+: case .*\n\n",  # show, and the history of a case
     r".*\n\n(### Versions\n\n\| version|No version has it)",  # history
     r".*: the first commit at which case ",  # bisect

@@ -5,13 +5,24 @@ from itertools import pairwise
 from pathlib import Path
 
 
-def note_attempt(arguments: Sequence[str]) -> None:
-    """Outdate `latest`, so that a later `gate latest` does not judge the run before."""
+def note_attempt(arguments: list[str]) -> None:
+    """Outdate `latest` and the gate's report, so that neither is taken for this attempt's."""
+    if arguments[:1] == ["gate"] and (output := _value(arguments, "--output")):
+        from goldsuite.cli import unjudged
+        from goldsuite.model.diffs import NoVerdict
+
+        cause = NoVerdict("the command line is wrong", "See `goldsuite gate --help`.")
+        unjudged.withdraw(cause, _value(arguments, "--format"), Path(output))
     if _meant_a_run(arguments):
         from goldsuite.runner.attempting import attempting
 
         with attempting(Path.cwd()):
             pass
+
+
+def _value(arguments: Sequence[str], flag: str) -> str | None:
+    words = [part for word in arguments for part in word.split("=", word.startswith("--"))]
+    return next((word for before, word in pairwise(words) if before == flag), None)
 
 
 def _meant_a_run(arguments: Sequence[str]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from goldsuite.gating.gate import gate
 from goldsuite.model.diffs import Result, Shown, SuiteVerdict, Verdict
 from goldsuite.model.errors import GoldsuiteError
 from goldsuite.model.text import printable
@@ -16,7 +17,6 @@ from goldsuite.runner.attempting import attempting
 from goldsuite.scoring.suites import open_suite
 from goldsuite.store.versions import Store
 from goldsuite.suites import config
-from goldsuite.workflows.gate import gate
 
 _FOR_EVER = -1
 
@@ -86,7 +86,7 @@ class SuiteTests(pytest.Collector):
         try:
             # The workers of pytest-xdist take turns.
             with Store(root).locked("pytest", _FOR_EVER), attempting(root, [self.name]):
-                return gate(self._project, suites=[self.name]).suites[0]
+                return gate(self._project, suites=[self.name], in_turn=True).suites[0]
         except GoldsuiteError as error:
             return error
 
@@ -107,7 +107,7 @@ class SuiteTests(pytest.Collector):
             summary = f"{', '.join(kinds)}: {case.text}" if kinds else case.text
             lapsed = [waiver(waived) for waived in verdict.score.waivers if waived.case == id]
             _fail([summary, *lapsed], Shown([verdict.score.only([case])]))
-        # With no test of its own, a reason that blames no case must not go unseen.
+        # With no test of its own, a reason that blames none of today's cases must not go unseen.
         if not self._has_verdict and any(not breach.cases for breach in verdict.breaches):
             self._check_verdict()
         for waived in verdict.score.waivers:

@@ -9,6 +9,7 @@ from typing import NoReturn
 from goldsuite.cli import terminal
 from goldsuite.cli.reporting import Report
 from goldsuite.cli.saves import Saves
+from goldsuite.cli.unjudged import until_judged
 from goldsuite.files import shown
 from goldsuite.model.diffs import Verdict, warnings
 from goldsuite.model.errors import GoldsuiteError, InputError, some
@@ -44,7 +45,10 @@ class Watch:
         saves = Saves(project.root, project.inputs(), self._report.output)
         while True:
             try:
-                with attempting(project.root, self._suites):
+                with (
+                    until_judged(self._report.format, self._report.output),
+                    attempting(project.root, self._suites),
+                ):
                     self._round(config.load(project.root))
             except GoldsuiteError as error:
                 terminal.complain(str(error))

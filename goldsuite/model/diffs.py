@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, sqrt
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.changes import SuiteChanges
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Note
@@ -20,6 +22,8 @@ class CaseDiff(Struct, frozen=True, gc=False):
     old: CaseScore
     new: CaseScore
     delta: float
+    accepted: bool = False
+    """Its penalty fell because the golden was edited to follow the output."""
 
     @property
     def id(self) -> str:
@@ -36,7 +40,9 @@ class CaseDiff(Struct, frozen=True, gc=False):
 
     @property
     def fixed(self) -> bool:
-        """Wrong in every old run, and right in every new one."""
+        """Wrong in every old run, and right in every new one, with no help from the golden."""
+        if self.accepted:
+            return False
         return self.new.penalty == 0 and all(run.penalty for run in self.old.each_run)
 
 
@@ -72,6 +78,8 @@ class SuiteDiff:
     not_run: Sequence[CaseScore] = ()
     """Cases for which the new version's system could not be asked."""
     warnings: tuple[str, ...] = ()
+    tests: SuiteChanges = field(default_factory=SuiteChanges)
+    """What happened to the tests since the old version."""
 
     @property
     def name(self) -> str:
@@ -130,6 +138,10 @@ class SuiteDiff:
     def fixed(self) -> int:
         return sum(case.fixed for case in self.cases)
 
+    @property
+    def accepted(self) -> int:
+        return sum(case.accepted for case in self.cases)
+
 
 @dataclass(frozen=True)
 class Diff:
@@ -145,6 +157,8 @@ class Breach(Struct, frozen=True):
 
     reason: str
     cases: tuple[str, ...] = ()
+    removed_cases: tuple[str, ...] = ()
+    """Those to blame that have left the suite. Today's cases may have taken their ids."""
 
 
 def blame(ids: Sequence[str], what: str) -> Iterator[Breach]:
@@ -154,18 +168,55 @@ def blame(ids: Sequence[str], what: str) -> Iterator[Breach]:
 
 
 @dataclass(frozen=True)
+class Proof:
+    """One of the four things that a pass rests on. It holds if it has no breach.
+
+    Where the evidence for it cannot be had, there is no proof and an error is raised instead.
+    """
+
+    breaches: Sequence[Breach] = ()
+    notes: Sequence[str] = ()
+    """What it rests on, and what it leaves out."""
+    warnings: Sequence[str] = ()
+
+
+class Proofs(NamedTuple):
+    """In the order in which a report gives their reasons."""
+
+    sides: Proof
+    """The two sides are the systems meant."""
+    trial: Proof
+    """Every case was really tried."""
+    result: Proof
+    """The result is no worse."""
+    tests: Proof
+    """The tests are the same, or their change is shown and hides nothing."""
+
+
+@dataclass(frozen=True)
 class SuiteVerdict:
     mode: str
     score: SuiteScore
     """The judged version, on all of today's cases."""
     diff: SuiteDiff | None
     """Against the baseline, where there is one."""
-    breaches: Sequence[Breach]
+    proofs: Proofs
     compared: int
     """How many of today's cases were compared with the baseline or, without one, the golden."""
-    notes: Sequence[str] = ()
-    """What the verdict rests on, and what it leaves out."""
-    warnings: Sequence[str] = ()
+    removed: Sequence[SuiteDiff] = ()
+    """The removed cases that were tried all the same, against the baseline's goldens."""
+
+    @property
+    def breaches(self) -> list[Breach]:
+        return [breach for proof in self.proofs for breach in proof.breaches]
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for proof in self.proofs for note in proof.notes]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for proof in self.proofs for warning in proof.warnings]
 
     @property
     def name(self) -> str:
@@ -196,6 +247,18 @@ class Verdict:
     def __bool__(self) -> bool:
         """So that `assert goldsuite.gate()` cannot pass by accident."""
         return self.passed
+
+
+@dataclass(frozen=True)
+class NoVerdict:
+    """Why a gate could not judge. Its report stands in the place of a verdict's."""
+
+    cause: str
+    cure: str = ""
+
+    @property
+    def lines(self) -> list[str]:
+        return f"{self.cause}\n{self.cure}".strip().split("\n")
 
 
 @dataclass(frozen=True)

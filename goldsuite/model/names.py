@@ -6,6 +6,8 @@ from goldsuite.model.errors import InputError
 
 LATEST = "latest"
 """The unnamed run."""
+REMOVED = "+removed"
+"""After a suite's name, it names the cases that have left that suite and are still tried."""
 
 _NAME = re.compile(r"\w[\w.+-]*")
 

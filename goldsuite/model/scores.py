@@ -123,6 +123,11 @@ class SuiteScore:
         """The notes, and the task's own remarks on the first run."""
         return [*self.notes, *self.task.remarks(None, self.in_run(0).cases)]
 
+    @property
+    def waived(self) -> set[str]:
+        """The ids of the cases whose waivers apply."""
+        return {waiver.case for waiver in self.waivers if waiver.state == "applied"}
+
     def check_complete(self) -> None:
         check_all_ran(self.name, self.version, [*self.cases, *self.unanswered])
 

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.changes import SuiteChanges
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import Score, SuiteScore, total
@@ -163,7 +164,7 @@ def _score(score: SuiteScore, style: Style) -> Fields:
     }
 
 
-def _divergences(task: Task, case: CaseScore) -> list[Fields]:
+def _divergences(task: Task, divergences: Sequence[Divergence]) -> list[Fields]:
     return [
         {
             "kind": d.kind,
@@ -175,13 +176,14 @@ def _divergences(task: Task, case: CaseScore) -> list[Fields]:
             "rule": d.rule,
             "ignored": d.ignored,
         }
-        for d in case.divergences
+        for d in divergences
     ]
 
 
 def _word(task: Task, divergence: Divergence) -> int | None:
     """Counted from 1, as CoNLL-U does."""
-    is_word = task.slicing.units.get(task.kinds[divergence.kind].group) == WORD
+    kind = task.kinds.get(divergence.kind)
+    is_word = kind is not None and task.slicing.units.get(kind.group) == WORD
     return divergence.place + 1 if is_word and divergence.place >= 0 else None
 
 
@@ -191,7 +193,7 @@ def _state(task: Task, case: CaseScore) -> Fields:
         "status": case.status,
         "reason": case.reason or None,
         "unstable": case.unstable,
-        "divergences": _divergences(task, case),
+        "divergences": _divergences(task, case.divergences),
     }
 
 
@@ -212,6 +214,7 @@ def _diff(diff: SuiteDiff, style: Style) -> Fields:
         "same": diff.same,
         "broken": diff.broken,
         "fixed": diff.fixed,
+        "accepted": diff.accepted,
         "p_value": diff.p_value,
         "interval": diff.interval,
         "detectable": diff.significance.detectable,
@@ -219,6 +222,7 @@ def _diff(diff: SuiteDiff, style: Style) -> Fields:
         "added": [case.id for case in diff.added],
         "removed": diff.removed,
         "not_run": [case.id for case in diff.not_run],
+        "tests": _tests(diff.new.task, diff.tests),
         "findings": _findings(diff),
         "slices": _slices(diff, style.by),
         "tables": _tables(breakdowns.of_diff(diff)),
@@ -228,14 +232,28 @@ def _diff(diff: SuiteDiff, style: Style) -> Fields:
     }
 
 
+def _tests(task: Task, tests: SuiteChanges) -> Fields:
+    edited = [
+        {"id": edit.id, "text": edit.text, "divergences": _divergences(task, edit.divergences)}
+        for edit in tests.edited
+    ]
+    return {
+        "added": tests.added,
+        "removed": tests.removed,
+        "edited": edited,
+        "settings": tests.settings,
+    }
+
+
 def _changed(task: Task, case: CaseDiff) -> Fields:
     return {
         "id": case.id,
         "text": case.text,
         "old": case.old.penalty,
         "new": case.new.penalty,
+        "accepted": case.accepted,
         **_state(task, case.new),
-        "old_divergences": _divergences(task, case.old),
+        "old_divergences": _divergences(task, case.old.divergences),
     }
 
 
@@ -258,6 +276,7 @@ def _suite_verdict(suite: SuiteVerdict, style: Style) -> Fields:
         "reasons": suite.reasons,
         "compared": suite.compared,
         "notes": suite.notes,
+        "tests": _tests(suite.score.task, SuiteChanges()),
     }
     details = _diff(suite.diff, style) if suite.diff else _score(suite.score, style)
     return {**judged, **details, "waivers": suite.score.waivers, "warnings": suite.warnings}

@@ -10,10 +10,11 @@ from lxml import etree
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
-from goldsuite.model.diffs import Diff, Result, SuiteDiff, SuiteVerdict, Verdict
+from goldsuite.model.diffs import Diff, NoVerdict, Result, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.model.text import printable
 from goldsuite.reports import Style
+from goldsuite.reports.document import changes
 from goldsuite.reports.document.wording import number, waiver
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -27,6 +28,20 @@ def render(result: Result, style: Style) -> Iterator[str]:
         root.extend(map(_diff, result.suites))
     else:
         root.extend(map(_score, result.suites if isinstance(result, Score) else result.scores))
+    return _document(root)
+
+
+def no_verdict(subject: NoVerdict) -> Iterator[str]:
+    """One test, which is in error."""
+    root = etree.Element("testsuites", name="goldsuite")
+    suite = etree.SubElement(root, "testsuite", name="goldsuite")
+    gate = etree.SubElement(suite, "testcase", classname="goldsuite", name="gate")
+    error = etree.SubElement(gate, "error", message=printable(f"no verdict: {subject.cause}"))
+    error.text = "\n".join(map(printable, subject.lines))
+    return _document(root)
+
+
+def _document(root: etree._Element) -> Iterator[str]:
     for element in (root, *root):
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
@@ -55,6 +70,7 @@ def _verdict(verdict: SuiteVerdict) -> etree._Element:
     if not verdict.passed:
         etree.SubElement(gate, "failure", message=printable("; ".join(verdict.reasons)))
     said = [*verdict.notes, *(f"Warning: {warning}" for warning in verdict.warnings)]
+    said += changes.sentences(verdict.diff, everything=False) if verdict.diff else ()
     etree.SubElement(gate, "system-out").text = "\n".join(map(printable, said))
     return suite
 

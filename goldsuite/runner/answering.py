@@ -103,10 +103,13 @@ def _run_once(
         with suite.project.file.reading(["systems", spec.name]):
             outcomes = run_cases(recipe, cases, workload, journal, progress)
         check_answered(suite.name + (f" in run {number}" if number else ""), outcomes)
-    except NothingAnswered:
+    except NothingAnswered as error:
         if journal:  # Its failures would outlast the cure.
             journal.forget(number)
-        raise
+        if not suite.removed_from:
+            raise
+        # These may be just the cases on which a system that otherwise works fails.
+        outcomes = [Outcome.failed(case, error.cause) for case in cases]
     return inputs.stamped(suite, outcomes)
 
 
@@ -138,7 +141,7 @@ def finished(
         hashes=suite.hashes,
         latency=_latency([outcome for run in runs for outcome in run]),
         usage=dict(sorted(usage.items())),
-        group=suite.suite.group,
+        group="" if suite.removed_from else suite.suite.group,
     )
     return Recording(suite.suite.task, runs, provenance)
 

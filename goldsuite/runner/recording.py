@@ -8,7 +8,7 @@ from pathlib import Path
 from goldsuite import formats, git
 from goldsuite.files import shown
 from goldsuite.model.errors import InputError, NoVerdictError, some
-from goldsuite.model.names import LATEST
+from goldsuite.model.names import LATEST, REMOVED
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import inputs, resuming, worktrees
 from goldsuite.runner.answering import answered, check_answered, finished
@@ -78,9 +78,16 @@ def record(
             elif version.name != LATEST:
                 progress.note(f"The run is incomplete, so {version.name} stays as it was.")
             if not options.revision:
-                store.version(LATEST).write(kept | runs)
+                outdated = _outdated(store.version(LATEST), suites)
+                store.version(LATEST).write(dict.fromkeys(outdated) | kept | runs)
                 attempts.succeeded(store, LATEST, kept | runs)
     return kept | runs
+
+
+def _outdated(latest: Version, ran: Sequence[OpenSuite]) -> list[str]:
+    """What an earlier run left of cases that are gone, which must not pass for this run's."""
+    others = ran[0].project.suites.keys() - {suite.name for suite in ran}
+    return [name for name in latest.suites() if name.removesuffix(REMOVED) not in others]
 
 
 def _complete(recordings: Mapping[str, Recording]) -> bool:

@@ -33,7 +33,6 @@ def journal_of(
 def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     """Hashes of all that decides what the system is asked. A golden's analyses do not."""
     spec, task = system_of(suite), suite.suite.task
-    table = suite.project.file.data["suites"][suite.suite.table]
     seen: list[object] = [suite.hashes["corpus"]]
     if inputs.takes_tokens(suite):
         seen += (task.tokens(suite.cases[index]) for index in suite.planned)
@@ -50,7 +49,7 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     parts = {
         _CORPUS: seen,
         _SETTINGS: settings,
-        "the suite's settings have": [table.get(key) for key in ("task", *options)],
+        "the suite's settings have": [suite.table.get(key) for key in ("task", *options)],
         **{
             f"{flag} has": value
             for flag, value in {"--tag": sorted(suite.selection.tags), **flags}.items()

@@ -1,5 +1,6 @@
 """From a version's name to its answers on today's cases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,11 +11,12 @@ from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import revisions
 from goldsuite.runner.recorded import answers_of
+from goldsuite.runner.revisions import Revision
 from goldsuite.runner.worktrees import SHALLOW_CURE
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store import attempts
-from goldsuite.store.manifest import Provenance
+from goldsuite.store.manifest import Entry, Provenance
 from goldsuite.store.versions import Recording, Store, Version
 
 
@@ -30,28 +32,47 @@ def fresh(suite: OpenSuite, recording: Recording) -> Recorded:
     return Recorded(answers, recording.provenance)
 
 
-def recorded(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded | None:
-    """A suite in a version, or None if the version was recorded without that suite.
+def locate(root: Path, name: str) -> Version | Revision:
+    """The version with that name, or else the git revision."""
+    store = Store(root)
+    return store.version(name) if store.has(name) else Revision(name, _commit(store, root, name))
 
-    Where no version has the name it is a git revision, which lacks the suites that have no system.
-    """
-    store = Store(suite.project.root)
-    if store.has(name):
-        return read(suite, store.version(name))
-    commit = _commit(store, suite.project.root, name)
-    if suite.suite.system is None:
-        return None
-    outcomes, provenance = revisions.run_at(suite, commit, name, progress)
-    return Recorded(suite.answers(name, outcomes), provenance)
+
+def of_each(
+    suites: Sequence[OpenSuite], side: Version | Revision, progress: Progress = SILENT
+) -> dict[str, Recorded]:
+    """By the name of each suite that the side has. A revision lacks those with no system."""
+    if isinstance(side, Version):
+        return {suite.name: own for suite in suites if (own := _read(suite, side))}
+    runnable = [suite for suite in suites if suite.suite.system]
+    runs = revisions.run_at(runnable, side, progress) if runnable else {}
+    found = {}
+    for suite in runnable:
+        run = runs[suite.name]
+        found[suite.name] = Recorded(suite.answers(side.name, *run.runs), run.provenance)
+    return found
+
+
+def recorded(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded | None:
+    """A suite in the named version or revision, or None if that lacks it."""
+    return of_each([suite], locate(suite.project.root, name), progress).get(suite.name)
 
 
 def required(suite: OpenSuite, name: str, progress: Progress = SILENT) -> Recorded:
-    if found := recorded(suite, name, progress):
+    """The same, but it raises if that lacks it."""
+    side = locate(suite.project.root, name)
+    if found := of_each([suite], side, progress).get(suite.name):
         return found
-    if not Store(suite.project.root).has(name):
+    raise lacking(suite, side)
+
+
+def lacking(suite: OpenSuite, side: Version | Revision) -> InputError:
+    """The error for a side that lacks a suite."""
+    name = side.name
+    if isinstance(side, Revision):
         cause = f"the suite {suite.name} has no system to run at the git revision {name}"
-        raise suite.error("system", cause, "Set `system`, or name a recorded version.")
-    raise InputError(
+        return suite.error("system", cause, "Set `system`, or name a recorded version.")
+    return InputError(
         f"the version {name} does not have the suite {suite.name}",
         f"Record it with `goldsuite run {suite.name} --as {name}`, or pick suites with --suite.",
     )
@@ -93,19 +114,30 @@ def unknown_version(store: Store, name: str, aside: str = "") -> InputError:
     return InputError(f"there is no version {name!r}", f"{cure}\n{aside}".strip())
 
 
-def read(suite: OpenSuite, version: Version) -> Recorded | None:
-    if not (entry := version.suites().get(suite.name)):
-        return None
+def _read(suite: OpenSuite, version: Version) -> Recorded | None:
+    """Removed cases are in their old suite's recording, or in one that a gate made of them."""
+    entries = version.suites()
+    found = None
+    for name in filter(entries.__contains__, (suite.removed_from, suite.name)):
+        found = _read_entry(suite, version, name, entries[name])
+        if any(block.status.ran for block in found.answers.blocks):
+            break
+    return found
+
+
+def _read_entry(suite: OpenSuite, version: Version, name: str, entry: Entry) -> Recorded:
     if entry.run.task != suite.suite.task.name:
         cause = f"{version.name} recorded {suite.name} as a {entry.run.task} suite"
         raise suite.error("task", cause, "Restore the task, or give the suite a new name.")
-    outdated = attempts.is_outdated(Store(suite.project.root), version.name, suite.name, entry)
+    store = Store(suite.project.root)
+    is_set_apart = version.folder == store.baseline().folder
+    outdated = not is_set_apart and attempts.is_outdated(store, version.name, name, entry)
     if outdated and version.name == LATEST:
         raise InputError(
             f"there is no latest run of {suite.name}: the last attempt failed, or is still running",
             "Make one with `goldsuite run`.",
         )
-    answers = answers_of(suite, version.name, version.runs(suite.name), entry.run)
+    answers = answers_of(suite, version.name, version.runs(name), entry.run)
     if outdated:
         answers.warnings.append(
             f"`run --as {version.name} --force` did not finish, so {version.name} still has "

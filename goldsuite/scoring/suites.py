@@ -1,24 +1,24 @@
 """A suite as it stands today: its cases and its rules, against which any version is scored."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from goldsuite.model.cases import Outcome
-from goldsuite.model.errors import InputError, counted, some, suggest
+from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.text import squeezed
 from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
-from goldsuite.scoring.judge import standing
 from goldsuite.scoring.rules import Rules
+from goldsuite.scoring.waivers import standing
 from goldsuite.suites.cases import Cases, from_corpus, read_corpus, read_golden
 from goldsuite.suites.config import Project, Suite
 from goldsuite.suites.named import from_named
-from goldsuite.suites.selection import ALL, Selection, matching, unmatched
-from goldsuite.suites.settings import Limits
+from goldsuite.suites.selection import ALL, Selection, matching
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,18 @@ class OpenSuite:
     planned: Sequence[int]
     """The places of the cases that are selected."""
     selection: Selection = ALL
+    removed_from: str = ""
+    """For cases that have left a suite, and that a gate tries once more: that suite's name."""
 
     @property
     def name(self) -> str:
         return self.suite.name
+
+    @property
+    def table(self) -> Mapping[str, Any]:
+        """Its settings as `goldsuite.toml` has them. A suite that has been removed has none."""
+        table: Mapping[str, Any] = self.project.file.data["suites"].get(self.suite.table, {})
+        return table
 
     @property
     def is_partial(self) -> bool:
@@ -67,9 +75,10 @@ class OpenSuite:
             found.append(InputError(f"{cause}: {texts}", cure, *cases.place(lacking[0])))
         if left_out := cases.not_in_corpus:
             cause = f"{counted(len(left_out), 'golden case')} not in the corpus: {some(left_out)}"
-            found.append(
-                self.error("corpus", cause, "Add them to it, or remove them from the golden.")
-            )
+            cure = "Add them to it, or remove them from the golden"
+            if self.suite.settings.mode == "snapshot":
+                cure += f" with `goldsuite accept {self.name} --prune`"
+            found.append(self.error("corpus", cause, f"{cure}."))
         return found
 
     def answers(self, version: str, *outcomes: Iterable[Outcome]) -> Answers:
@@ -151,6 +160,8 @@ def open_suite(project: Project, suite: Suite, selection: Selection = ALL) -> Op
     if not cases:
         cause = f"{suite.name} has no cases"
         raise project.file.error([*where, "corpus"], cause, "Add some to its corpus.")
+    for key, error in suite.task.check_options(cases):
+        raise project.file.error([*where, key], error.cause, error.cure)
     _tag_slices(suite, cases)
     return OpenSuite(project, suite, cases, rules, selection.indices(cases, suite.task), selection)
 
@@ -231,43 +242,3 @@ def _with_text(suites: Sequence[OpenSuite], text: str) -> tuple[OpenSuite, int] 
     if not found and text.startswith("*"):  # Copied from a list of sentences, with its star.
         return _with_text(suites, text.lstrip("*"))
     return found[0] if found else None
-
-
-def check_gate(suite: OpenSuite) -> None:
-    """Raise for settings and files under which no verdict could be trusted."""
-    settings = suite.suite.settings
-    if suite.cases.without_golden or (suite.cases.not_in_corpus and settings.mode != "snapshot"):
-        raise suite.mismatches()[0]
-    _check_metrics(suite, "gate", settings.gate)
-    for tag, limits in settings.gate.tags.items():
-        _check_metrics(suite, f"gate.tags.{tag}", limits)
-
-
-def _check_metrics(suite: OpenSuite, table: str, limits: Limits) -> None:
-    known = suite.blank_metrics([*limits.min, *limits.max, *limits.max_drop])
-    for key in ("min", "max", "max_drop"):
-        where = f"{table}.{key}"
-        for name, limit in getattr(limits, key).items():
-            if name not in known:
-                cause = f"the suite {suite.name} has no metric {name!r}"
-                raise suite.error(where, cause, suggest(name, known))
-            if known[name].is_share and not 0 <= limit <= 1:
-                cause = f"the setting suites.{suite.suite.table}.{where}.{name} has a wrong value"
-                cure = "It should be a share such as 0.8: at least 0, and less than or equal to 1."
-                raise suite.error(where, cause, cure)
-
-
-def check_tags(suites: Sequence[OpenSuite]) -> None:
-    """Raise for a slice, or a tag with limits, that has no case in any suite of its table."""
-    for table, suite in {suite.suite.table: suite for suite in suites}.items():
-        siblings = (other for other in suites if other.suite.table == table)
-        known = {tag for other in siblings for own in other.cases.tags for tag in own}
-        settings = suite.suite.settings
-        for tag, request in settings.slices.items():
-            if tag not in known:
-                error = unmatched(request)
-                raise suite.error(f"slices.{tag}", error.cause, error.cure)
-        for tag in settings.gate.tags:
-            if tag not in known:
-                cause = f"the gate has limits for the tag {tag!r}, which no case of {table} has"
-                raise suite.error(f"gate.tags.{tag}", cause, suggest(tag, known))

@@ -119,6 +119,10 @@ class Store:
         check_name(name, "version")
         return Version(name, (self.private if name == LATEST else self.reports) / name)
 
+    def baseline(self) -> Version:
+        """What `latest` was before the gates that have replaced it, and have not passed."""
+        return Version(LATEST, self.private / "baseline")
+
     def has(self, name: str) -> bool:
         return is_name(name) and self.version(name).exists()
 

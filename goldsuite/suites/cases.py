@@ -84,6 +84,14 @@ class Cases:
         self.goldens.extend(found.bodies, found.sizes)
         self._lines.fromlist(found.lines)
 
+    def only(self, indices: Iterable[int]) -> "Cases":
+        """The cases at some places, all of which have their golden."""
+        found = Cases()
+        found.has_golden = self.has_golden
+        for index in indices:
+            found.add(self[index], self.own_ids[index], *self.place(index))
+        return found
+
     def _enter(self, file: str) -> None:
         if not self._files or self._files[-1][1] != file:
             self._files.append((len(self.ids), file))

@@ -44,6 +44,7 @@ class GateSettings(Limits):
     baseline: str | None = None
     max_latency: Annotated[float, Field(gt=0)] | None = None
     min_coverage: Share | None = None
+    max_removed: Share = 0.05
     tags: dict[Text, Annotated[Limits, BeforeValidator(_implied)]] = Field(default_factory=dict)
 
     @property

@@ -13,7 +13,6 @@ from goldsuite.model.scores import SuiteScore
 from goldsuite.runner import revisions, worktrees
 from goldsuite.scoring.suites import OpenSuite, find_case, open_suites
 from goldsuite.store.versions import Store
-from goldsuite.suites.cases import Cases
 from goldsuite.suites.config import Project
 
 
@@ -71,9 +70,7 @@ def _check_order(
 
 
 def _only(suite: OpenSuite, indices: Sequence[int]) -> OpenSuite:
-    cases = Cases()
-    for index in indices:
-        cases.add(suite.cases[index], suite.cases.own_ids[index], *suite.cases.place(index))
+    cases = suite.cases.only(indices)
     return replace(suite, cases=cases, planned=range(len(cases)))
 
 
@@ -101,8 +98,9 @@ class _Search:
 
     def _score(self, commit: Commit) -> SuiteScore:
         if commit.id not in self.scores:
-            outcomes, _ = revisions.run_at(self.suite, commit.id, commit.short, SILENT)
-            score = self.suite.score_case(self.suite.answers(commit.short, outcomes), 0)
+            revision = revisions.Revision(commit.short, commit.id)
+            run = revisions.run_at([self.suite], revision, SILENT)[self.suite.name]
+            score = self.suite.score_case(self.suite.answers(commit.short, *run.runs), 0)
             self.scores[commit.id] = replace(score, warnings=(), waivers=())
             failed = score.cases[0].status is Status.FAILED
             found = "no output" if failed else f"penalty {score.penalty:g}"

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from goldsuite.gating.readiness import check_gate
 from goldsuite.model.errors import InputError
 from goldsuite.runner.inputs import not_given_warnings
 from goldsuite.scoring.scorer import in_cases
-from goldsuite.scoring.suites import OpenSuite, check_gate, open_suites
+from goldsuite.scoring.suites import OpenSuite, open_suites
 from goldsuite.scoring.understanding import Understanding, understand
 from goldsuite.store.versions import Store
 from goldsuite.suites.cases import MOST_NAMED

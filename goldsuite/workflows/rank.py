@@ -27,9 +27,14 @@ def rank(
     _check_names(names)
     ranked = []
     warnings: list[str] = []
-    for suite in open_suites(project, suites, selection):
-        find = versions.required if suite.name in suites else versions.recorded
-        found = {name: find(suite, name, progress) for name in names}
+    opened = open_suites(project, suites, selection)
+    sides = [versions.locate(project.root, name) for name in names]
+    recorded = {side.name: versions.of_each(opened, side, progress) for side in sides}
+    for suite in opened:
+        found = {name: recorded[name].get(suite.name) for name in names}
+        for side in sides:
+            if suite.name in suites and found[side.name] is None:
+                raise versions.lacking(suite, side)
         if lacking := [name for name in names if found[name] is None]:
             if len(lacking) < len(names):
                 warnings.append(f"the suite {suite.name} is left out: it is not in {some(lacking)}")

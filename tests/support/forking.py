@@ -86,6 +86,7 @@ if __name__ == "__main__":
 
     for name in PRELOADED:
         import_module(f"goldsuite.workflows.{name}")
+    import_module("goldsuite.gating.gate")
     for name in ("numpy.random", "goldsuite.cli.reporting", "goldsuite.reports.text"):
         import_module(name)
     for path in sorted(Path(sys.modules["goldsuite"].__path__[0]).glob("tasks/*/formats/*.py")):

@@ -51,32 +51,29 @@ def gate(
 ) -> None:
     """Guard a release: exit 1 on a regression, and 0 only if every case is accounted for."""
     from goldsuite.cli.reporting import Report
+    from goldsuite.cli.unjudged import until_judged
+    from goldsuite.gating.gate import gate
     from goldsuite.runner.attempting import attempting
     from goldsuite.suites import config
     from goldsuite.suites.selection import Selection
-    from goldsuite.workflows.gate import gate
 
-    if version is not None and repeat > 1:
-        cure = f"Leave out one of them, or first run `goldsuite run --as NAME --repeat {repeat}`."
-        raise InputError(f"--repeat runs the systems, but {version} is judged as it stands", cure)
-    if version is not None and watch:
-        cause = f"--watch runs the systems, but {version} is judged as it stands"
-        raise InputError(cause, "Leave out one of them.")
     selection = Selection(tags or (), where or (), cases or ())
 
     def judge(project: config.Project) -> Verdict:
         bars = terminal.Bars()
         return gate(project, version, baseline, suites or (), selection, bars, jobs, repeat)
 
-    with attempting(Path.cwd(), suites or (), [LATEST] if version is None else []):
-        project = config.find()
-        report = Report(format, output, project.inputs(), everything)
-        report.narrow(context)
-        if watch:
-            from goldsuite.cli.watching import Watch
+    with until_judged(format, output):
+        _check_flags(version, repeat, watch)
+        with attempting(Path.cwd(), suites or (), [LATEST] if version is None else []):
+            project = config.find()
+            report = Report(format, output, project.inputs(), everything)
+            report.narrow(context)
+            if watch:
+                from goldsuite.cli.watching import Watch
 
-            Watch(judge, report, suites or (), selection).run(project)
-        verdict = judge(project)
+                Watch(judge, report, suites or (), selection).run(project)
+            verdict = judge(project)
     try:
         report.send(verdict, project, selection)
     except GoldsuiteError as error:
@@ -85,6 +82,15 @@ def gate(
         terminal.complain(str(error))  # A regression is the greater news.
     if not verdict.passed:
         raise GateFailed
+
+
+def _check_flags(version: str | None, repeat: int, watch: bool) -> None:
+    if version is not None and repeat > 1:
+        cure = f"Leave out one of them, or first run `goldsuite run --as NAME --repeat {repeat}`."
+        raise InputError(f"--repeat runs the systems, but {version} is judged as it stands", cure)
+    if version is not None and watch:
+        cause = f"--watch runs the systems, but {version} is judged as it stands"
+        raise InputError(cause, "Leave out one of them.")
 
 
 COMMAND = Command(

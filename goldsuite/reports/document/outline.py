@@ -12,7 +12,7 @@ from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Table
 from goldsuite.reports import Style
-from goldsuite.reports.document import wording
+from goldsuite.reports.document import changes, wording
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -146,6 +146,7 @@ def _diff(style: Style, diff: Diff) -> Iterator[Block]:
             Heading(f"{suite.name}: {suite.old.version} → {suite.new.version}", 1),
             _comparison(style, suite),
             *_waivers(suite.new),
+            *changes.blocks(style, suite),
             *_findings(style, suite),
         ]
         tables = breakdowns.of_diff(suite) if suite.cases else []
@@ -164,7 +165,8 @@ def _by_direction(diff: SuiteDiff) -> dict[str, Cases]:
     cases = diff.easiest_first
     return {
         "Worse": [(c.old, c.new) for c in cases if c.delta > 0],
-        "Better": [(c.old, c.new) for c in cases if c.delta < 0],
+        "Accepted": [(c.old, c.new) for c in cases if c.accepted],
+        "Better": [(c.old, c.new) for c in cases if c.delta < 0 and not c.accepted],
         "Changed, at the same penalty": [(c.old, c.new) for c in cases if not c.delta],
     }
 
@@ -191,6 +193,7 @@ def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
             (", ", ""),
             (f"{diff.worse:,} worse", tone_of(diff.worse)),
             (f", {diff.same:,} same; {diff.fixed:,} fixed, {diff.broken:,} broken", ""),
+            (f", {diff.accepted:,} accepted" if diff.accepted else "", ""),
         ],
         [(wording.significance(diff), "")],
     ]
@@ -200,9 +203,7 @@ def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
     lines += ([(line, "")] for line in wording.remarks(diff))
     lines += ([(line, "faint")] for line in wording.reach(diff))
     for what, ids in (
-        ("added, and not compared", [case.id for case in diff.added]),
-        ("removed", diff.removed),
-        ("not run", [case.id for case in diff.not_run]),
+        *changes.uncompared(diff),
         ("unstable", [case.id for case in diff.new.cases if case.unstable]),
     ):
         if ids:
@@ -233,6 +234,8 @@ def _suite_verdict(style: Style, suite: SuiteVerdict) -> Iterator[Block]:
         _comparison(style, suite.diff) if suite.diff else _summary(suite.score),
         *_waivers(suite.score),
     ]
+    if suite.diff:
+        first += changes.blocks(style, suite.diff)
     tables: Sequence[Table] = []
     if suite.diff and not suite.passed:
         first += _findings(style, suite.diff)
@@ -245,6 +248,11 @@ def _failure_details(
     style: Style, suite: SuiteVerdict, tables: Sequence[Table], room: Room
 ) -> Iterator[Block]:
     yield from _tables(style, tables, room)
+    gone = {id for breach in suite.breaches for id in breach.removed_cases}
+    for removed in suite.removed:
+        pairs = [(case.old, case.new) for case in removed.easiest_first if case.id in gone]
+        sides = [removed.old, removed.new]
+        yield from case_list(style, "Removed cases that got worse", sides, pairs, room.cases, room)
     blamed = set(suite.blamed)
     if (diff := suite.diff) and blamed:
         pairs = [(case.old, case.new) for case in diff.easiest_first if case.id in blamed]
@@ -271,8 +279,8 @@ def _shown(style: Style, shown: Shown) -> Iterator[Block]:
         panels.append((title, draw(score.evidence.figures(own)[1])))
     yield Drawings(panels)
     versions = [score.cases[0] for score in scores]
-    changes = breakdowns.changes(first.task, versions)
-    yield from spots(style, changes, versions, [score.version for score in scores], AMPLE.spots)
+    found = breakdowns.changes(first.task, versions)
+    yield from spots(style, found, versions, [score.version for score in scores], AMPLE.spots)
 
 
 def _metrics(scores: Sequence[SuiteScore]) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
 
-from goldsuite.model.diffs import Result
+from goldsuite.model.diffs import NoVerdict, Result
 from goldsuite.model.histories import Bisection, History
 from goldsuite.reports import Style
 
@@ -17,7 +17,7 @@ _SCRIPTS = (
 _STYLES = ("page.css", "cases.css", "phrases.css")
 
 
-def render(result: Result | History | Bisection, style: Style) -> Iterator[str]:
+def render(result: Result | NoVerdict | History | Bisection, style: Style) -> Iterator[str]:
     from jinja2 import Environment, StrictUndefined
 
     from goldsuite.reports.document.findings import DIFFUSE

@@ -71,6 +71,12 @@ def card(table: Table, facets: Facets, listed: Collection[str], everything: bool
     return _with_counts(drawn, found, own, more)
 
 
+def cut(whole: Grid, everything: bool) -> Card:
+    """A table that leads nowhere."""
+    rows = whole.rows if everything else whole.rows[:_ROWS]
+    return Card(replace(whole, rows=rows), more=len(whole.rows) - len(rows))
+
+
 def slice_card(whole: Grid, sort: str, facets: Facets, everything: bool) -> Card:
     """A slice whose rows lead to their cases. `sort` is that of its facets."""
     drawn = whole if everything else replace(whole, rows=whole.rows[:_ROWS])

@@ -5,12 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from goldsuite.model.diffs import Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict, warnings
+from goldsuite.model.diffs import (
+    Diff,
+    NoVerdict,
+    Result,
+    Shown,
+    SuiteDiff,
+    SuiteVerdict,
+    Verdict,
+    warnings,
+)
 from goldsuite.model.histories import Bisection, History, SuiteHistory
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Table
 from goldsuite.reports import Style
-from goldsuite.reports.document import history_outline, wording
+from goldsuite.reports.document import changes, history_outline, wording
 from goldsuite.reports.document.blocks import Grid, Phrase, tone_of
 from goldsuite.reports.document.overview import overview
 from goldsuite.reports.html import cards, summary
@@ -57,7 +66,11 @@ class Page:
     overview: Card | None = None
 
 
-def page(result: Result | History | Bisection, style: Style) -> Page:
+def page(result: Result | NoVerdict | History | Bisection, style: Style) -> Page:
+    if isinstance(result, NoVerdict):
+        section = Section("gate", lines=[[(line, "")] for line in result.lines])
+        section.data["name"] = section.name
+        return Page("Gate", ("No verdict", "bad"), [section], ())
     if isinstance(result, History):
         return Page("History", ("", ""), [*map(_history, result.suites)], result.warnings)
     if isinstance(result, Bisection):
@@ -125,6 +138,13 @@ class _Builder:
         section.lines += ([(line, "")] for line in wording.remarks(diff))
         section.lines += ([(line, "faint")] for line in wording.reach(diff))
         section.lines += ([(line, "")] for line in summary.uncompared(diff))
+        if diff.tests:
+            section.lines.append([(f"The tests since {diff.old.version}", "strong")])
+            section.lines += (
+                [(line, "")] for line in changes.sentences(diff, self.style.everything)
+            )
+        if edits := changes.edits(diff, everything=True):
+            section.cards.append(cards.cut(edits, self.style.everything))
         listed = summary.compared(diff, blamed, histogram)
         self._fill(section, diff, listed, histogram, breakdowns.of_diff(diff))
         return section

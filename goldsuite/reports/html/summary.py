@@ -8,7 +8,7 @@ from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import SuiteScore
-from goldsuite.reports.document import wording
+from goldsuite.reports.document import changes, wording
 from goldsuite.reports.document.blocks import Phrase, metric_change, tone_of
 from goldsuite.reports.document.wording import number
 from goldsuite.reports.html.cards import Histogram
@@ -17,8 +17,8 @@ from goldsuite.reports.html.facets import Listed
 BLAMED = "fails the gate"
 UNCHANGED = "unchanged"
 STATES = (
-    *(BLAMED, "worse", "better", "same penalty", "broken", "fixed", "added", UNCHANGED),
-    *("wrong", "right", "not tested", "no output", "not run", "unstable", "waived"),
+    *(BLAMED, "worse", "better", "same penalty", "broken", "fixed", "accepted", "added"),
+    *(UNCHANGED, "wrong", "right", "not tested", "no output", "not run", "unstable", "waived"),
 )
 
 
@@ -69,7 +69,7 @@ def diff_tiles(diff: SuiteDiff) -> list[Tile]:
         Tile(
             "Whole cases",
             [_count(diff.fixed, "fixed", -1), _count(diff.broken, "broken", 1)],
-            "to and from no penalty",
+            f"and {diff.accepted:,} accepted" if diff.accepted else "to and from no penalty",
         ),
         Tile("The change is", [(verdict.lower(), "")], evidence),
     ]
@@ -100,11 +100,7 @@ def _count(cases: int, word: str, sign: int) -> Phrase:
 
 
 def uncompared(diff: SuiteDiff) -> Iterator[str]:
-    for what, ids in (
-        ("added, and not compared", [case.id for case in diff.added]),
-        ("removed", diff.removed),
-        ("not run", [case.id for case in diff.not_run]),
-    ):
+    for what, ids in changes.uncompared(diff):
         if ids:
             yield f"{counted(len(ids), 'case')} {what}: {some(ids, 10)}"
 
@@ -120,13 +116,9 @@ def _states(case: CaseScore, blamed: frozenset[str], waived: set[str], *own: str
     return [state for state in STATES if holds.get(state) or state in own]
 
 
-def _waived(score: SuiteScore) -> set[str]:
-    return {waiver.case for waiver in score.waivers if waiver.state == "applied"}
-
-
 def scored(score: SuiteScore, blamed: frozenset[str], histogram: Histogram) -> list[Listed]:
     """Every case, worst first."""
-    waived = _waived(score)
+    waived = score.waived
 
     def listed(case: CaseScore) -> Listed:
         if not case.status.ran:
@@ -141,11 +133,12 @@ def scored(score: SuiteScore, blamed: frozenset[str], histogram: Histogram) -> l
 
 def compared(diff: SuiteDiff, blamed: frozenset[str], histogram: Histogram) -> list[Listed]:
     """The cases that changed or were added, and then those that are as wrong as they were."""
-    waived = _waived(diff.new)
+    waived = diff.new.waived
 
     def listed(case: CaseDiff) -> Listed:
         move = "worse" if case.delta > 0 else "better" if case.delta < 0 else "same penalty"
         whole = "broken" if case.broken else "fixed" if case.fixed else ""
+        whole = "accepted" if case.accepted else whole
         states = _states(case.new, blamed, waived, move, whole)
         return Listed([case.old, case.new], states, histogram.bar(case.delta))
 

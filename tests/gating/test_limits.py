@@ -151,4 +151,5 @@ def test_a_limit_on_an_unknown_metric_is_refused(folder):
 def test_a_new_project_has_both_limits_on_drops(folder, golden, metric):
     folder.run("init", "--golden", DATA / "inputs" / golden)
     (suite,) = tomllib.loads(folder.read("goldsuite.toml"))["suites"].values()
-    assert suite["gate"] == {"max_label_drop": 0.2, "max_drop": {metric: 0.005}}
+    assert suite["gate"]["max_label_drop"] == 0.2
+    assert suite["gate"]["max_drop"][metric] == 0.005

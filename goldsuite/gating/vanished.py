@@ -5,9 +5,22 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from goldsuite import git
+from goldsuite.model.errors import some
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store.versions import Store
 from goldsuite.suites import groups
+
+
+def check(opened: Sequence[OpenSuite], names: Sequence[str], baseline: str | None) -> None:
+    """A group must not shrink unseen: the file that is gone may be the one that would fail."""
+    for suite in whole_groups(opened, names):
+        name = suite.suite.settings.gate.baseline if baseline is None else baseline
+        if name is not None and (gone := suites(suite, name)):
+            raise suite.error(
+                "each",
+                f"the baseline {name} has {some(gone)}, which `each` no longer finds",
+                "Restore the file, take a baseline without it, or name the rest with --suite.",
+            )
 
 
 def whole_groups(opened: Sequence[OpenSuite], names: Sequence[str]) -> list[OpenSuite]:

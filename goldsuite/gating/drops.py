@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.cases import Status
 from goldsuite.model.scores import SuiteScore
 
 FEWEST_CASES = 10
@@ -35,6 +37,7 @@ class LabelDrop(Drop):
     label: Label
     cases: int
     """How many cases have the label."""
+    occurrences: int
 
 
 def of_metrics(old: SuiteScore, new: SuiteScore) -> dict[str, Drop]:
@@ -68,6 +71,7 @@ def of_labels(old: SuiteScore, new: SuiteScore) -> list[LabelDrop]:
             _recall(missed_now[label], occurrences[label]),
             label,
             cases[label],
+            occurrences[label],
         )
         for label in worse
         if occurrences[label]
@@ -82,6 +86,15 @@ def cases_missing(label: Label, old: SuiteScore, new: SuiteScore) -> Iterator[st
             _misses(new.only([now]))[label] > _misses(old.only([was]))[label]
         ):
             yield now.id
+
+
+def times_missed(label: Label, score: SuiteScore, run: CaseScore) -> int:
+    """How often one run of one case misses a label."""
+    sort, name = label
+    if run.status is Status.FAILED:
+        return list(score.task.labels(score.evidence.case(run))).count(label)
+    missed = (d for d in run.divergences if d.gold_label == name and not d.ignored)
+    return sum(score.task.kinds[divergence.kind].misses == sort for divergence in missed)
 
 
 def _recall(missed: float, occurrences: int) -> float:

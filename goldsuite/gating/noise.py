@@ -1,0 +1,95 @@
+"""How far a figure may move by luck, taken from the baseline alone.
+
+If the judged runs counted too, a few that collapse would widen the noise and so excuse themselves.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import fsum, sqrt
+from statistics import NormalDist
+
+import numpy as np
+
+from goldsuite.model.case_scores import CaseScore, summed_counts
+from goldsuite.model.cases import Status
+from goldsuite.model.scores import SuiteScore
+
+LIMIT = 2.1
+"""In standard errors, where no `significance` is stated."""
+_STEP = 1e-3
+
+
+def deviation(by_case: Sequence[Sequence[float]]) -> float:
+    """That of one run's total, given each case's value in each run.
+
+    A few totals may agree by chance, and cases may move together, so the larger variance counts.
+    """
+    if not len(by_case):
+        return 0
+    values = np.array(by_case, float)
+    of_totals = values.sum(axis=0).var(ddof=1)
+    of_cases = values.var(axis=1, ddof=1).sum()
+    return sqrt(max(of_totals, of_cases))
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Each method gives the largest change for the worse that may be luck.
+
+    A baseline of one run shows no noise. Against several runs it gets a bound instead: what there
+    would be if each of its faults had fallen at random.
+    """
+
+    baseline: SuiteScore
+    runs: int
+    """How many are judged."""
+    significance: float | None = None
+
+    @property
+    def is_bound(self) -> bool:
+        return self.baseline.run_count == 1 < self.runs
+
+    def allowance(self, deviation: float) -> float:
+        """For a figure with that deviation in one run."""
+        level = self.significance
+        limit = LIMIT if level is None else NormalDist().inv_cdf(1 - level / 2)
+        return limit * deviation * sqrt(1 / self.baseline.run_count + 1 / self.runs)
+
+    def of_penalty(self) -> float:
+        if self.is_bound:
+            answered = (c for c in self.baseline.cases if c.penalty and c.status is Status.ANSWERED)
+            squares = (found.penalty**2 for case in answered for found in case.divergences)
+            return self.allowance(sqrt(fsum(squares)))
+        return self._of_sum(lambda run: run.penalty)
+
+    def of_metric(self, name: str) -> float:
+        """Near the baseline's counts, a metric moves as a weighted sum of them does."""
+        metric = self.baseline.metrics[name]
+        if self.is_bound:
+            variance = metric.value * (1 - metric.value) if metric.is_share else metric.value**2
+            return self.allowance(sqrt(variance / len(self.baseline.cases)))
+        if not any(case.runs for case in self.baseline.cases):
+            return 0
+        slopes = self._slopes(name)
+        return self._of_sum(lambda run: float(np.dot(slopes, run.counts)))
+
+    def of_recall(self, recall: float, among: int, misses: Callable[[CaseScore], float]) -> float:
+        """For a label that occurs so often. `misses` tells how often a case's run misses it."""
+        if self.is_bound:
+            return self.allowance(sqrt(recall * (1 - recall) / among))
+        return self._of_sum(misses) / among
+
+    def _of_sum(self, value: Callable[[CaseScore], float]) -> float:
+        varying = (case.runs for case in self.baseline.cases if case.runs)
+        return self.allowance(deviation([[value(run) for run in runs] for runs in varying]))
+
+    def _slopes(self, name: str) -> list[float]:
+        task = self.baseline.task
+        sums = dict(zip(task.counts, summed_counts(self.baseline.cases), strict=True))
+
+        def value(counts: dict[str, float]) -> float:
+            metric = task.metrics(counts).get(name)
+            return metric.value if metric else 0
+
+        here = value(sums)
+        return [(value(sums | {key: sums[key] + _STEP}) - here) / _STEP for key in sums]

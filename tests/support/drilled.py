@@ -1,0 +1,133 @@
+"""What the gate's drill needs of each task: a golden, the right answer, and ways to spoil it.
+
+The drill copies this file into its project, where it is also the system. `state.json` there says
+which texts get which spoiled answer.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Drilled:
+    task: str
+    suffix: str
+    golden: Callable
+    """From a text of two words to its record."""
+    right: Callable
+    spoilers: list
+    """From a text to a wrong answer, the mildest first."""
+    key: str = "golden"
+    settings: str = ""
+    function: str = "answer"
+
+
+def line(**fields):
+    return json.dumps(fields) + "\n"
+
+
+def tree(text, relation="nsubj", heads=(2, 0), tag="X"):
+    relations = [relation if head else "root" for head in heads]
+    rows = zip(text.split(), heads, relations, strict=True)
+    cells = (f"{n}\t{w}\t{w}\t{tag}\t_\t_\t{h}\t{r}\t_\t_\n" for n, (w, h, r) in enumerate(rows, 1))
+    return "".join(cells)
+
+
+def phrases(text, first="NP", second="VP"):
+    subject, verb = text.split()
+    return f"(ROOT (S ({first} (NNS {subject})) ({second} (VBP {verb}))))"
+
+
+def utterance(text, intent="hunt", label="who"):
+    slots = [{"start": 0, "end": text.index(" "), "label": label}] if label else []
+    return {"intent": intent, "slots": slots}
+
+
+def calls(text, name="send", **changed):
+    return {"calls": [{"name": name, "arguments": {"to": text, "body": "Hi", **changed}}]}
+
+
+def hits(text, fields):
+    return [{"id": text.split()[0], "title": text, "venue": "Nature"}]
+
+
+DRILLED = {
+    "parse": Drilled(
+        "parse",
+        "conllu",
+        lambda text: f"# text = {text}\n{tree(text)}\n",
+        tree,
+        [lambda text: tree(text, "obj"), lambda text: tree(text, "obj", (0, 1), "NOUN")],
+    ),
+    "brackets": Drilled(
+        "brackets",
+        "ptb",
+        lambda text: phrases(text) + "\n",
+        phrases,
+        [lambda text: phrases(text, "PP"), lambda text: phrases(text, "PP", "PP")],
+    ),
+    "nlu": Drilled(
+        "nlu",
+        "jsonl",
+        lambda text: line(text=text, **utterance(text)),
+        utterance,
+        [
+            lambda text: utterance(text, label=""),
+            lambda text: utterance(text, "stop", ""),
+            lambda text: utterance(text, "stop", "what"),
+        ],
+    ),
+    "calls": Drilled(
+        "calls",
+        "jsonl",
+        lambda text: line(text=text, **calls(text)),
+        calls,
+        [
+            lambda text: calls(text, body="Bye"),
+            lambda text: calls(text, to="boss", body="Bye"),
+            lambda text: {"calls": []},
+            lambda text: calls(text, "delete_mailbox"),
+        ],
+    ),
+    "grammar": Drilled(
+        "grammar", "txt", lambda text: f"{text}\n", lambda text: 1, [lambda text: 0]
+    ),
+    "text": Drilled(
+        "text",
+        "snap",
+        lambda text: f"> {text}\n| {text.upper()}\n\n",
+        str.upper,
+        [lambda text: text.upper() + "s", lambda text: "all of it is garbage now"],
+    ),
+    "search": Drilled(
+        "search",
+        "txt",
+        lambda text: f"{text}\n",
+        hits,
+        [lambda text, fields: [] if fields else hits(text, fields), lambda text, fields: []],
+        key="corpus",
+        settings='relations = ["mp-title"]',
+        function="search",
+    ),
+}
+
+
+def crash(text, *_):
+    raise ValueError(f"cannot answer {text}")
+
+
+def _answering(text):
+    state = json.loads(Path("state.json").read_text())
+    drilled = DRILLED[state["task"]]
+    spoiler = state["spoiled"].get(text)
+    return drilled.right if spoiler is None else [*drilled.spoilers, crash][spoiler]
+
+
+def answer(texts):
+    return [_answering(text)(text) for text in texts]
+
+
+def search(text, *, fields, filters, limit):
+    return _answering(text)(text, fields)
