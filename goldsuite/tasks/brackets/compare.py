@@ -1,15 +1,15 @@
 """A tree's divergences from its golden, and its counts. A place is that of a node."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
 from goldsuite.tasks.brackets import evalb
 from goldsuite.tasks.brackets.spans import (
     Alignment,
-    Bracket,
     compared_as,
     counted_words,
+    crossing,
     matching,
     own_brackets,
 )
@@ -38,7 +38,7 @@ def compare(aligned: Alignment) -> Comparison:
         "matched": len(aligned.matched.pairs),
         "gold": len(aligned.gold_brackets),
         "test": len(aligned.test_brackets),
-        "crossing": sum(_crosses(b, aligned.gold_brackets) for b in aligned.matched.test),
+        "crossing": crossing(aligned.gold_brackets, aligned.matched.test),
     }
     comparison = Comparison(phrases + tags, counts, partial(_sides, gold, test), left_out or None)
     if not aligned.has_same_words:
@@ -87,18 +87,13 @@ def _tags(aligned: Alignment) -> Iterator[Divergence]:
     yield from (between(TAG, aligned, -1, test.leaves[word]) for word in aligned.inserted)
 
 
-def _crosses(test: Bracket, golden: Sequence[Bracket]) -> bool:
-    return any(
-        gold.start < test.start < gold.stop < test.stop
-        or test.start < gold.start < test.stop < gold.stop
-        for gold in golden
-    )
-
-
 def _excerpt(tree: Tree, place: int) -> str:
     node = tree.nodes[place]
-    words = tree.words[node.start : node.stop]
-    return " ".join(words if len(words) <= _MOST_WORDS else [*words[:3], "…", *words[-3:]])
+    if node.stop - node.start <= _MOST_WORDS:
+        return " ".join(tree.words[node.start : node.stop])
+    first = tree.words[node.start : node.start + 3]
+    last = tree.words[node.stop - 3 : node.stop]
+    return " ".join([*first, "…", *last])
 
 
 def _sides(gold: Tree, test: Tree, divergence: Divergence) -> tuple[Side, Side]:

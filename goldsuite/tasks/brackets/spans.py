@@ -84,6 +84,35 @@ def matching(
     return Matching(pairs, unpaired, [bracket for rest in waiting.values() for bracket in rest])
 
 
+def crossing(gold: Sequence[Bracket], test: Sequence[Bracket]) -> int:
+    """How many of `test` overlap one of `gold`, with neither inside the other.
+
+    `gold` is one tree's, in its order. They nest, so if any that holds an end of a bracket
+    crosses it, the innermost does.
+    """
+    around = _innermost(gold, {end for bracket in test for end in (bracket.start, bracket.stop)})
+    return sum(
+        (start in around and around[start].stop < stop)
+        or (stop in around and around[stop].start > start)
+        for _, start, stop, _ in test
+    )
+
+
+def _innermost(nested: Sequence[Bracket], points: Iterable[int]) -> dict[int, Bracket]:
+    """For each point that is strictly inside a bracket, the smallest such bracket."""
+    waiting = deque(nested)
+    opened: list[Bracket] = []
+    found = {}
+    for point in sorted(points):
+        while waiting and waiting[0].start < point:
+            opened.append(waiting.popleft())
+        while opened and opened[-1].stop <= point:
+            opened.pop()
+        if opened:
+            found[point] = opened[-1]
+    return found
+
+
 class Alignment:
     """An output laid over its golden, which decides what is punctuation.
 

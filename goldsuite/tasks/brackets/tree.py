@@ -7,6 +7,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from goldsuite.model import limits
 from goldsuite.model.errors import InputError
 
 EMPTY = "-NONE-"
@@ -164,6 +165,9 @@ def _nodes(text: str) -> list[Node]:
         nodes.append(node)
         if node.depth > _DEEPEST:
             raise InputError(f"the tree is over {_DEEPEST:,} levels deep", "Check its brackets.")
+        if words > limits.SENTENCE_WORDS:
+            cause = f"the sentence is over the limit of {limits.SENTENCE_WORDS:,} words"
+            raise InputError(cause, "Split it.")
     if unclosed:
         cure = f"Add the missing `)`, and indent a tree's lines after its first. {_ESCAPE}"
         raise InputError(f"the tree is unbalanced: it lacks {len(unclosed)} `)`", cure)
