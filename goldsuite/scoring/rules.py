@@ -8,7 +8,7 @@ import numpy as np
 
 from goldsuite.model.batches import GOLD, TEST, Comparisons
 from goldsuite.model.columns import Coded, Mask, Numbers, bounds_of, marked
-from goldsuite.model.divergences import Comparison, Divergence
+from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence
 from goldsuite.model.task import Task
 
 Pattern = Mapping[str, Sequence[str]]
@@ -27,6 +27,11 @@ class Rule:
     among: Sequence[frozenset[str]] = ()
     same_base: bool = False
     tags: frozenset[str] = frozenset()
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether it goes by kinds and tags alone."""
+        return not (self.gold or self.test or self.among or self.same_base)
 
     def matching(self, found: Comparisons, rows: Numbers, tags: Sequence[Sequence[str]]) -> Numbers:
         """Those of some divergences that it applies to. `tags` are those of each case."""
@@ -81,6 +86,8 @@ class Pricing:
         self._set = rules.points
         self._points = {name: rules.points.get(name, k.points) for name, k in task.kinds.items()}
         self._rules = rules.rules
+        self._flat_rules = [rule for rule in rules.rules if rule.is_flat]
+        self._naming_kinds = {rule.name for rule in rules.rules if rule.kinds != set(task.kinds)}
 
     def price(self, comparison: Comparison, tags: Sequence[str]) -> list[Divergence]:
         """One case's divergences that count, with `penalty` and `rule` set."""
@@ -106,10 +113,38 @@ class Pricing:
             price = rule.penalty or 0, rule.name, rule.penalty is None
             prices = prices.replaced(rows, Coded.repeated(price, len(rows)))
             undecided[rows] = False
+        if found.stands_for and self._flat_rules:
+            prices = self._at_least_their_parts(prices, found, tags)
         if found.shares:
             prices = _shared(prices, found)
         rows = _unmasked(found.divergences.masked, prices.where(lambda price: price[2]))
         return rows, prices[rows]
+
+    def _at_least_their_parts(
+        self, prices: Coded, found: Comparisons, tags: Sequence[Sequence[str]]
+    ) -> Coded:
+        """A rule that prices each mistake must not make no output the cheaper answer."""
+        if NO_OUTPUT in self._set:
+            return prices
+        columns = found.divergences
+        rows = np.flatnonzero(columns.kind.where(NO_OUTPUT.__eq__))
+        raised = []
+        for case, price in zip(columns.case[rows].tolist(), prices[rows].tolist(), strict=True):
+            penalty, rule, ignored = price
+            # A rule that names `no-output` among its kinds means its price.
+            if not ignored and rule not in self._naming_kinds:
+                parts = found.stands_for.get(case, {}).items()
+                whole = sum(self._flat_price(kind, tags[case]) * number for kind, number in parts)
+                penalty = max(penalty, whole)
+            raised.append((penalty, rule, ignored))
+        return prices.replaced(rows, Coded.of(raised))
+
+    def _flat_price(self, kind: str, tags: Sequence[str]) -> float:
+        """That of the first flat rule for the kind and tags, or else the kind's own."""
+        for rule in self._flat_rules:
+            if kind in rule.kinds and (not rule.tags or not rule.tags.isdisjoint(tags)):
+                return rule.penalty or 0
+        return self._points[kind]
 
     def _listed(self, found: Comparisons) -> Coded:
         """Each divergence's points where no rule matches."""

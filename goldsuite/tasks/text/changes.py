@@ -27,16 +27,14 @@ class Edit(Struct, frozen=True):
     new: Stretch
 
 
-def edits(old: str, new: str) -> list[Edit]:
+def edits(old: str, new: str) -> Iterator[Edit]:
     """The words that differ. Each text counts as ending in a line feed."""
     old += "\n"
     new += "\n"
-    found: list[Edit] = []
     for lines in _differing(_LINE.findall(old), _LINE.findall(new), 0, 0):
         old_words = _WORD.findall(old, *lines.old)
         new_words = _WORD.findall(new, *lines.new)
-        found += _differing(old_words, new_words, lines.old[0], lines.new[0])
-    return found
+        yield from _differing(old_words, new_words, lines.old[0], lines.new[0])
 
 
 def _differing(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
@@ -115,7 +116,7 @@ class TextTask(Task):
         if gold is None or test is None or gold == test:
             golden = Remark("none accepted yet") if gold is None else Plain(gold)
             return golden, None if test is None else Plain(test)
-        edits = changes.edits(gold, test)
+        edits = list(changes.edits(gold, test))
         return (
             changes.marked(gold, [edit.old for edit in edits]),
             changes.marked(test, [edit.new for edit in edits]),
@@ -124,7 +125,7 @@ class TextTask(Task):
     def describe(self, divergence: Divergence) -> tuple[str, str]:
         gold = divergence.gold or ""
         test = divergence.test or ""
-        edits = changes.edits(gold, test)
+        edits = list(islice(changes.edits(gold, test), _MOST_EDITS + 1))
         if len(edits) > _MOST_EDITS:
             return _from_line(gold, divergence.place), _from_line(test, divergence.place)
         return (
