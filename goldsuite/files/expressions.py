@@ -14,10 +14,7 @@ if TYPE_CHECKING:
     import regex
 
 _ESCAPE_OR_PLAIN_BRACE = re.compile(r"(\\N\{[^}]*\}|\\.)|\{(?![0-9]*,?[0-9]*\})", re.DOTALL)
-_CURE = (
-    "Rewrite it so that a text can match in one way only: [\\w\\s]+ in place of (\\w+\\s?)+ "
-    "or (\\w|\\w\\w)+."
-)
+_CURE = r"Rewrite it so that a text can match in one way only, such as \w+ for (\w|\w\w)+."
 
 
 @dataclass(frozen=True)

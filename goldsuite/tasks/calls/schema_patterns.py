@@ -23,7 +23,8 @@ def validator(tool_name: str, schema: dict[str, Any]) -> Any:
     }
     spelled = json.dumps(schema)
     if '"patternProperties"' in spelled:
-        keywords["unevaluatedProperties"] = None  # It would run those patterns again, untimed.
+        # It would run those patterns again, with no limit, so it goes unchecked.
+        keywords["unevaluatedProperties"] = lambda *_: ()
     # A part that names its draft would be handed to that draft's own validator.
     unnamed = json.loads(spelled, object_hook=_without_draft)
     return validators.extend(draft, keywords)(unnamed, registry=Registry())
