@@ -2,19 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from goldsuite import files, formats, tasks
+from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
-from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.scoring.understanding import Understanding, understand
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.config import FILE_NAME
 
 _DEMO = (FILE_NAME, "grammar.toml", "corpora", "golden", "reports")
+_BATCH_CASES = 2000
+_TREE = Case("1", "Go", golden="1\tGo\tgo\tVERB\tVB\tMood=Imp\t0\troot\t0:root\t_\n")
+"""Stands for a golden that is yet to come. It fills every column."""
 
 _PARSER = 'command = ["python", "parse.py"]  # reads a sentence a line, prints trees'
 _SYSTEMS = {
@@ -70,7 +74,7 @@ def around(
     overrides = {"format": input_format, "encoding": encoding}
     if golden is None:
         task = tasks.named("parse")()
-        limits = _limits(task, "LAS", has_labels=True)
+        limits = _limits(task, _metrics_of(task, [_TREE]), has_labels=True)
         settings = _settings(task, "conllu", Path("golden/main.conllu"), overrides, limits)
         _create(folder, {Path(FILE_NAME): settings})
         return None
@@ -79,7 +83,8 @@ def around(
     cases = read_golden(parts, task)
     understood = understand(parts, cases, task)
     has_labels = any(any(task.labels(case)) for case in cases)
-    limits = _limits(task, _main_metric(task, understood.scored), has_labels=has_labels)
+    metrics = [*understood.scored, *_metrics_of(task, cases)]
+    limits = _limits(task, metrics, has_labels=has_labels)
     place, copies = _placed(golden.resolve(), folder.resolve())
     if copies and golden.is_file():
         for file in parts[0].format.companions(parts[0].source):
@@ -97,19 +102,29 @@ def _placed(golden: Path, folder: Path) -> tuple[Path, dict[Path, bytes]]:
     return place, {place / file.relative_to(golden): file.read_bytes() for file in _files(golden)}
 
 
-def _main_metric(task: Task, scored: Mapping[str, Metric]) -> str | None:
-    shares = [name for name, m in scored.items() if m.is_share and not m.lower_is_better]
-    return next((name for name in (*task.slicing.headline[::-1], *shares) if name in shares), None)
+def _metrics_of(task: Task, cases: Iterable[Case]) -> list[str]:
+    """The metrics that a perfect answer has, such as those that need the answer's `DEPS`."""
+    from goldsuite.model.batches import Batch  # It brings numpy.
+
+    summed = dict.fromkeys(task.counts, 0.0)
+    known = (case for case in cases if case.golden)
+    while some := list(islice(known, _BATCH_CASES)):
+        found = task.compare_batch(Batch.of([([case], case.golden) for case in some]), frozenset())
+        summed = {name: summed[name] + found.counts[name].sum() for name in summed}
+    return [name for name, metric in task.metrics(summed).items() if metric.applies]
 
 
-def _limits(task: Task, metric: str | None, *, has_labels: bool) -> str:
+def _limits(task: Task, metrics: Sequence[str], *, has_labels: bool) -> str:
+    """Every metric is guarded: any one alone can be bought at the cost of another."""
     lines = []
     if has_labels:
         lines.append(
             f"max_label_drop = 0.2  # how far the recall of one {task.label_name} may fall"
         )
-    if metric:
-        lines.append(f"max_drop = {{ {_key(metric)} = 0.005 }}  # how far a metric may fall")
+    if metrics:
+        headline = [name for name in task.slicing.headline[::-1] if name in metrics]
+        drops = ", ".join(f"{_key(name)} = 0.005" for name in dict.fromkeys([*headline, *metrics]))
+        lines += ["# How far each metric may get worse:", f"max_drop = {{ {drops} }}"]
     return "".join(f"{line}\n" for line in lines)
 
 
