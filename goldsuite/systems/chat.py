@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from goldsuite.files.source import Source
-from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError
+from goldsuite.model.system import CACHED_ANSWERS
 from goldsuite.model.task import Task
 from goldsuite.systems.web.chat import Chat, ChatSettings
 from goldsuite.systems.web.completions import Completion
+from goldsuite.systems.web.secrets import HIDDEN
 from goldsuite.systems.web.system import WebSystem
 
 if TYPE_CHECKING:
@@ -38,7 +40,6 @@ class ChatSystem(WebSystem):
     def __init__(self, settings: ChatSettings, task: Task, root: Path) -> None:
         super().__init__(settings, task, root)
         self.prompt = "".join(_read_prompt(root, name) for name in self.inputs(settings))
-        self._project = root
 
     @classmethod
     def inputs(cls, settings: ChatSettings) -> Sequence[str]:
@@ -73,12 +74,19 @@ class ChatSystem(WebSystem):
         return {"messages": turns}
 
     def ask(self, case: Case, client: "Client") -> Outcome:
-        chat = Chat(self.settings, self.secrets, client, self._project)
-        completion = chat.complete(self.request(case), self.run_number)
+        def is_answer(completion: Completion) -> bool:
+            return self._judged(case, completion).status is Status.ANSWERED
+
+        chat = Chat(
+            self.settings, self.secrets, client, self.root, may_use_cache=self.may_use_cache
+        )
+        completion = chat.complete(self.request(case), self.run_number, is_answer)
         usage = dict(completion.tokens)
         if self.settings.cache:
-            usage["answers from the cache"] = int(completion.from_cache)
-        return replace(self._judged(case, completion), usage=usage)
+            usage[CACHED_ANSWERS] = int(completion.from_cache)
+        outcome = self._judged(case, completion)
+        is_starred = completion.starred and HIDDEN in outcome.output  # It may keep only a part.
+        return replace(outcome, usage=usage, starred=is_starred)
 
     def _judged(self, case: Case, completion: Completion) -> Outcome:
         if completion.problem:
@@ -103,8 +111,6 @@ class ChatSystem(WebSystem):
                 )
         if self.settings.start:
             super().check_isolated(today)
-        else:
-            self._project = today  # The server is the same, so its answers may be shared.
 
 
 def _read_prompt(root: Path, name: str) -> str:

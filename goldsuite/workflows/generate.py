@@ -85,6 +85,7 @@ def generate(
             closing(spec.create(task, root)) as system,
             progress.counting("generating", plan.budget) as step,
         ):
+            system.may_use_cache = True
             examiner = Examiner(system, Pricing(suite.rules, task), options.slot_impurity, step)
             search = Search(plan, loaded, guard, examiner, progress)
             _run(search, seeds, task, output, progress)

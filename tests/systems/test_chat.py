@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from goldsuite.model.system import CACHED_ANSWERS
+from goldsuite.systems.web.routing import fingerprint
 from tests.support.calls import WEATHER, call, openai, project
 from tests.support.http import Answer, serving
 
@@ -53,15 +55,77 @@ def test_the_request_has_the_prompt_the_turns_and_the_tools(folder, server):
     }
 
 
-def test_a_changed_prompt_fails_the_gate_which_counts_the_cache(folder, server):
-    set_up(folder, server, "cache = true")
+def from_cache(folder, **options):
+    """How many answers a plain run takes from the cache."""
+    return folder.run("run", "--format", "json", **options).suite["usage"][CACHED_ANSWERS]
+
+
+def test_a_changed_prompt_fails_the_gate_which_counts_the_tokens(folder, server):
+    set_up(folder, server)
     folder.run("run", "--as", "v1")
-    assert "Answers from the cache: 0 → 2" in folder.run("gate", "--baseline", "v1").out
-    assert len(server.asked) == 2
     folder.write("prompt.txt", "Never call a tool.")
     assert "call-missing" in folder.run("gate", "--baseline", "v1", code=1).out
-    assert len(server.asked) == 4
     assert "Input tokens: 100 → 100" in folder.run("diff", "v1", "latest").out
+
+
+def test_a_gate_and_a_named_run_ask_afresh_and_renew_the_cache(folder, server):
+    set_up(folder, server, "cache = true")
+    folder.run("run")
+    folder.run("run", "--as", "v1")
+    assert len(server.asked) == 4
+    server.respond = lambda _: openai(content="Other weights.")
+    assert from_cache(folder) == 2
+    folder.run("gate", "--baseline", "v1", code=1)
+    suite = folder.run("run", "--format", "json").suite
+    assert (suite["kinds"], suite["usage"][CACHED_ANSWERS]) == ({"call-missing": 1}, 2)
+
+
+def test_a_revision_takes_nothing_from_the_cache(folder, server):
+    set_up(folder, server, "cache = true")
+    folder.git("init", "--initial-branch", "main")
+    folder.git("add", ".")
+    folder.git("commit", "-m", "Start")
+    folder.run("run")
+    folder.run("run", "--at", "main", "--as", "old")
+    assert len(server.asked) == 4
+
+
+def test_a_routing_header_has_its_own_answers_and_a_new_key_keeps_them(folder, server):
+    headers = 'headers = { Authorization = "Bearer ${KEY}", X-Deployment = "${SLOT}" }'
+    set_up(folder, server, f"cache = true\n{headers}")
+    runs = [(KEY, "blue"), (KEY[::-1], "blue"), (KEY, "green")]
+    found = [from_cache(folder, env={"KEY": key, "SLOT": slot}) for key, slot in runs]
+    assert found == [0, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("part", "template", "routes"),
+    [
+        ("url", "http://localhost/{}/v1", True),
+        ("url", "http://localhost/v1?deployment={}", True),
+        ("url", "http://localhost/v1?deployment=blue&api-key={}", False),
+        ("url", "http://localhost/v1?key={}", False),
+        ("url", "http://me:{}@localhost/v1", False),
+        ("headers", "X-Routing-Key", True),
+        ("headers", "Cookie", True),
+        ("headers", "X-Api-Key", False),
+        ("body", "max_tokens", True),
+        ("body", "eos_token", True),
+        ("body", "api_key", False),
+        ("start", "serve --model {}", True),
+        ("start", "serve --no-auth {}", True),
+        ("start", "serve --api-key {}", False),
+        ("start", "env HF_TOKEN={} serve", False),
+    ],
+)
+def test_the_key_of_the_cache_covers_all_but_credentials(part, template, routes):
+    def key(value):
+        filled = template.format(value)
+        changed = {"url": filled, "start": filled.split()}.get(part, {template: value})
+        request = {"url": "http://localhost/v1", "headers": {}, "body": {}, "start": [], "run": 0}
+        return fingerprint(**request | {part: changed})
+
+    assert (key("one") != key("two")) == routes
 
 
 def test_each_repeated_run_has_its_own_entry_in_the_cache(folder, server):
@@ -92,12 +156,31 @@ def test_what_is_no_whole_answer_is_no_output(folder, server, reply, reason):
     assert reason in ran.out
 
 
-def test_a_truncated_reply_is_asked_for_again(folder, server):
+@pytest.mark.parametrize(
+    "reply",
+    [
+        openai(OSLO, finish="length"),
+        openai(refusal="I cannot help."),
+        openai({"name": "weather", "arguments": '{"city": '}),
+        Answer(400, {"error": {"message": "context too long"}}),
+    ],
+)
+def test_a_failure_is_not_cached_and_ends_the_answer_that_was(folder, server, reply):
     set_up(folder, server, "cache = true")
-    server.respond = lambda _: openai(OSLO, finish="length")
-    assert "truncated" in folder.run("run", code=3).err
+    folder.run("run")
+    server.respond = lambda asked: reply if "Thanks" in str(asked.body) else model(asked)
+    folder.run("run", "--as", "v1")
     server.respond = model
-    assert folder.run("run", "--format", "json").suite["penalty"] == 0
+    suite = folder.run("run", "--format", "json").suite
+    assert (suite["penalty"], suite["usage"][CACHED_ANSWERS]) == (0, 1)
+
+
+def test_a_failure_that_is_in_the_cache_is_not_served(folder, server):
+    set_up(folder, server, "cache = true")
+    folder.run("run")
+    for entry in (folder / ".goldsuite/cache/chat").iterdir():
+        entry.write_text('{"refusal": "I cannot help."}')
+    assert from_cache(folder) == 0
 
 
 @pytest.mark.parametrize("status", [401, 404, 429])

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
-from hashlib import sha256
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,6 +17,7 @@ from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.systems.web import completions
 from goldsuite.systems.web.completions import Completion
 from goldsuite.systems.web.errors import BadReply, BadStatus, Busy, RequestFailed, Unreachable
+from goldsuite.systems.web.routing import fingerprint
 from goldsuite.systems.web.secrets import Secrets
 from goldsuite.systems.web.settings import Url, WebSettings
 from goldsuite.systems.web.system import WebSystem, connect
@@ -71,12 +71,19 @@ class Chat:
     """One model on one server. Any number of threads may share it."""
 
     def __init__(
-        self, settings: ChatSettings, secrets: Secrets, client: "Client", project: Path
+        self,
+        settings: ChatSettings,
+        secrets: Secrets,
+        client: "Client",
+        project: Path,
+        *,
+        may_use_cache: bool,
     ) -> None:
         self._settings = settings
         self._secrets = secrets
         self._client = client
         self._cache = project / _CACHE
+        self._may_use_cache = may_use_cache
 
     def ask(self, question: str, run: int = 0) -> str:
         """The model's answer to one message. Another `run` gets an answer of its own.
@@ -84,8 +91,9 @@ class Chat:
         Raises `InputError` where this question got no whole answer, and `NoVerdictError` where
         no other would either.
         """
+        request = {"messages": [{"role": "user", "content": question}]}
         try:
-            completion = self.complete({"messages": [{"role": "user", "content": question}]}, run)
+            completion = self.complete(request, run, _has_words)
         except (Unreachable, Busy) as failure:
             raise NoVerdictError(failure.reason, "Check that the server is up.") from None
         except RequestFailed as failure:
@@ -94,22 +102,33 @@ class Chat:
             raise InputError(completion.problem)
         return completion.text
 
-    def complete(self, request: Mapping[str, Any], run: int = 0) -> Completion:
-        """The reply to a request's `messages`, `tools` and so on. Raises `RequestFailed`."""
+    def complete(
+        self, request: Mapping[str, Any], run: int, is_answer: Callable[[Completion], bool]
+    ) -> Completion:
+        """The reply to a request's `messages`, `tools` and so on. Raises `RequestFailed`.
+
+        The cache holds the model's latest reply, and only if that `is_answer`.
+        """
+        settings = self._settings
         fill = self._secrets.fill
-        url = self._settings.address(_COMPLETIONS, fill)
-        body = {"model": fill(self._settings.model), **request, **fill(self._settings.body)}
-        if not self._settings.cache:
+        url = settings.address(_COMPLETIONS, fill)
+        body = {"model": fill(settings.model), **request, **fill(settings.body)}
+        if not settings.cache:
             return self._send(url, body)
-        # Headers are left out, so that a new key keeps the cache. `start` may name other weights.
-        identity = json.dumps([url, body, fill(self._settings.start), run])
-        entry = self._cache / f"{sha256(identity.encode()).hexdigest()}.json"
-        with suppress(OSError, msgspec.DecodeError):
-            known = msgspec.json.decode(entry.read_bytes(), type=Completion)
-            return replace(known, from_cache=True)
-        completion = self._send(url, body)
-        if not completion.cut_by:
+        name = fingerprint(url, fill(settings.headers), body, fill(settings.start or []), run)
+        entry = self._cache / f"{name}.json"
+        if self._may_use_cache and (known := _cached(entry)) and is_answer(known):
+            return known
+        try:
+            completion = self._send(url, body)
+        except RequestFailed as failure:
+            if not isinstance(failure, Unreachable | Busy):  # An outage says nothing of the model.
+                _forget(entry)
+            raise
+        if is_answer(completion):
             files.write(entry, json.dumps(msgspec.to_builtins(completion)))
+        else:
+            _forget(entry)
         return completion
 
     def _send(self, url: str, body: Mapping[str, Any]) -> Completion:
@@ -122,10 +141,28 @@ class Chat:
         try:
             document = json.dumps(jsonfile.loads(reply.text))
             public = self._secrets.redact_answer(document, known=json.dumps(body["messages"]))
-            return replace(completions.read(json.loads(public)), seconds=reply.seconds)
+            completion = completions.read(json.loads(public))
+            is_starred = public != document and completion != completions.read(json.loads(document))
+            return replace(completion, seconds=reply.seconds, starred=is_starred)
         except InputError as error:
             cause = error.cause.partition(":")[0]
             raise BadReply(f"{cause}: {self._client.excerpt(reply.content)}") from None
+
+
+def _has_words(completion: Completion) -> bool:
+    return not completion.problem and bool(completion.text.strip())
+
+
+def _cached(entry: Path) -> Completion | None:
+    try:
+        return replace(msgspec.json.decode(entry.read_bytes(), type=Completion), from_cache=True)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def _forget(entry: Path) -> None:
+    with files.writing_to(entry):
+        entry.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -134,4 +171,4 @@ def chatting(settings: ChatSettings, project: Path) -> Iterator[Chat]:
     secrets = Secrets(settings.model_dump(mode="json", exclude_unset=True))
     with ExitStack() as held:
         client = connect(settings, secrets, project, WebSystem.retried, held)
-        yield Chat(settings, secrets, client, project)
+        yield Chat(settings, secrets, client, project, may_use_cache=True)
