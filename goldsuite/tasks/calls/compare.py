@@ -1,9 +1,10 @@
 """Pairing the answered calls with the expected ones, and naming what differs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from statistics import mean
 from typing import Any
 
 from goldsuite.formats.jsonfile import dumps
@@ -48,7 +49,7 @@ def paired(
     chosen = _first_fits(table) if conventions.takes_first_fit and not ordered else {}
     rows = [i for i in range(len(gold)) if i not in chosen]
     columns = [j for j in range(len(test)) if j not in chosen.values()]
-    costs = _costs([[table[i][j] for j in columns] for i in rows])
+    costs = _costs([[table[i][j] for j in columns] for i in rows], gold)
     for row, column in (pairing.in_order if ordered else pairing.in_any_order)(costs):
         chosen[rows[row]] = columns[column]
     found = [table[i][chosen[i]] if i in chosen else Pair(i, None) for i in range(len(gold))]
@@ -92,16 +93,35 @@ def _first_fits(table: Sequence[Sequence[Pair]]) -> dict[int, int]:
     return chosen
 
 
-def _costs(table: Sequence[Sequence[Pair]]) -> list[list[int]]:
-    """Most names in common first, then fewest wrong arguments, then most right ones.
+def _price_of_missing(expected: Call) -> int:
+    """What it costs to leave a call out, or to call another function in its place."""
+    return 1 + len(expected.arguments)
 
-    Names come first so that a stray call can never hide the wrong arguments of another.
+
+def _most_charged(expected: Call) -> int:
+    """How many wrong arguments of a call are charged, so that making it never costs more."""
+    return max(len(expected.arguments), 1)
+
+
+def _costs(table: Sequence[Sequence[Pair]], gold: Sequence[Call]) -> list[list[int]]:
+    """What each pair costs, less what its two calls would cost apart. So each is negative.
+
+    Ties go to more pairs, then more names in common, fewer wrong arguments and more right ones.
     """
-    step = 1 + sum(len(pair.right) + len(pair.wrong) for row in table for pair in row)
-    return [
-        [len(p.wrong) * step - len(p.right) if p.same_name else step * step for p in row]
-        for row in table
-    ]
+    step = 1 + sum(1 + len(pair.right) + len(pair.wrong) for row in table for pair in row)
+
+    def cost(pair: Pair) -> int:
+        assert pair.gold is not None
+        expected = gold[pair.gold]
+        points = -1  # The answered call is no longer extra.
+        if pair.same_name:
+            points += min(len(pair.wrong), _most_charged(expected)) - _price_of_missing(expected)
+        total = 0
+        for criterion in (points, -1, -pair.same_name, len(pair.wrong), -len(pair.right)):
+            total = total * step + criterion
+        return total
+
+    return [[cost(pair) for pair in row] for row in table]
 
 
 def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[Pair]) -> Comparison:
@@ -123,7 +143,21 @@ def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[Pair]) -
         sorted(call.name for call in test),
         sorted(gold[pair.gold].name for pair in pairs if pair.same_name and pair.gold is not None),
     )
-    return Comparison(divergences, counts, partial(_sides, gold, test), facts)
+    sides = partial(_sides, gold, test)
+    return Comparison(divergences, counts, sides, facts, shares=_shares(divergences, gold))
+
+
+def _shares(divergences: Sequence[Divergence], gold: Sequence[Call]) -> dict[str, float]:
+    """The mean points of each kind, as a case's divergences of one kind have one price."""
+    points: defaultdict[str, list[int]] = defaultdict(list)
+    seen: Counter[int] = Counter()
+    for found in divergences:
+        seen[found.place] += 1
+        if found.kind in ("call-missing", "call-name"):
+            points[found.kind].append(_price_of_missing(gold[found.place]))
+        elif found.kind != "call-extra":
+            points[found.kind].append(seen[found.place] <= _most_charged(gold[found.place]))
+    return {kind: mean(own) for kind, own in points.items()}
 
 
 def unanswered(gold: Sequence[Call]) -> Comparison:
@@ -131,7 +165,7 @@ def unanswered(gold: Sequence[Call]) -> Comparison:
     comparison = compare(gold, [], [Pair(i, None) for i in range(len(gold))])
     comparison.divergences = [Divergence(NO_OUTPUT, "")]
     comparison.counts = {**comparison.counts, "exact": 0}
-    comparison.stands_for = {"call-missing": len(gold)} if gold else None
+    comparison.stands_for = {"call-missing": sum(map(_price_of_missing, gold))} if gold else None
     return comparison
 
 

@@ -1,6 +1,6 @@
-"""Pairing rows with columns at least cost. Every row or every column gets a partner."""
+"""Pairing rows with columns at least cost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf
 
 Costs = Sequence[Sequence[int]]
@@ -8,26 +8,38 @@ Pairs = list[tuple[int, int]]
 
 
 def in_any_order(costs: Costs) -> Pairs:
-    """The cheapest pairs of a row and a column, by the Hungarian method."""
-    return _either_way(_assigned, costs)
-
-
-def in_order(costs: Costs) -> Pairs:
-    """The cheapest pairs that keep the order of both sides."""
-    return _either_way(_aligned, costs)
-
-
-def _either_way(pair: Callable[[Costs], Pairs], costs: Costs) -> Pairs:
-    """`pair` needs no more rows than columns."""
+    """The cheapest pairs that give every row or every column a partner: the Hungarian method."""
     if not costs or not costs[0]:
         return []
     if len(costs) <= len(costs[0]):
-        return sorted(pair(costs))
-    return sorted((row, column) for column, row in pair(list(zip(*costs, strict=True))))
+        return sorted(_assigned(costs))
+    return sorted((row, column) for column, row in _assigned(list(zip(*costs, strict=True))))
+
+
+def in_order(costs: Costs) -> Pairs:
+    """The cheapest pairs that keep the order of both sides. To go without a partner costs 0."""
+    width = len(costs[0]) if costs else 0
+    # least[i][j] is for the rows from i on, and the columns from j on.
+    least = [[0] * (width + 1) for _ in range(len(costs) + 1)]
+    for i in reversed(range(len(costs))):
+        for j in reversed(range(width)):
+            least[i][j] = min(costs[i][j] + least[i + 1][j + 1], least[i + 1][j], least[i][j + 1])
+    pairs = []
+    row = column = 0
+    while row < len(costs) and column < width:
+        if least[row][column] == costs[row][column] + least[row + 1][column + 1]:
+            pairs.append((row, column))
+            row += 1
+            column += 1
+        elif least[row][column] == least[row + 1][column]:
+            row += 1
+        else:
+            column += 1
+    return pairs
 
 
 def _assigned(costs: Costs) -> Pairs:
-    """Add the rows one by one, each along its shortest path to a free column."""
+    """Add the rows, no more than the columns, each along its shortest path to a free column."""
     columns = range(len(costs[0]))
     start = -1  # A column outside the table, which holds the new row.
     row_at: dict[int, int] = {}
@@ -58,15 +70,3 @@ def _assigned(costs: Costs) -> Pairs:
             row_at[column] = row_at[came_from[column]]
             column = came_from[column]
     return [(row, column) for column, row in row_at.items() if column != start]
-
-
-def _aligned(costs: Costs) -> Pairs:
-    spare = len(costs[0]) - len(costs)
-    # For each number of columns passed over so far: the least cost, and the columns taken.
-    best: list[tuple[int, tuple[int, ...]]] = [(0, ())] * (spare + 1)
-    for row, row_costs in enumerate(costs):
-        for passed in range(spare + 1):
-            cost, taken = best[passed]
-            here = (cost + row_costs[row + passed], (*taken, row + passed))
-            best[passed] = min(here, best[passed - 1]) if passed else here
-    return list(enumerate(best[spare][1]))

@@ -79,10 +79,14 @@ def test_an_ordered_suite_minds_the_order_and_charges_an_inserted_call_once():
 def test_no_pairing_is_cheaper(data, rows, columns):
     row = st.lists(st.integers(-3, 9), min_size=columns, max_size=columns)
     costs = data.draw(st.lists(row, min_size=rows, max_size=rows))
-    size = min(rows, columns)
-    for pair, choices in ((pairing.in_any_order, permutations), (pairing.in_order, combinations)):
+    most = min(rows, columns)
+    for pair, choices, sizes in (
+        (pairing.in_any_order, permutations, [most]),
+        (pairing.in_order, combinations, range(most + 1)),
+    ):
         possible = {
             tuple(zip(ours, theirs, strict=True))
+            for size in sizes
             for ours in combinations(range(rows), size)
             for theirs in choices(range(columns), size)
         }
@@ -119,7 +123,7 @@ def test_broken_arguments_are_no_output_and_cost_as_much_as_no_call(folder, argu
     broken = [{"name": "f", "arguments": arguments}]
     score = scored(folder, broken, broken, broken)
     assert score.kinds == {"no-output": 3}
-    assert [case.penalty for case in score.cases] == [2, 1, 1]
+    assert [case.penalty for case in score.cases] == [5, 3, 1]
     assert score.metrics["Exact"].correct == 0
 
 

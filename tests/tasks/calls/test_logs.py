@@ -68,7 +68,7 @@ def test_a_logged_reply_answers_its_case_in_any_order(folder, shape):
 @pytest.mark.parametrize("reply", [openai, anthropic, responses])
 def test_bare_replies_pair_by_place(folder, reply):
     assert scored(folder, reply(OSLO), reply()).penalty == 0
-    assert scored(folder, reply(), reply(OSLO)).penalty == 2
+    assert scored(folder, reply(), reply(OSLO)).penalty == 3
 
 
 @pytest.mark.parametrize(
