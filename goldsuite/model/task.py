@@ -245,6 +245,10 @@ class Task(ABC):
         """
         return None
 
+    def check_options(self, cases: Iterable[Case]) -> Iterator[tuple[str, InputError]]:
+        """(key, error) for each of its options that a suite's cases would leave without effect."""
+        return iter(())
+
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         """(case id, problem) for what is well-formed but would make a score meaningless."""
         return iter(())

@@ -13,6 +13,8 @@ from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.scorer import Scorer
 from goldsuite.suites import ownership
 from goldsuite.suites.cases import Cases, records, tags_of_file
+from goldsuite.tasks.calls import tools_file
+from goldsuite.tasks.calls.tools import FILE_SUFFIX
 from goldsuite.tasks.parse.formats import conversion
 
 _TREE_WRITERS = {"conllu": conversion.to_conllu, "etap": conversion.to_etap}
@@ -24,6 +26,7 @@ class Converted:
     source: str
     target: str
     warnings: list[str]
+    moved: tools_file.MovedTools | None = None
 
 
 def convert(
@@ -34,6 +37,7 @@ def convert(
     force: bool = False,
     input_format: str | None = None,
     encoding: str | None = None,
+    tools: Path | None = None,
 ) -> Converted:
     parts = [] if input_format else _as_its_suite_reads_it(source)
     parts = parts or formats.parts(source, input_format, encoding)
@@ -43,8 +47,12 @@ def convert(
     read = _checked(parts, task)
     if not read:
         raise InputError("the file holds no cases", "Check the path.", files.shown(source))
+    given = [record for _, record in read]
+    if not (tools or files.is_stream(output)) and tools_file.are_repeated_in_a_log(parts, given):
+        tools = output.with_suffix(FILE_SUFFIX)
+    moved = _moved_tools(given, task, tools, source, output) if tools else None
     try:
-        written = _TREE_WRITERS.get(target.name, target.write)([record for _, record in read])
+        written = _TREE_WRITERS.get(target.name, target.write)(given)
     except Unwritable as error:
         raise read[error.index][0].source.error(error.cause, error.cure, error.line) from None
     unread = [
@@ -54,9 +62,23 @@ def convert(
     ]
     _protect_project(written, source, output)
     _make_way(written, output, force)
+    if moved:  # First, so that no golden lacks its tools.
+        moved.save()
     written.save(output)
     names = ", ".join(dict.fromkeys(part.format.name for part in parts))
-    return Converted(len(read), names, target.name, written.warnings(target.name) + unread)
+    warnings = written.warnings(target.name) + unread + (moved.warnings if moved else [])
+    return Converted(len(read), names, target.name, warnings, moved)
+
+
+def _moved_tools(
+    given: list[Record], task: Task, path: Path, source: Path, output: Path
+) -> tools_file.MovedTools:
+    if task.name != "calls":
+        raise InputError(f"cases of the {task.name} task have no tools", "Leave out --tools.")
+    files.protect([source], path)
+    if path.resolve() == output.resolve():
+        raise InputError("--tools names OUT", "Give the tools a file of their own.")
+    return tools_file.move_out(given, path)
 
 
 def _as_its_suite_reads_it(source: Path) -> list[Part]:

@@ -176,11 +176,21 @@ class CallsTask(Task):
             "Exact": "cases in which every call and every argument is right",
             "Names": "F1 of the functions called, whatever their arguments",
             "Arguments": "F1 of the arguments; an optional one counts only where it is given",
-            "call-name": "another function in its place; its arguments are not charged too",
+            "call-missing": "a call that was not made; it costs 1 plus the golden's arguments",
+            "call-name": "another function in its place; it costs as a missing call does",
         }
 
     def labels(self, case: Case) -> Iterator[tuple[str, str]]:
         return (("function", call.name) for call in records.golden(case.golden).calls)
+
+    def check_options(self, cases: Iterable[Case]) -> Iterator[tuple[str, InputError]]:
+        if self.tools and all("tools" in json.loads(case.context or "{}") for case in cases):
+            cause = f"no case is offered {self._tools_setting}: each has `tools` of its own"
+            cure = (
+                "Take them out of the records, as `goldsuite convert IN OUT --tools FILE` does, "
+                "or remove this setting."
+            )
+            yield "tools", InputError(cause, cure)
 
     def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         for case in cases:

@@ -10,6 +10,8 @@ from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
 from goldsuite.model.errors import InputError, suggest
 
+FILE_SUFFIX = ".tools.json"
+
 _SHAPE = (
     'Write it as {"type": "function", "function": {"name": "weather", "parameters": '
     '{"type": "object", "properties": {"city": {"type": "string"}}}}}.'

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Written, jsonfile
+from goldsuite.formats import Format, Part, Written, jsonfile
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.calls import conversations, records
+from goldsuite.tasks.calls import conversations, records, tools
 from goldsuite.tasks.calls.formats import logs
 from goldsuite.tasks.calls.formats._first import first_records
 
@@ -45,6 +45,10 @@ class Jsonl(Format):
 
     def is_plausible(self, source: Source) -> bool:
         return jsonfile.opens(source)
+
+    def in_folder(self, parts: list[Part]) -> list[Part]:
+        """The tools that `convert` leaves beside a golden are no cases."""
+        return [part for part in parts if not part.source.path.name.endswith(tools.FILE_SUFFIX)]
 
     def read(self, source: Source) -> Iterator[Record]:
         return (record(value, line) for line, value in jsonfile.items(source))
