@@ -1,25 +1,15 @@
 """A Python function as a search engine."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from goldsuite.model.system import CallFailed
 from goldsuite.model.text import one_line
+from goldsuite.tasks.search.outages import is_outage
 from goldsuite.tasks.search.queries import Engine, Malformed, Query, Reply, Unavailable
 
 _ATTEMPTS = 3
 _EXCERPT = 300
-# A function that wraps a service passes on its client's errors, which say nothing of the query.
-_CLASS = r"Timeout|TimedOut|Connect|URLError|RemoteDisconnected|RemoteProtocol|RateLimit"
-_STATUS = r"(?:429|5\d\d)\b"
-_PASSING = re.compile(
-    rf"^[\w.]*(?:{_CLASS})\w*(?::|$)"
-    rf"|^[\w.]*(?:HTTP|Status)\w*: \D*{_STATUS}|^[\w.]+: {_STATUS}|\btimed out\b"
-    rf"|(?i:\b(?:HTTP(?: Error)?|status(?:[ _]code)?)[ :=]+{_STATUS})"
-    rf"|\b{_STATUS}:? (?:Too Many|Server Error|Internal Server|Bad Gateway|Service Unav|Gateway)",
-    re.MULTILINE,
-)
 
 
 def as_engine(function: Callable[..., Any]) -> Engine:
@@ -33,7 +23,7 @@ def as_engine(function: Callable[..., Any]) -> Engine:
                 )
             except CallFailed as failure:
                 reason = failure.reason
-                if failure.raised and not _PASSING.search(reason):
+                if not _may_pass(failure, query):
                     return Reply(query, limit, error=one_line(reason)[:_EXCERPT] or "an exception")
                 continue
             if not isinstance(hits, list | tuple):
@@ -42,6 +32,12 @@ def as_engine(function: Callable[..., Any]) -> Engine:
         raise Unavailable(reason)
 
     return search
+
+
+def _may_pass(failure: CallFailed, query: Query) -> bool:
+    asked = " ".join(map(str, [query.text, *query.fields.values(), *query.filters.values()]))
+    causes = failure.causes or [failure.reason]
+    return not failure.raised or any(is_outage(cause, asked) for cause in causes)
 
 
 def call(function: str, query: Query, limit: int) -> str:

@@ -167,6 +167,24 @@ def losses(
             yield f"{name} is now skipped in {cases} whose first hit was testable: {some(ids)}", ids
     now_amounts = _amounts(after)
     for what, amount in _amounts(before).items():
-        if round(amount - now_amounts[what] - max_loss * amount, 9) > 0:
-            fall = f"fell from {amount:,} to {now_amounts[what]:,}"
-            yield f"the {what} {fall}, over max_loss = {max_loss:g}", tuple(blamed[what])
+        if reason := _loss(what, amount, now_amounts[what], max_loss):
+            yield reason, tuple(blamed[what])
+
+
+def lost_records(
+    old: Sequence[CaseScore], new: Sequence[CaseScore], max_loss: float
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """An engine that gives every query the same hits keeps their number, and every relation."""
+    before = facts_of(old)
+    was = {id for case in before for id in case.hits}
+    now = {id for case in facts_of(new) for id in case.hits}
+    if reason := _loss("distinct records over all queries", len(was), len(now), max_loss):
+        pairs = zip(new, before, strict=True)
+        yield reason, tuple(case.id for case, facts in pairs if not now.issuperset(facts.hits))
+
+
+def _loss(what: str, was: int, now: int, max_loss: float) -> str:
+    """The reason to fail, or nothing if the amount fell no further than is allowed."""
+    if round(was - now - max_loss * was, 9) <= 0:
+        return ""
+    return f"the {what} fell from {was:,} to {now:,}, over max_loss = {max_loss:g}"

@@ -290,6 +290,8 @@ class SearchTask(Task):
             yield from ((reason, ()) for reason in rates.untested(new, list(self.relations)))
             return
         yield from rates.losses(old, new, self.options.max_loss)
+        if not self.is_judged:
+            yield from rates.lost_records(old, new, self.options.max_loss)
         if least is not None:
             yield from Movement.between(old, new).under(least)
 

@@ -188,3 +188,14 @@ def test_the_papers_size_gives_33_observations_of_each_relation(folder, shared):
 def test_the_interval_is_scipys(violations, valid):
     expected = stats.binomtest(violations, valid).proportion_ci(method="wilson")
     assert Rocof.of(violations, valid - violations, 5).interval == pytest.approx(tuple(expected))
+
+
+def test_an_engine_that_gives_every_query_the_same_hits_fails(folder, project):
+    project(system={"python": "engine:search"}, relations=PAPERS_TWO)
+    folder.run("run", "--as", "v1")
+    same = f"def search(text, *, fields, filters, limit):\n    return {RECORDS[:10]!r}\n"
+    folder.write("engine.py", same)
+    shown = folder.run("gate", "--baseline", "v1", code=1).out
+    assert "distinct records over all queries fell" in shown
+    configure(folder, {"python": "engine:search"}, relations=PAPERS_TWO, max_loss=1)
+    folder.run("gate", "--baseline", "v1")
