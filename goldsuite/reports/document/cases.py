@@ -64,7 +64,7 @@ def case_item(
     title += [(f"  [{', '.join(notes)}]", "faint")] if notes else []
     names = ("old", "new") if len(versions) == 2 else ("output",)
     sketches = {} if room.sketches is None else room.sketches
-    key = (last.index, *(score.version for score in scores))
+    key = (last.index, tuple(score.version for score in scores))
     if key not in sketches:
         sketches[key] = _sketch(style, scores, versions, names, only)
     sketch = sketches[key]

@@ -29,6 +29,10 @@ class Sketch:
     changes: Sequence[Change]
 
 
+Sketches = dict[tuple[int, tuple[str, ...]], Sketch]
+"""By the case's index and the names of its versions."""
+
+
 @dataclass(frozen=True)
 class Room:
     """How many of each thing are shown."""
@@ -40,7 +44,7 @@ class Room:
     spots: int
     lines: int = LINES
     """Of each figure."""
-    sketches: dict[tuple[str | int, ...], Sketch] | None = field(default=None, compare=False)
+    sketches: Sketches | None = field(default=None, compare=False)
     """What earlier tries at fitting the same suite have drawn."""
 
 
@@ -62,7 +66,7 @@ def fitted(
     if style.everything:
         return list(rest(AMPLE))
     rooms = [AMPLE] if style.ignored else [*_WITH_WHOLE_FIGURES, *_WITH_EXCERPTS]
-    sketches: dict[tuple[str | int, ...], Sketch] = {}
+    sketches: Sketches = {}
     for room in rooms:
         blocks = [_narrowed(block) for block in rest(replace(room, sketches=sketches))]
         if sum(_height(block, style) + 1 for block in (*first, *blocks)) <= LINES:

@@ -27,7 +27,8 @@ def validator(tool_name: str, schema: dict[str, Any]) -> Any:
         keywords["unevaluatedProperties"] = lambda *_: ()
     # A part that names its draft would be handed to that draft's own validator.
     unnamed = json.loads(spelled, object_hook=_without_draft)
-    return validators.extend(draft, keywords)(unnamed, registry=Registry())
+    timed = validators.extend(draft, keywords)  # type: ignore[no-untyped-call]
+    return timed(unnamed, registry=Registry())
 
 
 def _without_draft(part: dict[str, Any]) -> dict[str, Any]:
