@@ -1,13 +1,18 @@
 """`accept --prune` removes what a snapshot's corpus lacks, and nothing else."""
 
 import json
+import tempfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from goldsuite.formats.editing import sections
 from goldsuite.model.errors import InputError
+from goldsuite.scoring.suites import open_suite
 from goldsuite.suites import config
 from goldsuite.workflows.accept import prune
+from tests.support.command import Folder
 from tests.support.goldens import lines, rows
 
 SUITE = '[suites.{}]\ntask = "{}"\nmode = "snapshot"\ngolden = "{}"\ncorpus = "{}"\n'
@@ -77,6 +82,20 @@ def calls(*texts):
 def test_a_case_leaves_with_what_is_its_own(folder, task, name, before, texts, after):
     prune(snapshot(folder, task, name, before, texts))
     assert folder.read(name) == after
+
+
+@given(
+    st.lists(st.sampled_from(["", "\n", "% tags: x\n", "\n% tags: y\n", "% Why\n"]), min_size=6),
+    st.sets(st.sampled_from("abcdef"), min_size=1),
+)
+def test_the_sentences_that_stay_keep_their_groups_tags(above, kept):
+    golden = "".join(f"{comment}{text}\n" for comment, text in zip(above, "abcdef", strict=False))
+    with tempfile.TemporaryDirectory() as root:
+        project = snapshot(Folder(root), "grammar", "g.batch", golden, sorted(kept))
+        before = list(open_suite(project, project.one("main")).cases)
+        prune(project)
+        after = open_suite(project, project.one("main"))
+        assert (list(after.cases), after.mismatches()) == (before, [])
 
 
 def test_it_names_the_cases_needs_no_run_and_accepts_nothing(folder):

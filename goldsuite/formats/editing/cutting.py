@@ -6,6 +6,7 @@ from collections.abc import Iterable
 Span = tuple[int, int]
 
 _BLANK_LINES = re.compile(r"(?:[^\S\n]*\n)*")
+_GAP = re.compile(r"^[^\S\n]*\n", re.MULTILINE)
 _COMMA = re.compile(r"\s*,\s*")
 _SPACE = re.compile(r"\s*")
 _SEPARATOR = re.compile(r"[\s,]*")
@@ -22,6 +23,8 @@ def of_lines(text: str, spans: Iterable[Span]) -> list[Span]:
             cuts.append((above, stop))
         elif above < start or not above:
             cuts.append((start, below))
+        elif below == stop and (gap := _GAP.search(text, start, stop)):
+            cuts += [(start, gap.start()), (gap.end(), stop)]  # It still parts its neighbours.
         else:
             cuts.append((start, stop))
     return cuts
