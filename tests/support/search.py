@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from goldsuite.model.cases import Case
+from goldsuite.systems.screening import screened_answers
 from goldsuite.tasks.search.systems.engine import EngineSettings, EngineSystem
 from goldsuite.tasks.search.task import SearchTask
 from tests.support.command import REPOSITORY
@@ -55,4 +56,6 @@ def ask_service(settings, *texts, **options):
     suite = task(**options)
     checked = EngineSettings.model_validate({"rate": 10_000, **settings})
     with closing(EngineSystem(checked, suite, Path())) as system:
-        return suite, *system.answer([Case(str(n), text) for n, text in enumerate(texts)])
+        return suite, *screened_answers(
+            system, [Case(str(n), text) for n, text in enumerate(texts)]
+        )

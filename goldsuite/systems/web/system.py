@@ -9,8 +9,6 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from msgspec.structs import replace
-
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.system import System
@@ -126,14 +124,8 @@ class WebSystem(System):
 
     def _outcome(self, case: Case, client: "Client") -> Outcome:
         try:
-            outcome = self.ask(case, client)
+            return self.ask(case, client)
         except (Unreachable, Busy) as failure:
-            outcome = Outcome.not_run(case, failure.reason)
+            return Outcome.not_run(case, failure.reason)
         except RequestFailed as failure:
-            outcome = Outcome.failed(case, failure.reason)
-        output = self.secrets.redact_answer(outcome.output, known=case.text + case.golden)
-        if output != outcome.output:
-            return replace(outcome, output=self.task.keep(case, output))
-        if not outcome.reason:
-            return outcome
-        return replace(outcome, reason=self.secrets.redact(outcome.reason))
+            return Outcome.failed(case, failure.reason)

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError, NoVerdictError
+from goldsuite.systems.screening import screened_answers
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.systems.url import NluUrlSettings, NluUrlSystem
 from goldsuite.tasks.nlu.task import NluTask
@@ -38,7 +39,7 @@ http.server.HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 def outcomes(texts, root=None, **settings):
     cases = [Case(str(number), text) for number, text in enumerate(texts)]
     with closing(NluUrlSystem(NluUrlSettings.model_validate(settings), NluTask(), root)) as system:
-        return sorted(system.answer(cases), key=lambda outcome: int(outcome.id))
+        return sorted(screened_answers(system, cases), key=lambda outcome: int(outcome.id))
 
 
 def outcome(answer, text="hello", **settings):
