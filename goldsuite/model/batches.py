@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from goldsuite.model.cases import Case
 from goldsuite.model.columns import Coded, Mask, Numbers, Rows, owners
-from goldsuite.model.divergences import Comparison, Divergence, Side
+from goldsuite.model.divergences import Comparison, Divergence, Scale, Side
 
 GOLD, TEST = 0, 1
 """The two sides of a divergence."""
@@ -122,6 +122,7 @@ class Comparisons:
     facts: dict[int, object] = field(default_factory=dict)
     stands_for: dict[int, Mapping[str, int]] = field(default_factory=dict)
     shares: dict[int, Mapping[str, float]] = field(default_factory=dict)
+    scales: dict[int, Mapping[int, Scale]] = field(default_factory=dict)
     empty: set[int] = field(default_factory=set)
     untested: set[int] = field(default_factory=set)
     warnings: dict[int, str] = field(default_factory=dict)
@@ -154,6 +155,8 @@ class Comparisons:
             self.stands_for[case] = comparison.stands_for
         if comparison.shares:
             self.shares[case] = comparison.shares
+        if comparison.scales:
+            self.scales[case] = comparison.scales
         if comparison.empty:
             self.empty.add(case)
         if comparison.untested:
@@ -182,6 +185,7 @@ class Comparisons:
                 facts=self.facts.get(case),
                 stands_for=self.stands_for.get(case),
                 shares=self.shares.get(case),
+                scales=self.scales.get(case),
                 empty=case in self.empty,
                 untested=case in self.untested,
                 warning=self.warnings.get(case, ""),

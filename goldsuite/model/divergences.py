@@ -43,6 +43,15 @@ class Divergence(Struct, array_like=True, gc=False):
     ignored: bool = False
 
 
+class Scale(Struct, frozen=True):
+    """How the divergences at one place of a golden are charged, once rules have priced them."""
+
+    times: float = 1
+    """What each price is multiplied by."""
+    most: int = 1
+    """How many of them are charged. Those are the dearest, and the rest cost nothing."""
+
+
 def _no_sides(divergence: Divergence) -> tuple[Side, Side]:
     return {}, {}
 
@@ -69,3 +78,5 @@ class Comparison(Struct):
     """What was read and not scored, each worded to be followed by "in 2 cases: 7, 9"."""
     shares: Mapping[str, float] | None = None
     """For kinds that come in degrees: what its price is multiplied by in this case."""
+    scales: Mapping[int, Scale] | None = None
+    """By `Divergence.place`, for the places whose divergences do not simply add up."""

@@ -1,5 +1,6 @@
 """Pricing divergences, or ignoring them. A rule is a mask over a batch's columns."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -117,6 +118,8 @@ class Pricing:
             prices = self._at_least_their_parts(prices, found, tags)
         if found.shares:
             prices = _shared(prices, found)
+        if found.scales:
+            prices = _scaled(prices, found)
         rows = _unmasked(found.divergences.masked, prices.where(lambda price: price[2]))
         return rows, prices[rows]
 
@@ -165,6 +168,22 @@ def _shared(prices: Coded, found: Comparisons) -> Coded:
         (penalty * found.shares.get(case, {}).get(kind, 1), rule, ignored)
         for case, kind, (penalty, rule, ignored) in each
     )
+
+
+def _scaled(prices: Coded, found: Comparisons) -> Coded:
+    """The prices under each place's `Scale`. An ignored divergence takes no other's turn."""
+    columns = found.divergences
+    places = list(zip(columns.case.tolist(), columns.place.tolist(), strict=True))
+    scaled = prices.tolist()
+    seen: Counter[tuple[int, int]] = Counter()
+    for row in sorted(range(len(scaled)), key=lambda row: -scaled[row][0]):
+        case, place = places[row]
+        if scale := found.scales.get(case, {}).get(place):
+            seen[case, place] += 1
+            penalty, rule, ignored = scaled[row]
+            is_charged = seen[case, place] <= scale.most
+            scaled[row] = penalty * scale.times if is_charged else 0, rule, ignored
+    return Coded.of(scaled)
 
 
 def _unmasked(masked: Mask, ignored: Mask) -> Numbers:

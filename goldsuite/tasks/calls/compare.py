@@ -1,14 +1,13 @@
 """Pairing the answered calls with the expected ones, and naming what differs."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from statistics import mean
 from typing import Any
 
 from goldsuite.formats.jsonfile import dumps
-from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Side
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Scale, Side
 from goldsuite.tasks.calls import matchers, pairing
 from goldsuite.tasks.calls.conventions import Conventions
 from goldsuite.tasks.calls.records import Call
@@ -144,20 +143,17 @@ def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[Pair]) -
         sorted(gold[pair.gold].name for pair in pairs if pair.same_name and pair.gold is not None),
     )
     sides = partial(_sides, gold, test)
-    return Comparison(divergences, counts, sides, facts, shares=_shares(divergences, gold))
+    return Comparison(divergences, counts, sides, facts, scales=_scales(pairs, gold))
 
 
-def _shares(divergences: Sequence[Divergence], gold: Sequence[Call]) -> dict[str, float]:
-    """The mean points of each kind, as a case's divergences of one kind have one price."""
-    points: defaultdict[str, list[int]] = defaultdict(list)
-    seen: Counter[int] = Counter()
-    for found in divergences:
-        seen[found.place] += 1
-        if found.kind in ("call-missing", "call-name"):
-            points[found.kind].append(_price_of_missing(gold[found.place]))
-        elif found.kind != "call-extra":
-            points[found.kind].append(seen[found.place] <= _most_charged(gold[found.place]))
-    return {kind: mean(own) for kind, own in points.items()}
+def _scales(pairs: Sequence[Pair], gold: Sequence[Call]) -> dict[int, Scale]:
+    scales = {}
+    for pair in pairs:
+        if pair.gold is not None and not pair.same_name:
+            scales[pair.gold] = Scale(times=_price_of_missing(gold[pair.gold]))
+        elif pair.gold is not None and pair.wrong:
+            scales[pair.gold] = Scale(most=_most_charged(gold[pair.gold]))
+    return scales
 
 
 def unanswered(gold: Sequence[Call]) -> Comparison:

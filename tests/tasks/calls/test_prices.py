@@ -54,6 +54,19 @@ def test_a_price_for_a_missing_call_is_for_each_of_its_points():
     assert penalty([MAIL], [STOP], ruled) == 40
 
 
+def test_each_missing_call_has_its_own_price():
+    assert prices([MAIL, STOP], []) == [4, 1]
+    no_matter = Rules(rules=[Rule("stop", frozenset({"call-missing"}), None, {"name": ["stop"]})])
+    assert penalty([MAIL, STOP], [], no_matter) == 4
+
+
+def test_the_cap_on_a_calls_arguments_comes_after_the_rules():
+    gold, test = [call("note", body="a")], [call("note", body="b", force=True)]
+    free_text = Rules(rules=[Rule("body", frozenset({"argument-value"}), None)])
+    assert prices(gold, test, free_text) == [0, 1]
+    assert prices(gold, test, Rules(points={"argument-extra": 10})) == [0, 10]
+
+
 def some_calls(random):
     def one():
         keys = random.sample("abc", random.randint(0, 3))
