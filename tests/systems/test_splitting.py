@@ -62,14 +62,22 @@ def shouted(cases):
     return [text.upper() for text in cases]
 
 
-@pytest.mark.parametrize(
-    ("split", "starts"), [("line", 4), ("paragraph", 4), ("echo", 1), ("process", 7)]
-)
+@pytest.mark.parametrize(("split", "starts"), [("line", 4), ("paragraph", 4), ("echo", 1)])
 def test_a_banner_and_a_closing_line_belong_to_no_case(folder, split, starts):
     cases = [*texts(5), *texts(1)]
     assert cut(folder, split, cases) == shouted(cases)
     assert len(logged(folder, "starts")) == starts
     assert cut(folder, split, texts(1)) == shouted(texts(1))
+
+
+def test_the_text_of_a_process_is_all_that_it_prints(folder):
+    assert cut(folder, "process", ["owls", "mice"]) == [
+        "Tool 1.0\nOWLS\nBye",
+        "Tool 1.0\nMICE\nBye",
+    ]
+    assert len(logged(folder, "starts")) == 2
+    tool = "print(); print(' ', input()); print()"
+    assert cut(folder, "process", ["owls"], tool=tool) == ["\n  owls\n"]
 
 
 @pytest.mark.parametrize("habit", ["prompt", "rate"])
@@ -81,7 +89,8 @@ def test_an_echo_may_follow_a_prompt_and_any_closing_line_may_follow_it(folder, 
 @pytest.mark.parametrize("split", SPLITS)
 def test_a_crash_costs_its_own_case(folder, split):
     cases = texts(7, {4: "CRASH"})
-    expected = shouted(cases)
+    frame = "Tool 1.0\n{}\nBye" if split == "process" else "{}"
+    expected = [frame.format(text) for text in shouted(cases)]
     expected[3] = "the system exited with status 1; stderr: out of rules"
     assert cut(folder, split, cases) == expected
 

@@ -5,6 +5,7 @@ from goldsuite.systems.command import CommandSystem, SplitSettings
 
 class TextCommand(CommandSystem):
     Settings = SplitSettings
+    drops_banners = False
 
 
 PLUGIN = TextCommand
