@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,8 @@ from goldsuite.model.errors import InputError
 # Git sets these for a hook. Heeded, they would point a worktree at the user's own index.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _CONFIG = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "log.showSignature=false")
+# A new worktree would take on today's sparse patterns, and fetch its submodules.
+_WHOLE = ("core.sparseCheckout=false", "index.sparse=false", "submodule.recurse=false")
 _HASH = re.compile(r"[0-9a-f]{40,64}")
 # The one part of git's complaint that is the same in every language.
 _TRUST_COMMAND = re.compile(r"git config --global --add safe\.directory .+")
@@ -39,13 +41,13 @@ def outside_hooks() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-def _bytes(folder: Path, *arguments: str) -> bytes:
+def _bytes(folder: Path, *arguments: str, config: Sequence[str] = ()) -> bytes:
     # Without this, GitPython fails at import on a machine that has no git.
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     from git import Git, GitCommandNotFound
 
-    config = [word for setting in _CONFIG for word in ("-c", setting)]
-    command = ["git", "-C", str(folder), "--no-optional-locks", *config, *arguments]
+    settings = [word for setting in (*_CONFIG, *config) for word in ("-c", setting)]
+    command = ["git", "-C", str(folder), "--no-optional-locks", *settings, *arguments]
     try:
         with outside_hooks():
             started = Git().execute(command, as_process=True)
@@ -73,12 +75,24 @@ def _failure(action: str, complaint: str) -> GitError:
     return GitError(f"git {action} failed: {complaint}")
 
 
-def _git(folder: Path, *arguments: str) -> str:
-    return os.fsdecode(_bytes(folder, *arguments)).removesuffix("\n")
+def _git(folder: Path, *arguments: str, config: Sequence[str] = ()) -> str:
+    return os.fsdecode(_bytes(folder, *arguments, config=config)).removesuffix("\n")
 
 
 def _literal(path: str) -> str:
     return f":(literal){path}"
+
+
+def ignored(folder: Path, names: Sequence[str]) -> list[str]:
+    """The files that git ignores among these entries of a folder, and within them."""
+    if not folder.is_dir():
+        return []
+    try:
+        listed = _git(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+    except GitError:  # A link may have led out of the repository.
+        return list(names)
+    chosen = set(names)
+    return [path for path in listed.split("\0")[:-1] if path.partition("/")[0] in chosen]
 
 
 @dataclass(frozen=True)
@@ -175,6 +189,25 @@ class Repository:
         listed = _git(self.top, "ls-tree", "-rz", "--name-only", commit, "--", _literal(path))
         return listed.split("\0")[:-1]
 
+    def working_files(self) -> list[str]:
+        """Those of today's tree and its submodules that git does not ignore, committed or not."""
+        tracked = _git(self.top, "ls-files", "-z", "--recurse-submodules")
+        others = _git(self.top, "ls-files", "-z", "--others", "--exclude-standard")
+        return (tracked + others).split("\0")[:-1]
+
+    def changed_since(self, commit: str) -> list[str]:
+        """The files and submodules in which the working tree differs from a commit."""
+        tracked = _git(self.top, "diff", "-z", "--name-only", "--no-renames", commit, "--")
+        new = _git(self.top, "ls-files", "-z", "--others", "--exclude-standard")
+        return (tracked + new).split("\0")[:-1]
+
+    def ignores(self, path: str) -> bool:
+        """Whether a file or folder is kept out of git. One in a submodule is not."""
+        try:
+            return bool(_git(self.top, "check-ignore", "--", path))
+        except GitError:
+            return False
+
     def renamed_from(self, parent: str, commit: str, path: str) -> str | None:
         changes = "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status"
         fields = _git(self.top, "diff-tree", *changes, parent, commit).split("\0")
@@ -185,7 +218,7 @@ class Repository:
         return [Path(line.partition(" ")[2]) for line in lines if line.startswith("worktree ")]
 
     def add_worktree(self, folder: Path, commit: str) -> None:
-        _git(self.top, "worktree", "add", "--quiet", "--detach", str(folder), commit)
+        _git(self.top, "worktree", "add", "--quiet", "--detach", str(folder), commit, config=_WHOLE)
 
     def remove_worktree(self, folder: Path) -> None:
         # The second --force is for one that git left locked, killed halfway through adding it.

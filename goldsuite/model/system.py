@@ -25,9 +25,12 @@ def not_given(name: str, cure: str) -> str:
 class CallFailed(Exception):
     """A call to a Python system raised, or else its process died or ran out of time."""
 
-    def __init__(self, reason: str, raised: bool) -> None:
+    def __init__(self, reason: str, raised: bool, causes: Sequence[str] = ()) -> None:
         super().__init__(reason, raised)
         self.reason, self.raised = reason, raised
+        self.causes = causes
+        """The exception and those behind it, each as its classes, any HTTP status, and its text:
+        `HTTPError URLError OSError 503: busy`. They may hold secrets, so they are never shown."""
 
 
 class System(ABC):
@@ -43,6 +46,8 @@ class System(ABC):
     """Which of a version's runs it answers for."""
     may_use_cache = False
     """Whether it may repeat answers that it has kept. A run that is evidence asks afresh."""
+    environment: Mapping[str, str | None] = {}
+    """On a cluster's worker: the caller's variables that `env` names. None is one that is unset."""
     needs_labels: ClassVar[bool] = False
     labels: Sequence[tuple[str, str]] = ()
     """If it needs them: `Task.labels` of the whole golden, whichever cases it is asked about."""

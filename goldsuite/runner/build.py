@@ -6,7 +6,9 @@ from tempfile import TemporaryFile
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.system import RUN_VARIABLE
+from goldsuite.runner import completeness
 from goldsuite.suites.config import SystemSpec
+from goldsuite.systems.process.checkout import as_started
 from goldsuite.systems.process.children import Child, ending
 from goldsuite.systems.process.local import secrets_of
 
@@ -18,10 +20,10 @@ def build(spec: SystemSpec, root: Path, progress: Progress = SILENT, run_number:
     if not spec.build:
         return
     progress.note(f"Building {spec.name}{f' for run {run_number}' if run_number else ''}.")
-    env = {RUN_VARIABLE: str(run_number)}
+    command, env = as_started(spec.build, root, {RUN_VARIABLE: str(run_number)})
     with TemporaryFile() as log:
         try:
-            with Child(spec.build, root, env=env, stdout=log, stderr=log) as child:
+            with Child(command, root, env=env, stdout=log, stderr=log) as child:
                 status = child.wait()
         except OSError as error:
             raise NoVerdictError(
@@ -29,6 +31,7 @@ def build(spec: SystemSpec, root: Path, progress: Progress = SILENT, run_number:
                 "Correct `build`. There is no shell: each argument is an item of the list.",
             ) from None
         if status:
+            completeness.check_filled(root)
             log.seek(max(log.seek(0, 2) - _SHOWN_BYTES, 0))
             secrets = secrets_of({"build": list(spec.build)})
             said = secrets.redact(log.read().decode(errors="replace")).splitlines()

@@ -2,18 +2,23 @@
 
 import logging
 import math
+import os
+import re
 import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import Any
 from uuid import uuid4
 
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError, missing_extra
-from goldsuite.model.system import System
+from goldsuite.model.system import RUN_VARIABLE, System
 from goldsuite.runner.workers import Batch, Group, Recipe, Workers, groups
+from goldsuite.suites.config import SystemSpec
+from goldsuite.systems.process.local import LocalSystem
 
 _FLAG = "--cluster"
 """The place of an error that would otherwise be laid at the system's settings."""
@@ -21,6 +26,7 @@ _BATCHES_A_THREAD, _LARGEST_BATCH = 4, 1000
 _CONNECT_SECONDS, _NO_WORKER_SECONDS = 10, 60
 _IDLE_SECONDS = 60
 """How long a worker keeps a system for a run that may have been killed."""
+_VARIABLE = re.compile(r"\$(\{?)([A-Za-z_]\w*)")
 
 
 class ClusterWorkers(Workers):
@@ -29,12 +35,15 @@ class ClusterWorkers(Workers):
     def __init__(self, recipe: Recipe, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host
         except ImportError:
             lack = missing_extra("this option", "cluster")
             raise InputError(lack.cause, lack.cure, _FLAG) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._recipe, self._address, self._run = recipe, address, uuid4().hex
+        self._address, self._run = address, uuid4().hex
         try:
+            get_address_host(address)
+            self._recipe = replace(recipe, environment=_environment(recipe.spec))
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (ValueError, TypeError) as error:
             cure = "Give it as `dask scheduler` prints it, such as tcp://HOST:8786."
@@ -105,6 +114,29 @@ class ClusterWorkers(Workers):
             self._client.run(_end_run, self._run, on_error="ignore")
         with suppress(Exception):
             self._client.close()
+
+
+def _environment(spec: SystemSpec) -> dict[str, str | None]:
+    """What is sent of the caller's environment. Any other variable is the worker's own."""
+    if spec.env is None:
+        raise InputError(
+            f"{spec.name} has no `env`, so on a cluster it would get none of your environment",
+            'Name the variables that it needs, as in env = ["MODEL"], or state env = [].',
+        )
+    if spec.env and not issubclass(spec.kind, LocalSystem):
+        raise InputError(
+            f"{spec.name} runs inside a worker, whose environment `env` cannot change",
+            f"Run it without {_FLAG}, or state env = [] if it needs no variable.",
+        )
+    for brace, name in _VARIABLE.findall(spec.settings.model_dump_json()):
+        # With no braces it may be the command's own, as awk's $NF is.
+        is_variable = brace or name in os.environ
+        if is_variable and name not in (*spec.env, RUN_VARIABLE, "PWD"):
+            raise InputError(
+                f"the settings of {spec.name} use ${{{name}}}, which its `env` does not name",
+                f'Add "{name}" to `env`, or the value would be the worker\'s.',
+            )
+    return {name: os.environ.get(name) for name in spec.env}
 
 
 class _Job:

@@ -8,9 +8,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.cases import Case, Outcome, Status
+from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.system import RUN_VARIABLE
+from goldsuite.runner import completeness
 from goldsuite.runner.single_pass import Runner
 from goldsuite.runner.workers import LocalWorkers, Recipe, Workers
 from goldsuite.store.journal import Journal
@@ -39,21 +41,36 @@ def run_cases(
     if warn and not recipe.spec.kind.replicable:
         progress.note(f"{name} is asked from this process, within its own limits.")
     label = f"{name}, run {number}" if workload.repeat > 1 else name
-    # A fresh system for each pass, so that a seed or an order drawn at start-up shows.
-    with (
-        progress.counting(label, len(cases)) as step,
-        _numbered(number),
-        closing(_workers(recipe, workload)) as workers,
-    ):
-        write = partial(journal.append, number) if journal else lambda group: None
-        runner = Runner(recipe, workers, cases, write, step)
-        outcomes = runner.run(journal.groups(number) if journal else ())
+    completeness.check_filled(recipe.root)
+    try:
+        # A fresh system for each pass, so that a seed or an order drawn at start-up shows.
+        with (
+            progress.counting(label, len(cases)) as step,
+            _numbered(number),
+            closing(_workers(recipe, workload)) as workers,
+        ):
+            write = partial(journal.append, number) if journal else lambda group: None
+            runner = Runner(recipe, workers, cases, write, step)
+            outcomes = runner.run(journal.groups(number) if journal else ())
+    except NoVerdictError:
+        _check_complete(recipe, journal, went_well=False)
+        raise
+    _check_complete(recipe, journal, all(o.status is Status.ANSWERED for o in outcomes))
     if warn and any(outcome.joined for outcome in outcomes):
         progress.note(
             f"{name} merges cases, so it reads across them. If it looks further than "
             "the next one, a few of its outputs may depend on the number of workers."
         )
     return outcomes
+
+
+def _check_complete(recipe: Recipe, journal: Journal | None, went_well: bool) -> None:
+    try:
+        completeness.check_run(recipe.root, recipe.spec, went_well)
+    except InputError:
+        if journal:  # Or `--resume` would record what has been refused.
+            journal.forget(recipe.run_number)
+        raise
 
 
 @contextmanager

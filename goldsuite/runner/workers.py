@@ -2,8 +2,8 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
@@ -11,6 +11,7 @@ from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.system import System
 from goldsuite.model.task import Task
 from goldsuite.suites.config import SystemSpec
+from goldsuite.systems.screening import screened_answers
 
 Group = list[Outcome]
 """One case's outcome, followed by those of any cases that the system joined to it."""
@@ -27,11 +28,13 @@ class Recipe:
     """Where `root` is a worktree: the project's own folder, whose code must not be used."""
     run_number: int = 0
     may_use_cache: bool = False
+    environment: Mapping[str, str | None] = field(default_factory=dict, repr=False)
 
     def create(self) -> System:
         system = self.spec.create(self.task, self.root)
         system.run_number = self.run_number
         system.may_use_cache = self.may_use_cache
+        system.environment = self.environment
         if self.today:
             system.check_isolated(self.today)
         return system
@@ -47,7 +50,7 @@ class Batch:
 def groups(system: System, batch: Batch) -> Iterator[Group]:
     """A case comes again if the system gives it a further reading; the later group stands."""
     joined: list[Outcome] = []
-    for outcome in system.answer([*batch.cases, *filter(None, [batch.ahead])]):
+    for outcome in screened_answers(system, [*batch.cases, *filter(None, [batch.ahead])]):
         if outcome.joined:
             joined.append(outcome)
         elif not batch.ahead or outcome.id != batch.ahead.id:

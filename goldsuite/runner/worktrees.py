@@ -13,15 +13,19 @@ from filelock import FileLock, Timeout
 from goldsuite import git
 from goldsuite.files.settings import SettingsFile
 from goldsuite.files.source import Source
+from goldsuite.git import contents
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.progress import SILENT, Progress
+from goldsuite.runner import completeness
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.suites import config, groups
+from goldsuite.systems.process import checkout
+from goldsuite.systems.process.hook.trees import Trees
+from goldsuite.systems.process.isolation import check_build
 
 SHALLOW_CURE = "This is a shallow clone: get the rest of its history with `git fetch --unshallow`."
 
-_PREFIX = "goldsuite-worktree-"
-_INHERITED = ("build", "rebuild", "start", "ready")
+_INHERITED = ("build", "rebuild", "start", "ready", "env")
 """They bring a system up from a bare checkout, a need that often shows only after the commit."""
 
 
@@ -77,6 +81,7 @@ def checked_out(suites: Sequence[OpenSuite], revision: str) -> Iterator[Path]:
     repository = git.Repository.around(today)
     commit, folder = commit_of(repository, revision), repository.relative(today)
     with git.outside_hooks(), _worktree(repository, commit) as top:
+        trees = _completed(repository, top, commit)
         root = top / folder
         # The project may be younger than the system that it tests.
         root.mkdir(parents=True, exist_ok=True)
@@ -87,14 +92,28 @@ def checked_out(suites: Sequence[OpenSuite], revision: str) -> Iterator[Path]:
                     suite.project.file.reading(["systems", spec.name]),
                 ):
                     system.check_isolated(today)
+                    if spec.build:
+                        check_build(spec.build, root, trees)
         yield root
+
+
+def _completed(repository: git.Repository, top: Path, commit: str) -> Trees:
+    """Give a new worktree its submodules and LFS files, and put its code before today's."""
+    filled = contents.fill(repository, top, commit)
+    trees = checkout.prepare(repository.top, repository.working_files(), top, filled.files)
+    # The clone that goldsuite is installed from is no part of the system.
+    holes = [
+        h for h in filled.holes if not (trees.today / h.path / "goldsuite/__main__.py").exists()
+    ]
+    completeness.keep(holes, trees)
+    return trees
 
 
 @contextmanager
 def _worktree(repository: git.Repository, commit: str) -> Iterator[Path]:
     _remove_stale(repository)
     # Outside the project, so that nothing finds today's files by looking in parent folders.
-    with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as holder:
+    with TemporaryDirectory(prefix=checkout.HOLDER_PREFIX, ignore_cleanup_errors=True) as holder:
         top = Path(holder).resolve() / "tree"
         with _lock(top):
             try:
@@ -118,7 +137,7 @@ def _remove(repository: git.Repository, top: Path) -> None:
 def _remove_stale(repository: git.Repository) -> None:
     """Not `git worktree prune`, which would also forget the user's own on an unmounted disk."""
     for top in repository.worktrees():
-        if top.name == "tree" and top.parent.name.startswith(_PREFIX):
+        if top.name == "tree" and top.parent.name.startswith(checkout.HOLDER_PREFIX):
             with suppress(Timeout, OSError), _lock(top):
                 _remove(repository, top)
                 shutil.rmtree(top.parent, ignore_errors=True)

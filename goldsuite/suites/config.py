@@ -1,16 +1,17 @@
 """A project: `goldsuite.toml`, found, read and checked."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from goldsuite import formats, systems, tasks
 from goldsuite.files import shown
-from goldsuite.files.settings import Key, Settings, SettingsFile
+from goldsuite.files.settings import Key, Settings, SettingsFile, refusal
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, some, suggest
 from goldsuite.model.names import check_name
@@ -31,9 +32,17 @@ class _TopLevel(Settings):
     suites: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
+def _variable_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+        # It is not quoted, as it may hold a value.
+        raise refusal("not a variable's name", 'Give names with no values: env = ["MODEL"].')
+    return name
+
+
 class _AnySystem(Settings):
     build: list[str] = Field(default_factory=list)
     rebuild: bool = False
+    env: list[Annotated[str, AfterValidator(_variable_name)]] | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,8 @@ class SystemSpec:
     """A command to run before the system is."""
     rebuild: bool = False
     """Whether `build` runs again for each of several runs."""
+    env: Sequence[str] | None = None
+    """The names of the variables that go with it to a cluster. None where it does not say."""
 
     def create(self, task: Task, root: Path) -> System:
         return self.kind(self.settings, task.rooted(root), root)
@@ -211,7 +222,7 @@ def read_system(
             cause = f"`{key}` is a setting of the suite, not of the system"
             raise file.error([*where, key], cause, "Move it to the [suites.NAME] table.")
     settings = file.validated(kind.Settings, own, where)
-    return SystemSpec(name, kind, settings, common.build, common.rebuild)
+    return SystemSpec(name, kind, settings, common.build, common.rebuild, common.env)
 
 
 def _suite(

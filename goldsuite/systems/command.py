@@ -23,6 +23,7 @@ from goldsuite.systems.process.local import LocalSettings, LocalSystem
 from goldsuite.systems.process.printed import Printed, Transcript
 from goldsuite.systems.process.recovery import Failure, recovering
 from goldsuite.systems.process.splitting import Split, Splitter
+from goldsuite.systems.process.stale_copies import check_command_is_current
 
 if TYPE_CHECKING:
     from goldsuite.systems.process.launch import Launch
@@ -64,6 +65,7 @@ class CommandSystem(LocalSystem):
         check_command(self.settings.command, self.root, today)
 
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        check_command_is_current(self.settings.command, self.root)
         encoding = self.settings.encoding
         writable = []
         self._places = {case.id: place for place, case in enumerate(cases)}

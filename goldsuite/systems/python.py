@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator
 
 from goldsuite.files.settings import refusal
 from goldsuite.systems.answers import FormatName
 from goldsuite.systems.process.function import FunctionSettings, FunctionSystem
+from goldsuite.systems.process.stale_copies import check_function_is_current
+
+if TYPE_CHECKING:
+    from goldsuite.systems.process.pipes import Pipes
 
 
 def _reference(name: str) -> str:
@@ -31,6 +35,10 @@ class PythonSystem(FunctionSystem):
 
     def _target(self) -> tuple[str, Mapping[str, Any]]:
         return self.settings.python, {}
+
+    def _load(self) -> "Pipes":
+        check_function_is_current(self.root)
+        return super()._load()
 
 
 PLUGIN = PythonSystem

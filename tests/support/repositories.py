@@ -33,3 +33,26 @@ def state(folder):
     """All that a user would notice a change in."""
     asked = ("status --porcelain --branch", "diff", "diff --cached", "worktree list", "reflog")
     return [folder.git(*words.split()) for words in (*asked, "for-each-ref", "stash list")]
+
+
+def grammar_repository(folder, system, files):
+    """A committed suite of three good sentences and a bad one, for a system of the test's own."""
+    suite = '[suites.main]\ntask = "grammar"\nsystem = "it"\ngolden = "sentences.txt"\n'
+    project = {
+        ".gitignore": ".goldsuite\n__pycache__\n",
+        "sentences.txt": "owls\nmice\nvoles\n*wols\n",
+        "goldsuite.toml": f"[systems.it]\n{system}\n{suite}",
+    }
+    folder.git("init", "--quiet", "--initial-branch=main")
+    commit(folder, "Start", project | files)
+    return folder
+
+
+def penalty_at(folder, revision, **options):
+    """Of a fresh run of the revision."""
+    flags = "--as", "then", "--force", "--at", revision, "--format", "json"
+    return folder.run("run", *flags, **options).json["penalty"]
+
+
+def refusal_at(folder, revision, **options):
+    return folder.run("run", "--as", "refused", "--at", revision, code=2, **options).err

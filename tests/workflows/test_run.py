@@ -91,14 +91,14 @@ def test_a_revision_is_recorded_and_latest_is_left_alone(folder):
     assert folder.snapshot(".goldsuite/latest") == latest
 
 
-def test_a_late_import_from_todays_tree_is_refused_at_a_revision(folder):
+def test_a_late_import_through_pythonpath_is_the_revisions(folder):
     folder.write("src/rules.py", "from faulty import parse")
     folder.write("own.py", "def parse(texts):\n    import rules\n    return rules.parse(texts)")
     committed(faulty_project(folder, 'python = "own:parse"', texts(2)))
+    folder.write("src/rules.py", "def parse(texts): raise ValueError")
     env = {"PYTHONPATH": str(folder / "src")}
-    complaint = folder.run("run", "--as", "v1", "--at", "HEAD", env=env, code=2).err
-    assert "the module rules is still imported from today's" in complaint
-    assert not (folder / "reports").exists()
+    ran = folder.run("run", "--as", "v1", "--at", "HEAD", "--format", "json", env=env)
+    assert ran.json["penalty"] == 0
 
 
 @pytest.mark.parametrize(
@@ -108,15 +108,13 @@ def test_a_late_import_from_todays_tree_is_refused_at_a_revision(folder):
         ["parse", "--grammar={today}/grammar"],
         ["sh", "-c", "cd {today} && ./parse"],
         ["own-parser"],
-        ["python", "-m", "own_package.cli"],
+        ["sh", "-c", "cat | own-parser"],
     ],
 )
 def test_a_command_that_leads_to_todays_tree_is_refused(folder, monkeypatch, command):
     today = folder / "today"
     folder.write("today/bin/own-parser", "").chmod(0o755)
-    folder.write("today/src/own_package/__init__.py", "")
     monkeypatch.setenv("PATH", str(today / "bin"))
-    monkeypatch.syspath_prepend(today / "src")
     with pytest.raises(InputError, match="would still lead to today's"):
         check_command([part.format(today=today) for part in command], folder / "then", today)
 

@@ -26,8 +26,8 @@ _SET_CHILD_SUBREAPER = 36
 class Child:
     """A running command. Raises `OSError` if it cannot be started, as `Popen` does.
 
-    `env` adds to goldsuite's environment. When it is ended, it has `grace` seconds between
-    SIGTERM and SIGKILL.
+    `env` adds to goldsuite's environment, and None unsets a variable. When it is ended, it has
+    `grace` seconds between SIGTERM and SIGKILL.
     """
 
     def __init__(
@@ -35,12 +35,13 @@ class Child:
         command: Sequence[str],
         cwd: Path,
         *,
-        env: Mapping[str, str] | None = None,
+        env: Mapping[str, str | None] | None = None,
         stdin: Stream = subprocess.DEVNULL,
         stdout: Stream = subprocess.DEVNULL,
         stderr: Stream = subprocess.DEVNULL,
         grace: float = 1,
     ) -> None:
+        variables = {**os.environ, "PYTHONUNBUFFERED": "1", **(env or {})}
         self._line, theirs = socket.socketpair()
         with theirs:
             guard = [sys.executable, "-I", "-S", __file__, str(theirs.fileno()), str(grace)]
@@ -48,7 +49,7 @@ class Child:
                 [*guard, *command],
                 bufsize=0,
                 cwd=cwd,
-                env={**os.environ, "PYTHONUNBUFFERED": "1", **(env or {})},
+                env={name: value for name, value in variables.items() if value is not None},
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,

@@ -45,7 +45,6 @@ class FunctionSystem(LocalSystem):
         self._worker: Pipes | None = None
         self._launched: float | None = None
         """When the worker was started, until it has taken its first call."""
-        self._today: Path | None = None
         self._size = 1
         self._seconds = 0.0
         self._idle = self._lone = False
@@ -61,10 +60,6 @@ class FunctionSystem(LocalSystem):
             f"cannot load {self._target()[0]}: {error}",
             "It is imported from the project's folder, by the Python that runs goldsuite.",
         )
-
-    def check_isolated(self, today: Path) -> None:
-        """Only running it shows what it imports, so `answer` is what raises."""
-        self._today = today.resolve()
 
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         self._lone = len(cases) == 1
@@ -126,7 +121,8 @@ class FunctionSystem(LocalSystem):
             start = max(start, launched + self._allowance(suspected))
         reply = self._exchange(worker, request, start + self.settings.timeout)
         if "error" in reply:
-            raise CallFailed(tail(reply["error"][:4000], self.root, self._secrets), raised=True)
+            reason = tail(reply["error"][:4000], self.root, self._secrets)
+            raise CallFailed(reason, raised=True, causes=reply["causes"])
         if launched is not None:
             self._started_in(time.monotonic() - launched)
         self._seconds = reply["seconds"]
@@ -159,7 +155,6 @@ class FunctionSystem(LocalSystem):
         worker.send(json.dumps(request).encode() + b"\n")
         try:
             reply: dict[str, Any] = json.loads(self._reply(worker, deadline))
-            self._check_imports(reply["imported"])
         except BaseException:
             self._drop(worker)
             self._check_open()
@@ -182,13 +177,3 @@ class FunctionSystem(LocalSystem):
             elif not chunk and time.monotonic() > deadline:
                 what = self._timed_out
         raise CallFailed(self._reason(what, worker.log.decode(errors="replace")), raised=False)
-
-    def _check_imports(self, imported: Mapping[str, str]) -> None:
-        for name, file in sorted(imported.items()) if self._today else ():
-            path = (self.root / file).resolve()
-            if self._today and path.is_relative_to(self._today):
-                raise InputError(
-                    f"at another revision, the module {name} is still imported from today's {path}",
-                    "Put it in the project's folder, or add its folder to `sys.path` by a relative "
-                    "path. An editable install and PYTHONPATH lead to today's tree.",
-                )

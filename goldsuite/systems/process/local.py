@@ -4,7 +4,6 @@ import re
 import threading
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from os import environ
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,6 +15,7 @@ from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.model.system import RUN_VARIABLE, System
 from goldsuite.model.task import Task
 from goldsuite.systems.answers import output_format
+from goldsuite.systems.process.checkout import as_started
 from goldsuite.systems.web.secrets import Secrets
 
 if TYPE_CHECKING:
@@ -38,9 +38,7 @@ class LocalSettings(Settings):
 
 def secrets_of(settings: Mapping[str, Any]) -> Secrets:
     """What a child may let slip: the credentials in its settings and in its environment."""
-    folders = ("PWD", "OLDPWD")  # They only look like passwords.
-    inherited = {k: value for k, value in environ.items() if len(value) >= 8 and k not in folders}
-    return Secrets({"settings": settings, "environment": inherited})
+    return Secrets({"settings": settings})
 
 
 def tail(text: str, root: Path, secrets: Secrets) -> str:
@@ -74,7 +72,9 @@ class LocalSystem(System):
         with self._starting:
             self._check_open()
             try:
-                self._pipes = Pipes(command, self.root, {RUN_VARIABLE: str(self.run_number)})
+                own = {**self.environment, RUN_VARIABLE: str(self.run_number)}
+                started, env = as_started(command, self.root, own)
+                self._pipes = Pipes(started, self.root, env)
             except (OSError, ValueError) as error:
                 raise NoVerdictError(
                     f"cannot start {command[0]!r}: {getattr(error, 'strerror', error)}",
@@ -109,7 +109,9 @@ class LocalSystem(System):
 
     @cached_property
     def _secrets(self) -> Secrets:
-        return secrets_of(super().public_settings())
+        secrets = secrets_of(super().public_settings())
+        secrets.learn_environment(self.environment)
+        return secrets
 
     def public_settings(self) -> Mapping[str, Any]:
         public: dict[str, Any] = self._secrets.public["settings"]

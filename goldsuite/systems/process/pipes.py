@@ -24,7 +24,7 @@ _LINGER = 0.5
 class Pipes:
     """A command whose stdin is fed, and whose stderr is drained, while its stdout is read."""
 
-    def __init__(self, command: Sequence[str], root: Path, env: Mapping[str, str]) -> None:
+    def __init__(self, command: Sequence[str], root: Path, env: Mapping[str, str | None]) -> None:
         pipe = subprocess.PIPE
         # Bytecode would litter the user's tree, and go stale after an edit within the second.
         env = {"PYTHONDONTWRITEBYTECODE": "1", **env}

@@ -15,11 +15,13 @@ from contextlib import suppress
 from functools import reduce
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 MARK = b"\x1e"
 """Starts a reply, as a start-up hook may have printed before stdout was taken over."""
+_MOST_CAUSES = 20
 
 
 def is_installed(path: Path) -> bool:
@@ -88,23 +90,38 @@ def _described(error: Exception, root: Path) -> str:
     return f"{type(error).__name__}: {error}{places[-1] if places else ''}"
 
 
-def _imported(seen: set[str]) -> dict[str, str]:
-    """The files of the modules that are new since the last look, and belong to no package."""
-    found = {}
-    for name in sys.modules.keys() - seen:
-        seen.add(name)
-        with suppress(Exception):
-            path = object.__getattribute__(sys.modules[name], "__file__")
-            if not is_installed(Path(path)) and name.partition(".")[0] != "goldsuite":
-                found[name] = path
-    return found
+def _causes(error: BaseException) -> list[str]:
+    """The error and those that led to it, as `CallFailed.causes` has them."""
+    chain = [error]
+    for one in chain:
+        members = one.exceptions if isinstance(one, BaseExceptionGroup) else ()
+        for earlier in (one.__cause__, one.__context__, *members):
+            if earlier is not None and earlier not in chain and len(chain) < _MOST_CAUSES:
+                chain.append(earlier)
+    causes = []
+    for one in chain:
+        classes = " ".join(kind.__name__ for kind in type(one).__mro__)
+        with suppress(Exception):  # Its `__str__` may raise.
+            causes.append(f"{classes}{_status(one)}: {str(one)[:4000]}")
+    return causes
+
+
+def _status(error: BaseException) -> str:
+    """A space and the HTTP status, if the error has one where the usual clients keep it."""
+    for holder in ("", "response.", "meta.", "resp."):
+        for name in ("status_code", "status", "http_status", "code"):
+            with suppress(Exception):
+                status = int(attrgetter(holder + name)(error))
+                if 400 <= status < 600:
+                    return f" {status}"
+    return ""
 
 
 def _serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    root, seen, function = Path.cwd(), set(sys.modules), None
+    root, function = Path.cwd(), None
     sys.path.insert(0, str(root))
     _ignore_bytecode(root)
     for line in requests:
@@ -118,7 +135,8 @@ def _serve() -> None:
             reply = f'"value": {json.dumps(value, default=_plain)}'
         except Exception as error:
             reply = f'"error": {json.dumps(_described(error, root))}'
-        rest = json.dumps({"seconds": time.perf_counter() - started, "imported": _imported(seen)})
+            reply += f', "causes": {json.dumps(_causes(error))}'
+        rest = json.dumps({"seconds": time.perf_counter() - started})
         replies.write(b"\n" + MARK + f"{{{reply}, {rest[1:]}\n".encode())
         replies.flush()
 

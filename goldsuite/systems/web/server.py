@@ -10,7 +10,9 @@ from typing import IO, TYPE_CHECKING
 
 from goldsuite.model.errors import NoVerdictError
 from goldsuite.model.text import printable
+from goldsuite.systems.process.checkout import as_started
 from goldsuite.systems.process.children import Child, ending
+from goldsuite.systems.process.stale_copies import check_command_is_current
 from goldsuite.systems.web.errors import Unreachable
 from goldsuite.systems.web.secrets import Secrets
 from goldsuite.systems.web.settings import WebSettings
@@ -55,9 +57,11 @@ class Server:
         self._held.close()
 
     def _launch(self, command: list[str], root: Path) -> None:
+        check_command_is_current(command, root)
         log = self._log = self._held.enter_context(tempfile.TemporaryFile("a+b"))  # noqa: SIM115
         try:
-            child = Child(command, root, stdout=log, stderr=log, grace=_GRACE_SECONDS)
+            started, env = as_started(command, root, {})
+            child = Child(started, root, env=env, stdout=log, stderr=log, grace=_GRACE_SECONDS)
         except (OSError, ValueError) as error:
             raise self._error(f"the server would not start: {error}", "Check `start`.") from None
         self._child = self._held.enter_context(child)
