@@ -28,7 +28,7 @@ def check_command_is_current(command: Sequence[str], root: Path) -> None:
     scripts = [(root / word).parent for word in command if word.endswith(".py")]
     first = [root] if {"-m", "-c"} & {*command} else scripts
     for name in program_names(command):
-        found = None if "/" in name else shutil.which(name)
+        found: str | None = None if "/" in name else shutil.which(name)
         program = root / (found or name)
         if program.name.startswith("python") or "python" in script_text(program).partition("\n")[0]:
             _check(program.parent.parent.glob("lib/python*/site-packages"), root, first)
