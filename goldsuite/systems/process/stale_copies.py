@@ -28,8 +28,8 @@ def check_command_is_current(command: Sequence[str], root: Path) -> None:
     scripts = [(root / word).parent for word in command if word.endswith(".py")]
     first = [root] if {"-m", "-c"} & {*command} else scripts
     for name in program_names(command):
-        found: str | None = None if "/" in name else shutil.which(name)
-        program = root / (found or name)
+        on_path = shutil.which(name) or name
+        program = root / (name if "/" in name else on_path)
         if program.name.startswith("python") or "python" in script_text(program).partition("\n")[0]:
             _check(program.parent.parent.glob("lib/python*/site-packages"), root, first)
 
