@@ -38,7 +38,7 @@ def _check(sites: Iterable[Path], root: Path, first: Sequence[Path]) -> None:
     """`first` are folders in which Python looks before it comes to the `sites`."""
     if trees_around(root):
         return
-    named = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    named = [Path(name) for name in os.environ.get("PYTHONPATH", "").split(os.pathsep) if name]
     searched = {(root / folder).resolve() for folder in (*first, *named)}
     for info in (info for site in sites for info in site.glob("*.dist-info")):
         origin = origin_of(info)
