@@ -32,6 +32,14 @@ def deviation(by_case: Sequence[Sequence[float]]) -> float:
     return sqrt(max(of_totals, of_cases))
 
 
+def allowance(
+    deviation: float, old_runs: int, new_runs: int, significance: float | None = None
+) -> float:
+    """How far the means of so many runs may differ, for a figure with that deviation in one."""
+    limit = LIMIT if significance is None else NormalDist().inv_cdf(1 - significance / 2)
+    return limit * deviation * sqrt(1 / old_runs + 1 / new_runs)
+
+
 @dataclass(frozen=True)
 class Noise:
     """Each method gives the largest change for the worse that may be luck.
@@ -49,17 +57,14 @@ class Noise:
     def is_bound(self) -> bool:
         return self.baseline.run_count == 1 < self.runs
 
-    def allowance(self, deviation: float) -> float:
-        """For a figure with that deviation in one run."""
-        level = self.significance
-        limit = LIMIT if level is None else NormalDist().inv_cdf(1 - level / 2)
-        return limit * deviation * sqrt(1 / self.baseline.run_count + 1 / self.runs)
+    def _allowance(self, deviation: float) -> float:
+        return allowance(deviation, self.baseline.run_count, self.runs, self.significance)
 
     def of_penalty(self) -> float:
         if self.is_bound:
             answered = (c for c in self.baseline.cases if c.penalty and c.status is Status.ANSWERED)
             squares = (found.penalty**2 for case in answered for found in case.divergences)
-            return self.allowance(sqrt(fsum(squares)))
+            return self._allowance(sqrt(fsum(squares)))
         return self._of_sum(lambda run: run.penalty)
 
     def of_metric(self, name: str) -> float:
@@ -67,7 +72,7 @@ class Noise:
         metric = self.baseline.metrics[name]
         if self.is_bound:
             variance = metric.value * (1 - metric.value) if metric.is_share else metric.value**2
-            return self.allowance(sqrt(variance / len(self.baseline.cases)))
+            return self._allowance(sqrt(variance / len(self.baseline.cases)))
         if not any(case.runs for case in self.baseline.cases):
             return 0
         slopes = self._slopes(name)
@@ -76,12 +81,12 @@ class Noise:
     def of_recall(self, recall: float, among: int, misses: Callable[[CaseScore], float]) -> float:
         """For a label that occurs so often. `misses` tells how often a case's run misses it."""
         if self.is_bound:
-            return self.allowance(sqrt(recall * (1 - recall) / among))
+            return self._allowance(sqrt(recall * (1 - recall) / among))
         return self._of_sum(misses) / among
 
     def _of_sum(self, value: Callable[[CaseScore], float]) -> float:
         varying = (case.runs for case in self.baseline.cases if case.runs)
-        return self.allowance(deviation([[value(run) for run in runs] for runs in varying]))
+        return self._allowance(deviation([[value(run) for run in runs] for runs in varying]))
 
     def _slopes(self, name: str) -> list[float]:
         task = self.baseline.task

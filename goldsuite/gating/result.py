@@ -105,16 +105,11 @@ def _by_mode(mode: str, cases: Sequence[CaseScore]) -> Iterator[Breach]:
 def _uncompared(
     gate: Limits, score: SuiteScore, diff: SuiteDiff, waived: set[str]
 ) -> Iterator[Breach]:
-    """Hold the cases that have no baseline to `max_new_penalty`, or else see that they are few.
-
-    A case that neither version answers shows as little as one that only the new one does.
-    """
-    pairs = zip(diff.old.cases, diff.new.cases, strict=True)
-    unmatched = [now for was, now in pairs if was.failure_rate == 1]
-    matched = len(diff.new.cases) - len(unmatched)
+    """Hold the cases that have no baseline to `max_new_penalty`, or else see that they are few."""
+    matched = compared(diff)
     too_few = round(matched - gate.min_compared * len(score.cases), 9) < 0
     if gate.max_new_penalty is not None:
-        rest = [*diff.added, *(unmatched if too_few else ())]
+        rest = [*diff.added, *(newly_answered(diff) if too_few else ())]
         costly = [c.id for c in rest if c.penalty > gate.max_new_penalty and c.id not in waived]
         yield from blame(costly, f"new and over max_new_penalty = {gate.max_new_penalty:g}")
     elif too_few:

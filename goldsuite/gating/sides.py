@@ -100,8 +100,10 @@ def proof(
     check_asked(suite, new)
     if side is None or old is None:
         return Proof()
-    if isinstance(side, Version) and old.provenance == new.provenance:
-        copy = "" if side.name == new.answers.name else f": {new.answers.name} is the same run"
+    # Every run also becomes `latest`, so one recording may go by two names.
+    names = {side.name, new.answers.name}
+    if isinstance(side, Version) and old.provenance == new.provenance and len(names - {LATEST}) < 2:
+        copy = "" if len(names) == 1 else f": {new.answers.name} is the same run"
         raise InputError(
             f"{side.name} would be compared with itself in {suite.name}{copy}",
             "Give another --baseline, or give no version, so that today's system is run.",

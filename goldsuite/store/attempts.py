@@ -25,7 +25,7 @@ _own: ContextVar[Sequence[Path]] = ContextVar("own marks", default=())
 def attempt(store: Store, versions: Iterable[str], suites: Sequence[str]) -> Iterator[None]:
     """Mark the named suites in the versions; all suites if none is named, or an unknown one."""
     made = [mark for name in versions for mark in _mark(store, name, suites)]
-    token = _own.set(made)
+    token = _own.set([*_own.get(), *made])
     try:
         yield
     finally:

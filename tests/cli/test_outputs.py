@@ -181,7 +181,7 @@ def demo(tmp_path_factory):
     [
         ("diff v54_1 v54_2", "txt md json html xml"),
         ("diff v54_1 v54_2 --suite news", "txt md"),
-        ("gate v54_2 --suite news --baseline v54_2", "txt md json"),
+        ("gate v54_2 --suite news --baseline v54_1", "txt md json"),
         ("show 4 v54_1 --suite news", "txt md json"),
         ("history --suite news", "txt md json"),
         ("compare v54_1 v54_2 --suite papers", "txt md json"),

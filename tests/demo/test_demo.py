@@ -64,7 +64,8 @@ def test_init_starts_a_project_around_a_golden(folder, golden):
     folder.run("init", "--golden", DATA / golden)
     assert "ok" in folder.run("check").out
     folder.run("run", "--as", "v1", "--from", DATA / golden)
-    folder.run("gate", "v1", "--baseline", "v1")
+    folder.run("run", "--as", "v2", "--from", DATA / golden)
+    folder.run("gate", "v2", "--baseline", "v1")
 
 
 def test_a_wheel_carries_the_demo(folder):

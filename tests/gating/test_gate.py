@@ -150,7 +150,7 @@ def test_an_added_sentence_does_not_hide_a_regression(folder):
 
 def test_a_sentence_whose_text_was_edited_is_removed_and_added(folder):
     recorded(folder).write("golden/main.conllu", treebank("Owls hunt voles", *TEXTS[1:]))
-    suite = folder.run("gate", "--format", "json").suite
+    suite = folder.run("gate", "--format", "json", code=1).suite
     assert (suite["same"], suite["added"], suite["removed"]) == (3, ["1"], ["1"])
 
 

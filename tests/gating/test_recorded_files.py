@@ -1,4 +1,4 @@
-"""Make a passing system worse on one case: no mix of edits and mishaps lets the gate pass."""
+"""The drill for versions recorded from files, with a folder golden, no git and no system."""
 
 import gzip
 import random
@@ -14,6 +14,7 @@ from tests.support.recording import record_files
 CASES = 12
 SETTINGS = (
     '[suites.main]\ntask = "nlu"\ngolden = "golden"\n{}\n[suites.main.gate]\nbaseline = "v1"\n'
+    "max_removed = 1\n"
 )
 
 

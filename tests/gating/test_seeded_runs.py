@@ -4,12 +4,13 @@ import csv
 import json
 import random
 
+import numpy as np
 import pytest
 
 import goldsuite
+from goldsuite.gating import noise, result
 from goldsuite.model.cases import Outcome
 from goldsuite.scoring import differ, runs
-from goldsuite.scoring.judge import judge
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from tests.support.command import Folder
@@ -60,20 +61,55 @@ def scored(banking):
     return suite.suite.settings, {name: score(name) for name in given}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("group", "fewest", "most"), [("same", 0, 5), ("less-data", 90, 100), ("starved", 100, 100)]
-)
-def test_of_100_random_splits_so_many_fail(scored, group, fewest, most):
-    settings, scores = scored
+def splits(names, group, sizes, count):
+    """Random choices of the baseline's runs, and of the judged ones from a group."""
     draw = random.Random(0)
-    failed = []
-    for _ in range(100):
-        old = draw.sample([name for name in scores if name.startswith("same")], 5)
-        new = draw.sample([n for n in scores if n.startswith(group) and n not in old], 5)
-        before, after = (runs.merged([scores[name] for name in side]) for side in (old, new))
-        verdict = judge(settings, after, differ.diff(before, after), None)
-        if not verdict.passed:
-            failed.append(" ".join(verdict.reasons))
-    assert fewest <= len(failed) <= most
-    assert all(("country_support" in reasons) == (group == "starved") for reasons in failed)
+    for _ in range(count):
+        old = draw.sample([name for name in names if name.startswith("same")], sizes[0])
+        yield old, draw.sample([n for n in names if n.startswith(group) and n not in old], sizes[1])
+
+
+def verdict(scored, old, new):
+    settings, scores = scored
+    before, after = (runs.merged([scores[name] for name in side]) for side in (old, new))
+    return result.proof(settings, after, differ.diff(before, after), None)
+
+
+@pytest.fixture(scope="module")
+def is_beyond_noise(scored):
+    """The gate's rule on plain arrays, which is quick enough for 10,000 splits."""
+    _, scores = scored
+    table = {name: np.array([c.penalty for c in score.cases]) for name, score in scores.items()}
+    varying = np.ptp(list(table.values()), axis=0) > 0
+    table = {name: penalties[varying] for name, penalties in table.items()}
+
+    def test(old, new):
+        before, after = (np.array([table[name] for name in side]) for side in (old, new))
+        rise = after.sum() / len(new) - before.sum() / len(old)
+        return rise > noise.allowance(noise.deviation(before.T), len(old), len(new))
+
+    return test
+
+
+@pytest.mark.parametrize(
+    ("sizes", "caught"), [((2, 2), 0.55), ((3, 3), 0.7), ((5, 5), 0.9), ((5, 1), 0.45)]
+)
+def test_of_10_000_random_splits_few_cry_wolf_and_most_catch_less_data(
+    scored, is_beyond_noise, sizes, caught
+):
+    shares = {}
+    for group in ("same", "less-data"):
+        drawn = list(splits(scored[1], group, sizes, 10_000))
+        failed = [is_beyond_noise(*split) for split in drawn]
+        shares[group] = np.mean(failed)
+        for outcome in (True, False):
+            split = drawn[failed.index(outcome)]
+            assert bool(verdict(scored, *split).breaches) == outcome
+    assert shares["same"] <= 0.05
+    assert shares["less-data"] >= caught
+
+
+@pytest.mark.parametrize("sizes", [(2, 2), (5, 5), (5, 1), (1, 5)])
+def test_a_starved_intent_is_named(scored, sizes):
+    for split in splits(scored[1], "starved", sizes, 3):
+        assert any("country_support" in b.reason for b in verdict(scored, *split).breaches)

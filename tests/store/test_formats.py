@@ -40,7 +40,8 @@ def test_format_2_opens_with_every_run_in_order(folder):
 def test_the_stored_digests_of_inputs_still_match(folder):
     copy(folder, "format2")
     folder.write("golden/ud.conllu", folder.read("golden/ud.conllu").replace("\tX\t", "\tY\t"))
-    assert goldsuite.gate("v1", baseline="v1", project=folder.root)
+    shutil.copytree(folder / "reports/v1", folder / "reports/v2")
+    assert goldsuite.gate("v2", baseline="v1", project=folder.root)
 
 
 def test_equal_runs_are_stored_once_and_replaced_runs_leave_nothing(folder):

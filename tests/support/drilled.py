@@ -106,7 +106,10 @@ DRILLED = {
         "txt",
         lambda text: f"{text}\n",
         hits,
-        [lambda text, fields: [] if fields else hits(text, fields), lambda text, fields: []],
+        [
+            lambda text, fields: [] if fields else hits(text, fields),
+            lambda text, fields: hits("Another paper" if fields else text, fields),
+        ],
         key="corpus",
         settings='relations = ["mp-title"]',
         function="search",

@@ -16,7 +16,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-PRELOADED = "run gate diff check accept review promote history".split()
+PRELOADED = "run diff check accept review promote history".split()
 
 
 @cache

@@ -19,16 +19,17 @@ from tests.support.command import DATA, Folder
 
 @pytest.fixture(scope="module", params=plugins.names("tasks"))
 def recorded(request, tmp_path_factory):
-    """The task's project, with the versions `right` and `wrong`."""
+    """The task's project, with the versions `right`, `wrong` and a right `baseline`."""
     folder = Folder(tmp_path_factory.mktemp(request.param))
     shutil.copytree(DATA / "tasks" / request.param, folder.root, dirs_exist_ok=True)
     folder.run("run", "--as", "right")
+    folder.run("run", "--as", "baseline")
     folder.run("run", "--as", "wrong", env={"WRONG": "1"})
     return folder
 
 
 def verdict(folder, version="wrong"):
-    return goldsuite.gate(version, baseline="right", project=folder.root)
+    return goldsuite.gate(version, baseline="baseline", project=folder.root)
 
 
 def test_the_gate_passes_the_right_version_and_fails_the_wrong_one(recorded):
