@@ -35,12 +35,15 @@ class Limited:
 
     @classmethod
     def of(cls, gate: Limits, diff: SuiteDiff, waived: set[str]) -> "Limited":
-        """Neither a baseline's outage nor an edit of the golden buys credit.
+        """No credit comes of a baseline's outage, or of goldens written along with the system.
 
         A waiver forgives a rise, and takes no gain away.
         """
         left_out = {case.id for case in newly_answered(diff)}
         left_out.update(case.id for case in diff.cases if case.accepted)
+        added = set(diff.tests.added) - left_out
+        if sum(case.delta for case in diff.cases if case.id in added) < 0:
+            left_out |= added
         old, new = [], []
         for was, now in zip(diff.old.cases, diff.new.cases, strict=True):
             if was.runs and was.failure_rate:

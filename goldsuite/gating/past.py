@@ -63,6 +63,9 @@ class Past:
     def of(self, suite: OpenSuite, baseline: Version | Revision) -> Earlier | None:
         """None for a recorded version that lacks the suite."""
         if isinstance(baseline, Revision):
+            if not self.tables(baseline.commit):
+                new = f"{baseline.name} has no {config.FILE_NAME} here, so the suite counts as new"
+                return Earlier(baseline.name, None, baseline.commit, remarks=[new])
             return self._at(suite, baseline.name, baseline.commit)
         if (entry := baseline.suites().get(suite.name)) is None:
             return None
@@ -92,11 +95,18 @@ class Past:
             and not any(self._is_renamed(commit, table, other) for other in today)
         ]
 
+    def regrouped(self, commit: str) -> list[str]:
+        """The commit's tables that are still there, and whose `each` is another."""
+        today = self._project.file.data["suites"]
+        tables = self.tables(commit).items()
+        return [n for n, then in tables if n in today and then.get("each") != today[n].get("each")]
+
     def has_changed(self, commit: str, path: Path) -> bool:
         """Whether git sees a change since the commit in a file or folder of today's."""
-        path = path.resolve()
+        spellings = {path.parent.resolve() / path.name, path.resolve()}  # It may be a link.
         return any(
-            other.is_relative_to(path) or path.is_relative_to(other)
+            other.is_relative_to(own) or own.is_relative_to(other)
+            for own in spellings
             for other in self._changed_since(commit)
         )
 

@@ -34,18 +34,21 @@ class Departed:
             self.suites.append(_of_cases(since.suite, since.then, since.removed))
 
     def add_suites(self, since: Since, past: Past) -> None:
-        """Those whose tables have gone. They are tried if their system is still there."""
+        """Those that today's settings no longer make. They are tried if their system is there."""
         today, commit = since.suite, since.earlier.commit
         if commit is None:
             return
-        for table in past.gone(commit):
+        kept = {(suite.table, suite.stem) for suite in today.project.suites.values()}
+        for table in (*past.gone(commit), *past.regrouped(commit)):
             try:
-                found = [_of_suite(today, then) for then in past.suites_of(table, commit, today)]
+                suites = past.suites_of(table, commit, today)
+                gone = [then for then in suites if (table, then.suite.stem) not in kept]
+                found = [_of_suite(today, then) for then in gone]
             except InputError as error:
                 untried = f"its cases cannot be tried: {error.cause}"
                 self.sentences.append(f"{removed_suite(table)}, and {untried}")
             else:
-                self.sentences.append(removed_suite(table))
+                self.sentences += (removed_suite(then.name) for then in gone)
                 self.suites += (suite for suite in found if suite.planned)
 
 

@@ -109,7 +109,9 @@ def _uncompared(
     matched = compared(diff)
     too_few = round(matched - gate.min_compared * len(score.cases), 9) < 0
     if gate.max_new_penalty is not None:
-        rest = [*diff.added, *(newly_answered(diff) if too_few else ())]
+        rest = {
+            c.id: c for c in (*diff.lacked, *(newly_answered(diff) if too_few else ()))
+        }.values()
         costly = [c.id for c in rest if c.penalty > gate.max_new_penalty and c.id not in waived]
         yield from blame(costly, f"new and over max_new_penalty = {gate.max_new_penalty:g}")
     elif too_few:
@@ -129,10 +131,10 @@ def _notes(score: SuiteScore, diff: SuiteDiff, limited: Limited) -> Iterator[str
             f"by {round(limited.delta, 3):+,}; it had no output for "
             f"{counted(len(left_out), 'case')}: {some(left_out)}"
         )
-    if diff.accepted:
+    if limited.delta != diff.delta and (diff.accepted or diff.tests.added):
         yield (
-            f"The limits give no credit for {counted(diff.accepted, 'accepted case')}: "
-            f"without that, the penalty changed by {round(limited.delta, 3):+,}"
+            "Accepted and added cases earn no credit: for the limits, the penalty changed by "
+            f"{round(limited.delta, 3):+,}"
         )
 
 

@@ -50,8 +50,8 @@ def proof(suite: OpenSuite, score: SuiteScore, diff: SuiteDiff | None) -> Proof:
         lost = [case.id for case in diff.cases if is_lost(case) and case.id not in waived]
         breaches += blame(lost, f"answered in {diff.old.version} and not now")
     if diff and settings.mode == "evaluation" and settings.gate.max_new_penalty is None:
-        added = {case.id for case in diff.added}
-        new = [case.id for case in failed if case.id in added]
+        added = {case.id for case in diff.lacked}
+        new = [case.id for case in failed if case.id in added and case.id not in lost]
         breaches += blame(new, f"with no output, and not in {diff.old.version}")
     breaches += _shortfalls(score, diff)
     blamed = {id for breach in breaches for id in breach.cases}

@@ -96,6 +96,12 @@ class SuiteDiff:
         return sorted(self.cases, key=_difficulty)
 
     @property
+    def lacked(self) -> list[CaseScore]:
+        """The cases that are new since the old version, though a revision is run on them too."""
+        added = set(self.tests.added)
+        return [*self.added, *(case for case in self.new.cases if case.id in added)]
+
+    @property
     def p_value(self) -> float:
         return self.significance.p_value
 

@@ -176,3 +176,46 @@ def test_a_snapshots_case_that_the_corpus_lacks_is_refused(folder):
     folder.write("corpus.txt", "case 0\n")
     said = folder.run("gate", code=2).err
     assert "39 golden cases not in the corpus" in said and "accept main --prune" in said
+
+
+def test_tests_that_came_with_the_change_pay_for_no_regression(folder, base):
+    golden(folder, range(45), dict.fromkeys(range(40, 45), "new"))
+    answer(folder, dict.fromkeys(range(40, 45), "new"))
+    gate(folder, *base, code=0)
+    answer(folder, {0: "wrong"} | dict.fromkeys(range(40, 45), "new"))
+    assert gate(folder, *base, code=1)["reasons"] == [
+        "the penalty changed by +1, over max_delta = 0"
+    ]
+
+
+def test_a_new_case_that_crashes_the_revision_too_still_fails(folder):
+    answer(project(folder), {40: "crash"})
+    commit(folder)
+    golden(folder, range(41))
+    suite = gate(folder, "--baseline", "HEAD", code=1)
+    assert suite["reasons"] == ["1 case with no output, and not in HEAD: 40"]
+
+
+def test_a_pattern_that_is_narrowed_hides_no_file(folder):
+    for name, numbers in (("a", range(3)), ("b", range(3, 6))):
+        golden(folder, numbers, name=f"group/{name}.jsonl")
+    project(folder).write(
+        "goldsuite.toml", SETTINGS.replace('golden = "golden.jsonl', 'each = "group/*')
+    )
+    commit(folder)
+    folder.write("goldsuite.toml", folder.read("goldsuite.toml").replace("group/*", "group/a*"))
+    answer(folder, {3: "wrong"})
+    suite = gate(folder, "--baseline", "HEAD", code=1)
+    assert suite["reasons"] == ["1 removed case of b got worse: 3"]
+
+
+def test_a_golden_that_is_a_link_cannot_be_pointed_elsewhere_unseen(folder):
+    project(folder)
+    golden(folder, range(1, 40), name="fewer.jsonl")
+    link = (folder / "golden.jsonl").rename(folder / "all.jsonl").with_name("golden.jsonl")
+    link.symlink_to("all.jsonl")
+    commit(folder)
+    link.unlink()
+    link.symlink_to("fewer.jsonl")
+    answer(folder, {0: "wrong"})
+    assert gate(folder, "--baseline", "HEAD", code=1)["tests"]["removed"] == ["0"]
