@@ -117,12 +117,11 @@ def unknown_version(store: Store, name: str, aside: str = "") -> InputError:
 def _read(suite: OpenSuite, version: Version) -> Recorded | None:
     """Removed cases are in their old suite's recording, or in one that a gate made of them."""
     entries = version.suites()
-    found = None
-    for name in filter(entries.__contains__, (suite.removed_from, suite.name)):
-        found = _read_entry(suite, version, name, entries[name])
-        if any(block.status.ran for block in found.answers.blocks):
-            break
-    return found
+    names = [name for name in (suite.removed_from, suite.name) if name in entries]
+    found = [_read_entry(suite, version, name, entries[name]) for name in names]
+    if len(found) > 1:
+        found.sort(key=lambda one: -sum(block.status.ran for block in one.answers.blocks))
+    return found[0] if found else None
 
 
 def _read_entry(suite: OpenSuite, version: Version, name: str, entry: Entry) -> Recorded:

@@ -219,3 +219,13 @@ def test_a_golden_that_is_a_link_cannot_be_pointed_elsewhere_unseen(folder):
     link.symlink_to("fewer.jsonl")
     answer(folder, {0: "wrong"})
     assert gate(folder, "--baseline", "HEAD", code=1)["tests"]["removed"] == ["0"]
+
+
+def test_the_second_report_agrees_where_a_removed_text_also_stays(folder):
+    project(folder)
+    twin = '{"id": "twin", "text": "case 39", "intent": "right"}\n'
+    folder.write("golden.jsonl", twin + folder.read("golden.jsonl"))
+    commit(folder)
+    golden(folder, range(10, 40))
+    for judged in ((), ("latest",)):
+        gate(folder, *judged, "--baseline", "HEAD", code=0)
