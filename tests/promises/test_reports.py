@@ -1,7 +1,7 @@
-"""Today's JSON holds all that release 1.0 printed for the projects that it stored.
+"""Today's JSON holds all that each release printed for the projects that it stored.
 
-`data/release-1.0/reports.jsonl` is that release's own output, a command a line. Like
-`data/format1`, it is never recorded again.
+`data/release-N/reports.jsonl` is that release's own output, a command a line. Like the projects,
+it is never recorded again.
 """
 
 import shutil
@@ -18,6 +18,17 @@ def test_a_report_holds_all_that_it_held_in_release_1_0(folder, kept):
     shutil.copytree(RELEASE, folder / "extra")
     project = Folder(folder / kept.get("in", "."))
     ran = project.run(*kept["command"].split(), "--format", "json", code=kept["exit"])
+    assert list(losses(kept["report"], ran.json)) == []
+
+
+@pytest.mark.parametrize(
+    "kept",
+    kept_in("reports.jsonl", DATA / "release-1.1"),
+    ids=lambda kept: f"{kept['in']}: {kept['command']}",
+)
+def test_a_report_holds_all_that_it_held_in_release_1_1(folder, kept):
+    shutil.copytree(DATA / "release-1.1" / kept["in"], folder.root, dirs_exist_ok=True)
+    ran = folder.run(*kept["command"].split(), "--format", "json", code=kept["exit"])
     assert list(losses(kept["report"], ran.json)) == []
 
 

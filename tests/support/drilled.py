@@ -1,10 +1,11 @@
 """What the gate's drill needs of each task: a golden, the right answer, and ways to spoil it.
 
 The drill copies this file into its project, where it is also the system. `state.json` there says
-which texts get which spoiled answer.
+which texts get which spoiled answer, in all runs or in each.
 """
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -124,7 +125,10 @@ def crash(text, *_):
 def _answering(text):
     state = json.loads(Path("state.json").read_text())
     drilled = DRILLED[state["task"]]
-    spoiler = state["spoiled"].get(text)
+    spoiled = state["spoiled"]
+    if isinstance(spoiled, list):
+        spoiled = spoiled[int(os.environ["GOLDSUITE_RUN"])]
+    spoiler = spoiled.get(text)
     return drilled.right if spoiler is None else [*drilled.spoilers, crash][spoiler]
 
 

@@ -1,4 +1,4 @@
-"""What release 1.0 gave, and whether today's result still holds all of it."""
+"""What a release gave, and whether today's result still holds all of it."""
 
 import json
 
@@ -8,12 +8,12 @@ from tests.support.command import DATA
 
 RELEASE = DATA / "release-1.0"
 # A further case, version or divergence is another result. A further remark or row is not.
-MAY_GROW = (".warnings", ".reasons", ".tables.")
+MAY_GROW = (".warnings", ".notes", ".tables.")
 
 
-def kept_in(name):
-    """The records of one file that release 1.0 gave, one a line."""
-    return [json.loads(line) for line in (RELEASE / name).read_bytes().splitlines()]
+def kept_in(name, release=RELEASE):
+    """The records of one file that a release gave, one a line."""
+    return [json.loads(line) for line in (release / name).read_bytes().splitlines()]
 
 
 def losses(kept, today, path=""):
@@ -33,7 +33,9 @@ def losses(kept, today, path=""):
 
 
 def list_losses(kept, today, path):
-    if len(today) == len(kept):
+    if path.endswith(".reasons"):
+        yield from (f"{path} lost {reason!r}" for reason in kept if reason not in today)
+    elif len(today) == len(kept):
         for index, item in enumerate(kept):
             yield from losses(item, today[index], f"{path}[{index}]")
     elif any(part in path for part in MAY_GROW):
