@@ -18,9 +18,10 @@ from tempfile import TemporaryDirectory
 import goldsuite
 from benchmarks import plants
 from benchmarks.cost import costs
+from goldsuite.analysis.findings import findings
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.scores import SuiteScore
-from goldsuite.scoring import differ, findings, runs
+from goldsuite.scoring import differ, runs
 from goldsuite.scoring.files import Reading, scores
 
 _SEEDS = 10

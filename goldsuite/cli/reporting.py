@@ -82,7 +82,7 @@ def _check_narrowing(result: Result, style: reports.Style) -> None:
     """Only a suite's cases tell which metadata keys it has, so this cannot come before the work."""
     if isinstance(result, Shown) or not (style.by or style.rows):
         return
-    from goldsuite.scoring import listing, slices
+    from goldsuite.analysis import listing, slices
 
     if isinstance(result, Score):
         scores, is_diff = result.suites, False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
+from goldsuite.analysis import coverage
 from goldsuite.gating import readiness, result, sides, trial, vanished
 from goldsuite.gating.changes import Since, with_sentences
 from goldsuite.gating.past import Past
@@ -16,7 +17,6 @@ from goldsuite.runner.passes import Workload
 from goldsuite.runner.recording import RunOptions, record
 from goldsuite.runner.revisions import Revision
 from goldsuite.runner.versions import Recorded
-from goldsuite.scoring import coverage
 from goldsuite.scoring.suites import OpenSuite, narrowed, open_suites
 from goldsuite.store.versions import Version
 from goldsuite.suites.config import Project

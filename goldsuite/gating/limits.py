@@ -10,7 +10,8 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import Breach, CaseDiff, SuiteDiff, blame
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import SuiteScore, total
-from goldsuite.scoring import differ, runs, statistics
+from goldsuite.scoring import differ, runs
+from goldsuite.statistics import resampling
 from goldsuite.suites.settings import Limits
 
 _MANY = 5
@@ -110,7 +111,7 @@ class Limited:
         return f"{reason} (p = {p_value:.2g})" if p_value < gate.significance else None
 
     def _p_over_cases(self) -> float:
-        return statistics.p_value([case.delta for case in self._changed])
+        return resampling.p_value([case.delta for case in self._changed])
 
     def notes(self) -> Iterator[str]:
         """What decided on the penalty, where that is more than `max_delta`."""

@@ -3,41 +3,18 @@
 If the judged runs counted too, a few that collapse would widen the noise and so excuse themselves.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import fsum, sqrt
-from statistics import NormalDist
 
 import numpy as np
 
 from goldsuite.model.case_scores import CaseScore, summed_counts
 from goldsuite.model.cases import Status
 from goldsuite.model.scores import SuiteScore
+from goldsuite.statistics.noise import allowance, deviation
 
-LIMIT = 2.1
-"""In standard errors, where no `significance` is stated."""
 _STEP = 1e-3
-
-
-def deviation(by_case: Sequence[Sequence[float]]) -> float:
-    """That of one run's total, given each case's value in each run.
-
-    A few totals may agree by chance, and cases may move together, so the larger variance counts.
-    """
-    if not len(by_case):
-        return 0
-    values = np.array(by_case, float)
-    of_totals = values.sum(axis=0).var(ddof=1)
-    of_cases = values.var(axis=1, ddof=1).sum()
-    return sqrt(max(of_totals, of_cases))
-
-
-def allowance(
-    deviation: float, old_runs: int, new_runs: int, significance: float | None = None
-) -> float:
-    """How far the means of so many runs may differ, for a figure with that deviation in one."""
-    limit = LIMIT if significance is None else NormalDist().inv_cdf(1 - significance / 2)
-    return limit * deviation * sqrt(1 / old_runs + 1 / new_runs)
 
 
 @dataclass(frozen=True)

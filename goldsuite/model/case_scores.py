@@ -13,7 +13,7 @@ from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import NoVerdictError, counted
 
 if TYPE_CHECKING:  # It brings numpy.
-    from goldsuite.model.sheets import Sheet
+    from goldsuite.model.scored_batch import Sheet
 
 _plain_fields = attrgetter(
     *"index id text tags reason unstable penalty untested packed_facts runs run".split()

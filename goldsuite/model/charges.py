@@ -11,7 +11,7 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
 from goldsuite.model.columns import Coded, Mask, Numbers, marked
 from goldsuite.model.divergences import Divergence
-from goldsuite.model.sheets import Taken
+from goldsuite.model.scored_batch import Taken
 
 T = TypeVar("T")
 

@@ -1,45 +1,52 @@
-"""Several versions or suites, ranked by their observations."""
+"""Several versions side by side, on the cases that all of them ran."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.scores import SuiteScore
 
-@dataclass(frozen=True)
-class Sample:
-    """One suite in one version."""
-
-    name: str
-    suite: str
-    version: str
-    observations: Sequence[float]
+LEVEL = 0.05
+"""A difference holds if its corrected p-value is below this."""
 
 
 @dataclass(frozen=True)
-class Contrast:
-    """A two-sided Mann-Whitney test of two samples."""
+class Gap:
+    """How far one version is behind another, and whether that is more than luck."""
 
-    first: str
-    second: str
-    u: float
-    """The pairs of observations in which the first's is higher, with half a point for a tie."""
+    ahead: str
+    behind: str
+    delta: float
+    """In penalty; never below zero."""
     p_value: float
     p_holm: float
-    lower: str | None
-    """The sample whose observations tend to be lower, if either's do."""
+    """Corrected for the number of pairs in the suite."""
+
+    @property
+    def holds(self) -> bool:
+        """Whether the difference stands after the correction."""
+        return self.p_holm < LEVEL
 
 
 @dataclass(frozen=True)
-class Ranking:
-    """A Kruskal-Wallis test of the samples of one measure, such as a relation's failure rate."""
+class SuiteStandings:
+    """One suite's versions, and the differences between them."""
 
     name: str
-    samples: Sequence[Sample]
-    h: float
-    p_value: float
-    pairs: Sequence[Contrast]
+    scores: Sequence[SuiteScore]
+    """Of the same cases, lowest penalty first."""
+    gaps: Sequence[Gap]
+    all_wrong: Sequence[Sequence[CaseScore]]
+    """The cases that no version gets right, each in the order of `scores`. Hardest first."""
+
+    def rank(self, score: SuiteScore) -> int:
+        """From 1. Versions with the same penalty share a rank."""
+        return 1 + sum(other.penalty < score.penalty for other in self.scores)
 
 
 @dataclass(frozen=True)
-class Rankings:
-    rankings: Sequence[Ranking]
+class Standings:
+    """The result of `rank`."""
+
+    suites: Sequence[SuiteStandings]
     warnings: Sequence[str] = ()

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from goldsuite.analysis import averages, breakdowns
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.changes import SuiteChanges
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
@@ -14,7 +15,6 @@ from goldsuite.model.slices import WORD
 from goldsuite.model.task import Task
 from goldsuite.model.views import Note, Table
 from goldsuite.reports import Style
-from goldsuite.scoring import averages, breakdowns
 
 SCHEMA = 1
 
@@ -95,7 +95,7 @@ def _tables(tables: list[Table]) -> Fields:
 def _slices(subject: SuiteScore | SuiteDiff, names: Sequence[str]) -> Fields:
     if not names:
         return {}
-    from goldsuite.scoring import slices  # It brings numpy.
+    from goldsuite.analysis import slices  # It brings numpy.
 
     def side(figures: slices.Figures) -> Fields:
         return {"cases": len(figures.cases), "penalty": figures.penalty, "metrics": figures.metrics}
@@ -118,7 +118,7 @@ def _slices(subject: SuiteScore | SuiteDiff, names: Sequence[str]) -> Fields:
 def _findings(diff: SuiteDiff) -> list[Fields]:
     if not diff.cases:
         return []
-    from goldsuite.scoring import findings
+    from goldsuite.analysis.findings import findings
 
     return [
         {
@@ -136,7 +136,7 @@ def _findings(diff: SuiteDiff) -> list[Fields]:
 def _scored_cases(score: SuiteScore, rows: Sequence[str]) -> Sequence[CaseScore]:
     if not rows:
         return score.cases
-    from goldsuite.scoring import listing
+    from goldsuite.analysis import listing
 
     return [held.versions[0] for held in listing.of_score(score, rows)]
 
@@ -144,7 +144,7 @@ def _scored_cases(score: SuiteScore, rows: Sequence[str]) -> Sequence[CaseScore]
 def _changed_cases(diff: SuiteDiff, rows: Sequence[str]) -> Sequence[CaseDiff]:
     if not rows:
         return diff.cases
-    from goldsuite.scoring import listing
+    from goldsuite.analysis import listing
 
     listed = {held.versions[0].index for held in listing.of_diff(diff, rows)}
     return [case for case in diff.cases if case.new.index in listed]

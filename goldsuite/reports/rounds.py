@@ -10,7 +10,7 @@ from goldsuite.model.scores import SuiteScore
 from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Heading, Paragraph, Phrase, movement
 from goldsuite.reports.document.cases import case_list
-from goldsuite.reports.document.room import AMPLE
+from goldsuite.reports.document.fitting import AMPLE
 
 _MOST_CASES = 5
 _ROOM = replace(AMPLE, spots=5)

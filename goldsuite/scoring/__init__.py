@@ -1,1 +1,1 @@
-"""From goldens and outputs to scores, diffs and verdicts, the same way for every task."""
+"""From answers to priced divergences: rules, scores and diffs."""

@@ -7,7 +7,8 @@ from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, Significance, SuiteDiff
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.scores import SuiteScore, total
-from goldsuite.scoring import runs, statistics, welch
+from goldsuite.scoring import runs
+from goldsuite.statistics import resampling, welch
 
 
 def diff(old: SuiteScore, new: SuiteScore, retired: Sequence[str] = ()) -> SuiteDiff:
@@ -67,4 +68,4 @@ def significance(old: SuiteScore, new: SuiteScore, changed: Sequence[CaseDiff]) 
     if old.varies or new.varies:
         return welch.test(old.runs, new.runs)
     changes = [case.delta for case in changed] + [0] * (len(new.cases) - len(changed))
-    return Significance(statistics.p_value(changes), statistics.interval(changes))
+    return Significance(resampling.p_value(changes), resampling.interval(changes))

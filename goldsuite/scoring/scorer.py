@@ -16,8 +16,8 @@ from goldsuite.model.columns import Coded, Numbers
 from goldsuite.model.divergences import Comparison
 from goldsuite.model.errors import ExpressionTimeout, InputError, counted, some
 from goldsuite.model.limits import MEGABYTE
+from goldsuite.model.scored_batch import Sheet
 from goldsuite.model.scores import SuiteScore, total
-from goldsuite.model.sheets import Sheet
 from goldsuite.model.task import Task
 from goldsuite.scoring.answers import Answers, Block, malformed
 from goldsuite.scoring.evidence import Spooled

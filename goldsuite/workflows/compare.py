@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from goldsuite.model.contrasts import Rankings, Sample
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.model.rankings import Rankings, Sample
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.task import Task
 from goldsuite.model.views import Table
 from goldsuite.runner import versions
-from goldsuite.scoring.ranks import ranking
 from goldsuite.scoring.suites import OpenSuite, open_suites
+from goldsuite.statistics.ranks import ranking
 from goldsuite.suites.config import Project
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from goldsuite.analysis import coverage as counting
 from goldsuite.model.coverage import SuiteCoverage
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import versions
-from goldsuite.scoring import coverage as counting
 from goldsuite.scoring.suites import OpenSuite, open_suite
 from goldsuite.suites.config import Project
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.progress import SILENT, Progress
+from goldsuite.model.rankings import Gap, Standings, SuiteStandings
 from goldsuite.model.scores import SuiteScore, total
-from goldsuite.model.standings import Gap, Standings, SuiteStandings
 from goldsuite.runner import versions
 from goldsuite.scoring import differ, files
-from goldsuite.scoring.ranks import holm
 from goldsuite.scoring.suites import open_suites
+from goldsuite.statistics.ranks import holm
 from goldsuite.suites.config import Project
 from goldsuite.suites.selection import ALL, Selection
 

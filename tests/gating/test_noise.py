@@ -5,7 +5,7 @@ import random
 import pytest
 
 import goldsuite
-from goldsuite.gating.noise import deviation
+from goldsuite.statistics.noise import deviation
 from tests.support.recording import intent_project, record_intents
 
 CASES = 1000

@@ -12,6 +12,7 @@ from goldsuite.gating import noise, result
 from goldsuite.model.cases import Outcome
 from goldsuite.scoring import differ, runs
 from goldsuite.scoring.suites import open_suites
+from goldsuite.statistics import noise
 from goldsuite.suites import config
 from tests.support.command import Folder
 from tests.support.nlu import lines

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import goldsuite
-from goldsuite.scoring import welch
+from goldsuite.statistics import welch
 from tests.support.recording import intent_project, record_intents
 
 RIGHT = ["a"] * 40

@@ -23,13 +23,13 @@ def compare(
 ) -> None:
     """Test whether search engines, or versions of one, differ in their failure rates."""
     from goldsuite.cli.reporting import Destination
-    from goldsuite.reports import documents, rankings
+    from goldsuite.reports import contrasts, documents
     from goldsuite.suites import config
     from goldsuite.workflows.compare import compare
 
     project = config.find()
     report = Destination(format, output, project.inputs())
-    render = documents.renderer("compare", report.format, rankings.outline, rankings.fields)
+    render = documents.renderer("compare", report.format, contrasts.outline, contrasts.fields)
     result = compare(project, versions, suites or (), terminal.Bars())
     report.deliver(result.warnings, render(result, report.style))
 

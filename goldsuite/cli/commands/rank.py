@@ -35,7 +35,7 @@ def rank(
 ) -> None:
     """Put several systems side by side, and say which differences hold."""
     from goldsuite.cli.reporting import Destination
-    from goldsuite.reports import documents, standings
+    from goldsuite.reports import documents, rankings
     from goldsuite.scoring.files import Reading
     from goldsuite.suites import config
     from goldsuite.suites.selection import Selection
@@ -55,7 +55,7 @@ def rank(
         inputs = project.inputs()
         ranked = partial(rank, project, versions, suites or (), selection, terminal.Bars())
     report = Destination(format, output, inputs)
-    render = documents.renderer("rank", report.format, standings.outline, standings.fields)
+    render = documents.renderer("rank", report.format, rankings.outline, rankings.fields)
     result = ranked()
     report.deliver(result.warnings, render(result, replace(report.style, everything=everything)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from goldsuite.analysis import breakdowns
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
@@ -20,9 +21,8 @@ from goldsuite.reports.document.blocks import (
     say,
 )
 from goldsuite.reports.document.drawing import cropped, draw, draw_narrow, excerpt
-from goldsuite.reports.document.room import Room, Sketch
+from goldsuite.reports.document.fitting import Room, Sketch
 from goldsuite.reports.document.wording import number
-from goldsuite.scoring import breakdowns
 
 
 def case_list(

@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Iterator
 
+from goldsuite.analysis.findings import findings
+from goldsuite.analysis.findings.findings import Example, Finding
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import NO_OUTPUT
 from goldsuite.model.errors import counted
@@ -11,8 +13,6 @@ from goldsuite.model.text import one_line
 from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Heading, Paragraph, Phrase, say, tone_of
 from goldsuite.reports.document.wording import number
-from goldsuite.scoring import findings
-from goldsuite.scoring.findings import Example, Finding
 
 DIFFUSE = "No findings: the change is diffuse. No slice, label or confusion stands out from luck"
 _CHARACTERS = 64

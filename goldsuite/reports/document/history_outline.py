@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from goldsuite.analysis import breakdowns
 from goldsuite.model.commits import Commit
 from goldsuite.model.errors import counted
 from goldsuite.model.histories import Bisection, GoldenEdit, History, Point, SuiteHistory
 from goldsuite.model.scores import total
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, Phrase, tone_of
 from goldsuite.reports.document.wording import figure, number
-from goldsuite.scoring import breakdowns
 
 _METRICS_IN_A_ROW = 5
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from goldsuite.analysis import breakdowns
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
@@ -29,10 +30,9 @@ from goldsuite.reports.document.blocks import (
 )
 from goldsuite.reports.document.cases import case_item, case_list, spots
 from goldsuite.reports.document.drawing import draw
+from goldsuite.reports.document.fitting import AMPLE, Room, fitted
 from goldsuite.reports.document.overview import overview
-from goldsuite.reports.document.room import AMPLE, Room, fitted
 from goldsuite.reports.document.wording import number
-from goldsuite.scoring import breakdowns
 
 _SLICE_ROWS = 50
 
@@ -73,7 +73,7 @@ def _suite(
 
 def _listed(style: Style, subject: SuiteScore | SuiteDiff) -> Iterator[Block]:
     """Every case that `--list` asks for, the easiest to read first."""
-    from goldsuite.scoring import listing
+    from goldsuite.analysis import listing
 
     if isinstance(subject, SuiteDiff):
         scores = [subject.old, subject.new]

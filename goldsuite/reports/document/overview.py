@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from goldsuite.analysis import averages
 from goldsuite.model.diffs import Diff, SuiteDiff, Verdict
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Grid, Phrase, metric_change, tone_of
 from goldsuite.reports.document.wording import number
-from goldsuite.scoring import averages
 
 _FIRST = ("suite", "gate", "cases", "penalty", "change", "p", "better", "worse")
 

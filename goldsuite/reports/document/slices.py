@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from goldsuite.analysis import averages, slices
+from goldsuite.analysis.slices import Compared, Figures
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore
@@ -10,8 +12,6 @@ from goldsuite.model.task import Task
 from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Grid, Phrase, metric_change, tone_of
 from goldsuite.reports.document.wording import number
-from goldsuite.scoring import averages, slices
-from goldsuite.scoring.slices import Compared, Figures
 
 Cells = dict[str, Phrase]
 

@@ -7,13 +7,13 @@ from math import ceil, floor, log10
 from statistics import quantiles
 from typing import Any
 
+from goldsuite.analysis.breakdowns import ASPECTS
 from goldsuite.model.histories import SuiteHistory
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Grid, Phrase, grid
 from goldsuite.reports.document.history_outline import metric_names
 from goldsuite.reports.html.facets import BETTER, COUNTS, SHIFTED, WORSE, Facet, Facets, Filter
-from goldsuite.scoring.breakdowns import ASPECTS
 
 _ROWS, _MATRIX_LABELS, _BARS_A_SIDE, _SHADES = 200, 30, 10, 4
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from goldsuite.analysis import breakdowns
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.digests import digest
@@ -17,7 +18,6 @@ from goldsuite.reports.html.facets import (
     key_of,
     rows_of,
 )
-from goldsuite.scoring import breakdowns
 
 
 class Packer:

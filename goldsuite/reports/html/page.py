@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from goldsuite.analysis import breakdowns
 from goldsuite.model.diffs import (
     Diff,
     NoVerdict,
@@ -28,7 +29,6 @@ from goldsuite.reports.html.cases import Packer
 from goldsuite.reports.html.facets import Facets, Filter, Listed, key_of
 from goldsuite.reports.html.slices import Found, Sliced
 from goldsuite.reports.html.summary import Tile
-from goldsuite.scoring import breakdowns
 
 MOST_CASES = 5000
 

@@ -5,6 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
+from goldsuite.analysis import slices
+from goldsuite.analysis.dimensions import Slicer
+from goldsuite.analysis.findings import findings
+from goldsuite.analysis.table import ledgers
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.slices import PartSlice
@@ -23,9 +27,6 @@ from goldsuite.reports.html.facets import (
     Listed,
     fault_key,
 )
-from goldsuite.scoring import findings, slices
-from goldsuite.scoring.ledger import ledgers
-from goldsuite.scoring.rows import Slicer
 
 _FINDING = "finding"
 _MOST_CASES = 20_000

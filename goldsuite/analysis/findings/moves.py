@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, RULE, Row
+from goldsuite.analysis.table import Ledger, Points, entries, rounded
 from goldsuite.model.columns import Mask, Numbers, marked
 from goldsuite.model.divergences import NO_OUTPUT
-from goldsuite.scoring.ledger import Ledger, Points, entries, rounded
-from goldsuite.scoring.rows import ANSWER, CONFUSION, KIND, RULE, Row
 
 FLIPS = 999
 

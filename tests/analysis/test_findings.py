@@ -7,8 +7,8 @@ import pytest
 
 import goldsuite
 from benchmarks import findings as benchmark
+from goldsuite.analysis.findings import findings
 from goldsuite.reports.document.findings import summary
-from goldsuite.scoring import findings
 from tests.support import planted
 from tests.support.recording import intent_project, record_intents
 

@@ -7,10 +7,10 @@ from itertools import chain
 
 import numpy as np
 
+from goldsuite.analysis.dimensions import KIND, LABEL, Row, Slicer, of_cases
+from goldsuite.analysis.table import Entries, Ledger, Points, entries
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.slices import CaseSlice, PartSlice
-from goldsuite.scoring.ledger import Entries, Ledger, Points, entries
-from goldsuite.scoring.rows import KIND, LABEL, Row, Slicer, of_cases
 
 _FEW_POINTS = 20
 _SAMPLE = 400

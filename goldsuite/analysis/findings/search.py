@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
+from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, NONE, Row
+from goldsuite.analysis.findings.even_shares import UsualShares
+from goldsuite.analysis.findings.moves import FLIPS, Candidate, Movement, Moves
+from goldsuite.analysis.table import Ledger, Points
 from goldsuite.model.columns import Mask
-from goldsuite.scoring import welch
-from goldsuite.scoring.ledger import Ledger, Points
-from goldsuite.scoring.moves import FLIPS, Candidate, Movement, Moves
-from goldsuite.scoring.rows import ANSWER, CONFUSION, KIND, NONE, Row
-from goldsuite.scoring.usual import UsualShares
+from goldsuite.statistics import welch
 
 LEVEL = 0.02
 """How often luck alone may give a diff any finding."""

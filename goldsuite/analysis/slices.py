@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from goldsuite.analysis.dimensions import NONE, Slicer
+from goldsuite.analysis.table import Ledger, entries, ledgers
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.slices import Answered, CaseSlice, PartSlice
-from goldsuite.scoring import statistics, welch
-from goldsuite.scoring.ledger import Ledger, entries, ledgers
-from goldsuite.scoring.rows import NONE, Slicer
+from goldsuite.statistics import resampling, welch
 
 
 @dataclass
@@ -106,7 +106,7 @@ def _compared(diff: SuiteDiff, old: Figures, new: Figures) -> Compared:
     }
     if diff.old.varies or diff.new.varies:
         return Compared(old, new, changes, welch.p_value(old.runs, new.runs))
-    return Compared(old, new, changes, statistics.p_value(list(changes.values())))
+    return Compared(old, new, changes, resampling.p_value(list(changes.values())))
 
 
 def _blank(score: SuiteScore, own: CaseSlice | PartSlice) -> Figures:

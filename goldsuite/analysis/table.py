@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from goldsuite.analysis.dimensions import RULE, Row, Slicer
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.charges import Charges
 from goldsuite.model.columns import Coded, Mask, Numbers, bounds_of, owners, ranges
 from goldsuite.model.text import printable
-from goldsuite.scoring.rows import RULE, Row, Slicer
 
 Points = NDArray[np.float64]
 Versions = Sequence[CaseScore]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from goldsuite.scoring.statistics import interval, p_value
+from goldsuite.statistics.resampling import interval, p_value
 
 
 def test_identical_versions_are_not_significant():

@@ -6,14 +6,14 @@ from itertools import chain, compress
 
 import numpy as np
 
+from goldsuite.analysis.dimensions import ANSWER, BETTER, CONFUSION, KIND, LABEL, WORSE, Row, Slicer
+from goldsuite.analysis.findings.even_shares import UsualShares
+from goldsuite.analysis.findings.search import Search
+from goldsuite.analysis.table import Ledger, Versions, ledgers
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import total
 from goldsuite.model.task import Task
-from goldsuite.scoring.ledger import Ledger, Versions, ledgers
-from goldsuite.scoring.rows import ANSWER, BETTER, CONFUSION, KIND, LABEL, WORSE, Row, Slicer
-from goldsuite.scoring.sifting import Search
-from goldsuite.scoring.usual import UsualShares
 
 MOST = 5
 MOST_SEARCHED = 4000

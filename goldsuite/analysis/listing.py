@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from goldsuite.analysis.dimensions import BETTER, WORSE, Row, Slicer
+from goldsuite.analysis.table import Ledger, Versions, ledgers, rounded
 from goldsuite.model.columns import Mask, marked
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.scores import SuiteScore
-from goldsuite.scoring.ledger import Ledger, Versions, ledgers, rounded
-from goldsuite.scoring.rows import BETTER, WORSE, Row, Slicer
 
 _DIRECTIONS = (WORSE, BETTER)
 

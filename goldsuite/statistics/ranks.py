@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, combinations
 from math import comb, erfc, exp, lgamma, log, sqrt
 
-from goldsuite.model.rankings import Contrast, Ranking, Sample
+from goldsuite.model.contrasts import Contrast, Ranking, Sample
 
 _EXACT_UP_TO = 8
 

@@ -3,7 +3,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from goldsuite.scoring.ranks import holm, kruskal_wallis, mann_whitney
+from goldsuite.statistics.ranks import holm, kruskal_wallis, mann_whitney
 
 rates = st.integers(0, 30).map(lambda failures: failures / 30)
 tied = st.lists(st.lists(rates, min_size=1, max_size=33), min_size=2, max_size=6)

@@ -1,0 +1,1 @@
+"""The few things that really changed between two versions, and the search for them."""

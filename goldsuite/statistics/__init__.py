@@ -1,0 +1,1 @@
+"""Tests, intervals and noise, on plain numbers."""
