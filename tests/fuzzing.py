@@ -21,9 +21,11 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import goldsuite
-from goldsuite import formats, reports
 from goldsuite.dialtest import pairs
+from goldsuite.formats import recognition
+from goldsuite.formats.lookup import every_format, format_named
 from goldsuite.model.errors import InputError, NoVerdictError
+from goldsuite.reports.style import Style, renderer_named
 from goldsuite.suites import config
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
@@ -111,12 +113,12 @@ class Target:
 def _report(gold, test, **options):
     score = goldsuite.score(gold, test, **options)
     for name in ("text", "json", "junit"):
-        "".join(reports.named(name)(score, reports.Style())).encode()
+        "".join(renderer_named(name)(score, Style())).encode()
 
 
 def _written(name, folder):
     """An NLU format that goldsuite writes, as the golden and as the answers."""
-    format = formats.named(name, "nlu")
+    format = format_named(name, "nlu")
     clean, dirty = (folder / f"{stem}{''.join(format.suffixes[:1])}" for stem in ("clean", "dirty"))
     for path in (clean, dirty):
         format.write([jsonl.record(utterance) for utterance in UTTERANCES]).save(path)
@@ -135,7 +137,7 @@ def _both_ways(name, clean, dirty):
     attempts = [partial(_report, dirty, clean), partial(_report, clean, dirty)]
     attempts.append(partial(_report, dirty, dirty, input_format=name))
     if name in ("conllu", "etap", "jsonl", "brackets"):
-        format = formats.parts(clean)[0].format
+        format = recognition.parts(clean)[0].format
         attempts.append(lambda: list(format.read_printed(dirty.read_text(errors="replace"))))
     return Target(sorted(dirty.iterdir()) if dirty.is_dir() else [dirty], attempts)
 
@@ -212,7 +214,7 @@ PAIRS = {
 }
 # A new format starts in the first line, and fails there until it can be written or has a sample.
 TARGETS = {
-    **{format.name: partial(_written, format.name) for format in formats.every()},
+    **{format.name: partial(_written, format.name) for format in every_format()},
     **{name: partial(_copied, name, sample) for name, sample in SAMPLES.items()},
     **{name: partial(_paired, *files) for name, files in PAIRS.items()},
     "calls": partial(_copied, "jsonl", "tasks/calls/golden.jsonl"),

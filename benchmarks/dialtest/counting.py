@@ -3,10 +3,11 @@
 from collections import defaultdict
 from contextlib import closing
 
-from goldsuite.dialtest import USUAL_OPERATORS, Models, operators
 from goldsuite.dialtest.examiner import Examiner
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.operator import operator_named
+from goldsuite.dialtest.plan import USUAL_OPERATORS, Models
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.utterances import UtteranceSeed
 from goldsuite.dialtest.variants import Variant
@@ -50,7 +51,7 @@ def _causes(origin):
 
 def _cause(name, edit):
     # The operators that load a model name their edits as typo does.
-    kind = operators.named(name if name in USUAL_OPERATORS else "typo")
+    kind = operator_named(name if name in USUAL_OPERATORS else "typo")
     operator = kind(Guard(Lexicon([]), {}), Models())
     return f"{name}: {operator.kind(Wording('', None, None, (edit,)))}"
 

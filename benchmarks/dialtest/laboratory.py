@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from benchmarks.dialtest import projects
-from goldsuite import files
 from goldsuite.cli.terminal import Bars
-from goldsuite.dialtest import USUAL_OPERATORS, Models, Plan, pivots
+from goldsuite.dialtest import pivots
+from goldsuite.dialtest.plan import USUAL_OPERATORS, Models, Plan
 from goldsuite.dialtest.reviewed import Variants
+from goldsuite.files import disk
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.workflows.generate import GenerateOptions, generate
@@ -88,5 +89,5 @@ class Laboratory:
             risen = [trial for trial in result.trials if trial.rise >= plan.threshold]
             failed = sum(trial.weakness is not None for trial in risen)
             run = Run(path, len(result.seeds), len(result.trials), len(risen), failed)
-            files.write(summary, json.dumps(asdict(run) | {"path": path.name}))
+            disk.write(summary, json.dumps(asdict(run) | {"path": path.name}))
         return Run(**json.loads(summary.read_text(encoding="utf-8")) | {"path": path})

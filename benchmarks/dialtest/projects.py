@@ -4,12 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
-from goldsuite import files
 from goldsuite.cli.terminal import Bars
 from goldsuite.dialtest.training import Reader, train_into
+from goldsuite.files import disk
 from goldsuite.suites import config
 from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.neural import WEIGHTS, Recipe
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Recipe
 from goldsuite.tasks.parse.formats import conllu
 
 NLU = ("snips", "banking77", "banking77-linear", "xsid")
@@ -39,7 +39,7 @@ def create(data, work, name):
     if not (root / config.FILE_NAME).exists():
         fill = _parser if name.startswith(PARSE) else _assistant
         task, golden, system = fill(data, root)
-        files.write(
+        disk.write(
             root / config.FILE_NAME,
             f"[systems.tested]\n{system}\n"
             f'[suites.seeds]\ntask = "{task}"\nsystem = "tested"\ngolden = "{golden}"\n',
@@ -54,8 +54,8 @@ def model(root):
 
 def _assistant(data, root):
     training, seeds = utterances(data, root.name)
-    files.write(root / "training.jsonl", "".join(map(jsonl.body, training)))
-    files.write(root / "seeds.jsonl", "".join(map(jsonl.body, seeds)))
+    disk.write(root / "training.jsonl", "".join(map(jsonl.body, training)))
+    disk.write(root / "seeds.jsonl", "".join(map(jsonl.body, seeds)))
     if root.name.endswith("linear"):
         shutil.copy(Path(__file__).with_name("linear.py"), root)
         return "nlu", "seeds.jsonl", 'python = "linear:predict"'
@@ -68,5 +68,5 @@ def _parser(data, root):
     text = (data / "ud/en_ewt-ud-test.conllu").read_text(encoding="utf-8")
     bodies = [record.body for record in conllu.PLUGIN.read_printed(text)]
     chosen = (body for i, body in enumerate(bodies) if (i % 10 == 0) == (root.name in TUNING))
-    files.write(root / "seeds.conllu", "".join(chosen))
+    disk.write(root / "seeds.conllu", "".join(chosen))
     return "parse", "seeds.conllu", f"udpipe = {json.dumps(str(data / 'udpipe/en_v2.udpipe'))}"

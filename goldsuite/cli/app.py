@@ -13,6 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from goldsuite.cli import commands, misuse, terminal
+from goldsuite.cli.command import Command
 from goldsuite.cli.exits import Exit, GateFailed
 from goldsuite.model.errors import ExpressionTimeout, InputError, NoVerdictError
 
@@ -60,7 +61,7 @@ def build(wanted: str = "") -> typer.Typer:
         epilog=_examples(("init demo --demo", "run --as v2", "diff v1 v2", "gate")),
     )
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    found: dict[str, commands.Command] = {
+    found: dict[str, Command] = {
         name: import_module(f"{commands.__name__}.{name}").COMMAND
         for name in ([wanted] if wanted in names else names)
     }

@@ -9,7 +9,7 @@ from typer import Context, Option
 from goldsuite.model.errors import InputError
 
 if TYPE_CHECKING:
-    from goldsuite.reports import Style
+    from goldsuite.reports.style import Style
 
 By = Annotated[
     list[str] | None,

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from goldsuite.cli import terminal
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.formats.editing.changes import FileChange
 from goldsuite.model.errors import counted, some
 from goldsuite.model.text import printable

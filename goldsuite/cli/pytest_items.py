@@ -11,8 +11,9 @@ from goldsuite.gating.gate import gate
 from goldsuite.model.diffs import Result, Shown, SuiteVerdict, Verdict
 from goldsuite.model.errors import GoldsuiteError
 from goldsuite.model.text import printable
-from goldsuite.reports import Style, text
+from goldsuite.reports import text
 from goldsuite.reports.document.wording import waiver
+from goldsuite.reports.style import Style
 from goldsuite.runner.attempting import attempting
 from goldsuite.scoring.suites import open_suite
 from goldsuite.store.versions import Store

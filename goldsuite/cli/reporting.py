@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from typer import Context
 
-from goldsuite import files, reports
 from goldsuite.cli import narrowing, terminal
 from goldsuite.cli.earlier_reports import is_report
+from goldsuite.files import disk
 from goldsuite.model.diffs import Diff, Result, Shown, warnings
 from goldsuite.model.histories import Bisection, History
 from goldsuite.model.scores import Score
+from goldsuite.reports.style import Style, renderer_named
 from goldsuite.suites import ownership
 from goldsuite.suites.selection import ALL, Selection
 
@@ -31,11 +32,11 @@ class Destination:
         self.output = output
         self._inputs = list(inputs)
         if output:
-            files.protect(self._inputs, output)
+            disk.protect(self._inputs, output)
             ownership.protect_data(output, self._inputs)
             ownership.protect_others(output, "a report", is_report, self._inputs)
         colour = output is None and terminal.has_colour(sys.stdout)
-        self.style = reports.Style(colour=colour, width=terminal.width())
+        self.style = Style(colour=colour, width=terminal.width())
 
     def deliver(self, warnings: Iterable[str], pieces: Iterable[str]) -> None:
         for warning in warnings:
@@ -45,7 +46,7 @@ class Destination:
             return
         # The run may have made the file since, as in `run --as v2 --output reports/v2/...`.
         ownership.protect_others(self.output, "a report", is_report, self._inputs)
-        with files.replacing(self.output) as file:
+        with disk.replacing(self.output) as file:
             file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
 
@@ -59,7 +60,7 @@ class Report(Destination):
         ignored: bool = False,
     ) -> None:
         super().__init__(format, output, inputs)
-        self.render = reports.named(self.format)
+        self.render = renderer_named(self.format)
         self.style = replace(self.style, everything=everything, ignored=ignored)
 
     def narrow(self, context: Context) -> None:
@@ -78,7 +79,7 @@ class Report(Destination):
         self.deliver(warnings(result), self.render(result, style))
 
 
-def _check_narrowing(result: Result, style: reports.Style) -> None:
+def _check_narrowing(result: Result, style: Style) -> None:
     """Only a suite's cases tell which metadata keys it has, so this cannot come before the work."""
     if isinstance(result, Shown) or not (style.by or style.rows):
         return

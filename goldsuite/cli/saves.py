@@ -7,7 +7,7 @@ from pathlib import Path
 import watchfiles
 
 from goldsuite.cli import terminal
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.model.errors import some
 
 _QUIET_MS = 20

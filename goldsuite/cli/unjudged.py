@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from goldsuite import files
 from goldsuite.cli.earlier_reports import is_report
 from goldsuite.cli.reporting import Destination
+from goldsuite.files import disk
 from goldsuite.model.diffs import NoVerdict
 from goldsuite.model.errors import GoldsuiteError
 from goldsuite.reports import no_verdict
@@ -28,7 +28,7 @@ def until_judged(format: str | None, output: Path | None) -> Iterator[None]:
 def withdraw(subject: NoVerdict, format: str | None, output: Path | None) -> None:
     """Put the subject in the place of an earlier report, if there is one."""
     with suppress(OSError):
-        if output and not files.is_stream(output) and is_report(output):
+        if output and not disk.is_stream(output) and is_report(output):
             _report(subject, format, output)
 
 

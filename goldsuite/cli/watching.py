@@ -10,7 +10,7 @@ from goldsuite.cli import terminal
 from goldsuite.cli.reporting import Report
 from goldsuite.cli.saves import Saves
 from goldsuite.cli.unjudged import until_judged
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.model.diffs import Verdict, warnings
 from goldsuite.model.errors import GoldsuiteError, InputError, some
 from goldsuite.reports import rounds, text

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.files.source import Source
 from goldsuite.model.text import composed, one_line
 
@@ -61,4 +61,4 @@ def append(root: Path, old: str, new: str, allowed: bool) -> None:
     if text.lstrip("\ufeff") and not text.endswith("\n"):
         text += end
     line = one_line(f"{'allow' if allowed else 'ban'} {before} -> {after}")
-    files.write(source.path, (text + line + end).encode(codec))
+    disk.write(source.path, (text + line + end).encode(codec))

@@ -9,10 +9,11 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from goldsuite.dialtest import Step, english, placeholders, replies
+from goldsuite.dialtest import english, placeholders, replies
+from goldsuite.dialtest.plan import Step
 from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.systems.process.children import Child, ending
-from goldsuite.tasks.nlu import neural
+from goldsuite.tasks.nlu.neural.recipe import require
 
 PAPER = ("zh", "fr", "es")
 APERTIUM = "apertium -u eng-spa | apertium -u spa-eng"
@@ -57,7 +58,7 @@ def by_models(pivot: str) -> list[Step]:
             f"the pivot {pivot!r} is neither a language code nor a pair of models",
             "Write it as in `--pivot fr` or `--pivot org/en-fr,org/fr-en`.",
         )
-    neural.require("generate", "a translation model")
+    require("generate", "a translation model")
     from goldsuite.tasks.nlu.neural.language import Translation
 
     return [Translation(*(part.strip() for part in leg.split("=", 1))) for leg in legs]

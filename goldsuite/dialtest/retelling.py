@@ -7,11 +7,11 @@ from random import Random
 from typing import ClassVar
 
 from goldsuite.dialtest import chains, english, mistranslations, placeholders, thesaurus
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.pairs import pair
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.model.text import one_line
-from goldsuite.tasks.nlu import neural
+from goldsuite.tasks.nlu.neural.recipe import require
 
 _ENTAILED = 0.9
 _FIT = 0.01
@@ -56,7 +56,7 @@ class Retelling(Operator):
     def load(self) -> None:
         self._retellings: dict[Wording, Sequence[str]] = {}
         if self.guard.on:
-            neural.require("generate", "the guard of back-translate and paraphrase")
+            require("generate", "the guard of back-translate and paraphrase")
             from goldsuite.tasks.nlu.neural import language
 
             self._masked = language.masked_model(self.models.masked)

@@ -6,31 +6,34 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from goldsuite import formats, tasks
 from goldsuite.dialtest import pairs
 from goldsuite.dialtest.seeds import Origin
 from goldsuite.dialtest.tasks import SEEDS
 from goldsuite.files.source import Source
+from goldsuite.formats import recognition
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
 from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.formats.format import Part
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.scoring import scorer
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.config import Project
+from goldsuite.tasks.lookup import task_named
 
 ACCEPTED, REJECTED = "accepted", "rejected"
 
 _MARKS = {".": "stop", "!": "exclamation", "?": "question", "...": "ellipsis"}
 
 
-def generated_part(path: Path) -> formats.Part:
+def generated_part(path: Path) -> Part:
     """The file as `generate` writes one: trees, or else native JSONL."""
     source = Source(path)
-    format = formats.recognise(source)
+    format = recognition.recognise(source)
     if format is None or format.task != "parse":
-        format = formats.named("jsonl", "nlu")
-    return formats.Part(source, format, "")
+        format = format_named("jsonl", "nlu")
+    return Part(source, format, "")
 
 
 def tag_of(weakness: str) -> str:
@@ -45,7 +48,7 @@ class Variants:
     def __init__(self, project: Project, path: Path) -> None:
         self.project = project
         self._part = generated_part(path)
-        self.task = tasks.named(self._part.format.task)()
+        self.task = task_named(self._part.format.task)()
         self._kind = SEEDS[self.task.name]
         self.cases = read_golden([self._part], self.task)
         self._origins: list[Origin] = []

@@ -7,11 +7,11 @@ from itertools import combinations
 from math import ceil
 from random import Random
 
-from goldsuite.dialtest import Plan
 from goldsuite.dialtest.examiner import Examiner
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.guidance import Guidance
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
+from goldsuite.dialtest.plan import Plan
 from goldsuite.dialtest.supply import Supply, spelling
 from goldsuite.dialtest.variants import Edit, Trial, Variant
 from goldsuite.model.progress import Progress

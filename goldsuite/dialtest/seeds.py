@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from goldsuite.dialtest.rewrites import Wording
-from goldsuite.formats.editing import Editor, Splice
+from goldsuite.formats.editing.editor import Editor
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
 
 if TYPE_CHECKING:
-    from goldsuite.dialtest.operators import Operator
+    from goldsuite.dialtest.operator import Operator
 
 Origin = Mapping[str, Any]
 """What a generated record says of where it came from."""

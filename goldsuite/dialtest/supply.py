@@ -8,7 +8,7 @@ from random import Random
 from statistics import fmean
 
 from goldsuite.dialtest.guard import Guard
-from goldsuite.dialtest.operators import Operator
+from goldsuite.dialtest.operator import Operator
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.variants import Edit, Variant
 from goldsuite.model.text import composed, one_line

@@ -6,12 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
-from goldsuite import files, formats
+from goldsuite.files import disk
+from goldsuite.formats import recognition
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import Progress
 from goldsuite.suites import ownership
 from goldsuite.suites.cases import Cases, read_golden
-from goldsuite.tasks.nlu.neural import Recipe, tagging
+from goldsuite.tasks.nlu.neural import tagging
+from goldsuite.tasks.nlu.neural.recipe import Recipe
 from goldsuite.tasks.nlu.task import NluTask, golden
 from goldsuite.tasks.nlu.utterance import Utterance
 
@@ -27,7 +29,7 @@ class Reader:
     encoding: str | None = None
 
     def __call__(self, path: Path) -> list[Utterance]:
-        parts = formats.parts(path, self.input_format, self.encoding, "nlu")
+        parts = recognition.parts(path, self.input_format, self.encoding, "nlu")
         return utterances(read_golden(parts, NluTask()))
 
 
@@ -47,9 +49,9 @@ def utterances(cases: Cases, chosen: Iterable[int] | None = None) -> list[Uttera
 
 def check_output(output: Path, inputs: Sequence[Path]) -> None:
     """Refuse, before the work and not after, a place that cannot or must not be written."""
-    files.protect(inputs, output)
+    disk.protect(inputs, output)
     ownership.protect_data(output, inputs)
-    with files.writing_to(output):
+    with disk.writing_to(output):
         TemporaryFile(dir=next(p for p in output.absolute().parents if p.exists())).close()
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from goldsuite.dialtest import USUAL_OPERATORS, chains, operators
+from goldsuite.dialtest import chains
 from goldsuite.dialtest.impurity import gini
+from goldsuite.dialtest.operator import Operator, operator_named
+from goldsuite.dialtest.plan import USUAL_OPERATORS
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.seeds import Origin, Seed
-from goldsuite.formats.editing import Editor, Splice
+from goldsuite.formats.editing.editor import Editor
 from goldsuite.formats.editing.json_values import members
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import counted
 from goldsuite.tasks.nlu.editors.jsonl import JsonlEditor
@@ -28,8 +31,8 @@ class UtteranceSeed(Seed):
         self.wording = Wording(own.text, own.intent, slots)
 
     @staticmethod
-    def operator(name: str) -> type[operators.Operator]:
-        return operators.named(name)
+    def operator(name: str) -> type[Operator]:
+        return operator_named(name)
 
     @staticmethod
     def unread(count: int, language: str) -> str:

@@ -10,7 +10,7 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from goldsuite.formats import joined_tags, split_tags
+from goldsuite.formats.tags import joined_tags, split_tags
 from goldsuite.model.text import one_line
 
 _FIELD = re.compile(r"\s*[#%]\s*(id|tags)\s*[:=](.*)")

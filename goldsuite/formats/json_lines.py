@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Written, jsonfile
+from goldsuite.formats import jsonfile
 from goldsuite.formats.editing.records import JsonLinesEditor
+from goldsuite.formats.format import Format, Written
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 

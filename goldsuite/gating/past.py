@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
-from goldsuite import git
 from goldsuite.files.settings import SettingsFile
 from goldsuite.files.source import Source
+from goldsuite.git.repository import GitError, Repository
 from goldsuite.model.errors import InputError
 from goldsuite.runner import worktrees
 from goldsuite.runner.revisions import Revision
@@ -116,8 +116,8 @@ class Past:
         return [open_suite(project, suite) for suite in project.select([table])]
 
     @cached_property
-    def _git(self) -> git.Repository:
-        return git.Repository.around(self._project.root)
+    def _git(self) -> Repository:
+        return Repository.around(self._project.root)
 
     def _in_git(self, name: str) -> str:
         return str(PurePosixPath(self._git.relative(self._project.root), name))
@@ -241,7 +241,7 @@ class Past:
                         f"{entry.run.recorded[:10]}, over the outputs that {commit[:10]} has"
                     )
                 break
-        except git.GitError:
+        except GitError:
             return [], []
         commits = [storing, own] if entry.run.dirty else [own, storing]
         return list(dict.fromkeys(filter(None, commits))), remarks
@@ -251,7 +251,7 @@ class Past:
         path = self._in_git(f"reports/{version.name}/{manifest.FILE_NAME}")
         head = self._git.resolve("HEAD")
         for commit in self._git.touching(path, head)[:_MOST_COMMITS] if head else ():
-            with suppress(git.GitError, ValueError, KeyError):  # It was deleted there, or damaged.
+            with suppress(GitError, ValueError, KeyError):  # It was deleted there, or damaged.
                 content = self._git.content(commit.id, path)
                 yield commit.id, msgspec.json.decode(content, type=manifest.Manifest).suites[suite]
 

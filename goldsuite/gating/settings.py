@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.gating.past import Earlier, Past
 from goldsuite.model.errors import some
 from goldsuite.model.names import is_name

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
-from goldsuite import git
+from goldsuite.git.repository import GitError, Repository
 from goldsuite.model.errors import some
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store.versions import Store
@@ -45,8 +45,8 @@ def suites(member: OpenSuite, version: str) -> list[str]:
 def _stems_at(member: OpenSuite, revision: str) -> set[str]:
     """What today's pattern finds in a commit. A name that is no revision is reported elsewhere."""
     try:
-        repository = git.Repository.around(member.project.root)
-    except git.GitError:
+        repository = Repository.around(member.project.root)
+    except GitError:
         return set()
     commit = repository.resolve(revision)
     if commit is None:

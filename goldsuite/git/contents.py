@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from goldsuite.git import GitError, Repository, _git
+from goldsuite.git.repository import GitError, Repository, _git
 
 _SUBMODULE, _LINK = "160000", "120000"
 _POINTER = re.compile(

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from goldsuite import formats
-from goldsuite.formats.editing import Splice
+from goldsuite.formats import recognition
 from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
 from goldsuite.goldens.patching import Change
 from goldsuite.model.text import one_line
@@ -26,7 +26,9 @@ def with_texts(project: Project, suite: Suite, changes: Sequence[Change]) -> lis
     if not lines:
         return []
     text = Text(path / f"{changes[0].file}.txt" if path.is_dir() else path, settings.encoding)
-    format = None if text.source.path.suffix.lower() == ".txt" else formats.recognise(text.source)
+    format = (
+        None if text.source.path.suffix.lower() == ".txt" else recognition.recognise(text.source)
+    )
     if format and format.task == task.name:
         raise text.source.error(
             f"the corpus lacks the new texts, and is {format.name}, not one text a line",

@@ -8,9 +8,10 @@ from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from goldsuite import files, git
+from goldsuite.files import disk
 from goldsuite.files.source import Source
-from goldsuite.formats import Part
+from goldsuite.formats.format import Part
+from goldsuite.git.repository import GitError, Repository
 from goldsuite.model.cases import Case
 from goldsuite.model.commits import Commit
 from goldsuite.model.errors import InputError
@@ -46,16 +47,16 @@ def case_history(suite: OpenSuite, index: int) -> tuple[CaseHistory, list[str]]:
     file, _ = suite.cases.place(index)
     part = next(part for part in parts if part.source.name == file)
     try:
-        repository = git.Repository.around(part.source.path.resolve().parent)
+        repository = Repository.around(part.source.path.resolve().parent)
         edits = list(_Tracer(repository, suite, part, case).edits())[::-1]
-    except git.GitError as error:
+    except GitError as error:
         return unknown, [f"the golden's commits are not shown: {error.cause}"]
     cut = "this is a shallow clone, so the golden's earlier commits are missing"
     return replace(unknown, edits=edits), [cut] * repository.shallow
 
 
 class _Tracer:
-    def __init__(self, repository: git.Repository, suite: OpenSuite, part: Part, case: Case):
+    def __init__(self, repository: Repository, suite: OpenSuite, part: Part, case: Case):
         self.repository, self.task, self.part = repository, suite.suite.task, part
         self.today = read_golden([part], self.task)
         self.texts = [squeezed(text) for text in self.today.texts]
@@ -109,7 +110,7 @@ class _Tracer:
         if path and entry not in self._states:
             try:
                 self._states[entry] = _State(self._find(self._read(commit, path)))
-            except git.GitError:
+            except GitError:
                 raise
             except InputError:
                 self._states[entry] = _State(None, readable=False)
@@ -122,7 +123,7 @@ class _Tracer:
             # Some formats are a folder of files.
             for name in self.repository.files(commit, path):
                 target = copy if name == path else copy / PurePosixPath(name).name
-                files.write(target, self.repository.content(commit, name))
+                disk.write(target, self.repository.content(commit, name))
             part = replace(self.part, source=Source(copy, source.encoding))
             return read_golden([part], self.task)
 

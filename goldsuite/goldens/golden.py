@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from goldsuite import formats
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Part, editing
-from goldsuite.formats.editing import Editor, EditRules
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
+from goldsuite.formats.editing.editor import Editor, EditRules, editor_of
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.formats.editing.sections import Sections
+from goldsuite.formats.format import Format, Part
+from goldsuite.formats.lookup import every_format, format_named
 from goldsuite.goldens import removing
 from goldsuite.goldens.patching import Change, Edit, Patch
 from goldsuite.model.cases import Case
@@ -187,7 +187,7 @@ class Golden:
         assert change.added
         path, format = self.path, self._new_format(change.added.body)
         whole = Part(Source(path), format)
-        is_file = "" in editing.for_part(whole).files(whole)
+        is_file = "" in editor_of(whole).files(whole)
         if self.parts or (is_file and (path.is_dir() or not path.suffix)):
             path /= change.file + format.suffixes[0] * is_file
             if _holds_something(path):
@@ -199,11 +199,11 @@ class Golden:
         """The one that the settings name, or else that the suffix does, or else the task's own."""
         task = self.suite.task
         if self.suite.settings.format:
-            return formats.named(self.suite.settings.format, task.name)
+            return format_named(self.suite.settings.format, task.name)
         own = task.container(body).suffix
         for suffix in (self.path.suffix.lower(), own):
             claims = [
-                f for f in formats.every(task.name) if f.task == task.name and suffix in f.suffixes
+                f for f in every_format(task.name) if f.task == task.name and suffix in f.suffixes
             ]
             if claims:
                 return min(claims, key=lambda f: (own not in f.suffixes, f.suffixes.index(suffix)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from goldsuite.formats.editing import BY_HAND, Editor, EditRules, for_part
+from goldsuite.formats.editing.editor import BY_HAND, Editor, EditRules, editor_of
 from goldsuite.goldens.golden import Golden
 from goldsuite.goldens.patching import Change, Patch
 from goldsuite.model.case_scores import CaseScore
@@ -53,7 +53,7 @@ class Outputs:
     def can_widen(self) -> bool:
         """Whether the golden can allow an output as one more answer."""
         with suppress(InputError):
-            return any(for_part(part).can_widen for part in self.golden().parts)
+            return any(editor_of(part).can_widen for part in self.golden().parts)
         return False
 
     def state(self, index: int) -> Block | CaseScore:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice
 from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.editor import CONVERT, EditRules, Revision
 from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.goldens.rescoring import Rescored, rescored
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, some

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from goldsuite.formats import Part, editing
-from goldsuite.formats.editing import REMOVE_BY_HAND, Splice
 from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.editor import REMOVE_BY_HAND, editor_of
 from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
+from goldsuite.formats.format import Part
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 
@@ -33,7 +34,7 @@ def deleted(part: Part) -> list[FileChange]:
         cause = f"none of its cases would be left, but it also holds {some(others)}"
         raise part.source.error(cause, REMOVE_BY_HAND)
     changes = []
-    for path in editing.for_part(part).files(part).values():
+    for path in editor_of(part).files(part).values():
         text = Text(path, part.source.encoding)
         changes.append(replace(text.change([Splice(0, len(text.plain), "")]), new=None))
     return changes

@@ -8,8 +8,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
-from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
 from goldsuite.suites.config import FILE_NAME, Project, Waiver
 

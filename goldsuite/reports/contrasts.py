@@ -6,9 +6,10 @@ from statistics import fmean, median
 
 from goldsuite.model.contrasts import Ranking, Rankings
 from goldsuite.model.views import Cell, Table
-from goldsuite.reports import Style, json
+from goldsuite.reports import json
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, grid
 from goldsuite.reports.document.wording import SIGNIFICANT
+from goldsuite.reports.style import Style
 
 
 def fields(result: Rankings) -> json.Fields:

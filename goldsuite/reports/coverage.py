@@ -6,8 +6,8 @@ from typing import Any
 
 from goldsuite.model.coverage import SuiteCoverage
 from goldsuite.model.errors import counted, some
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, Phrase, say
+from goldsuite.reports.style import Style
 
 
 def outline(suites: Sequence[SuiteCoverage], style: Style) -> Iterator[Block]:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from goldsuite.dialtest import pairs, weaknesses
 from goldsuite.dialtest.variants import Trial
 from goldsuite.dialtest.weaknesses import ESTABLISHED, Weakness
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.model.errors import counted
 from goldsuite.model.metrics import F1
-from goldsuite.reports import Style, text
+from goldsuite.reports import text
 from goldsuite.reports.document.blocks import Block, Grid, Item, Paragraph, Phrase
+from goldsuite.reports.style import Style
 from goldsuite.workflows.generate import Generated
 from goldsuite.workflows.retrain import Accuracy, Retrained
 

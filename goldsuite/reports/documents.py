@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from goldsuite.model.errors import InputError
-from goldsuite.reports import Style, json, markdown, text
+from goldsuite.reports import json, markdown, text
 from goldsuite.reports.document.blocks import Block
+from goldsuite.reports.style import Style
 
 Subject = TypeVar("Subject")
 

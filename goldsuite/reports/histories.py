@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 
 from goldsuite.model.errors import InputError
 from goldsuite.model.histories import Bisection, History
-from goldsuite.reports import Style, html, json, markdown, text
+from goldsuite.reports import json, markdown, text
 from goldsuite.reports.document import history_outline
+from goldsuite.reports.html.document import render
+from goldsuite.reports.style import Style
 
 Renderer = Callable[[History | Bisection, Style], Iterable[str]]
 
@@ -13,7 +15,7 @@ _RENDERERS: dict[str, Renderer] = {
     "text": lambda result, style: text.document(history_outline.outline(result), style),
     "json": lambda result, style: json.document(history_outline.fields(result)),
     "markdown": lambda result, style: markdown.document(history_outline.outline(result), style),
-    "html": html.render,
+    "html": render,
 }
 
 

@@ -14,7 +14,7 @@ from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.slices import WORD
 from goldsuite.model.task import Task
 from goldsuite.model.views import Note, Table
-from goldsuite.reports import Style
+from goldsuite.reports.style import Style
 
 SCHEMA = 1
 

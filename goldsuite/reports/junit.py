@@ -13,9 +13,9 @@ from goldsuite.model.cases import Status
 from goldsuite.model.diffs import Diff, NoVerdict, Result, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.model.text import printable
-from goldsuite.reports import Style
 from goldsuite.reports.document import changes
 from goldsuite.reports.document.wording import number, waiver
+from goldsuite.reports.style import Style
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

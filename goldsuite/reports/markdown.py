@@ -7,9 +7,9 @@ from tabulate import tabulate
 
 from goldsuite.model.diffs import Result, warnings
 from goldsuite.model.text import printable
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Item, Paragraph, Phrase
 from goldsuite.reports.document.outline import outline
+from goldsuite.reports.style import Style
 
 MOST_BYTES = 1_000_000
 """GitHub drops a step summary of over 1 MiB."""

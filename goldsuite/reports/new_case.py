@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from goldsuite.model.diffs import Shown
 from goldsuite.model.scores import SuiteScore
-from goldsuite.reports import Style, text
+from goldsuite.reports import text
 from goldsuite.reports.document.blocks import Drawings, say
 from goldsuite.reports.document.drawing import draw
+from goldsuite.reports.style import Style
 
 
 def render(score: SuiteScore, style: Style) -> Iterable[str]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from goldsuite.model.diffs import NoVerdict
-from goldsuite.reports import Style, json, markdown, text
+from goldsuite.reports import json, markdown, text
 from goldsuite.reports.document.blocks import Block, Heading, say
+from goldsuite.reports.style import Style
 
 
 def render(subject: NoVerdict, format: str, style: Style) -> Iterable[str]:
@@ -17,9 +18,9 @@ def render(subject: NoVerdict, format: str, style: Style) -> Iterable[str]:
 
         return junit.no_verdict(subject)
     if format == "html":
-        from goldsuite.reports import html
+        from goldsuite.reports.html.document import render
 
-        return html.render(subject, style)
+        return render(subject, style)
     blocks: list[Block] = [Heading("Gate: no verdict", 1, "bad"), say(*subject.lines)]
     if format == "markdown":
         return markdown.document(blocks, style)

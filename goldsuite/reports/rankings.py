@@ -7,9 +7,10 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.errors import counted
 from goldsuite.model.rankings import LEVEL, Standings, SuiteStandings
 from goldsuite.model.scores import SuiteScore
-from goldsuite.reports import Style, json
+from goldsuite.reports import json
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Phrase, cut, say
 from goldsuite.reports.document.wording import figure, number, title
+from goldsuite.reports.style import Style
 
 _MOST_CASES = 10
 _MOST_CHARACTERS = 70

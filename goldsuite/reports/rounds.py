@@ -7,10 +7,10 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import SuiteVerdict, Verdict
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import SuiteScore
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Heading, Paragraph, Phrase, movement
 from goldsuite.reports.document.cases import case_list
 from goldsuite.reports.document.fitting import AMPLE
+from goldsuite.reports.style import Style
 
 _MOST_CASES = 5
 _ROOM = replace(AMPLE, spots=5)

@@ -7,7 +7,6 @@ from tabulate import tabulate
 
 from goldsuite.model.diffs import Result
 from goldsuite.model.text import printable
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -20,6 +19,7 @@ from goldsuite.reports.document.blocks import (
 )
 from goldsuite.reports.document.drawing import GUTTER, columns, padded
 from goldsuite.reports.document.outline import outline
+from goldsuite.reports.style import Style
 
 _CODES = {"good": "32", "bad": "31", "strong": "1", "faint": "2"}
 

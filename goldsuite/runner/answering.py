@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from goldsuite import git
+from goldsuite.git.repository import TreeState, tree_state
 from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import inputs
@@ -37,7 +37,7 @@ def system_of(suite: OpenSuite) -> SystemSpec:
 def answered(
     suites: Sequence[OpenSuite],
     root: Path,
-    state: git.TreeState,
+    state: TreeState,
     workload: Workload,
     journals: Mapping[str, Journal],
     progress: Progress,
@@ -73,11 +73,11 @@ def answered(
 
 
 def _state(
-    suite: OpenSuite, state: git.TreeState, journal: Journal | None, progress: Progress
-) -> git.TreeState:
+    suite: OpenSuite, state: TreeState, journal: Journal | None, progress: Progress
+) -> TreeState:
     if journal and (began := journal.found()) and began.commit != state.commit:
         progress.note(f"The run of {suite.name} began at another commit, so it counts as dirty.")
-        return git.TreeState(state.commit, True)
+        return TreeState(state.commit, True)
     return state
 
 
@@ -123,7 +123,7 @@ def check_answered(what: str, outcomes: Sequence[Outcome]) -> None:
 
 
 def finished(
-    suite: OpenSuite, runs: Sequence[list[Outcome]], system: Mapping[str, Any], state: git.TreeState
+    suite: OpenSuite, runs: Sequence[list[Outcome]], system: Mapping[str, Any], state: TreeState
 ) -> Recording:
     """The runs with their provenance, and with the cases on which they differ marked."""
     if len(runs) > 1:
@@ -156,5 +156,5 @@ def _latency(outcomes: Sequence[Outcome]) -> Latency | None:
 
 def execute(suite: OpenSuite, root: Path, progress: Progress = SILENT) -> Recording:
     """Put the planned cases to the suite's system, as it is in the folder `root`."""
-    state = git.tree_state(root)
+    state = tree_state(root)
     return answered([suite], root, state, Workload(), {}, progress)[suite.name]

@@ -9,8 +9,8 @@ from dataclasses import astuple
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from goldsuite import git
 from goldsuite.git.contents import Hole
+from goldsuite.git.repository import Repository, ignored
 from goldsuite.model.errors import InputError
 from goldsuite.suites.config import SystemSpec
 from goldsuite.systems.process.checkout import trees_around
@@ -113,9 +113,9 @@ def _check_import(trees: Trees, module: str, file: Path, went_well: bool) -> Non
 
 def _is_generated(trees: Trees, module: str, file: Path) -> bool:
     if trees.is_todays(file):
-        return bool(git.ignored(file.parent, [file.name]))
+        return bool(ignored(file.parent, [file.name]))
     spelled = "/" + module.replace(".", "/")
-    sources = git.Repository.around(trees.today).working_files()
+    sources = Repository.around(trees.today).working_files()
     return not any(f"/{s}".endswith((f"{spelled}.py", f"{spelled}/__init__.py")) for s in sources)
 
 
@@ -156,7 +156,7 @@ def _ignored(trees: Trees, wanted: Iterable[Path]) -> Iterator[Path]:
         if _is_lacking(path, todays) and is_source_in(todays, trees.today):
             lacking.setdefault(todays.parent, []).append(todays.name)
     for folder, names in lacking.items():
-        for path in (folder / name for name in git.ignored(folder, names)):
+        for path in (folder / name for name in ignored(folder, names)):
             is_by_product = _BY_PRODUCT.search(path.relative_to(trees.today).as_posix())
             if not is_by_product and is_source_in(path, trees.today):
                 yield path

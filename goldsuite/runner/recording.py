@@ -5,8 +5,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from goldsuite import formats, git
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
+from goldsuite.formats import recognition
+from goldsuite.git.repository import tree_state
 from goldsuite.model.errors import InputError, NoVerdictError, some
 from goldsuite.model.names import LATEST, REMOVED
 from goldsuite.model.progress import SILENT, Progress
@@ -179,7 +180,7 @@ def _executed(
         if options.revision:
             suites = worktrees.as_at(suites, options.revision, progress)
             root = held.enter_context(worktrees.checked_out(suites, options.revision))
-        state = git.tree_state(root)
+        state = tree_state(root)
         flags = {"--repeat": options.workload.repeat, "--at": options.revision and state.commit}
         journals = [resuming.journal_of(s, options.version, flags, state.commit) for s in suites]
         for journal in journals:
@@ -208,7 +209,7 @@ def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | Non
     paths = [*filter(None, [options.from_file]), *options.later_files]
     runs = []
     for path in paths:
-        parts = formats.parts(path, options.input_format, options.encoding, task.name)
+        parts = recognition.parts(path, options.input_format, options.encoding, task.name)
         given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
         if warnings is not None:
             warnings += given.warnings
@@ -216,4 +217,4 @@ def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | Non
         check_answered(f"{suite.name} in {shown(path)}", outcomes)
         runs.append(inputs.stamped_from_file(suite, outcomes))
     names = ", ".join(path.name for path in paths)
-    return finished(suite, runs, {"from": names}, git.tree_state(suite.project.root))
+    return finished(suite, runs, {"from": names}, tree_state(suite.project.root))

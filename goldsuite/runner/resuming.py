@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.errors import InputError
 from goldsuite.model.names import LATEST

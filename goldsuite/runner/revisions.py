@@ -9,7 +9,7 @@ from hashlib import sha256
 from importlib.metadata import version as installed_version
 from pathlib import Path
 
-from goldsuite import git
+from goldsuite.git.repository import tree_state
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError, NoVerdictError, counted, some
 from goldsuite.model.progress import Progress
@@ -75,7 +75,7 @@ def _run(
     then = worktrees.as_at(suites, revision.commit, progress)
     try:
         with worktrees.checked_out(then, revision.commit) as root:
-            return answered(then, root, git.tree_state(root), Workload(), {}, progress)
+            return answered(then, root, tree_state(root), Workload(), {}, progress)
     except NoVerdictError as error:
         cause = f"at {revision.name}, {error.summary}"
         hint = "A worktree holds only committed files; `build` can make the others."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
-from goldsuite import git
+from goldsuite.git.repository import GitError, Repository
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
@@ -94,8 +94,8 @@ def _commit(store: Store, root: Path, name: str) -> str:
     if name == LATEST:
         raise unknown_version(store, name)
     try:
-        repository = git.Repository.around(root)
-    except git.GitError as error:
+        repository = Repository.around(root)
+    except GitError as error:
         raise unknown_version(store, name, f"It cannot be a git revision: {error.cause}.") from None
     if commit := repository.resolve(name):
         return commit

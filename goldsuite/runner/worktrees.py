@@ -10,10 +10,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from goldsuite import git
 from goldsuite.files.settings import SettingsFile
 from goldsuite.files.source import Source
 from goldsuite.git import contents
+from goldsuite.git.repository import GitError, Repository, outside_hooks
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import completeness
@@ -29,7 +29,7 @@ _INHERITED = ("build", "rebuild", "start", "ready", "env")
 """They bring a system up from a bare checkout, a need that often shows only after the commit."""
 
 
-def commit_of(repository: git.Repository, revision: str) -> str:
+def commit_of(repository: Repository, revision: str) -> str:
     if commit := repository.resolve(revision):
         return commit
     cure = SHALLOW_CURE if repository.shallow else suggest(revision, repository.names())
@@ -44,7 +44,7 @@ def as_at(
     Otherwise a change of model made in the settings would be compared with itself.
     """
     root = suites[0].project.root
-    repository = git.Repository.around(root)
+    repository = Repository.around(root)
     commit = commit_of(repository, revision)
     path = str(PurePosixPath(repository.relative(root), config.FILE_NAME))
     content = repository.content(commit, path) if repository.entry(commit, path) else b""
@@ -78,9 +78,9 @@ def _with_system(suite: OpenSuite, then: SettingsFile, progress: Progress) -> Op
 def checked_out(suites: Sequence[OpenSuite], revision: str) -> Iterator[Path]:
     """The project's folder at a revision, where no suite's system would answer as today's does."""
     today = suites[0].project.root
-    repository = git.Repository.around(today)
+    repository = Repository.around(today)
     commit, folder = commit_of(repository, revision), repository.relative(today)
-    with git.outside_hooks(), _worktree(repository, commit) as top:
+    with outside_hooks(), _worktree(repository, commit) as top:
         trees = _completed(repository, top, commit)
         root = top / folder
         # The project may be younger than the system that it tests.
@@ -97,7 +97,7 @@ def checked_out(suites: Sequence[OpenSuite], revision: str) -> Iterator[Path]:
         yield root
 
 
-def _completed(repository: git.Repository, top: Path, commit: str) -> Trees:
+def _completed(repository: Repository, top: Path, commit: str) -> Trees:
     """Give a new worktree its submodules and LFS files, and put its code before today's."""
     filled = contents.fill(repository, top, commit)
     trees = checkout.prepare(repository.top, repository.working_files(), top, filled.files)
@@ -110,7 +110,7 @@ def _completed(repository: git.Repository, top: Path, commit: str) -> Trees:
 
 
 @contextmanager
-def _worktree(repository: git.Repository, commit: str) -> Iterator[Path]:
+def _worktree(repository: Repository, commit: str) -> Iterator[Path]:
     _remove_stale(repository)
     # Outside the project, so that nothing finds today's files by looking in parent folders.
     with TemporaryDirectory(prefix=checkout.HOLDER_PREFIX, ignore_cleanup_errors=True) as holder:
@@ -128,13 +128,13 @@ def _lock(top: Path) -> FileLock:
     return FileLock(top.with_name("lock"), timeout=0)
 
 
-def _remove(repository: git.Repository, top: Path) -> None:
+def _remove(repository: Repository, top: Path) -> None:
     shutil.rmtree(top, ignore_errors=True)
-    with suppress(git.GitError):
+    with suppress(GitError):
         repository.remove_worktree(top)
 
 
-def _remove_stale(repository: git.Repository) -> None:
+def _remove_stale(repository: Repository) -> None:
     """Not `git worktree prune`, which would also forget the user's own on an unmounted disk."""
     for top in repository.worktrees():
         if top.name == "tree" and top.parent.name.startswith(checkout.HOLDER_PREFIX):

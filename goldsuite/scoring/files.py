@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldsuite import formats, tasks
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
+from goldsuite.formats import recognition
+from goldsuite.formats.format import Part
 from goldsuite.model.diffs import Diff
 from goldsuite.model.errors import InputError
 from goldsuite.model.scores import Score, SuiteScore
@@ -14,6 +15,7 @@ from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.scorer import Scorer
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.selection import ALL, Selection
+from goldsuite.tasks.lookup import task_named
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,18 +56,20 @@ def _forced(paths: Sequence[Path], reading: Reading) -> dict[Path, str]:
     """The files that --input-format is meant for: a golden and its answers may differ in format."""
     if (format := reading.input_format) is None:
         return {}
-    meant = [path for path in paths if not formats.plainly_other(path, format, reading.encoding)]
+    meant = [
+        path for path in paths if not recognition.plainly_other(path, format, reading.encoding)
+    ]
     return dict.fromkeys(meant or paths, format)
 
 
 def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteScore]:
     forced = _forced([gold, *tests], reading)
 
-    def parts_of(path: Path, task: str | None = None) -> list[formats.Part]:
-        return formats.parts(path, forced.get(path), reading.encoding, task)
+    def parts_of(path: Path, task: str | None = None) -> list[Part]:
+        return recognition.parts(path, forced.get(path), reading.encoding, task)
 
     parts = parts_of(gold)
-    task = tasks.named(parts[0].format.task)()
+    task = task_named(parts[0].format.task)()
     rules = Rules()
     if reading.rules:
         from goldsuite.scoring import rulefile  # It brings pydantic, which takes a while to load.

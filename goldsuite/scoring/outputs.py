@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from goldsuite.formats import Part
+from goldsuite.formats.format import Part
 from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from goldsuite.formats import Part
+from goldsuite.formats.format import Part
 from goldsuite.model.cases import Case
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task

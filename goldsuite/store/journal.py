@@ -12,7 +12,7 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.store.versions import Store
@@ -66,7 +66,7 @@ class Journal:
         raise InputError(
             "the journal is damaged, or from another release of goldsuite",
             "Start again without --resume.",
-            files.shown(self.path),
+            disk.shown(self.path),
         )
 
     def groups(self, repeat: int) -> Iterator[list[Outcome]]:
@@ -83,10 +83,10 @@ class Journal:
     def append(self, repeat: int, group: Sequence[Outcome]) -> None:
         if not group[0].status.ran:
             return
-        with files.writing_to(self.path):
+        with disk.writing_to(self.path):
             if not self._file:
                 if not self.path.exists():
-                    files.write(self.path, _encode(self.heading))
+                    disk.write(self.path, _encode(self.heading))
                 self._file = self.path.open("ab")
                 self._file.write(b"\n")  # Ends the heading, or a line that was cut short.
             self._file.write(_encode(_Line(repeat, list(group))) + b"\n")
@@ -97,12 +97,12 @@ class Journal:
         kept = [_Line(n, group) for n in range(repeat) for group in self.groups(n)]
         if kept:
             lines = [self.found(), *kept]
-            files.write(self.path, b"".join(_encode(line) + b"\n" for line in lines))
+            disk.write(self.path, b"".join(_encode(line) + b"\n" for line in lines))
         else:
             self.discard()
 
     def discard(self) -> None:
-        with files.writing_to(self.path):
+        with disk.writing_to(self.path):
             self.path.unlink(missing_ok=True)
 
 

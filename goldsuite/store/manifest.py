@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError
 from goldsuite.model.names import is_name

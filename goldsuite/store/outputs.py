@@ -18,7 +18,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
-from goldsuite.files import replacing
+from goldsuite.files.disk import replacing
 from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task

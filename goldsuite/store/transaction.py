@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.formats.editing.changes import FileChange, Packed, changed_meanwhile, content
 from goldsuite.model.errors import InputError, some
 from goldsuite.store.versions import Store
@@ -45,7 +45,7 @@ def save(root: Path, changes: Sequence[FileChange]) -> None:
             _check(change)
         try:
             if len(changes) > 1:  # One rename needs no record.
-                files.write(_record(root), msgspec.json.encode(_way_back(root, changes)))
+                disk.write(_record(root), msgspec.json.encode(_way_back(root, changes)))
             for change in changes:
                 _write_draft(change)
             for change in changes:
@@ -65,7 +65,7 @@ def recover(root: Path) -> None:
         return
     with Store(root).locked(LOCK):
         if restored := _roll_back(root):
-            names = some(map(files.shown, restored))
+            names = some(map(disk.shown, restored))
             _log.warning("a command was cut short, so its change to %s is undone", names)
 
 
@@ -116,7 +116,7 @@ def _roll_back(root: Path) -> list[Path]:
             _replace(change)
             restored.append(path)
         elif now != replaced.before:
-            _log.warning("%s was edited meanwhile, and stays as it is", files.shown(path))
+            _log.warning("%s was edited meanwhile, and stays as it is", disk.shown(path))
         _drop_draft(path)
     for folder in rollback.new_folders:
         with suppress(OSError):  # It is not empty, or was never made.
@@ -132,12 +132,12 @@ def _read(record: Path) -> _Rollback:
         raise InputError(
             "a change to the goldens was cut short, and this record of it is damaged",
             "Check the goldens and corpora with `git diff`, then delete this file.",
-            files.shown(record),
+            disk.shown(record),
         ) from None
 
 
 def _check(change: FileChange) -> None:
-    files.check_writable(change.path)
+    disk.check_writable(change.path)
     if _digest_on_disk(change.path) != _digest(change.old):
         raise changed_meanwhile(change.path)
 
@@ -146,7 +146,7 @@ def _draft(path: Path) -> Path:
     """Always the same name, so that what a killed command left can be found."""
     target = path.resolve()
     mark = sha256(os.fsencode(target.name)).hexdigest()[:8]
-    return files.draft_of(target, mark)
+    return disk.draft_of(target, mark)
 
 
 def _drop_draft(path: Path) -> None:
@@ -158,8 +158,8 @@ def _write_draft(change: FileChange) -> None:
     _drop_draft(change.path)
     if change.new is not None:
         with (
-            files.writing_to(change.path),
-            files.drafting(_draft(change.path), change.path) as file,
+            disk.writing_to(change.path),
+            disk.drafting(_draft(change.path), change.path) as file,
         ):
             file.writelines(change.new)
 
@@ -167,7 +167,7 @@ def _write_draft(change: FileChange) -> None:
 def _replace(change: FileChange) -> None:
     draft = _draft(change.path)
     target = change.path.resolve()
-    with files.writing_to(change.path):
+    with disk.writing_to(change.path):
         _check(change)  # Last of all: people edit while thousands of drafts are written.
         if change.new is None:
             target.unlink()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.names import LATEST, check_name, is_name
@@ -60,7 +60,7 @@ class Version:
     def write(self, recordings: Mapping[str, Recording | None]) -> None:
         """Add or replace suites, or drop those given as None. Hold the store's lock for this."""
         entries = self.suites()
-        with files.writing_to(self.folder):
+        with disk.writing_to(self.folder):
             self.mend()
             try:
                 self._fill_draft(entries, recordings)
@@ -96,7 +96,7 @@ class Version:
                 entries[suite] = outputs.write(
                     self._draft, suite, new.task, new.runs, new.provenance
                 )
-        files.write(self._draft / manifest.FILE_NAME, manifest.encode(Manifest(suites=entries)))
+        disk.write(self._draft / manifest.FILE_NAME, manifest.encode(Manifest(suites=entries)))
 
 
 class Store:
@@ -134,7 +134,7 @@ class Store:
     def prepare(self) -> Path:
         """The private folder, made so that git ignores it whatever the project's own rules say."""
         if not (self.private / ".gitignore").exists():
-            files.write(self.private / ".gitignore", "*\n")
+            disk.write(self.private / ".gitignore", "*\n")
         return self.private
 
     @contextmanager
@@ -142,14 +142,14 @@ class Store:
         """Keep other goldsuite processes out. The system frees the lock if this one is killed."""
         path = self.prepare() / "locks" / f"{name}.lock"
         lock = FileLock(path, timeout=patience)
-        with files.writing_to(path):
+        with disk.writing_to(path):
             try:
                 lock.acquire()
             except Timeout:
                 raise InputError(
                     "another goldsuite is at work on this in the same project",
                     "Wait for it to finish, then try again.",
-                    files.shown(path),
+                    disk.shown(path),
                 ) from None
         try:
             yield

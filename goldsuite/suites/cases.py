@@ -8,10 +8,10 @@ from hashlib import sha256
 from operator import itemgetter
 from pathlib import Path
 
-from goldsuite import formats
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.files.source import Source
-from goldsuite.formats import Part, folders
+from goldsuite.formats import folders, recognition
+from goldsuite.formats.format import Part
 from goldsuite.model.cases import Case, Record, Records
 from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.task import Task
@@ -147,7 +147,7 @@ def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
     """The records of a file or folder. In a folder, ids get the file's name in front."""
     for part in parts:
         if part.format.task != task.name:
-            raise formats.wrong_task(part, task.name)
+            raise recognition.wrong_task(part, task.name)
         for record in part.format.read(part.source):
             record.id = _in_folder(part, record.id)
             yield part, record
@@ -156,7 +156,7 @@ def records(parts: Sequence[Part], task: Task) -> Iterator[tuple[Part, Record]]:
 def in_bulk(part: Part, task: Task) -> Iterator[Record | Records]:
     """What `records` gives for one file, with runs of plain ones as columns."""
     if part.format.task != task.name:
-        raise formats.wrong_task(part, task.name)
+        raise recognition.wrong_task(part, task.name)
     for found in part.format.read_bulk(part.source):
         if part.name and isinstance(found, Records):
             found.ids = [_in_folder(part, id) for id in found.ids]
@@ -254,7 +254,9 @@ def read_corpus(path: Path, task: Task, encoding: str | None) -> Corpus:
 
 
 def _inputs(source: Source, name: str, task: Task) -> Iterator[Record]:
-    format = None if source.path.suffix.lower() == ".txt" else formats.recognise(source, task.name)
+    format = (
+        None if source.path.suffix.lower() == ".txt" else recognition.recognise(source, task.name)
+    )
     if format and format.task == task.name:
         return (record for _, record in records([Part(source, format, name)], task))
     lines = ((number, line) for number, line in source.lines() if line.strip())

@@ -9,10 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from goldsuite import formats, systems, tasks
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.files.settings import Key, Settings, SettingsFile, refusal
 from goldsuite.files.source import Source
+from goldsuite.formats import recognition
+from goldsuite.formats.format import Layout, Part
 from goldsuite.model.errors import InputError, some, suggest
 from goldsuite.model.names import check_name
 from goldsuite.model.system import System
@@ -23,6 +24,8 @@ from goldsuite.suites.selection import unmatched
 from goldsuite.suites.settings import GateSettings as GateSettings
 from goldsuite.suites.settings import SuiteSettings
 from goldsuite.suites.settings import Waiver as Waiver
+from goldsuite.systems.lookup import chosen_by
+from goldsuite.tasks.lookup import task_named
 
 FILE_NAME = "goldsuite.toml"
 
@@ -85,12 +88,12 @@ class Suite:
         """Those of its table that are not meant for another suite of its group."""
         return [waiver for waiver in self.settings.waive if waiver.suite in (None, self.name)]
 
-    def golden_parts(self, path: Path) -> list[formats.Part]:
+    def golden_parts(self, path: Path) -> list[Part]:
         """The files of its golden, which lies at `path`, read as the settings say."""
         settings = self.settings
         stated = settings.columns or settings.fields
-        layout = formats.Layout(settings.columns, settings.fields) if stated else None
-        return formats.parts(path, settings.format, settings.encoding, self.task.name, layout)
+        layout = Layout(settings.columns, settings.fields) if stated else None
+        return recognition.parts(path, settings.format, settings.encoding, self.task.name, layout)
 
 
 @dataclass(frozen=True)
@@ -186,7 +189,7 @@ def _of_member(
 ) -> dict[str, Any]:
     """A group's table as it is for one file: the golden, or else the corpus."""
     with file.reading(["suites", group, "task"]):
-        kind = tasks.named(table["task"]) if isinstance(table.get("task"), str) else None
+        kind = task_named(table["task"]) if isinstance(table.get("task"), str) else None
     has_own_golden = groups.PLACEHOLDER in str(table.get("golden"))
     does_without = kind and not kind.needs_golden and "corpus" not in table
     key = "corpus" if has_own_golden or does_without else "golden"
@@ -216,8 +219,8 @@ def read_system(
     common = file.validated(_AnySystem, {k: v for k, v in table.items() if k in shared}, where)
     own = {key: value for key, value in table.items() if key not in shared}
     with file.reading(where):
-        kind = systems.chosen_by(own, task)
-    for key in tasks.named(task).option_names if task else ():
+        kind = chosen_by(own, task)
+    for key in task_named(task).option_names if task else ():
         if key in own and key not in kind.Settings.model_fields:
             cause = f"`{key}` is a setting of the suite, not of the system"
             raise file.error([*where, key], cause, "Move it to the [suites.NAME] table.")
@@ -232,7 +235,7 @@ def _suite(
     with file.reading(where):
         check_name(name, "suite")
     with file.reading([*where, "task"]):
-        kind = tasks.named(table["task"]) if isinstance(table.get("task"), str) else None
+        kind = task_named(table["task"]) if isinstance(table.get("task"), str) else None
     own = kind.option_names if kind else ()
     for key in table:
         if key not in (known := [*SuiteSettings.model_fields, *own]):
@@ -281,4 +284,4 @@ def _system_keys(
     if not task or name not in top.systems:
         return []
     with file.reading(["systems", name]):
-        return list(systems.chosen_by(top.systems[name], task.name).Settings.model_fields)
+        return list(chosen_by(top.systems[name], task.name).Settings.model_fields)

@@ -13,7 +13,7 @@ from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.files.source import Source
 from goldsuite.model.errors import GoldsuiteError, InputError
 from goldsuite.suites.groups import PLACEHOLDER
@@ -35,9 +35,9 @@ def protect_data(output: Path, near: Iterable[Path] = ()) -> None:
     """
     for root in _projects(output, near):
         inputs, patterns = _inputs(root)
-        files.protect([*inputs, root / ".goldsuite/latest"], output)
+        disk.protect([*inputs, root / ".goldsuite/latest"], output)
         if output.is_file() and (holder := _holder(output, inputs)):
-            raise _refusal(output, f"write over a file of {files.shown(holder)}")
+            raise _refusal(output, f"write over a file of {disk.shown(holder)}")
         for pattern in patterns:
             if _would_match(output, root, pattern):
                 raise _refusal(output, f"write over or add to the files that match {pattern!r}")
@@ -47,7 +47,7 @@ def protect_others(
     output: Path, kind: str, is_of_kind: Callable[[Path], bool], near: Iterable[Path] = ()
 ) -> None:
     """Refuse to replace a file of a project, unless it is empty or of the output's own kind."""
-    if files.is_stream(output) or not output.exists():
+    if disk.is_stream(output) or not output.exists():
         return
     is_empty = output.stat().st_size == 0
     if not is_empty and is_of_kind(output):
@@ -59,13 +59,13 @@ def protect_others(
             raise InputError(
                 f"this would write over a file of the project that is not {kind}",
                 "Choose another place for the output, or delete the file first.",
-                files.shown(output),
+                disk.shown(output),
             )
 
 
 def _refusal(output: Path, harm: str) -> InputError:
     cause = f"this would {harm}, which goldsuite reads"
-    return InputError(cause, "Choose another place for the output.", files.shown(output))
+    return InputError(cause, "Choose another place for the output.", disk.shown(output))
 
 
 def _folders_above(path: Path) -> list[Path]:

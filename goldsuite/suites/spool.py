@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from goldsuite.files import writing_to
+from goldsuite.files.disk import writing_to
 from goldsuite.model.limits import MEGABYTE
 
 _IN_MEMORY = 4 * MEGABYTE

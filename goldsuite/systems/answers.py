@@ -5,8 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from goldsuite import formats
 from goldsuite.files.settings import refusal
+from goldsuite.formats.format import Format
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
@@ -14,7 +15,7 @@ from goldsuite.model.task import Task
 
 def _format_name(name: str) -> str:
     try:
-        return formats.named(name).name
+        return format_named(name).name
     except InputError as error:
         raise refusal(error.cause, error.cure) from None
 
@@ -22,9 +23,9 @@ def _format_name(name: str) -> str:
 FormatName = Annotated[str, AfterValidator(_format_name)]
 
 
-def output_format(name: str | None, task: Task) -> formats.Format:
+def output_format(name: str | None, task: Task) -> Format:
     """The format that a system's `output` setting names, or else the task's usual one."""
-    format = formats.named(name or task.default_output, task.name)
+    format = format_named(name or task.default_output, task.name)
     if format.task != task.name:
         raise InputError(
             f'output = "{name}" is a format of the {format.task} task, not of {task.name}',

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.goldens import corpus
 from goldsuite.goldens.golden import Golden, commit
 from goldsuite.goldens.outputs import refuse
@@ -110,7 +110,7 @@ class NewCase:
         patch = scratch.patch([change])
         refuse(patch, "added")
         for file in patch.files:
-            files.write(file.path, file.after or b"")
+            disk.write(file.path, file.after or b"")
 
 
 def _check_new(typed: Record, tags: Sequence[str], golden: Golden) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from goldsuite import git
+from goldsuite.git.repository import GitError, Repository
 from goldsuite.model.cases import Status
 from goldsuite.model.commits import Commit
 from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError
@@ -24,7 +24,7 @@ def bisect(
     suites: Sequence[str] = (),
     progress: Progress = SILENT,
 ) -> Bisection:
-    repository = git.Repository.around(project.root)
+    repository = Repository.around(project.root)
     suite, index = find_case(open_suites(project, suites), case)
     if index in suite.cases.without_golden:
         raise suite.mismatches()[0]
@@ -42,7 +42,7 @@ def bisect(
     return search.narrow(first, last)
 
 
-def _commit(repository: git.Repository, suite: OpenSuite, name: str) -> Commit:
+def _commit(repository: Repository, suite: OpenSuite, name: str) -> Commit:
     """A git revision, or else the commit at which a version was recorded."""
     store = Store(suite.project.root)
     if not repository.resolve(name) and store.has(name):
@@ -54,9 +54,7 @@ def _commit(repository: git.Repository, suite: OpenSuite, name: str) -> Commit:
     return repository.commit(worktrees.commit_of(repository, name))
 
 
-def _check_order(
-    repository: git.Repository, good: tuple[str, Commit], bad: tuple[str, Commit]
-) -> None:
+def _check_order(repository: Repository, good: tuple[str, Commit], bad: tuple[str, Commit]) -> None:
     base = repository.merge_base(good[1].id, bad[1].id)
     if base == good[1].id != bad[1].id:
         return
@@ -76,7 +74,7 @@ def _only(suite: OpenSuite, indices: Sequence[int]) -> OpenSuite:
 
 class _Search:
     def __init__(
-        self, repository: git.Repository, suite: OpenSuite, index: int, progress: Progress
+        self, repository: Repository, suite: OpenSuite, index: int, progress: Progress
     ) -> None:
         self.repository, self.progress = repository, progress
         self.whole, self.index = suite, index
@@ -113,7 +111,7 @@ class _Search:
             return None
         try:
             case = self._score(commit).cases[0]
-        except git.GitError:
+        except GitError:
             raise
         except GoldsuiteError as error:
             self.skipped[commit.id] = commit

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldsuite import files, formats, tasks
+from goldsuite.files import disk
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Part, Unwritable, Written
+from goldsuite.formats import recognition
+from goldsuite.formats.format import Format, Part, Unwritable, Written
+from goldsuite.formats.lookup import every_format, format_named
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
@@ -15,6 +17,7 @@ from goldsuite.suites import ownership
 from goldsuite.suites.cases import Cases, records, tags_of_file
 from goldsuite.tasks.calls import tools_file
 from goldsuite.tasks.calls.tools import FILE_SUFFIX
+from goldsuite.tasks.lookup import task_named
 from goldsuite.tasks.parse.formats import conversion
 
 _TREE_WRITERS = {"conllu": conversion.to_conllu, "etap": conversion.to_etap}
@@ -40,15 +43,15 @@ def convert(
     tools: Path | None = None,
 ) -> Converted:
     parts = [] if input_format else _as_its_suite_reads_it(source)
-    parts = parts or formats.parts(source, input_format, encoding)
-    task = tasks.named(parts[0].format.task)()
+    parts = parts or recognition.parts(source, input_format, encoding)
+    task = task_named(parts[0].format.task)()
     target = _target(to, output, task)
-    files.protect([source], output)
+    disk.protect([source], output)
     read = _checked(parts, task)
     if not read:
-        raise InputError("the file holds no cases", "Check the path.", files.shown(source))
+        raise InputError("the file holds no cases", "Check the path.", disk.shown(source))
     given = [record for _, record in read]
-    if not (tools or files.is_stream(output)) and tools_file.are_repeated_in_a_log(parts, given):
+    if not (tools or disk.is_stream(output)) and tools_file.are_repeated_in_a_log(parts, given):
         tools = output.with_suffix(FILE_SUFFIX)
     moved = _moved_tools(given, task, tools, source, output) if tools else None
     try:
@@ -75,7 +78,7 @@ def _moved_tools(
 ) -> tools_file.MovedTools:
     if task.name != "calls":
         raise InputError(f"cases of the {task.name} task have no tools", "Leave out --tools.")
-    files.protect([source], path)
+    disk.protect([source], path)
     if path.resolve() == output.resolve():
         raise InputError("--tools names OUT", "Give the tools a file of their own.")
     return tools_file.move_out(given, path)
@@ -101,7 +104,7 @@ def _as_its_suite_reads_it(source: Path) -> list[Part]:
 def _target(name: str | None, output: Path, task: Task) -> Format:
     fitting = [
         format
-        for format in formats.every()
+        for format in every_format()
         if format.task == task.name and (format.writable or format.name in _TREE_WRITERS)
     ]
     if not fitting:
@@ -115,7 +118,7 @@ def _target(name: str | None, output: Path, task: Task) -> Format:
         if not own or output.suffix.lower() in (".json", ".in"):
             raise InputError(f"the name {output.name!r} does not say which format to write", cure)
         return min(own, key=lambda format: format.precedence)
-    target = formats.named(name, task.name)
+    target = format_named(name, task.name)
     if target.task != task.name:
         raise InputError(f"{name} is a format of the {target.task} task, not of {task.name}", cure)
     if target not in fitting:
@@ -133,7 +136,7 @@ def _protect_project(written: Written, source: Path, output: Path) -> None:
     """Not even --force replaces what a project needs. A golden that is not there yet is free."""
 
     def holds_cases(path: Path) -> bool:
-        return path.name in written.contents or formats.recognise(Source(path)) is not None
+        return path.name in written.contents or recognition.recognise(Source(path)) is not None
 
     for path in (output, *(output / name for name in written.contents)):
         if path.exists():
@@ -159,7 +162,7 @@ def _checked(parts: list[Part], task: Task) -> list[tuple[Part, Record]]:
 def _make_way(written: Written, output: Path, force: bool) -> None:
     for path in (output / name for name in written.contents):
         if path.is_dir():
-            raise InputError("this is a folder", "Name a file to write.", files.shown(path))
+            raise InputError("this is a folder", "Name a file to write.", disk.shown(path))
         if path.is_file() and not force:
             cure = "Choose another name, or replace it with --force."
-            raise InputError("the file exists already", cure, files.shown(path))
+            raise InputError("the file exists already", cure, disk.shown(path))

@@ -6,19 +6,20 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from goldsuite import files
-from goldsuite.dialtest import Models, Plan, languages, pairs
+from goldsuite.dialtest import languages, pairs
 from goldsuite.dialtest.chat import Assistant
 from goldsuite.dialtest.examiner import Examiner
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
-from goldsuite.dialtest.operators import Operator
+from goldsuite.dialtest.operator import Operator
+from goldsuite.dialtest.plan import Models, Plan
 from goldsuite.dialtest.reviewed import generated_part
 from goldsuite.dialtest.search import Search
 from goldsuite.dialtest.seeds import Seed
 from goldsuite.dialtest.tasks import SEEDS
 from goldsuite.dialtest.training import check_output
 from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.files import disk
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, counted, suggest
 from goldsuite.model.progress import SILENT, Progress
@@ -103,10 +104,10 @@ def _run(
     except BaseException:
         if kept := sum(trial.kept for trial in search.trials):
             _save(search.trials, task, output)
-            progress.note(f"Kept the {counted(kept, 'variant')} so far in {files.shown(output)}.")
+            progress.note(f"Kept the {counted(kept, 'variant')} so far in {disk.shown(output)}.")
         raise
     if not any(trial.kept for trial in search.trials):
-        files.write(output, "")
+        disk.write(output, "")
 
 
 def _seeds(suite: OpenSuite, kind: type[Seed]) -> dict[int, Seed]:
@@ -181,7 +182,7 @@ def _check_output(output: Path, suite: OpenSuite) -> None:
         raise InputError(
             "this exists, and holds cases or decisions that generate did not write",
             "Choose another file for the output.",
-            files.shown(output),
+            disk.shown(output),
         )
 
 
@@ -203,4 +204,4 @@ def _is_disposable(path: Path) -> bool:
 def _save(trials: Sequence[Trial], task: Task, output: Path) -> None:
     if records := [trial.record for trial in trials if trial.kept]:
         container = task.container(records[0])
-        files.write(output, container.head + "".join(records) + container.tail)
+        disk.write(output, container.head + "".join(records) + container.tail)

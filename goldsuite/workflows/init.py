@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from goldsuite import files, formats, tasks
+from goldsuite.files import disk
+from goldsuite.formats import recognition
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.scoring.understanding import Understanding, understand
 from goldsuite.suites.cases import read_golden
 from goldsuite.suites.config import FILE_NAME
+from goldsuite.tasks.lookup import task_named
 
 _DEMO = (FILE_NAME, "grammar.toml", "corpora", "golden", "reports")
 _BATCH_CASES = 2000
@@ -73,13 +76,13 @@ def around(
     """A project for a golden, which is copied in unless it lies in the folder already."""
     overrides = {"format": input_format, "encoding": encoding}
     if golden is None:
-        task = tasks.named("parse")()
+        task = task_named("parse")()
         limits = _limits(task, _metrics_of(task, [_TREE]), has_labels=True)
         settings = _settings(task, "conllu", Path("golden/main.conllu"), overrides, limits)
         _create(folder, {Path(FILE_NAME): settings})
         return None
-    parts = formats.parts(golden, input_format, encoding)
-    task = tasks.named(parts[0].format.task)()
+    parts = recognition.parts(golden, input_format, encoding)
+    task = task_named(parts[0].format.task)()
     cases = read_golden(parts, task)
     understood = understand(parts, cases, task)
     has_labels = any(any(task.labels(case)) for case in cases)
@@ -133,7 +136,7 @@ def _settings(
 ) -> bytes:
     name = re.sub(r"[^\w-]+", "-", golden.stem).strip("-")[:40] or "main"
     # A parser is more likely to print the usual format than a golden's variant of it.
-    output = formats.named(format, task.name).variant_of or format
+    output = format_named(format, task.name).variant_of or format
     reading = "".join(f"{key} = {json.dumps(value)}\n" for key, value in overrides.items() if value)
     return _SETTINGS.format(
         system=_SYSTEMS.get(task.name, _ANY_SYSTEM).replace("FORMAT", output),
@@ -157,11 +160,11 @@ def _create(folder: Path, contents: Mapping[Path, bytes]) -> None:
     for name in sorted(contents, key=lambda name: name != Path(FILE_NAME)):
         if (folder / name).exists():
             cure = "Start the project in another folder."
-            raise InputError("the file exists already", cure, files.shown(folder / name))
+            raise InputError("the file exists already", cure, disk.shown(folder / name))
     for name, content in contents.items():
-        files.write(folder / name, content)
-    with files.writing_to(folder):
+        disk.write(folder / name, content)
+    with disk.writing_to(folder):
         for name in (Path("corpora"), Path("golden"), Path("reports")):
             (folder / name).mkdir(exist_ok=True)
     if not (folder / ".gitignore").exists():
-        files.write(folder / ".gitignore", ".goldsuite/\n")
+        disk.write(folder / ".gitignore", ".goldsuite/\n")

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from goldsuite import files, formats
 from goldsuite.dialtest import english
 from goldsuite.dialtest.reviewed import REJECTED, Variants
 from goldsuite.dialtest.training import Reader, check_output, train_into
+from goldsuite.files import disk
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.suites import config
-from goldsuite.tasks.nlu import compare, neural
+from goldsuite.tasks.nlu import compare
 from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.neural import Recipe
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Recipe, require
 from goldsuite.tasks.nlu.utterance import Utterance
 
 
@@ -78,7 +79,7 @@ def _variants(path: Path) -> list[Utterance]:
         raise InputError(
             f"the case {stray.id} has no origin, so it may be a variant of a test case",
             "Give files that `goldsuite generate` wrote, and put other cases in the golden.",
-            files.shown(path),
+            disk.shown(path),
         )
     rejected = _rejected(path)
     return [v for v in found if v.id not in rejected and (v.origin or {}).get("review") != REJECTED]
@@ -113,7 +114,7 @@ def split(sources: Sources, progress: Progress = SILENT) -> Split:
     ]
     if not added:
         raise InputError(
-            f"no variant has a seed that is in {files.shown(sources.golden)} and is no test case",
+            f"no variant has a seed that is in {disk.shown(sources.golden)} and is no test case",
             "Run `goldsuite generate` on a suite whose golden is the training data.",
         )
     if rest := len(variants) - len(transformed) - len(added):
@@ -136,11 +137,11 @@ def retrain(
     sources: Sources, model: Path | None, output: Path, progress: Progress = SILENT
 ) -> Retrained:
     """The new model is trained afresh, as `model` was. Without one, so is the model before."""
-    neural.require("torch", "retraining")
+    require("torch", "retraining")
     from goldsuite.tasks.nlu.neural import prediction, storage, training
 
-    before_weights = [model / neural.WEIGHTS] if model else []
-    check_output(output / neural.WEIGHTS, [*sources.paths, *before_weights])
+    before_weights = [model / WEIGHTS] if model else []
+    check_output(output / WEIGHTS, [*sources.paths, *before_weights])
     if sources.test is None:
         raise InputError("there is nothing to measure the new model on", "Add --test GOLDEN.")
     data = split(sources, progress)
@@ -157,14 +158,12 @@ def retrain(
 
 def export(sources: Sources, format_name: str, output: Path, progress: Progress = SILENT) -> int:
     """How many utterances were written."""
-    format = formats.named(format_name, "nlu")
+    format = format_named(format_name, "nlu")
     if format.task != "nlu":
         raise InputError(f"{format.name} is not a format for utterances", "Use one such as jsonl.")
     check_output(output, sources.paths)
     if output.exists():
-        raise InputError(
-            "this exists, and may be a golden", "Remove it first.", files.shown(output)
-        )
+        raise InputError("this exists, and may be a golden", "Remove it first.", disk.shown(output))
     data = split(sources, progress)
     added = data.added
     # In the other formats, a variant that lost its slots would teach that it has none.

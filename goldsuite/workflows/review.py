@@ -7,11 +7,11 @@ from datetime import date
 from hashlib import sha256
 from pathlib import Path
 
-from goldsuite import files
 from goldsuite.dialtest import pairs
 from goldsuite.dialtest.reviewed import ACCEPTED, REJECTED, Variants
-from goldsuite.formats.editing import Splice
+from goldsuite.files import disk
 from goldsuite.formats.editing.changes import FileChange, Packed, Undo, changed_meanwhile, content
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
 from goldsuite.goldens.golden import commit
 from goldsuite.goldens.outputs import Outputs, recorded
@@ -295,7 +295,7 @@ class VariantReview(Review):
         variants = self.variants
         path = self.project.root / pairs.FILE_NAME
         with Store(self.project.root).locked(transaction.LOCK):
-            files.check_writable(path)
+            disk.check_writable(path)
             before = content(path)
             pairs.append(self.project.root, *pair, allowed)
             change = FileChange(path, Packed.of(before), Packed.of(content(path)))

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from goldsuite.dialtest.training import Reader, check_output, train_into
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.tasks.nlu import neural
-from goldsuite.tasks.nlu.neural import Recipe
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Recipe, require
 
 if TYPE_CHECKING:
     from goldsuite.tasks.nlu.neural.network import Description
@@ -17,7 +16,7 @@ def train(
     goldens: Sequence[Path], output: Path, recipe: Recipe, read: Reader, progress: Progress = SILENT
 ) -> tuple[int, "Description"]:
     """How many utterances the saved model was trained on, and what it knows."""
-    neural.require("torch", "training")
-    check_output(output / neural.WEIGHTS, goldens)
+    require("torch", "training")
+    check_output(output / WEIGHTS, goldens)
     data = [utterance for path in goldens for utterance in read(path)]
     return len(data), train_into(output, data, recipe, progress).description

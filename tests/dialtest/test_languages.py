@@ -3,9 +3,10 @@ from random import Random
 
 import pytest
 
-from goldsuite.dialtest import Models, operators
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.operator import operator_named
+from goldsuite.dialtest.plan import Models
 from tests.support.dialtest import project, records, values, wording
 
 CHINESE = wording("请播放[周杰伦](artist)的歌")
@@ -14,7 +15,7 @@ RUSSIAN = wording("включи ещё [джаз](genre) погромче")
 
 def rewrites(name, source, language):
     guard = Guard(Lexicon([source]), {}, language=language)
-    made = operators.named(name)(guard, Models()).rewrites(source, Random(0))
+    made = operator_named(name)(guard, Models()).rewrites(source, Random(0))
     return [rewrite for rewrite in made if not guard.objection(source, rewrite)]
 
 

@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldsuite import plugins
-from goldsuite.dialtest import Models, operators, pivots
+from goldsuite.dialtest import pivots
+from goldsuite.dialtest.operator import operator_named
+from goldsuite.dialtest.plan import Models
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.tasks.nlu.neural import language
@@ -45,7 +47,7 @@ def reversing(questions):
 
 @cache
 def operator(name, on=True):
-    return loaded(operators.named(name), guard(on), pivot_commands=[REVERSER], chat=reversing)
+    return loaded(operator_named(name), guard(on), pivot_commands=[REVERSER], chat=reversing)
 
 
 def texts(name, source, on=True):
@@ -150,7 +152,7 @@ def test_apertium_makes_a_round_trip_and_the_guard_sifts_it():
         lacking("apertium")
     fair = wording("i want to see [the house](movie) at a [cinema](place)", "FindFilm")
     garbled = wording("can you add this song to my list", "AddSong")
-    kind, command = operators.named("back-translate"), [pivots.APERTIUM]
+    kind, command = operator_named("back-translate"), [pivots.APERTIUM]
     plain, guarded = (loaded(kind, guard(on), pivot_commands=command) for on in (False, True))
     for own in (plain, guarded):
         own.prepare([fair, garbled])
@@ -167,7 +169,7 @@ def test_a_pair_of_models_makes_a_round_trip():
         "google-t5/t5-small=translate English to French,"
         "google/flan-t5-base=translate French to English"
     )
-    own = loaded(operators.named("back-translate"), guard(on=False), pivots=[pivot])
+    own = loaded(operator_named("back-translate"), guard(on=False), pivots=[pivot])
     source = wording("what is the weather going to be like in [Paris](city)")
     (rewrite,) = own.rewrites(source, Random(0))
     assert "weather" in rewrite.text
@@ -193,7 +195,7 @@ def test_what_is_missing_is_named_with_its_install_command(monkeypatch, tmp_path
         pivots.by_command("no-such-translator -u")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(InputError, match="hf download nobody/nothing"):
-        operators.named("insert")(guard(on=False), Models(masked="nobody/nothing"))
+        operator_named("insert")(guard(on=False), Models(masked="nobody/nothing"))
     monkeypatch.setattr(nltk.data, "path", [])
     monkeypatch.setattr(wordnet, "_DEBIAN", tmp_path)
     with pytest.raises(InputError, match=r"nltk\.downloader wordnet.*wordnet-base"):
@@ -212,7 +214,7 @@ def test_a_word_that_carries_the_intent_gives_way_to_one_from_the_thesaurus(mark
 
 def test_a_translator_sees_no_slot_or_host_and_each_change_is_an_edit_of_its_own():
     command = "sed -e s/table/desk/g -e s/small/little/g"
-    own = operators.named("back-translate")(guard(on=False), Models(pivot_commands=[command]))
+    own = operator_named("back-translate")(guard(on=False), Models(pivot_commands=[command]))
     source = wording("a small red table at [small table](place) from table.example.org")
     (rewrite,) = own.rewrites(source, Random(0))
     assert rewrite.text == "a little red desk at small table from table.example.org"

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from goldsuite.dialtest import Models
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.plan import Models
 from goldsuite.dialtest.trees.seed import TreeSeed
 from goldsuite.model.cases import Case
 from goldsuite.suites import config

@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from goldsuite.dialtest import Plan, chains, weaknesses
+from goldsuite.dialtest import chains, weaknesses
+from goldsuite.dialtest.plan import Plan
 from goldsuite.dialtest.variants import Edit, Trial, Variant
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config

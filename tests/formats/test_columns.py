@@ -8,7 +8,8 @@ import openpyxl
 import pytest
 
 import goldsuite
-from goldsuite import formats
+from goldsuite.formats import recognition
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import jsonl
 from tests.support.nlu import gist, lines, read, slot
@@ -217,7 +218,7 @@ def test_an_intent_may_look_like_a_tag(folder):
 
 
 def test_the_address_of_a_source_is_no_comment_to_warn_of(folder):
-    (part,) = formats.parts(folder.write("golden", "#\thttp://a.example\n1\tUlm\tB-x\tO\n"))
+    (part,) = recognition.parts(folder.write("golden", "#\thttp://a.example\n1\tUlm\tB-x\tO\n"))
     assert list(part.format.unscored(part.source)) == []
 
 
@@ -339,7 +340,7 @@ def test_a_broken_row_is_refused_with_its_line(folder, content, says):
 def test_a_system_may_print_a_layout_among_banners(name):
     cases = [(["fly", "to", "New", "York"], "go", [(2, 4, "city")])] * 3
     printed = "Loading the model now\n" + joined(" ")(LAYOUTS[name](cases)).decode()
-    format = formats.named("mixatis" if name == "MixATIS" else "bio", "nlu")
+    format = format_named("mixatis" if name == "MixATIS" else "bio", "nlu")
     found = [gist(jsonl.utterance(record.body)) for record in format.read_printed(printed)]
     assert [(text, spans) for text, _, spans in found] == [
         ("fly to New York", [("city", "New York")])

@@ -14,10 +14,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import goldsuite
-from goldsuite import formats, tasks
+from goldsuite import formats
+from goldsuite.formats import recognition
+from goldsuite.formats.format import Unwritable
+from goldsuite.formats.lookup import every_format
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
+from goldsuite.tasks.lookup import task_named
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
 from goldsuite.workflows.convert import convert
@@ -35,7 +39,7 @@ SAMPLES = {
     ),
 }
 TREES = ("conllu", "etap")
-WRITABLE = [format for format in formats.every() if format.writable or format.name in TREES]
+WRITABLE = [format for format in every_format() if format.writable or format.name in TREES]
 NLU = [format for format in WRITABLE if format.task == "nlu"]
 every_format = pytest.mark.parametrize("format", WRITABLE, ids=lambda f: f"{f.task}-{f.name}")
 every_nlu_format = pytest.mark.parametrize("format", NLU, ids=lambda format: format.name)
@@ -68,13 +72,13 @@ def files_of(path):
 @every_format
 def test_content_alone_shows_the_format(format, sample):
     task = format.task if ready_made(format, "answers") else None
-    assert [part.format for part in formats.parts(sample, task=task)] == [format]
+    assert [part.format for part in recognition.parts(sample, task=task)] == [format]
 
 
 @every_format
 def test_it_serves_as_golden_and_as_answers(folder, format, sample):
     original = folder / "original"
-    cases = sum(1 for part in formats.parts(original) for _ in part.format.read(part.source))
+    cases = sum(1 for part in recognition.parts(original) for _ in part.format.read(part.source))
     pairs = [] if ready_made(format, "goldens") else [(original, sample)]
     pairs += [] if ready_made(format, "answers") else [(sample, original)]
     for gold, test in pairs:
@@ -118,13 +122,13 @@ def damaged(content, chance):
 
 @every_format
 def test_damage_gives_a_result_or_an_input_error(format, sample):
-    chance, task, refused = random.Random(1), tasks.named(format.task)(), 0
+    chance, task, refused = random.Random(1), task_named(format.task)(), 0
     originals = {path: path.read_bytes() for path in files_of(sample)}
     for _ in range(100):
         for path, content in originals.items():
             path.write_bytes(damaged(content, chance))
         try:
-            formats.recognise(source := formats.Source(sample))
+            recognition.recognise(source := formats.Source(sample))
             for record in format.read(source):
                 if record.error:
                     raise record.error
@@ -153,7 +157,7 @@ def test_a_writer_keeps_a_case_or_refuses_it(tmp_path_factory, format, before, w
     original = Utterance(text=text, intent=f"i{intent}i", slots=slots)
     try:
         written = format.write([jsonl.record(original)])
-    except formats.Unwritable:
+    except Unwritable:
         assert format.name != "jsonl"
         return
     written.save(path)

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 import goldsuite
-from goldsuite import formats
+from goldsuite.formats import recognition
 from goldsuite.scoring import outputs
 from goldsuite.suites.cases import from_corpus, read_corpus, read_golden
 from goldsuite.tasks.nlu.task import NluTask
@@ -30,7 +30,7 @@ def zipped():
 
 
 def golden(folder):
-    return read_golden(formats.parts(folder / "gold"), NluTask())
+    return read_golden(recognition.parts(folder / "gold"), NluTask())
 
 
 def corpus(folder):
@@ -93,7 +93,7 @@ def test_what_is_skipped_or_empty_is_named(folder):
     assert cases.texts == ["hi"]
     (warning,) = cases.warnings
     assert all(f"gold/{name}" in warning for name in names)
-    (warning,) = outputs.read(formats.parts(folder / "gold"), NluTask()).warnings
+    (warning,) = outputs.read(recognition.parts(folder / "gold"), NluTask()).warnings
     assert all(f"gold/{name}" in warning for name in names)
 
 

@@ -5,7 +5,8 @@ import random
 import pytest
 
 import goldsuite
-from goldsuite import formats
+from goldsuite.formats import recognition
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.parse.formats.conllu import numbered_rows
 from tests.formats.test_columns import SAVED, project
@@ -105,7 +106,7 @@ def test_a_declaration_that_a_parser_copied_is_passed_over(folder):
     ],
 )
 def test_a_table_of_utterances_with_numbers_is_no_treebank(folder, header, row):
-    (part,) = formats.parts(folder.write("golden", f"{header}\n" + f"{row}\n" * 20))
+    (part,) = recognition.parts(folder.write("golden", f"{header}\n" + f"{row}\n" * 20))
     assert part.format.name == "csv"
 
 
@@ -117,7 +118,7 @@ def test_role_columns_may_begin_late_in_a_file(folder):
 
 
 def test_the_name_conllu_covers_its_variants():
-    (part,) = formats.parts(DATA / "wild/plus-reordered.conllup", "conllu")
+    (part,) = recognition.parts(DATA / "wild/plus-reordered.conllup", "conllu")
     assert part.format.name == "columns"
 
 
@@ -156,5 +157,5 @@ def test_accept_points_to_convert_and_convert_says_what_it_leaves(folder):
 
 def test_a_system_may_print_corenlp_among_banners():
     printed = f"Adding annotator tokenize\n{wild('corenlp.conll')}Done in 2 s\n"
-    found = formats.named("columns", "parse").read_printed(printed)
+    found = format_named("columns", "parse").read_printed(printed)
     assert [record.text for record in found] == ["Otters crack shells .", "The tide turned ."]

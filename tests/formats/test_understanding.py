@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from goldsuite import formats, plugins
+from goldsuite import plugins
+from goldsuite.formats.lookup import every_format
 from tests.support.command import DATA, REPOSITORY
 
 
@@ -37,4 +38,4 @@ def test_the_manual_s_table_lists_every_format():
     page = (REPOSITORY / "docs/formats.md").read_text(encoding="utf-8")
     rows = [line.split(" | ") for line in page.split("\n\n")[2].split("\n")[2:]]
     listed = {(name, row[1]) for row in rows for name in re.findall(r"`(.+?)`", row[0])}
-    assert listed == {(format.name, format.task) for format in formats.every()}
+    assert listed == {(format.name, format.task) for format in every_format()}

@@ -12,11 +12,13 @@ from pydantic import BaseModel
 from typer.main import get_command
 
 import goldsuite
-from goldsuite import plugins, reports, tasks
+from goldsuite import plugins
 from goldsuite.cli.app import build
 from goldsuite.cli.exits import Exit
+from goldsuite.reports.style import Style, renderer_named
 from goldsuite.scoring import rulefile
 from goldsuite.suites import config
+from goldsuite.tasks.lookup import task_named
 from goldsuite.tasks.search.options import SearchOptions
 from tests.support.command import DATA, Folder
 
@@ -74,8 +76,8 @@ def settings():
         preset = plugins.find("engines", name)
         yield from (default(f"engine {name} {key}", getattr(preset, key)) for key in ENGINE_LIMITS)
     for name in plugins.names("tasks"):
-        yield from (f"setting suite.{name} {key}" for key in tasks.named(name).option_names)
-        yield from (f"kind {name} {kind}" for kind in tasks.named(name).kinds)
+        yield from (f"setting suite.{name} {key}" for key in task_named(name).option_names)
+        yield from (f"kind {name} {kind}" for kind in task_named(name).kinds)
     yield from (
         f"plug-in {group} {name}"
         for group in GROUPS
@@ -101,9 +103,7 @@ def json_fields():
         report = project.run(*command.split(), "--format", "json").json
         yield from fields(report, f"json {command.split()[0]} ")
     score = goldsuite.score(DATA / "etap/gold.tgt", DATA / "etap/old.tgt")
-    yield from fields(
-        json.loads("".join(reports.named("json")(score, reports.Style()))), "json score "
-    )
+    yield from fields(json.loads("".join(renderer_named("json")(score, Style()))), "json score ")
 
 
 def api():

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import goldsuite
-from goldsuite import reports
 from goldsuite.model.diffs import Diff
+from goldsuite.reports.style import Style, renderer_named
 from tests.support import planted
 from tests.support.command import REPOSITORY, Folder
 from tests.support.trees import chain, treebank
@@ -78,5 +78,5 @@ def test_a_diff_shows_what_recording_each_version_took(folder, format):
     (diff,) = goldsuite.diff(gold, gold, gold=gold).suites
     old = replace(diff.old, usage={"input tokens": 1200})
     new = replace(diff.new, usage={"input tokens": 3400})
-    pieces = reports.named(format)(Diff([replace(diff, old=old, new=new)]), reports.Style())
+    pieces = renderer_named(format)(Diff([replace(diff, old=old, new=new)]), Style())
     assert "Input tokens: 1,200 → 3,400" in "".join(pieces)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import goldsuite
-from goldsuite import reports
+from goldsuite.reports.style import Style, renderer_named
 from goldsuite.tasks.text.task import TextTask
 
 SIZE = 1500
@@ -63,5 +63,5 @@ def test_a_case_is_drawn_once_for_all_tries_at_fitting(folder, monkeypatch):
         return figures(task, cases, *rest)
 
     monkeypatch.setattr(TextTask, "figures", counting)
-    assert "more lines" in "".join(reports.named("text")(score, reports.Style()))
+    assert "more lines" in "".join(renderer_named("text")(score, Style()))
     assert drawn == ["x"]

@@ -6,9 +6,10 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 import goldsuite
-from goldsuite import plugins, reports
+from goldsuite import plugins
 from goldsuite.model.views import Annotated, Node, Span, Tree
 from goldsuite.reports.document.drawing import draw, inline
+from goldsuite.reports.style import Style, renderer_named
 from tests.support.command import DATA, REPOSITORY, Folder
 from tests.support.trees import chain, treebank
 
@@ -28,7 +29,7 @@ HOSTILE = [
 
 
 def rendered(result, format, **style):
-    return "".join(reports.named(format)(result, reports.Style(**style)))
+    return "".join(renderer_named(format)(result, Style(**style)))
 
 
 @pytest.fixture(scope="module")

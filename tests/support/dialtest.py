@@ -4,9 +4,9 @@ import json
 import re
 from itertools import product
 
-from goldsuite.dialtest import Models
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
+from goldsuite.dialtest.plan import Models
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.utterances import UtteranceSeed
 from goldsuite.dialtest.variants import Variant

@@ -3,6 +3,7 @@
 import json
 
 from goldsuite import formats
+from goldsuite.formats import recognition
 from goldsuite.tasks.nlu.formats import jsonl
 
 
@@ -15,7 +16,7 @@ def slot(label, start, end, **more):
 
 
 def records(path, **options):
-    return [r for part in formats.parts(path, **options) for r in part.format.read(part.source)]
+    return [r for part in recognition.parts(path, **options) for r in part.format.read(part.source)]
 
 
 def utterances(path, **options):

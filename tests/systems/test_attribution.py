@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldsuite import formats
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.systems.process.attribution import Attribution
 from goldsuite.systems.process.printed import Printed
@@ -38,7 +38,7 @@ def test_each_case_gets_its_own_answer_or_fails_for_its_own_fault(fates, buffer)
         flushed = batch if crash is None else batch[: (crash + 1) // buffer * buffer]
         text = "".join(printed_for(case, fates[int(case.id)]) for case in flushed)
         attribution = Attribution(ParseTask(), batch, "text")
-        records = Printed(formats.named("conllu"), "utf-8").feed(text.encode())
+        records = Printed(format_named("conllu"), "utf-8").feed(text.encode())
         matches = [match for record in records for match in attribution.add(record)]
         for places, answer in [*matches, *attribution.finish(crash is None)]:
             (place,) = places
@@ -56,7 +56,7 @@ def test_each_case_gets_its_own_answer_or_fails_for_its_own_fault(fates, buffer)
 def test_records_are_the_same_however_the_bytes_arrive(size, encoding, line_end):
     trees = [chain("Снег идёт", 1), chain("Ça va", 2).replace("\n1", "\n\n1"), chain("Go", 3)]
     data = f"Loading\n\n{''.join(trees)}"[:-1].replace("\n", line_end).encode(encoding)
-    printed = Printed(formats.named("conllu"), encoding)
+    printed = Printed(format_named("conllu"), encoding)
     pieces = (data[start : start + size] for start in range(0, len(data), size))
     assert [record.id for piece in pieces for record in printed.feed(piece)] == ["1", "2"]
     assert [record.id for record in printed.rest()] == ["3"]

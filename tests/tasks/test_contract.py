@@ -7,9 +7,10 @@ from xml.etree import ElementTree
 import pytest
 
 import goldsuite
-from goldsuite import plugins, reports
+from goldsuite import plugins
 from goldsuite.model.divergences import NO_OUTPUT
 from goldsuite.model.errors import InputError
+from goldsuite.reports.style import Style, renderer_named
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.workflows.accept import accept
@@ -67,7 +68,7 @@ def test_every_report_shows_the_case_that_broke(recorded, format):
     (broken,) = (case for case in suite.diff.cases if case.broken)
     shown = show(config.find(recorded.root), broken.id, ["right", "wrong"])
     for result in (judged, goldsuite.Diff([suite.diff]), goldsuite.Score([suite.score]), shown):
-        report = "".join(reports.named(format)(result, reports.Style()))
+        report = "".join(renderer_named(format)(result, Style()))
         assert broken.id in report or format == "html"
         if format == "junit":
             assert ElementTree.fromstring(report).get("failures") != "0"

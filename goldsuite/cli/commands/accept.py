@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
 from goldsuite.model.text import one_line, printable
@@ -72,7 +72,7 @@ def accept(
 
 def _prune(suite: str | None, dry_run: bool) -> None:
     from goldsuite.cli import patches
-    from goldsuite.files import shown
+    from goldsuite.files.disk import shown
     from goldsuite.suites import config
     from goldsuite.workflows.accept import prune
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 from goldsuite.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def add(
 ) -> None:
     """Run the system on one sentence, and append its answer to the golden."""
     from goldsuite.cli import patches
-    from goldsuite.files import shown
+    from goldsuite.files.disk import shown
     from goldsuite.suites import config
     from goldsuite.workflows.add import NewCase
 

@@ -1,7 +1,7 @@
 """`goldsuite check`"""
 
 from goldsuite.cli import terminal
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 from goldsuite.model.errors import counted
 
 _MOST_WARNINGS = 20

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 
 
 def coverage(

@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from goldsuite.cli import options, terminal
-from goldsuite.cli.commands import Command
-from goldsuite.dialtest import USUAL_OPERATORS, Models, Plan
+from goldsuite.cli.command import Command
+from goldsuite.dialtest.plan import USUAL_OPERATORS, Models, Plan
 from goldsuite.model.errors import InputError
 
 
@@ -73,7 +73,8 @@ def generate(
     chat: Annotated[str | None, Option("--chat", metavar="SYSTEM", help=_CHAT)] = None,
 ) -> None:
     """Reword an NLU or parse suite's cases, keeping their labels, to find what breaks it."""
-    from goldsuite.reports import Style, dialtest
+    from goldsuite.reports import dialtest
+    from goldsuite.reports.style import Style
     from goldsuite.scoring.suites import open_suites
     from goldsuite.suites import config
     from goldsuite.suites.selection import Selection

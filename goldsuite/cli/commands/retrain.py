@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 from goldsuite.model.errors import InputError, counted
 
 _GENERATED = "From generate. Variants of the --test cases become the transformed test set."
@@ -35,7 +35,8 @@ def retrain(
 ) -> None:
     """Train the built-in model on a golden and its variants, or export them for another."""
     from goldsuite.dialtest.training import Reader
-    from goldsuite.reports import Style, dialtest
+    from goldsuite.reports import dialtest
+    from goldsuite.reports.style import Style
     from goldsuite.workflows.retrain import Sources, export, retrain
 
     sources = Sources(golden, generated, test, Reader(input_format, encoding))

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
-from goldsuite.cli.commands import Command
-from goldsuite.files import shown
+from goldsuite.cli.command import Command
+from goldsuite.files.disk import shown
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from goldsuite.cli import narrowing, options, terminal
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 from goldsuite.model.names import LATEST
 
 

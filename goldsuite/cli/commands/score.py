@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Context
 
 from goldsuite.cli import narrowing, options
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 
 
 def score(

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
-from goldsuite.cli.commands import Command
+from goldsuite.cli.command import Command
 from goldsuite.model.errors import counted
-from goldsuite.tasks.nlu.neural import Architecture, Recipe
+from goldsuite.tasks.nlu.neural.recipe import Architecture, Recipe
 
 
 def train(

@@ -12,9 +12,10 @@ from goldsuite.model.cases import Case
 from goldsuite.model.diffs import Shown
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import printable
-from goldsuite.reports import Style, text
+from goldsuite.reports import text
 from goldsuite.reports.document.blocks import Drawings, Heading
 from goldsuite.reports.document.outline import outline
+from goldsuite.reports.style import Style
 from goldsuite.tasks.search import listings
 from goldsuite.tasks.search.task import SearchTask
 from goldsuite.workflows.review import SuiteReview

@@ -3,7 +3,8 @@
 import shutil
 from collections.abc import Sequence
 
-from goldsuite.dialtest import Step, pivots, placeholders
+from goldsuite.dialtest import pivots, placeholders
+from goldsuite.dialtest.plan import Step
 from goldsuite.dialtest.retelling import Retelling, as_sentence
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.model.errors import InputError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 
 

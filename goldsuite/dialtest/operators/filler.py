@@ -5,7 +5,7 @@ from random import Random
 
 from goldsuite.dialtest import english
 from goldsuite.dialtest.languages import LANGUAGES
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 
 _OF_A_REQUEST = ("if you can", "if possible")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from random import Random
 
 from goldsuite.dialtest import english
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
-from goldsuite.tasks.nlu import neural
+from goldsuite.tasks.nlu.neural.recipe import require
 
 _FIT = 0.005
 _FURTHER_FIT = 0.05
@@ -23,7 +23,7 @@ class Insert(Operator):
     languages = ("en",)
 
     def load(self) -> None:
-        neural.require("generate", "the insert operator")
+        require("generate", "the insert operator")
         from goldsuite.dialtest import wordnet
         from goldsuite.tasks.nlu.neural import language
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 
 from goldsuite.dialtest.languages import LANGUAGES
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 
 _BEFORE_A_PAUSE = re.compile(r"(?<=\w)(?= +(?:please|and|but|so|then|thanks)\b)", re.IGNORECASE)

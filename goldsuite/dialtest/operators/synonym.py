@@ -7,9 +7,9 @@ from functools import lru_cache
 from random import Random
 
 from goldsuite.dialtest import english, thesaurus
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
-from goldsuite.tasks.nlu import neural
+from goldsuite.tasks.nlu.neural.recipe import require
 
 _LIKELY = 1.5e-4
 """The least for how usual the sense is, times how well the synonym fits in the word's place."""
@@ -66,7 +66,7 @@ class Synonym(Operator):
     languages = ("en",)
 
     def load(self) -> None:
-        neural.require("generate", "the synonym operator")
+        require("generate", "the synonym operator")
         from goldsuite.dialtest import wordnet
 
         wordnet.reader()

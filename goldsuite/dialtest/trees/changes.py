@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from random import Random
 
-from goldsuite.dialtest.operators import Operator, shuffled
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.trees.analysis import NO_MARK, Analysis, Mark, Tree, Word
 from goldsuite.dialtest.trees.roles import role

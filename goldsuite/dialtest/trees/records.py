@@ -8,7 +8,7 @@ from lxml import etree
 
 from goldsuite.dialtest.seeds import Origin
 from goldsuite.dialtest.trees.analysis import Analysis, Mark, Word
-from goldsuite.formats import joined_tags
+from goldsuite.formats.tags import joined_tags
 from goldsuite.model.text import one_line
 from goldsuite.tasks.parse.bodies import is_xml
 from goldsuite.tasks.parse.formats import conllu, etap, markup

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from goldsuite.dialtest.operators import Operator
+from goldsuite.dialtest.operator import Operator
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.seeds import Origin, Seed
 from goldsuite.dialtest.trees import records
 from goldsuite.dialtest.trees.analysis import Analysis, Tree
 from goldsuite.dialtest.trees.changes import OPERATORS
-from goldsuite.formats.editing import Editor, EditRules, Splice
+from goldsuite.formats.editing.editor import Editor, EditRules
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import InputError, counted

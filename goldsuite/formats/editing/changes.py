@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.formats.editing._hunks import Stretch, hunks
 from goldsuite.model.errors import InputError
 
@@ -96,5 +96,5 @@ def changed_meanwhile(path: Path) -> InputError:
     return InputError(
         "the file has changed since it was read, so nothing was written",
         "Let the other program finish, then try again.",
-        files.shown(path),
+        disk.shown(path),
     )

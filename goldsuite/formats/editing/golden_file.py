@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Part, editing
-from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.changes import FileChange
+from goldsuite.formats.editing.editor import editor_of
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
+from goldsuite.formats.format import Part
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 
@@ -18,7 +19,7 @@ class GoldenFile:
     """A file, or a folder that one format reads as a whole. `new` is one that is yet to be made."""
 
     def __init__(self, part: Part, new: bool = False) -> None:
-        kind, source = editing.for_part(part), part.source
+        kind, source = editor_of(part), part.source
         self.part = part
         paths = kind.files(part).items()
         self._texts = {name: Text(path, source.encoding, source.content) for name, path in paths}

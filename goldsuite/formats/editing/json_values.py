@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from goldsuite.formats.editing import Splice, spliced
 from goldsuite.formats.editing.cutting import Span as Span
+from goldsuite.formats.editing.splices import Splice, spliced
 
 _BETWEEN = re.compile(r"[\s,:]*")
 _decode = json.JSONDecoder(strict=False).raw_decode

@@ -5,7 +5,9 @@ from abc import abstractmethod
 from collections.abc import Collection, Sequence
 
 from goldsuite.formats import jsonfile
-from goldsuite.formats.editing import Editor, EditRules, Revision, Splice, cutting, deletions
+from goldsuite.formats.editing import cutting
+from goldsuite.formats.editing.editor import Editor, EditRules, Revision
+from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.formats.headings import Heading
 from goldsuite.model.cases import Record
 

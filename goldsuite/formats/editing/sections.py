@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Part, editing
 from goldsuite.formats.editing._hunks import Stretch
 from goldsuite.formats.editing.changes import FileChange, Packed, content, pack
+from goldsuite.formats.editing.editor import editor_of
 from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.formats.format import Part
 
 SECTION_BYTES = 1 << 19
 
@@ -21,7 +22,7 @@ class Sections:
         self._pieces: list[bytes] = []
         self.first_lines = [1]
         """The number of the line on which each section starts."""
-        boundary, source = editing.for_part(part).boundary, part.source
+        boundary, source = editor_of(part).boundary, part.source
         if boundary is None or new or "\n".encode(source.codec) != b"\n":
             return
         data = content(source.path) or b""

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from goldsuite.files.source import Source
-from goldsuite.formats.editing import Splice, line_starts, spliced
 from goldsuite.formats.editing.changes import FileChange, Packed, content
+from goldsuite.formats.editing.splices import Splice, line_starts, spliced
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
 _MARK = "\ufeff"

@@ -7,9 +7,9 @@ from typing import Literal, TypeVar
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import total
 from goldsuite.model.views import Cell, Table
-from goldsuite.reports import Style
 from goldsuite.reports.document.drawing import Drawn
 from goldsuite.reports.document.wording import cell, figure, number
+from goldsuite.reports.style import Style
 
 T = TypeVar("T")
 Tone = Literal["", "good", "bad", "strong", "faint"]

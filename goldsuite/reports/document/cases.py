@@ -8,7 +8,6 @@ from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.views import Change, Phrases, Plain, Remark, Tree
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -23,6 +22,7 @@ from goldsuite.reports.document.blocks import (
 from goldsuite.reports.document.drawing import cropped, draw, draw_narrow, excerpt
 from goldsuite.reports.document.fitting import Room, Sketch
 from goldsuite.reports.document.wording import number
+from goldsuite.reports.style import Style
 
 
 def case_list(

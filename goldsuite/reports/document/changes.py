@@ -6,8 +6,8 @@ from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import OTHER
 from goldsuite.model.errors import counted, some
 from goldsuite.model.text import one_line
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Phrase, cut, say
+from goldsuite.reports.style import Style
 
 _MOST_IDS = 5
 _MOST_SENTENCES = 10

@@ -10,9 +10,9 @@ from goldsuite.model.divergences import NO_OUTPUT
 from goldsuite.model.errors import counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import one_line
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import Block, Heading, Paragraph, Phrase, say, tone_of
 from goldsuite.reports.document.wording import number
+from goldsuite.reports.style import Style
 
 DIFFUSE = "No findings: the change is diffuse. No slice, label or confusion stands out from luck"
 _CHARACTERS = 64

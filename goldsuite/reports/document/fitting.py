@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from goldsuite.model.views import Change
-from goldsuite.reports import Style
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -15,6 +14,7 @@ from goldsuite.reports.document.blocks import (
     Phrase,
 )
 from goldsuite.reports.document.drawing import GUTTER, Drawn, columns, cropped
+from goldsuite.reports.style import Style
 
 LINES = 96
 

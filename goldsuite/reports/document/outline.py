@@ -12,7 +12,6 @@ from goldsuite.model.diffs import Diff, Result, Shown, SuiteDiff, SuiteVerdict, 
 from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Table
-from goldsuite.reports import Style
 from goldsuite.reports.document import changes, wording
 from goldsuite.reports.document.blocks import (
     Block,
@@ -33,6 +32,7 @@ from goldsuite.reports.document.drawing import draw
 from goldsuite.reports.document.fitting import AMPLE, Room, fitted
 from goldsuite.reports.document.overview import overview
 from goldsuite.reports.document.wording import number
+from goldsuite.reports.style import Style
 
 _SLICE_ROWS = 50
 

@@ -1,56 +1,5 @@
 """The report for a browser: one file, which fetches nothing and runs no script but its own."""
 
-import json
-from base64 import b64encode
-from collections.abc import Iterator
-from hashlib import sha256
-from importlib.resources import files
+from goldsuite.reports.html.document import render as PLUGIN
 
-from goldsuite.model.diffs import NoVerdict, Result
-from goldsuite.model.histories import Bisection, History
-from goldsuite.reports import Style
-
-_SCRIPTS = (
-    *("elements.js", "address.js", "folding.js", "trees.js", "phrases.js", "figures.js"),
-    *("charts.js", "cases.js", "page.js"),
-)
-_STYLES = ("page.css", "cases.css", "phrases.css")
-
-
-def render(result: Result | NoVerdict | History | Bisection, style: Style) -> Iterator[str]:
-    from jinja2 import Environment, StrictUndefined
-
-    from goldsuite.reports.document.findings import DIFFUSE
-    from goldsuite.reports.html.page import page
-
-    content = page(result, style)
-    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
-    css = "\n".join(map(_asset, _STYLES))
-    data = json.dumps(
-        [section.data for section in content.sections], ensure_ascii=False, separators=(",", ":")
-    )
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    yield from environment.from_string(_asset("page.html")).generate(
-        page=content,
-        diffuse=DIFFUSE,
-        script=script,
-        css=css,
-        script_hash=_hash(script),
-        css_hash=_hash(css),
-        # With no `<` in it, no text can end the element or open a comment.
-        data=data.replace("<", "\\u003c"),
-    )
-    yield "\n"
-
-
-def _asset(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
-
-
-def _hash(content: str) -> str:
-    return "sha256-" + b64encode(sha256(content.encode()).digest()).decode()
-
-
-PLUGIN = render
+__all__ = ["PLUGIN"]

@@ -19,7 +19,6 @@ from goldsuite.model.diffs import (
 from goldsuite.model.histories import Bisection, History, SuiteHistory
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Table
-from goldsuite.reports import Style
 from goldsuite.reports.document import changes, history_outline, wording
 from goldsuite.reports.document.blocks import Grid, Phrase, tone_of
 from goldsuite.reports.document.overview import overview
@@ -29,6 +28,7 @@ from goldsuite.reports.html.cases import Packer
 from goldsuite.reports.html.facets import Facets, Filter, Listed, key_of
 from goldsuite.reports.html.slices import Found, Sliced
 from goldsuite.reports.html.summary import Tile
+from goldsuite.reports.style import Style
 
 MOST_CASES = 5000
 

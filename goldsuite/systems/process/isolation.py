@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from goldsuite import git
+from goldsuite.git.repository import Repository
 from goldsuite.model.errors import InputError
 from goldsuite.systems.process.checkout import as_started, script_text, trees_around
 from goldsuite.systems.process.hook.installed import InstalledCopies
@@ -107,7 +107,7 @@ def _check_not_copied(program: Path, trees: Trees) -> None:
     if not script_text(program):
         return
     body = program.read_bytes().partition(b"\n")[2]
-    for name in git.Repository.around(trees.today).working_files():
+    for name in Repository.around(trees.today).working_files():
         source, own = trees.today / name, trees.then / name
         is_namesake = program.name in (source.name, source.stem) and source.is_file()
         if not is_namesake or source.read_bytes().partition(b"\n")[2] != body:

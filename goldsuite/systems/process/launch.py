@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from goldsuite.files import writing_to
+from goldsuite.files.disk import writing_to
 from goldsuite.systems.process.pipes import CHUNK, KEPT, Pipes
 
 INPUT = "{input}"

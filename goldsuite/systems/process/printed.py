@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 
-from goldsuite.formats import Format
+from goldsuite.formats.format import Format
 from goldsuite.model.cases import Record
 
 # What ends a record. Output in any other format is read once the command has exited.

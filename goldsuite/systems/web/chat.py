@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 from pydantic import AfterValidator, Field, JsonValue
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.files.settings import refusal
 from goldsuite.formats import jsonfile
 from goldsuite.model.errors import InputError, NoVerdictError
@@ -126,7 +126,7 @@ class Chat:
                 _forget(entry)
             raise
         if is_answer(completion):
-            files.write(entry, json.dumps(msgspec.to_builtins(completion)))
+            disk.write(entry, json.dumps(msgspec.to_builtins(completion)))
         else:
             _forget(entry)
         return completion
@@ -161,7 +161,7 @@ def _cached(entry: Path) -> Completion | None:
 
 
 def _forget(entry: Path) -> None:
-    with files.writing_to(entry):
+    with disk.writing_to(entry):
         entry.unlink(missing_ok=True)
 
 

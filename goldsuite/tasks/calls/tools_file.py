@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.files.source import Source
-from goldsuite.formats import Part, jsonfile
+from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Part
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted
 from goldsuite.tasks.calls import conversations, records, tools
@@ -33,7 +34,7 @@ class MovedTools:
         """A file that is there holds these tools already."""
         if not self.path.exists():
             spelled = json.dumps(self.offered, ensure_ascii=False, indent=2)
-            files.write(self.path, spelled + "\n")
+            disk.write(self.path, spelled + "\n")
 
 
 def are_repeated_in_a_log(parts: Sequence[Part], given: Sequence[Record]) -> bool:
@@ -51,7 +52,7 @@ def move_out(given: Sequence[Record], path: Path) -> MovedTools:
         raise InputError("no record has tools that a file can hold", "Leave out --tools.")
     if path.exists() and not _holds(path, commonest):
         cause = "this exists already, and does not hold the records' tools"
-        raise InputError(cause, "Give another name with --tools FILE.", files.shown(path))
+        raise InputError(cause, "Give another name with --tools FILE.", disk.shown(path))
     for record, spelled in zip(given, lists, strict=True):
         if spelled == commonest:
             _set_tools(record, None)

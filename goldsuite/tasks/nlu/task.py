@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from goldsuite.formats import Format
+from goldsuite.formats.format import Format
 from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case

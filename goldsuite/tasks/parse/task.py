@@ -145,7 +145,7 @@ class ParseTask(Task):
         return _link(d.gold_label, d.gold), _link(d.test_label, d.test)
 
     def query(self, request: str) -> Callable[[Case], bool]:
-        from goldsuite.tasks.parse.query import compiled  # It brings lark.
+        from goldsuite.tasks.parse.query.compiling import compiled  # It brings lark.
 
         return compiled(request)
 

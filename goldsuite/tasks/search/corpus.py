@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.files.source import Source
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import msgspec
 
-from goldsuite import files
+from goldsuite.files import disk
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, one_line
@@ -52,8 +52,8 @@ def sample(
         return msgspec.json.decode(kept.read_bytes(), type=list[Hit])
     drawn = _sample(path, encoding, keys, seed)
     with suppress(InputError):  # A read-only project is only slower.
-        files.write(kept, msgspec.json.encode(drawn))
-        files.write(cache / ".gitignore", "*\n")
+        disk.write(kept, msgspec.json.encode(drawn))
+        disk.write(cache / ".gitignore", "*\n")
     return drawn
 
 
@@ -68,7 +68,7 @@ def _sample(path: Path, encoding: str | None, keys: Sequence[str], seed: int) ->
     raise InputError(
         f"no record has a {keys[0]!r}",
         'Check the file, or name the key: keys = { title = "name" }.',
-        files.shown(path),
+        disk.shown(path),
     )
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Part
-from goldsuite.formats.editing import Splice, line_starts
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
+from goldsuite.formats.editing.splices import Splice, line_starts
 from goldsuite.formats.editing.text import Text
+from goldsuite.formats.format import Part
 from goldsuite.model.cases import Case
 from goldsuite.tasks.search import relevance, transcript
 from goldsuite.tasks.search.formats.base import JudgementFormat, Row

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from goldsuite import formats
+from goldsuite.formats import recognition
 from goldsuite.tasks.text.snapshot import Snapshot
 from tests.support.command import REPOSITORY
 from tests.support.tools import lacking
@@ -101,5 +101,5 @@ def test_its_diagrams_are_kept_letter_for_letter(folder, shared):
     folder.write("goldsuite.toml", DIAGRAMS.replace('"-echo=1"', settings))
     folder.run("run")
     folder.run("accept")
-    (part,) = formats.parts(folder / "golden/diagrams.snap")
+    (part,) = recognition.parts(folder / "golden/diagrams.snap")
     assert [Snapshot.of(record.body) for record in part.format.read(part.source)] == expected

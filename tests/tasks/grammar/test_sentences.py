@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldsuite import formats
 from goldsuite.files.source import Source
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Record
 from goldsuite.tasks.grammar.judgement import Judgement
 from tests.support.faulty import answers
 
-FORMAT = formats.named("sentences")
+FORMAT = format_named("sentences")
 BATCH = """\
 !batch
 !limit=1000

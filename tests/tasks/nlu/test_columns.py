@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from goldsuite import formats
+from goldsuite.formats import recognition
 from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case, Record
 from goldsuite.tasks.nlu.compare import Facts
@@ -100,7 +100,7 @@ def one_by_one(found):
 
 
 def assert_read_alike(path):
-    (part,) = formats.parts(path, task="nlu")
+    (part,) = recognition.parts(path, task="nlu")
     in_bulk = [one for found in part.format.read_bulk(part.source) for one in one_by_one(found)]
     assert list(map(repr, in_bulk)) == list(map(repr, part.format.read(part.source)))
 

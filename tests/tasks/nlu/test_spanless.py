@@ -6,7 +6,8 @@ from itertools import permutations
 
 import pytest
 
-from goldsuite import formats
+from goldsuite.formats.format import Unwritable
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._drafts import drafted, undrafted
@@ -104,7 +105,7 @@ def test_any_answer_can_be_accepted(folder, format, mode):
     gold = [case | {"slots": chance.sample(pool, chance.randrange(4))} for case in cases]
     test = [case | {"slots": chance.sample(pool, chance.randrange(4))} for case in cases]
     records = [jsonl.record(jsonl.from_dict(record)) for record in gold]
-    golden = formats.named(format, "nlu").write(records).contents[""]
+    golden = format_named(format, "nlu").write(records).contents[""]
     bench = Bench(folder, f"a.{format}", golden, lines(*test), mode)
     bench.accept(*range(150))
     assert set(bench.penalties()) == {0}
@@ -132,8 +133,8 @@ def test_a_golden_of_marks_takes_only_what_is_in_its_text(folder):
 @pytest.mark.parametrize("format", ["rasa", "bio", "massive", "snips"])
 def test_convert_does_not_drop_one(format):
     record = jsonl.record(jsonl.utterance(said([valued("city", "Rome")])))
-    with pytest.raises(formats.Unwritable, match="a slot with no span"):
-        formats.named(format, "nlu").write([record])
+    with pytest.raises(Unwritable, match="a slot with no span"):
+        format_named(format, "nlu").write([record])
 
 
 def test_a_person_can_edit_one_in_a_draft():

@@ -8,8 +8,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 import pytest
 
-from goldsuite import formats
 from goldsuite.files.source import Source
+from goldsuite.formats import recognition
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Status
 from goldsuite.model.errors import InputError
@@ -116,8 +116,8 @@ def some_rules(random):
 
 def scored(folder, gold, test, rules):
     task = ParseTask()
-    cases = read_golden(formats.parts(folder.write("gold", gold)), task)
-    given = outputs.read(formats.parts(folder.write("test", test)), task)
+    cases = read_golden(recognition.parts(folder.write("gold", gold)), task)
+    given = outputs.read(recognition.parts(folder.write("test", test)), task)
     return scorer.Scorer("", task, cases, rules).score(answers.from_file("", given, cases, task))
 
 

@@ -7,8 +7,9 @@ from unicodedata import normalize
 import pytest
 
 import goldsuite
-from goldsuite import formats, tasks
+from goldsuite.formats import recognition
 from goldsuite.suites.cases import read_golden
+from goldsuite.tasks.lookup import task_named
 from goldsuite.tasks.parse.query.graph import Graph
 from goldsuite.tasks.parse.query.matching import matches
 from goldsuite.tasks.parse.query.syntax import parse
@@ -139,8 +140,8 @@ def test_a_caret_points_at_what_is_refused(before, after, says):
 
 def test_the_matches_in_a_real_treebank(shared):
     expected = json.loads((shared / "expected/slices.json").read_text())
-    parts = formats.parts(Path(shared / "data" / expected["gold"]), None, None, "parse")
-    graphs = [Graph(case.golden) for case in read_golden(parts, tasks.named("parse")())]
+    parts = recognition.parts(Path(shared / "data" / expected["gold"]), None, None, "parse")
+    graphs = [Graph(case.golden) for case in read_golden(parts, task_named("parse")())]
     for request, figures in expected["grew_matches"].items():
         parsed = parse(request)
         counts = [len(list(matches(parsed, graph))) for graph in graphs]

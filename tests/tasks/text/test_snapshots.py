@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldsuite import formats
 from goldsuite.files.source import Source
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Case, Record
 from goldsuite.tasks.text.snapshot import Snapshot
 from goldsuite.tasks.text.task import TextTask
 from tests.support.tools import lacking
 
-FORMAT = formats.named("text")
+FORMAT = format_named("text")
 PIECES = [
     *'ab >|#"\\\t\n\r\0\x1a\x1b\x85\xa0\u2028\ufeff\ud800🙂',
     "<<<<<<< a",

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from goldsuite.formats.editing import EditRules, Revision, Splice
+from goldsuite.formats.editing.editor import EditRules, Revision
 from goldsuite.formats.editing.records import RecordEditor
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Written
+from goldsuite.formats.format import Format, Written
 from goldsuite.formats.headings import Heading, heading_of
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError

@@ -6,16 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from goldsuite.formats import jsonfile
-from goldsuite.formats.editing import (
-    Editor,
-    EditRules,
-    Revision,
-    Splice,
-    cutting,
-    deletions,
-    json_values,
-)
+from goldsuite.formats.editing import cutting, json_values
+from goldsuite.formats.editing.editor import Editor, EditRules, Revision
 from goldsuite.formats.editing.json_values import Span, Spelling
+from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.model.cases import Record
 from goldsuite.tasks.calls import matchers, records, revising
 from goldsuite.tasks.calls.formats import jsonl

@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Part, jsonfile
+from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Format, Part
 from goldsuite.model.cases import Record
 from goldsuite.tasks.calls.formats import jsonl
 from goldsuite.tasks.calls.formats._first import first_records

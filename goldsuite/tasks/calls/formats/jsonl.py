@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Part, Written, jsonfile
+from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Format, Part, Written
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.calls import conversations, records, tools

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
-from goldsuite.formats.editing import EditRules, Revision, Splice
+from goldsuite.formats.editing.editor import EditRules, Revision
 from goldsuite.formats.editing.records import RecordEditor
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.headings import Heading
 from goldsuite.model.cases import Record
 from goldsuite.tasks.grammar.formats.sentences import listed

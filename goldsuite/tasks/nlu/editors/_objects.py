@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from goldsuite.formats.editing import CONVERT, Splice, cutting, deletions
+from goldsuite.formats.editing import cutting
+from goldsuite.formats.editing.editor import CONVERT
 from goldsuite.formats.editing.json_values import Span, Spelling, values
+from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._utterances import UtteranceEditor
 

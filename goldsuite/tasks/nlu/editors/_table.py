@@ -7,9 +7,9 @@ from functools import cached_property
 import msgspec
 from msgspec import Struct
 
-from goldsuite.formats import joined_tags
-from goldsuite.formats.editing import Splice, deletions
 from goldsuite.formats.editing.json_values import Spelling
+from goldsuite.formats.editing.splices import Splice, deletions
+from goldsuite.formats.tags import joined_tags
 from goldsuite.tasks.nlu.editors._slots import updated_slots
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets, require_spans
 from goldsuite.tasks.nlu.formats import delimited, marks, table

@@ -7,7 +7,7 @@ from unicodedata import combining, normalize
 
 from msgspec.structs import replace
 
-from goldsuite.formats.editing import EditRules
+from goldsuite.formats.editing.editor import EditRules
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.pairing.sequences import common

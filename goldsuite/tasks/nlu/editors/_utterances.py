@@ -9,7 +9,8 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from goldsuite.formats.editing import CONVERT, Editor, EditRules, Revision, Splice
+from goldsuite.formats.editing.editor import CONVERT, Editor, EditRules, Revision
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed

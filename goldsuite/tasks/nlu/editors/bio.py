@@ -7,7 +7,9 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from goldsuite.formats import columns
-from goldsuite.formats.editing import CONVERT, Splice, cutting, deletions
+from goldsuite.formats.editing import cutting
+from goldsuite.formats.editing.editor import CONVERT
+from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets
 from goldsuite.tasks.nlu.formats import bio, jsonl

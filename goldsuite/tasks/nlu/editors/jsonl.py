@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.json_values import Spelling, items, members
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.jsonfile import loads
 from goldsuite.tasks.nlu.editors._objects import ObjectEditor
 from goldsuite.tasks.nlu.editors._slots import updated_slots

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.json_values import members
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.tasks.nlu.editors._objects import ObjectEditor
 from goldsuite.tasks.nlu.editors._utterances import Update
 from goldsuite.tasks.nlu.formats import jsonl, massive

@@ -10,8 +10,10 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from goldsuite.formats import yamlfile
-from goldsuite.formats.editing import CONVERT, Splice, cutting, deletions
+from goldsuite.formats.editing import cutting
+from goldsuite.formats.editing.editor import CONVERT
 from goldsuite.formats.editing.json_values import Spelling, values
+from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed
 from goldsuite.tasks.nlu.editors._slots import changed_slot

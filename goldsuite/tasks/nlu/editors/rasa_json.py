@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.json_values import Span, members, places
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.tasks.nlu.editors._objects import ObjectEditor
 from goldsuite.tasks.nlu.editors._slots import updated_slots
 from goldsuite.tasks.nlu.editors._utterances import Update

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from goldsuite.formats import Part
-from goldsuite.formats.editing import Splice, deletions
+from goldsuite.formats.editing.splices import Splice, deletions
+from goldsuite.formats.format import Part
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor
 from goldsuite.tasks.nlu.formats import seq
 from goldsuite.tasks.nlu.formats.seq import INTENTS, TAGS, TEXTS

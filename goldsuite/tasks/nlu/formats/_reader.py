@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from goldsuite import formats
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Layout, jsonfile
+from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Format, Layout
+from goldsuite.formats.lookup import every_format
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats import _dialects, _entries, _names, other_keys, table
@@ -236,7 +237,7 @@ class _Stated(Records):
         return not source.path.is_dir()
 
     def _reading(self, source: Source) -> _Reading:
-        tools = [format for format in formats.every("nlu") if isinstance(format, Records)]
+        tools = [format for format in every_format("nlu") if isinstance(format, Records)]
         shown = next(filter(None, (list(tool.dialects_of(source)) for tool in tools)), [])
         labelled = "intent" in self._fields or "slots" in self._fields
         refusals = {} if labelled else {k: v for one in shown for k, v in one.refusals.items()}

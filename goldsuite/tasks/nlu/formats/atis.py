@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, columns
+from goldsuite.formats import columns
+from goldsuite.formats.format import Format
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats.records import attempt, check_tags

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Layout, columns, joined_tags
+from goldsuite.formats import columns
+from goldsuite.formats.format import Format, Layout
+from goldsuite.formats.tags import joined_tags
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.nlu.formats.tokens.detection import ROLES, is_header

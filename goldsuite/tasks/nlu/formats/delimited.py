@@ -8,7 +8,8 @@ from itertools import islice
 from typing import ClassVar
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Layout, jsonfile
+from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Format, Layout
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError

@@ -6,7 +6,8 @@ from typing import Any
 import msgspec
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Layout, jsonfile
+from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Format, Layout
 from goldsuite.formats.jsonfile import is_lines, loads
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format
+from goldsuite.formats.format import Format
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats.records import attempt

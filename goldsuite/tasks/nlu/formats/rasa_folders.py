@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Part
+from goldsuite.formats.format import Format, Part
 
 
 class RasaData(Format):

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from goldsuite.formats import split_tags
 from goldsuite.formats.jsonfile import loads
+from goldsuite.formats.tags import split_tags
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Part, jsonfile
+from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Format, Part
 from goldsuite.model.cases import Record
 from goldsuite.tasks.nlu.formats.records import attempt
 from goldsuite.tasks.nlu.utterance import Slot, Utterance

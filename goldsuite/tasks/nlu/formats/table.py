@@ -9,7 +9,8 @@ from itertools import islice
 
 import msgspec
 
-from goldsuite.formats import joined_tags, jsonfile, split_tags
+from goldsuite.formats import jsonfile
+from goldsuite.formats.tags import joined_tags, split_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats import _names, marks, other_keys

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Layout, columns
+from goldsuite.formats import columns
+from goldsuite.formats.format import Format, Layout
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.nlu.formats import bio, xlsx

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Unwritable, Written
+from goldsuite.formats.format import Format, Unwritable, Written
 from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, squeezed

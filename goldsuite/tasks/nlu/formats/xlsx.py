@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import Any
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Layout
+from goldsuite.formats.format import Format, Layout
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some

@@ -11,8 +11,8 @@ from msgspec import Struct
 from torch import Tensor, nn
 
 from goldsuite.model.text import composed
-from goldsuite.tasks.nlu.neural import Architecture
 from goldsuite.tasks.nlu.neural.crf import Crf
+from goldsuite.tasks.nlu.neural.recipe import Architecture
 from goldsuite.tasks.nlu.neural.tagging import Label
 
 UNKNOWN = 0

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.tasks.nlu.neural import Recipe, tagging
+from goldsuite.tasks.nlu.neural import tagging
 from goldsuite.tasks.nlu.neural.network import (
     UNKNOWN,
     Description,
@@ -18,6 +18,7 @@ from goldsuite.tasks.nlu.neural.network import (
     device,
     folded,
 )
+from goldsuite.tasks.nlu.neural.recipe import Recipe
 from goldsuite.tasks.nlu.utterance import Utterance
 
 _BATCH, _RATE = 48, 6e-3

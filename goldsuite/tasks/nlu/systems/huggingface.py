@@ -11,8 +11,8 @@ from goldsuite.files.settings import Names, Settings
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.system import System
-from goldsuite.tasks.nlu import neural
 from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.neural.recipe import require
 
 if TYPE_CHECKING:
     from goldsuite.tasks.nlu.neural.classifiers import Classifiers
@@ -32,7 +32,7 @@ class HuggingFaceSystem(System):
 
     @cached_property
     def _classify(self) -> "Classifiers":
-        neural.require("huggingface", "a Hugging Face system")
+        require("huggingface", "a Hugging Face system")
         from goldsuite.tasks.nlu.neural.classifiers import Classifiers
 
         folders = {name: self._folder(name) for name in self.settings.huggingface}

@@ -12,8 +12,8 @@ from goldsuite.files.settings import Settings
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.model.system import System
-from goldsuite.tasks.nlu import neural
 from goldsuite.tasks.nlu.formats import jsonl
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, require
 
 if TYPE_CHECKING:
     from goldsuite.tasks.nlu.neural.prediction import Predictor
@@ -36,7 +36,7 @@ class ModelSystem(System):
 
     @cached_property
     def _predict(self) -> "Predictor":
-        neural.require("torch", "the built-in model")
+        require("torch", "the built-in model")
         from goldsuite.tasks.nlu.neural import prediction, storage
 
         return prediction.Predictor(storage.load(self._folder))
@@ -52,7 +52,7 @@ class ModelSystem(System):
 
     def public_settings(self) -> Mapping[str, Any]:
         """Weights are seldom committed, so only their hash tells two versions' models apart."""
-        if not (path := self._folder / neural.WEIGHTS).is_file():
+        if not (path := self._folder / WEIGHTS).is_file():
             return super().public_settings()
         with path.open("rb") as file:
             return {**super().public_settings(), "sha256": file_digest(file, "sha256").hexdigest()}

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from goldsuite.formats.editing import BY_HAND, Splice, spliced
+from goldsuite.formats.editing.editor import BY_HAND
+from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.parse.editors._trees import Match

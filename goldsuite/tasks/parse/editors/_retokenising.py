@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from goldsuite.formats.editing import BY_HAND
+from goldsuite.formats.editing.editor import BY_HAND
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.parse.editors._trees import Match

@@ -4,7 +4,7 @@ It keeps what is the user's (id, tags and comments), what `ignore_features` name
 spelling of whatever has not changed.
 """
 
-from goldsuite.formats.editing import Splice, spliced
+from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import some
 from goldsuite.model.text import composed
 from goldsuite.tasks.parse import shapes

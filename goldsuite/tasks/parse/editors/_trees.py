@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from goldsuite.formats.editing import BY_HAND, Editor, EditRules, Revision, Splice, spliced
+from goldsuite.formats.editing.editor import BY_HAND, Editor, EditRules, Revision
+from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.parse.align import Layout, align
 from goldsuite.tasks.parse.bodies import sentences

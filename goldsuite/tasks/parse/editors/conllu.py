@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 
-from goldsuite.formats import joined_tags, split_tags
-from goldsuite.formats.editing import CONVERT, EditRules, Revision, Splice, cutting, deletions
+from goldsuite.formats.editing import cutting
+from goldsuite.formats.editing.editor import CONVERT, EditRules, Revision
+from goldsuite.formats.editing.splices import Splice, deletions
+from goldsuite.formats.tags import joined_tags, split_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line

@@ -4,16 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from goldsuite.formats import joined_tags, split_tags
-from goldsuite.formats.editing import (
-    BY_HAND,
-    CONVERT,
-    EditRules,
-    Revision,
-    Splice,
-    cutting,
-    deletions,
-)
+from goldsuite.formats.editing import cutting
+from goldsuite.formats.editing.editor import BY_HAND, CONVERT, EditRules, Revision
+from goldsuite.formats.editing.splices import Splice, deletions
+from goldsuite.formats.tags import joined_tags, split_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line, squeezed

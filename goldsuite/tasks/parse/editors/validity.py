@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from goldsuite.formats.editing import BY_HAND
+from goldsuite.formats.editing.editor import BY_HAND
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.parse.formats import conllu
 from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence

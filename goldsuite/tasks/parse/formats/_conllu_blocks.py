@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
-from goldsuite.formats import split_tags
+from goldsuite.formats.tags import split_tags
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError

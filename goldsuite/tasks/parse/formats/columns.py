@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Layout, columns
+from goldsuite.formats import columns
 from goldsuite.formats.columns import Naming
+from goldsuite.formats.format import Format, Layout
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.parse.formats import _layouts

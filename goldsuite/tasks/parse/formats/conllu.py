@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format
+from goldsuite.formats.format import Format
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from lxml import etree
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Unwritable, Written, joined_tags
+from goldsuite.formats.format import Unwritable, Written
+from goldsuite.formats.tags import joined_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.text import composed, one_line, squeezed

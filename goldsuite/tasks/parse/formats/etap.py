@@ -8,7 +8,8 @@ from itertools import islice
 from lxml import etree
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, split_tags
+from goldsuite.formats.format import Format
+from goldsuite.formats.tags import split_tags
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError

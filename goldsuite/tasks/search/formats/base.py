@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format
+from goldsuite.formats.format import Format
 from goldsuite.model.cases import Record
 from goldsuite.tasks.search.relevance import Judged
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format
+from goldsuite.formats.format import Format
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.search import transcript

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Unwritable
+from goldsuite.formats.format import Unwritable
 from goldsuite.tasks.search.formats import _columns
 from goldsuite.tasks.search.formats.base import JudgementFormat, Row
 

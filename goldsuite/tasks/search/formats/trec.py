@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Unwritable, Written
+from goldsuite.formats.format import Format, Unwritable, Written
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.search import transcript

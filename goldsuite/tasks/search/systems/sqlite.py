@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, Self
 
-from goldsuite.files import shown
+from goldsuite.files.disk import shown
 from goldsuite.files.settings import Encoding, Settings
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError, NoVerdictError

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from goldsuite.formats.editing import Splice
 from goldsuite.formats.editing.records import RecordEditor
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.headings import heading_of
 from goldsuite.model.cases import Record
 from goldsuite.tasks.text.snapshot import Snapshot

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, Written
+from goldsuite.formats.format import Format, Written
 from goldsuite.formats.headings import Heading, heading_of
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError

@@ -7,8 +7,8 @@ import random
 
 import pytest
 
-from goldsuite import formats
-from goldsuite.formats import Layout
+from goldsuite.formats import recognition
+from goldsuite.formats.format import Layout
 from goldsuite.model.errors import InputError
 from tests.support.goldens import Bench
 from tests.support.nlu import lines, read, records, slot
@@ -134,7 +134,7 @@ def test_random_cases_read_back_however_the_file_is_saved(folder, dialect):
         cases.insert(chance.randint(0, len(cases)), random_case(chance, 1))
         text = write(cases).replace("\n", chance.choice(["\n", "\r\n"]))
         path = folder.write("data", text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"])))
-        assert formats.parts(path)[0].format.name == dialect.split()[0]
+        assert recognition.parts(path)[0].format.name == dialect.split()[0]
         assert read(path) == [
             (
                 text,

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from goldsuite import formats
+from goldsuite.formats.lookup import format_named
 from goldsuite.model.errors import InputError
 from tests.support.nlu import lines, read, records, slot, utterances
 
@@ -104,7 +104,7 @@ def test_a_damaged_first_line_costs_only_itself(folder):
 
 @pytest.mark.parametrize("name", ["jsonl", "massive", "rasa-replies", "bio"])
 def test_a_systems_banners_are_skipped(folder, name):
-    format = formats.named(name)
+    format = format_named(name)
     text = format.write(records(folder.write("a.jsonl", lines(TRIP)))).contents[""].decode()
     found = format.read_printed(f"Loading the model...\n{text}[info] done\n")
     assert [(record.text, record.error) for record in found] == [("to Riga", None)]

@@ -5,7 +5,7 @@ import json
 import pytest
 from openpyxl import Workbook
 
-from goldsuite import formats
+from goldsuite.formats import recognition
 from goldsuite.suites.cases import read_golden
 from goldsuite.tasks.nlu.task import NluTask
 from tests.support.nlu import lines, slot
@@ -28,7 +28,7 @@ def snips(**more):
 
 
 def warnings(path):
-    return read_golden(formats.parts(path), NluTask()).warnings
+    return read_golden(recognition.parts(path), NluTask()).warnings
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import torch
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.suites import config
-from goldsuite.tasks.nlu.neural import WEIGHTS, Architecture, Recipe, storage, tagging
+from goldsuite.tasks.nlu.neural import storage, tagging
 from goldsuite.tasks.nlu.neural.crf import Crf
 from goldsuite.tasks.nlu.neural.prediction import Predictor
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Architecture, Recipe
 from goldsuite.tasks.nlu.neural.training import train
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
 from tests.support.command import Folder

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from goldsuite import systems
 from goldsuite.model.cases import Case, Status
+from goldsuite.systems.lookup import chosen_by
 from tests.support import search
 from tests.support.http import Answer, serving
 
@@ -27,7 +27,7 @@ for line in sys.stdin.readlines():
 
 def ask(table, root, *texts):
     task = search.task()
-    kind = systems.chosen_by(table, "search")
+    kind = chosen_by(table, "search")
     with closing(kind(kind.Settings.model_validate(table), task, root)) as system:
         outcomes = list(system.answer([Case(text, text) for text in texts]))
     return task, {outcome.id: outcome for outcome in outcomes}

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from goldsuite.files.source import Source
-from goldsuite.formats import Format, columns, split_tags
+from goldsuite.formats import columns
 from goldsuite.formats.columns import UNREAD, Naming
+from goldsuite.formats.format import Format
+from goldsuite.formats.tags import split_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats.records import broken, check_tags, record
