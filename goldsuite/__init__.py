@@ -3,10 +3,6 @@
 The names in `__all__` are the public API. Every other module is internal.
 """
 
-from collections.abc import Sequence
-from os import PathLike
-from pathlib import Path
-
 from goldsuite.api import diff, gate, score
 from goldsuite.model.diffs import Diff, Verdict
 from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError

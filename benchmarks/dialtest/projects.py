@@ -9,7 +9,7 @@ from goldsuite.dialtest.training import Reader, train_into
 from goldsuite.files import disk
 from goldsuite.suites import config
 from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Recipe
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, TrainingRecipe
 from goldsuite.tasks.parse.formats import conllu
 
 NLU = ("snips", "banking77", "banking77-linear", "xsid")
@@ -60,7 +60,7 @@ def _assistant(data, root):
         shutil.copy(Path(__file__).with_name("linear.py"), root)
         return "nlu", "seeds.jsonl", 'python = "linear:predict"'
     if not (model(root) / WEIGHTS).exists():
-        train_into(model(root), training, Recipe(), Bars())
+        train_into(model(root), training, TrainingRecipe(), Bars())
     return "nlu", "seeds.jsonl", f"model = {json.dumps(str(model(root)))}"
 
 

@@ -10,7 +10,7 @@ from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import NO_OUTPUT, Divergence
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.task import Task
-from goldsuite.model.views import Cell, Change, Table
+from goldsuite.model.views import Cell, Spot, Table
 
 ASPECTS = {"by_kind": "kind", "by_label": "label", "by_tag": "tag", "by_rule": "rule"}
 """What the rows of each of the core's tables are."""
@@ -140,7 +140,7 @@ def changes(
     versions: Sequence[CaseScore],
     only_changed: bool = False,
     only: Sequence[Divergence] | None = None,
-) -> list[Change]:
+) -> list[Spot]:
     """The spots at which any of a case's versions diverges, or has one of `only`, left to right."""
     spots: dict[tuple[int, str, str, int], list[Divergence | None]] = {}
     for column, case in enumerate(versions):
@@ -159,7 +159,7 @@ def changes(
             continue
         tests = tuple(task.describe(d)[1] if d else None for d in column_wise)
         kinds = tuple(_named(d) if d else None for d in column_wise)
-        found.append(Change(at or f"({group})", _expected(task, column_wise), tests, kinds))
+        found.append(Spot(at or f"({group})", _expected(task, column_wise), tests, kinds))
     return found
 
 

@@ -73,7 +73,7 @@ Where = Annotated[
         help="Only trees whose golden matches, as in 'pattern { V -[obj]-> O }'. Repeatable.",
     ),
 ]
-Cases = Annotated[
+CaseNames = Annotated[
     list[str] | None,
     Option("--case", metavar="ID", help="Only this case, by its id or its text. Repeatable."),
 ]

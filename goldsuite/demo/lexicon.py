@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Reading:
+class WordReading:
     lexeme: str
     features: tuple[str, ...]
     """The part of speech first."""
 
 
-UNKNOWN = Reading("ФИКТ-ЛЕКС", ("NID",))
+UNKNOWN = WordReading("ФИКТ-ЛЕКС", ("NID",))
 
 _BEFORE_NOUNS = {"ART", "A", "NUM", "PR"}
 
@@ -47,24 +47,26 @@ def _paradigm(pos: str, entry: str) -> Iterator[tuple[str, tuple[str, ...]]]:
         yield stem, tuple(pos.split())
 
 
-class Lexicon:
+class DemoLexicon:
     def __init__(self, words: Mapping[str, str], forms: Mapping[str, str]) -> None:
-        self._readings: defaultdict[str, list[Reading]] = defaultdict(list)
+        self._readings: defaultdict[str, list[WordReading]] = defaultdict(list)
         for form, description in forms.items():
             lexeme, *features = description.split()
-            self._readings[form].append(Reading(lexeme, tuple(features)))
+            self._readings[form].append(WordReading(lexeme, tuple(features)))
         for pos, entries in words.items():
             for entry in entries.split():
                 for form, inflection in _paradigm(pos, entry):
-                    self._readings[form].append(Reading(entry.split("/")[0].upper(), inflection))
+                    self._readings[form].append(
+                        WordReading(entry.split("/")[0].upper(), inflection)
+                    )
 
-    def read(self, forms: Sequence[str]) -> list[Reading]:
+    def read(self, forms: Sequence[str]) -> list[WordReading]:
         """One reading a word, chosen by the last word before it that is not an adverb."""
-        chosen: list[Reading] = []
+        chosen: list[WordReading] = []
         for form in forms:
             candidates = self._readings.get(form.lower()) or [UNKNOWN]
             if form.isdigit():
-                candidates = [Reading(form, ("NUM",))]
+                candidates = [WordReading(form, ("NUM",))]
             before = next(
                 (r for r in reversed(chosen) if r.features[0] not in ("ADV", "PART")), None
             )
@@ -72,7 +74,7 @@ class Lexicon:
         return chosen
 
 
-def _fit(reading: Reading, before: Reading | None) -> int:
+def _fit(reading: WordReading, before: WordReading | None) -> int:
     lexeme, features = (before.lexeme, before.features) if before else ("", ("",))
     if "INF" in reading.features:
         return 3 if lexeme in ("TO", "DO") or "MODAL" in features else -1

@@ -12,15 +12,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
-from goldsuite.demo.lexicon import Lexicon, Reading
+from goldsuite.demo.lexicon import DemoLexicon, WordReading
 
 _WORD = re.compile(r"('s\b|\w+(?:-\w+)*)")
 
 
 @dataclass
-class Node:
+class ParsedWord:
     number: int
-    reading: Reading
+    reading: WordReading
     head: int = 0
     link: str = ""
     marks: set[str] = field(default_factory=set)
@@ -34,7 +34,7 @@ class Syntagm:
     terms: Sequence[str]
     link: str
 
-    def apply(self, row: list[Node]) -> bool:
+    def apply(self, row: list[ParsedWord]) -> bool:
         """Attach at the rightmost match, if there is one."""
         for start in reversed(range(len(row) - len(self.terms) + 1)):
             if all(map(_matches, self.terms, row[start:])):
@@ -47,7 +47,7 @@ class Syntagm:
         return False
 
 
-def _matches(term: str, node: Node) -> bool:
+def _matches(term: str, node: ParsedWord) -> bool:
     """`+` joins conditions, `|` joins alternatives within one, and `!` negates one."""
     return all(
         node.marks.isdisjoint(condition.lstrip("!").split("|")) == condition.startswith("!")
@@ -57,16 +57,16 @@ def _matches(term: str, node: Node) -> bool:
 
 def parse(texts: list[str]) -> list[str]:
     grammar = tomllib.loads(Path("grammar.toml").read_text(encoding="utf-8"))
-    lexicon = Lexicon(grammar["words"], grammar["forms"])
+    lexicon = DemoLexicon(grammar["words"], grammar["forms"])
     syntagms = [Syntagm(rule["match"].split(), rule["link"]) for rule in grammar["syntagms"]]
     return [_sentence(text, lexicon, syntagms) for text in texts]
 
 
-def _sentence(text: str, lexicon: Lexicon, syntagms: Sequence[Syntagm]) -> str:
+def _sentence(text: str, lexicon: DemoLexicon, syntagms: Sequence[Syntagm]) -> str:
     pieces = _WORD.split(text)
     forms, gaps = pieces[1::2], pieces[::2]
     nodes = [
-        Node(number, reading, marks={reading.lexeme.lower(), *reading.features})
+        ParsedWord(number, reading, marks={reading.lexeme.lower(), *reading.features})
         for number, reading in enumerate(lexicon.read(forms), 1)
     ]
     row = nodes.copy()
@@ -83,7 +83,7 @@ def _sentence(text: str, lexicon: Lexicon, syntagms: Sequence[Syntagm]) -> str:
     return f"<S>\n{escape(gaps[0])}{''.join(words)}\n</S>".replace(" <W ", " \n<W ")
 
 
-def _described(node: Node, form: str) -> dict[str, str]:
+def _described(node: ParsedWord, form: str) -> dict[str, str]:
     reading = node.reading
     return {
         "DOM": str(node.head or "_root"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.dialtest.variants import Variant, VariantTrial
 from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import NoVerdictError
@@ -23,7 +23,7 @@ class Examiner:
     step: Callable[[int], None]
     _has_answered: bool = False
 
-    def trials(self, variants: Sequence[Variant]) -> Iterator[Trial]:
+    def trials(self, variants: Sequence[Variant]) -> Iterator[VariantTrial]:
         """In the order that the answers come. One that could not be asked ends the search."""
         waiting = {variant.id: variant for variant in variants}
         reasons = []
@@ -59,7 +59,7 @@ class Examiner:
             if case.id in merged:
                 yield from screened_answers(self.system, [case])
 
-    def _judged(self, ran: Sequence[tuple[Variant, str | None]]) -> Iterator[Trial]:
+    def _judged(self, ran: Sequence[tuple[Variant, str | None]]) -> Iterator[VariantTrial]:
         task = self.system.task
         batch = Batch.of([([variant.case], output) for variant, output in ran])
         comparisons = task.compare_batch(batch, frozenset()).one_by_one(task.traits)
@@ -67,4 +67,6 @@ class Examiner:
             case, seed = variant.case, variant.seed
             impurity = None if output is None else seed.impurity(case, output, self.with_slots)
             priced = self.pricing.price(comparison, case.tags)
-            yield Trial(variant, tuple(d for d in seed.blamed(priced) if d.penalty), impurity)
+            yield VariantTrial(
+                variant, tuple(d for d in seed.blamed(priced) if d.penalty), impurity
+            )

@@ -9,7 +9,7 @@ from itertools import compress, count
 from math import floor, log10, sqrt, tanh
 from operator import ne
 
-from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.dialtest.variants import Variant, VariantTrial
 
 Traits = tuple[Hashable, ...]
 
@@ -18,7 +18,7 @@ _CERTAIN = 1e-6
 """The least impurity that is told apart from none."""
 
 
-def traits(parent: Trial, variant: Variant) -> Traits:
+def traits(parent: VariantTrial, variant: Variant) -> Traits:
     """What a rewrite has in common with others: its seed's impurity, its edit and its place."""
     source, seed = parent.variant.wording, variant.seed.id
     edits, operator = variant.cause, variant.operators[-1]

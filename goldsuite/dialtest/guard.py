@@ -43,7 +43,7 @@ class Guard:
         gained = Counter(english.words(rewrite.text)) - Counter(english.words(seed.text))
         return self.on and gained.total() > _MOST_NEW_WORDS
 
-    def _decided(self, edit: pairs.Pair) -> bool | None:
+    def _decided(self, edit: pairs.WordPair) -> bool | None:
         return self._decisions.get(pairs.pair(*edit))
 
     def _changes(self, source: Wording, rewrite: Wording) -> Iterator[str]:

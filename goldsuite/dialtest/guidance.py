@@ -6,7 +6,7 @@ from math import sqrt
 from statistics import fmean
 
 from goldsuite.dialtest.forecast import Forecast, Traits, traits
-from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.dialtest.variants import Variant, VariantTrial
 from goldsuite.dialtest.weaknesses import ESTABLISHED
 
 _SAMPLE = 16
@@ -20,14 +20,14 @@ class Guidance:
 
     def __init__(self) -> None:
         self._forecast = Forecast()
-        self._seeds: dict[str, Trial] = {}
+        self._seeds: dict[str, VariantTrial] = {}
         self._doubts: defaultdict[str, list[float]] = defaultdict(list)
         self._failures: Counter[str] = Counter()
         self._traits: dict[str, Traits] = {}
         self._broken: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
         """For each cause and each mistake, the seeds broken."""
 
-    def add(self, seed: Trial) -> None:
+    def add(self, seed: VariantTrial) -> None:
         """Take note of a seed's own answer."""
         self._seeds[seed.variant.seed.id] = seed
         self._doubts[seed.variant.id].append(seed.gini or 0)
@@ -36,7 +36,7 @@ class Guidance:
         """For each seed, the mean impurity of it and its variants, where a failure counts as 1."""
         return {seed: fmean(own) for seed, own in self._doubts.items()}
 
-    def learn(self, trial: Trial) -> None:
+    def learn(self, trial: VariantTrial) -> None:
         """Take note of a variant's answer."""
         variant = trial.variant
         doubt = 1 if trial.failed else trial.gini or 0  # A system is often sure, and wrong.

@@ -3,7 +3,7 @@
 import re
 
 from goldsuite.dialtest import english
-from goldsuite.dialtest.pairs import Pair, pair
+from goldsuite.dialtest.pairs import WordPair, pair
 from goldsuite.dialtest.rewrites import Wording
 
 _SAME_PLACE = {
@@ -52,7 +52,7 @@ def _persons(wording: Wording) -> list[str]:
     return sorted(word for word in english.words(wording.text) if word in english.PRONOUNS)
 
 
-def _breaks_grammar(edit: Pair) -> bool:
+def _breaks_grammar(edit: WordPair) -> bool:
     """Whether it drops, adds or inflects a word, or replaces a word of grammar."""
     old, new = pair(*edit)
     if (old, new) in _SAME_PLACE:

@@ -15,9 +15,9 @@ from goldsuite.model.text import composed, one_line
 
 FILE_NAME = "word-pairs.txt"
 
-Pair = tuple[str, str]
+WordPair = tuple[str, str]
 """The words before and after an edit. One side is empty for an insertion or a removal."""
-Decisions = Mapping[Pair, bool]
+Decisions = Mapping[WordPair, bool]
 """Whether each pair is allowed."""
 
 _DECISION = re.compile(r"(allow|ban)\b:?(.*?)(?:->|→)(.*)", re.IGNORECASE)
@@ -26,13 +26,13 @@ _COMMENT = re.compile(r"^\s*#.*|\s#\s.*")
 _SYNTAX = re.compile(r"->|→|#")
 
 
-def pair(old: str, new: str) -> Pair:
+def pair(old: str, new: str) -> WordPair:
     """A pair as decisions go by it, whatever its case and spacing."""
     before, after = (one_line(_SYNTAX.sub(" ", composed(side).lower())) for side in (old, new))
     return before, after
 
 
-def read(root: Path) -> dict[Pair, bool]:
+def read(root: Path) -> dict[WordPair, bool]:
     """The decisions of the project in that folder. Of two on one pair, the later holds."""
     source, decisions = Source(root / FILE_NAME), {}
     for number, line in source.lines() if source.path.exists() else ():

@@ -67,7 +67,7 @@ class Variants:
     def origin(self, index: int) -> Origin:
         return self._origins[index]
 
-    def pairs(self, index: int) -> list[pairs.Pair]:
+    def pairs(self, index: int) -> list[pairs.WordPair]:
         """The word pairs of its edits, in the order in which they were made."""
         edits = self.origin(index).get("edits", [])
         return list(dict.fromkeys(filter(any, (pairs.pair(*edit) for edit in edits))))

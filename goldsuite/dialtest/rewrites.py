@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from goldsuite.dialtest import english
 from goldsuite.dialtest.languages import HAN
-from goldsuite.dialtest.pairs import Pair
+from goldsuite.dialtest.pairs import WordPair
 from goldsuite.tasks.nlu.utterance import Slot
 
 _CLOSING = " \t\n.!?…。！？"
@@ -33,8 +33,8 @@ class Wording:
     text: str
     intent: str | None
     slots: tuple[Slot, ...] | None
-    edits: tuple[Pair, ...] = ()
-    vouched: tuple[Pair, ...] = ()
+    edits: tuple[WordPair, ...] = ()
+    vouched: tuple[WordPair, ...] = ()
     """The edits known to keep the meaning, even of a word that carries the intent."""
 
     @cached_property
@@ -70,7 +70,7 @@ class Wording:
         ]
         return [gap for gap in (*starts, self.end) if starts and self.is_free(gap, gap)]
 
-    def replaced(self, start: int, end: int, new: str, edit: Pair | None = None) -> "Wording":
+    def replaced(self, start: int, end: int, new: str, edit: WordPair | None = None) -> "Wording":
         """With `new` for a span. `edit` names the change, where the span and `new` would not."""
         shift, slots = len(new) - (end - start), None
         if self.slots is not None and not self._in_slot(start, end):
@@ -150,7 +150,7 @@ def _overlaps(slots: list[Slot] | tuple[Slot, ...]) -> int:
     return sum(a.start < b.end and b.start < a.end for a in slots for b in slots)
 
 
-def _edits(old: str, new: str) -> Iterator[Pair]:
+def _edits(old: str, new: str) -> Iterator[WordPair]:
     before, after = english.words(old), english.words(new)
     for kind, start, end, first, last in SequenceMatcher(None, before, after).get_opcodes():
         if kind != "equal":

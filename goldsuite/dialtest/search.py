@@ -13,7 +13,7 @@ from goldsuite.dialtest.guidance import Guidance
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.plan import Plan
 from goldsuite.dialtest.supply import Supply, spelling
-from goldsuite.dialtest.variants import Edit, Trial, Variant
+from goldsuite.dialtest.variants import SeedEdit, Variant, VariantTrial
 from goldsuite.model.progress import Progress
 
 _SEED_SHARE = 3
@@ -27,7 +27,7 @@ _POOL = 64
 _ROUNDS, _SMALLEST_ROUND, _LARGEST_ROUND = 20, 16, 1024
 
 
-class Search:
+class VariantSearch:
     """One run of `generate`."""
 
     def __init__(
@@ -38,9 +38,9 @@ class Search:
         examiner: Examiner,
         progress: Progress,
     ) -> None:
-        self.seeds: dict[str, Trial] = {}
+        self.seeds: dict[str, VariantTrial] = {}
         """Those that are rewritten, by id."""
-        self.trials: list[Trial] = []
+        self.trials: list[VariantTrial] = []
         self.sent = 0
         self.guided = plan.guided
         self._plan = plan
@@ -50,8 +50,8 @@ class Search:
         self._supply = Supply(operators, guard, plan.seed)
         self._guidance = Guidance()
         self._pool: list[Variant] = []
-        self._answers: dict[str, Trial] = {}
-        self._harmless: defaultdict[str, list[Edit]] = defaultdict(list)
+        self._answers: dict[str, VariantTrial] = {}
+        self._harmless: defaultdict[str, list[SeedEdit]] = defaultdict(list)
         """For each seed, the edits that have passed alone."""
         self._by_operator: Counter[str] = Counter()
         self._by_seed: Counter[str] = Counter()
@@ -71,7 +71,7 @@ class Search:
     def _steered(self) -> bool:
         return self.guided and not self._plan.plain
 
-    def _screen(self, seeds: Sequence[Variant]) -> list[Trial]:
+    def _screen(self, seeds: Sequence[Variant]) -> list[VariantTrial]:
         """Try seeds as they are. A variant of one that fails would mostly repeat the failure."""
         by_id = {trial.variant.id: trial for trial in self._examiner.trials(seeds)}
         tried = [by_id[seed.id] for seed in seeds]
@@ -192,7 +192,7 @@ class Search:
         finally:
             self.trials += [self._answers[text] for text in fresh if text in self._answers]
 
-    def _judged(self, trial: Trial) -> Trial:
+    def _judged(self, trial: VariantTrial) -> VariantTrial:
         seed = self.seeds[trial.variant.seed.id]
         parent = self._parent(trial.variant) or seed
         rise = (trial.gini or 0) - (parent.gini or 0)
@@ -201,14 +201,14 @@ class Search:
         kept = not self.guided or (rise > 0 and rise >= self._plan.threshold)
         return replace(trial, rise=rise, kept=kept)
 
-    def _parent(self, variant: Variant) -> Trial | None:
+    def _parent(self, variant: Variant) -> VariantTrial | None:
         """The answer to a chain without its last edit."""
         if len(variant.operators) == 1:
             return None
         before = self._supply.combined(variant, variant.parts[:-1])
         return self._answers.get(spelling(before)) if before else None
 
-    def _extend(self, trial: Trial) -> None:
+    def _extend(self, trial: VariantTrial) -> None:
         """Give a variant that passed and was kept one more edit, which has passed alone."""
         variant = trial.variant
         if trial.failed:

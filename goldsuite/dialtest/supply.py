@@ -10,7 +10,7 @@ from statistics import fmean
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.operator import Operator
 from goldsuite.dialtest.rewrites import Wording
-from goldsuite.dialtest.variants import Edit, Variant
+from goldsuite.dialtest.variants import SeedEdit, Variant
 from goldsuite.model.text import composed, one_line
 
 _PATIENCE = 500
@@ -65,7 +65,7 @@ class Supply:
             self.left[name] = [seed for seed in seeds if seed.id not in spent]
         return made
 
-    def combined(self, variant: Variant, edits: Sequence[Edit]) -> Variant | None:
+    def combined(self, variant: Variant, edits: Sequence[SeedEdit]) -> Variant | None:
         """The variant's seed with just these edits, if the guard passes them all together."""
         seed = variant.seed
         whole = seed.merged([edit.wording for edit in edits])
@@ -84,7 +84,7 @@ class Supply:
             variant = Variant(seed.seed, rewrite, (name,))
             if self._admits(source, rewrite) and self.is_new(variant):
                 parts = operator.parts(source, rewrite)
-                edits = tuple(Edit(name, operator.kind(part), part) for part in parts)
+                edits = tuple(SeedEdit(name, operator.kind(part), part) for part in parts)
                 return replace(variant, parts=edits)
         return None
 

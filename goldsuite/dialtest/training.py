@@ -13,7 +13,7 @@ from goldsuite.model.progress import Progress
 from goldsuite.suites import ownership
 from goldsuite.suites.cases import Cases, read_golden
 from goldsuite.tasks.nlu.neural import tagging
-from goldsuite.tasks.nlu.neural.recipe import Recipe
+from goldsuite.tasks.nlu.neural.recipe import TrainingRecipe
 from goldsuite.tasks.nlu.task import NluTask, golden
 from goldsuite.tasks.nlu.utterance import Utterance
 
@@ -56,7 +56,7 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
 
 
 def train_into(
-    folder: Path, data: Sequence[Utterance], recipe: Recipe, progress: Progress
+    folder: Path, data: Sequence[Utterance], recipe: TrainingRecipe, progress: Progress
 ) -> "Network":
     from goldsuite.tasks.nlu.neural import storage, training
 

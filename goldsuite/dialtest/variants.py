@@ -12,7 +12,7 @@ from goldsuite.model.divergences import Divergence
 
 
 @dataclass(frozen=True)
-class Edit:
+class SeedEdit:
     """One change to a seed, which can be made with others or alone."""
 
     operator: str
@@ -29,7 +29,7 @@ class Variant:
     seed: Seed
     wording: Wording
     operators: tuple[str, ...] = ()
-    parts: tuple[Edit, ...] = ()
+    parts: tuple[SeedEdit, ...] = ()
     draw: int | None = None
     """Its place among the variants of its cause that were made with no guidance, if it is one."""
 
@@ -60,7 +60,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Trial:
+class VariantTrial:
     variant: Variant
     divergences: tuple[Divergence, ...]
     """Those that cost something under the suite's rules."""
@@ -83,7 +83,7 @@ class Trial:
         """The name that failures of one cause share, as in `filler: thanks: slot-span`."""
         return f"{self.variant.cause}: {self.mistake}" if self.failed and not self.shrunk else None
 
-    def mistake_beyond(self, seed: "Trial") -> str:
+    def mistake_beyond(self, seed: "VariantTrial") -> str:
         """The first kind of divergence that costs it more than the seed: the intent, if that is."""
         costs: defaultdict[str, float] = defaultdict(float)
         for divergence in self.divergences:

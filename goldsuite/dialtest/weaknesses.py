@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count, takewhile
 from math import sqrt
 
-from goldsuite.dialtest.variants import Trial
+from goldsuite.dialtest.variants import VariantTrial
 
 ESTABLISHED = 3
 """How many seeds a weakness must break to be more than an accident."""
@@ -18,8 +18,8 @@ class Weakness:
     """An operator, a kind of edit and a kind of mistake, with the failures that they caused."""
 
     name: str
-    failures: Sequence[Trial]
-    sample: Sequence[Trial]
+    failures: Sequence[VariantTrial]
+    sample: Sequence[VariantTrial]
     """The unguided variants with this kind of edit."""
 
     @property
@@ -28,7 +28,7 @@ class Weakness:
         return len({trial.variant.seed.id for trial in self.failures})
 
     @property
-    def example(self) -> Trial:
+    def example(self) -> VariantTrial:
         """Its shortest failure."""
         return min(self.failures, key=lambda trial: len(trial.variant.wording.text))
 
@@ -47,10 +47,10 @@ class Weakness:
         return max(centre - margin, 0), min(centre + margin, 1)
 
 
-def found(trials: Iterable[Trial]) -> list[Weakness]:
+def found(trials: Iterable[VariantTrial]) -> list[Weakness]:
     """The weaknesses that the trials show, those that break most seeds first."""
     failures = defaultdict(list)
-    drawn: defaultdict[str, dict[int, Trial]] = defaultdict(dict)
+    drawn: defaultdict[str, dict[int, VariantTrial]] = defaultdict(dict)
     for trial in trials:
         if trial.weakness:
             failures[trial.weakness].append(trial)
@@ -62,6 +62,6 @@ def found(trials: Iterable[Trial]) -> list[Weakness]:
     return sorted(weaknesses, key=lambda weakness: (-weakness.seeds, weakness.name))
 
 
-def _sample(drawn: dict[int, Trial]) -> list[Trial]:
+def _sample(drawn: dict[int, VariantTrial]) -> list[VariantTrial]:
     """The draws up to the first that was not sent: any after it were sent by guidance's choice."""
     return [drawn[number] for number in takewhile(drawn.__contains__, count())]

@@ -22,7 +22,7 @@ _USUAL = 0.25
 _MANY_SENSES = 10
 
 
-class Synonym(NamedTuple):
+class WordNetSynonym(NamedTuple):
     lemma: str
     share: float
     """How usual the shared sense is: its share of the use of whichever word has it less."""
@@ -75,12 +75,14 @@ def parts_of_speech(word: str) -> list[str]:
     return [part for part, count in uses.most_common() if count]
 
 
-def synonyms(lemma: str, part: str) -> Iterator[Synonym]:
+def synonyms(lemma: str, part: str) -> Iterator[WordNetSynonym]:
     """Single common words, once for each sense that they share with the lemma."""
     for sense in _uses(lemma, part):
         for other in sense.lemma_names():
             if other != lemma and other.isalpha() and other.islower():
-                yield Synonym(other, min(_share(word, part, sense) for word in (lemma, other)))
+                yield WordNetSynonym(
+                    other, min(_share(word, part, sense) for word in (lemma, other))
+                )
 
 
 def is_vague(word: str) -> bool:

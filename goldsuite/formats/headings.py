@@ -12,7 +12,7 @@ _MADE_FROM_TEXT = re.compile(r"[0-9a-f]{10}(~\d+)?")
 
 
 @dataclass
-class Heading:
+class RecordComments:
     """What the comments since the last record say about the next one."""
 
     id: str | None = None

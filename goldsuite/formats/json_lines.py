@@ -12,7 +12,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 
 
-class _Heading(msgspec.Struct):
+class _RecordKeys(msgspec.Struct):
     id: str | int | None = None
     text: str = ""
     case_tags: tuple[str, ...] = ()
@@ -43,7 +43,7 @@ class JsonLines(Format):
 
 def _record(line: str, number: int) -> Record:
     try:
-        heading = msgspec.json.decode(line, type=_Heading)
+        heading = msgspec.json.decode(line, type=_RecordKeys)
     except (msgspec.DecodeError, RecursionError) as error:
         problem = InputError(f"not a record: {error}", "Write one JSON object a line.")
         return Record(None, "", "\n", number, error=problem)

@@ -17,8 +17,8 @@ _HIDE, _RESTORE = str.maketrans(_BREAKS, _STAND_INS), str.maketrans(_STAND_INS, 
 
 
 @dataclass(frozen=True)
-class Node:
-    value: "str | list[Node] | dict[str, Node]"
+class YamlNode:
+    value: "str | list[YamlNode] | dict[str, YamlNode]"
     line: int
     size: int
     """Roughly its characters, with aliases spelled out."""
@@ -26,7 +26,7 @@ class Node:
     """A `|` block, whose lines are the file's own from the next one on."""
 
 
-def documents(source: Source) -> list[Node]:
+def documents(source: Source) -> list[YamlNode]:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
@@ -48,14 +48,14 @@ class _Composer:
 
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events
-        self._anchors: dict[str, Node] = {}
+        self._anchors: dict[str, YamlNode] = {}
         self._aliased = 0
 
-    def documents(self) -> list[Node]:
+    def documents(self) -> list[YamlNode]:
         starts = (event for event in self._events if _kind(event) == "DocumentStart")
         return [self._node(next(self._events), 0) for _ in starts]
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any, depth: int) -> YamlNode:
         kind, line = _kind(event), event.start_mark.line + 1
         if depth > limits.NESTING:
             cause = f"the YAML is nested beyond the limit of {limits.NESTING} levels"
@@ -64,18 +64,18 @@ class _Composer:
             return self._alias(event.anchor, line)
         if kind == "Scalar":
             text = event.value.translate(_RESTORE)
-            node = Node(text, line, _NODE_SIZE + len(text), event.style == "|")
+            node = YamlNode(text, line, _NODE_SIZE + len(text), event.style == "|")
         else:
             children = []
             while not _kind(child := next(self._events)).endswith("End"):
                 children.append(self._node(child, depth + 1))
             size = _NODE_SIZE + sum(child.size for child in children)
-            node = Node(children if kind == "SequenceStart" else _mapping(children), line, size)
+            node = YamlNode(children if kind == "SequenceStart" else _mapping(children), line, size)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
 
-    def _alias(self, name: str, line: int) -> Node:
+    def _alias(self, name: str, line: int) -> YamlNode:
         if name not in self._anchors:
             raise InputError(f"the alias *{name} has no anchor", "Quote the text.", line=line)
         self._aliased += self._anchors[name].size
@@ -89,8 +89,8 @@ def _kind(event: object) -> str:
     return type(event).__name__.removesuffix("Event")
 
 
-def _mapping(children: list[Node]) -> dict[str, Node]:
-    found: dict[str, Node] = {}
+def _mapping(children: list[YamlNode]) -> dict[str, YamlNode]:
+    found: dict[str, YamlNode] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key.value, str):
             raise InputError("a key is not text", "Quote it.", line=key.line)

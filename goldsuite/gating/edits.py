@@ -14,7 +14,7 @@ from goldsuite.model.text import one_line
 _BATCH = 1000
 _CHARACTERS = 200
 
-Found = list[Divergence] | None
+_Compared = list[Divergence] | None
 """None where a golden cannot be read as an output."""
 
 
@@ -38,7 +38,7 @@ def edits(task: Task, pairs: Sequence[tuple[Case, Case]]) -> Iterator[EditedGold
                 yield EditedGolden(new.id, new.text, found)
 
 
-def _compared(task: Task, pairs: Sequence[tuple[Case, Case]]) -> list[Found]:
+def _compared(task: Task, pairs: Sequence[tuple[Case, Case]]) -> list[_Compared]:
     """The second golden of each pair, taken as an answer to the first."""
     batch = Batch.of([([first], second.golden) for first, second in pairs])
     try:

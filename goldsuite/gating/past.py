@@ -17,7 +17,7 @@ from goldsuite.runner import worktrees
 from goldsuite.runner.revisions import Revision
 from goldsuite.scoring.suites import OpenSuite, open_suite
 from goldsuite.store import manifest
-from goldsuite.store.manifest import Entry, Provenance
+from goldsuite.store.manifest import Provenance, StoredSuite
 from goldsuite.store.versions import Version
 from goldsuite.suites import config
 
@@ -225,7 +225,9 @@ class Past:
             raise found
         return found
 
-    def _commits(self, version: Version, suite: str, entry: Entry) -> tuple[list[str], list[str]]:
+    def _commits(
+        self, version: Version, suite: str, entry: StoredSuite
+    ) -> tuple[list[str], list[str]]:
         """Those that may hold a recording's tests, likeliest first; and news of the recording."""
         storing = None
         remarks = []
@@ -246,7 +248,7 @@ class Past:
         commits = [storing, own] if entry.run.dirty else [own, storing]
         return list(dict.fromkeys(filter(None, commits))), remarks
 
-    def _stored(self, version: Version, suite: str) -> Iterator[tuple[str, Entry]]:
+    def _stored(self, version: Version, suite: str) -> Iterator[tuple[str, StoredSuite]]:
         """The commits that changed a version's manifest, newest first, with the suite's entry."""
         path = self._in_git(f"reports/{version.name}/{manifest.FILE_NAME}")
         head = self._git.resolve("HEAD")

@@ -6,13 +6,13 @@ from goldsuite.formats import recognition
 from goldsuite.formats.editing.changes import FileChange
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
-from goldsuite.goldens.patching import Change
+from goldsuite.goldens.patching import CaseChange
 from goldsuite.model.text import one_line
 from goldsuite.suites.cases import read_corpus
 from goldsuite.suites.config import Project, Suite
 
 
-def with_texts(project: Project, suite: Suite, changes: Sequence[Change]) -> list[FileChange]:
+def with_texts(project: Project, suite: Suite, changes: Sequence[CaseChange]) -> list[FileChange]:
     """A corpus decides what is run, so it needs the new texts too."""
     settings, task = suite.settings, suite.task
     if settings.corpus is None or settings.corpus == settings.golden:

@@ -17,13 +17,13 @@ from goldsuite.model.commits import Commit
 from goldsuite.model.errors import InputError
 from goldsuite.model.histories import CaseHistory, GoldenEdit
 from goldsuite.model.text import squeezed
-from goldsuite.model.views import Change
+from goldsuite.model.views import Spot
 from goldsuite.pairing import pair_same
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.suites.cases import Cases, read_golden
 
 
-class _State(Struct, frozen=True):
+class _GoldenAtCommit(Struct, frozen=True):
     """A case's golden at one commit; None where the file lacks it."""
 
     case: Case | None
@@ -34,7 +34,7 @@ class _State(Struct, frozen=True):
         return self.case.golden if self.case else None
 
 
-_ABSENT = _State(None)
+_ABSENT = _GoldenAtCommit(None)
 
 
 def case_history(suite: OpenSuite, index: int) -> tuple[CaseHistory, list[str]]:
@@ -62,7 +62,7 @@ class _Tracer:
         self.texts = [squeezed(text) for text in self.today.texts]
         alike = [i for i, other in enumerate(self.today) if other.golden == case.golden]
         self.index = next((i for i in alike if self.today.ids[i] == case.id), alike[0])
-        self._states: dict[str | None, _State] = {None: _ABSENT}
+        self._states: dict[str | None, _GoldenAtCommit] = {None: _ABSENT}
 
     def edits(self) -> Iterator[GoldenEdit]:
         """Newest first, through renames."""
@@ -70,7 +70,7 @@ class _Tracer:
         start = repository.resolve("HEAD")
         path: str | None = repository.relative(self.part.source.path)
         committed = self._state(start, path) if start else _ABSENT
-        yield from self._edit(None, [committed], _State(self.today[self.index]))
+        yield from self._edit(None, [committed], _GoldenAtCommit(self.today[self.index]))
         while start and path:
             commits, start, origin = repository.touching(path, start), None, None
             for commit in commits:
@@ -84,7 +84,7 @@ class _Tracer:
             path = origin
 
     def _edit(
-        self, commit: Commit | None, before: list[_State], after: _State
+        self, commit: Commit | None, before: list[_GoldenAtCommit], after: _GoldenAtCommit
     ) -> Iterator[GoldenEdit]:
         # A merge that takes one side's golden is not where that golden was written.
         if not after.readable or any(s.readable and s.golden == after.golden for s in before):
@@ -97,23 +97,23 @@ class _Tracer:
         else:
             yield GoldenEdit(commit, "changed", self._changes(old.case, after.case))
 
-    def _changes(self, old: Case, new: Case) -> list[Change]:
+    def _changes(self, old: Case, new: Case) -> list[Spot]:
         """The old golden, scored as if it were an output against the new one."""
         with suppress(InputError):
             (comparison,) = self.task.compare([new], old.golden, frozenset())
             sides = ((d, self.task.describe(d)) for d in comparison.divergences)
-            return [Change(d.at, now, (was,), (d.kind,)) for d, (now, was) in sides]
+            return [Spot(d.at, now, (was,), (d.kind,)) for d, (now, was) in sides]
         return []
 
-    def _state(self, commit: str, path: str | None) -> _State:
+    def _state(self, commit: str, path: str | None) -> _GoldenAtCommit:
         entry = self.repository.entry(commit, path) if path else None
         if path and entry not in self._states:
             try:
-                self._states[entry] = _State(self._find(self._read(commit, path)))
+                self._states[entry] = _GoldenAtCommit(self._find(self._read(commit, path)))
             except GitError:
                 raise
             except InputError:
-                self._states[entry] = _State(None, readable=False)
+                self._states[entry] = _GoldenAtCommit(None, readable=False)
         return self._states[entry]
 
     def _read(self, commit: str, path: str) -> Cases:

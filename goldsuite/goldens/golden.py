@@ -15,7 +15,7 @@ from goldsuite.formats.editing.sections import Sections
 from goldsuite.formats.format import Format, Part
 from goldsuite.formats.lookup import every_format, format_named
 from goldsuite.goldens import removing
-from goldsuite.goldens.patching import Change, Edit, Patch
+from goldsuite.goldens.patching import CaseChange, FileEdit, Patch
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.scoring.rules import Rules
@@ -33,7 +33,7 @@ def commit(project: Project, changes: Sequence[FileChange]) -> None:
         transaction.save(project.root, changes)
 
 
-class Golden:
+class GoldenFiles:
     """A suite's golden as it is on disk now. `edit_rules` gives those for a kind of editor."""
 
     def __init__(
@@ -84,11 +84,11 @@ class Golden:
         except InputError:
             return file.editor.draft(index, "", edit_rules)
 
-    def patch(self, changes: Sequence[Change]) -> Patch:
+    def patch(self, changes: Sequence[CaseChange]) -> Patch:
         """As many of the changes as are safe. Raises where a whole file cannot be edited."""
         return self.patch_each(range(len(changes)), changes.__getitem__)
 
-    def patch_each(self, numbers: Iterable[int], change_of: Callable[[int], Change]) -> Patch:
+    def patch_each(self, numbers: Iterable[int], change_of: Callable[[int], CaseChange]) -> Patch:
         """`patch`, for changes that are made on demand. Only one section's are held at a time."""
         parts: dict[Path, Part] = {}
         lines: defaultdict[Path, dict[int, int]] = defaultdict(dict)
@@ -135,14 +135,14 @@ class Golden:
             indices = {self._index_in(file, first_line, case) for case in cases}
             yield from ((section, change) for change in removing.without_records(file, indices))
 
-    def format_for(self, change: Change) -> Format:
+    def format_for(self, change: CaseChange) -> Format:
         """That of the file which a new case would go into."""
         return self._home(change).format
 
     def _edited(
         self,
         sections: Sections,
-        change_of: Callable[[int], Change],
+        change_of: Callable[[int], CaseChange],
         lines: Mapping[int, int],
         patch: Patch,
     ) -> Iterator[tuple[int, FileChange]]:
@@ -157,7 +157,7 @@ class Golden:
                 for change in map(change_of, numbers)
             )
             edit_rules = self.edit_rules(type(file.editor))
-            edit = Edit(file, self.suite.task, self.rules, edit_rules, patch)
+            edit = FileEdit(file, self.suite.task, self.rules, edit_rules, patch)
             yield from ((section, change) for change in edit.make(placed))
 
     def _place(self, case: Case) -> tuple[Part, int]:
@@ -179,7 +179,7 @@ class Golden:
             raise changed_meanwhile(file.part.source.path)
         return index
 
-    def _home(self, change: Change) -> Part:
+    def _home(self, change: CaseChange) -> Part:
         """The file that a new case goes into."""
         for part in self.parts:
             if not part.name or Path(part.name).with_suffix("") == Path(change.file):

@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from goldsuite.formats.editing.editor import BY_HAND, Editor, EditRules, editor_of
-from goldsuite.goldens.golden import Golden
-from goldsuite.goldens.patching import Change, Patch
+from goldsuite.goldens.golden import GoldenFiles
+from goldsuite.goldens.patching import CaseChange, Patch
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Record, Status
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.progress import Progress
 from goldsuite.model.scores import SuiteScore
 from goldsuite.runner import versions
-from goldsuite.scoring.answers import Answers, Block
+from goldsuite.scoring.answers import Answers, CaseSpan
 from goldsuite.scoring.suites import OpenSuite
 
 
@@ -45,9 +45,9 @@ class Outputs:
     def waived(self) -> set[str]:
         return {waiver.case for waiver in self.score.waivers if waiver.state == "applied"}
 
-    def golden(self) -> Golden:
+    def golden(self) -> GoldenFiles:
         suite = self.suite
-        return Golden(suite.project, suite.suite, suite.rules, self._edit_rules_for)
+        return GoldenFiles(suite.project, suite.suite, suite.rules, self._edit_rules_for)
 
     @cached_property
     def can_widen(self) -> bool:
@@ -56,7 +56,7 @@ class Outputs:
             return any(editor_of(part).can_widen for part in self.golden().parts)
         return False
 
-    def state(self, index: int) -> Block | CaseScore:
+    def state(self, index: int) -> CaseSpan | CaseScore:
         """Scoring may find an answer malformed, so the score's status is the better one."""
         return self.scores.get(index) or self.blocks[index]
 
@@ -86,7 +86,7 @@ class Outputs:
         return self.answers.output(self.blocks[index])
 
     def patch(self, indices: Sequence[int], *, widens: bool = False) -> Patch:
-        """The cases' outputs in the golden, as far as that is safe. See `Change.widens`."""
+        """The cases' outputs in the golden, as far as that is safe. See `CaseChange.widens`."""
         golden, usable, refused = self.golden(), [], {}
         for index in indices:
             try:
@@ -99,14 +99,16 @@ class Outputs:
         patch.notes += self._erasures(indices, set(patch.done))
         return patch
 
-    def _change(self, index: int, widens: bool) -> Change:
+    def _change(self, index: int, widens: bool) -> CaseChange:
         cases, output = self.suite.cases, self.output(index)
         case, starred = cases[index], self.is_starred(index)
         output = self.suite.suite.task.as_golden(case, output)
         if index not in cases.without_golden:
-            return Change(case, output, widens=widens, starred=starred)
+            return CaseChange(case, output, widens=widens, starred=starred)
         record = Record(self.own_id(index), case.text, output, context=case.context)
-        return Change(case, added=record, file=Path(cases.place(index)[0]).stem, starred=starred)
+        return CaseChange(
+            case, added=record, file=Path(cases.place(index)[0]).stem, starred=starred
+        )
 
     def own_id(self, index: int) -> str:
         """The case's id without the file's name, which a folder puts before it."""

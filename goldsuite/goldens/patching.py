@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from goldsuite.formats.editing.changes import FileChange
-from goldsuite.formats.editing.editor import CONVERT, EditRules, Revision
+from goldsuite.formats.editing.editor import CONVERT, EditRules, RevisedRecord
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.goldens.rescoring import Rescored, rescored
@@ -18,7 +18,7 @@ from goldsuite.scoring.rules import Rules
 
 
 @dataclass(frozen=True)
-class Change:
+class CaseChange:
     """What one case's golden is to become. `case.golden` is what it was when that was decided."""
 
     case: Case
@@ -58,13 +58,13 @@ class Patch:
 
 @dataclass(frozen=True)
 class _Proposal:
-    change: Change
+    change: CaseChange
     index: int | None
     """The record that it revises; None for one to add."""
-    revision: Revision
+    revision: RevisedRecord
 
 
-class Edit:
+class FileEdit:
     """The changes to one file. Those that do not read back as they should are left out."""
 
     def __init__(
@@ -73,7 +73,7 @@ class Edit:
         self.file, self.editor, self.patch = file, file.editor, patch
         self.task, self.rules, self.edit_rules = task, rules, edit_rules
 
-    def make(self, placed: Iterable[tuple[Change, int | None]]) -> list[FileChange]:
+    def make(self, placed: Iterable[tuple[CaseChange, int | None]]) -> list[FileChange]:
         """Each change comes with its record's place, or None to add it."""
         proposals = [p for change, index in placed if (p := self._proposed(change, index))]
         while proposals:
@@ -92,14 +92,14 @@ class Edit:
             proposals = sound
         return []
 
-    def _proposed(self, change: Change, index: int | None) -> _Proposal | None:
+    def _proposed(self, change: CaseChange, index: int | None) -> _Proposal | None:
         try:
             if change.starred:
                 raise starred_answer()
             if index is None:
                 assert change.added
                 self.file.check(self.editor.append([change.added]))
-                return _Proposal(change, None, Revision([]))
+                return _Proposal(change, None, RevisedRecord([]))
             if change.widens:
                 revision = self.editor.widen(index, change.output)
             elif change.draft is None:
@@ -142,7 +142,7 @@ class Edit:
     def _judged(self, results: Sequence[tuple[_Proposal, Record | None]]) -> list[tuple[str, str]]:
         """(case id, note) on the records that are as they should be. Any other is refused."""
         notes: list[tuple[str, str]] = []
-        trials: list[tuple[Change, Case, str | None]] = []
+        trials: list[tuple[CaseChange, Case, str | None]] = []
         for proposal, record in results:
             change = proposal.change
             with self._refusing(change):
@@ -158,7 +158,7 @@ class Edit:
         return list(dict.fromkeys(notes))
 
     @contextmanager
-    def _refusing(self, change: Change) -> Iterator[None]:
+    def _refusing(self, change: CaseChange) -> Iterator[None]:
         """An error leaves the change out, and the others go on."""
         try:
             yield
@@ -179,13 +179,13 @@ class Edit:
         case = proposal.change.case
         return Case(case.id, case.text, case.tags, record.body, case.context)
 
-    def _must_be_valid(self, change: Change) -> bool:
+    def _must_be_valid(self, change: CaseChange) -> bool:
         """A snapshot takes whatever the system said, and what a person wrote is theirs."""
         promoted = change.added and change.output
         by_a_person = promoted or change.draft is not None
         return not (self.edit_rules.snapshot or by_a_person)
 
-    def _remarks(self, change: Change, output: str | None, score: Rescored) -> Iterator[str]:
+    def _remarks(self, change: CaseChange, output: str | None, score: Rescored) -> Iterator[str]:
         """Raises unless the new golden agrees with the output."""
         if score.error:
             raise score.error

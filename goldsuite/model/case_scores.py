@@ -13,7 +13,7 @@ from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import NoVerdictError, counted
 
 if TYPE_CHECKING:  # It brings numpy.
-    from goldsuite.model.scored_batch import Sheet
+    from goldsuite.model.scored_batch import ScoredBatch
 
 _plain_fields = attrgetter(
     *"index id text tags reason unstable penalty untested packed_facts runs run".split()
@@ -28,7 +28,7 @@ class CaseScore(Struct, eq=False, gc=False):
     text: str
     tags: tuple[str, ...]
     status: Status
-    sheet: "Sheet | None" = None
+    sheet: "ScoredBatch | None" = None
     """It has the counts and the divergences, at `row`. None for a case that did not run."""
     row: int = 0
     reason: str = ""
@@ -107,7 +107,7 @@ class CaseScore(Struct, eq=False, gc=False):
         return self.counts == other.counts and self.divergences == other.divergences
 
 
-def _by_sheet(cases: Iterable[CaseScore]) -> dict["Sheet", list[int]]:
+def _by_sheet(cases: Iterable[CaseScore]) -> dict["ScoredBatch", list[int]]:
     rows: defaultdict[Any, list[int]] = defaultdict(list)
     for case in cases:
         rows[case.sheet].append(case.row)

@@ -29,7 +29,7 @@ class Contrast:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class MeasureTest:
     """A Kruskal-Wallis test of the samples of one measure, such as a relation's failure rate."""
 
     name: str
@@ -40,6 +40,6 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class Rankings:
-    rankings: Sequence[Ranking]
+class Contrasts:
+    rankings: Sequence[MeasureTest]
     warnings: Sequence[str] = ()

@@ -8,7 +8,7 @@ from goldsuite.model.commits import Commit
 from goldsuite.model.errors import some
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.views import Change
+from goldsuite.model.views import Spot
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class GoldenEdit:
     commit: Commit | None
     """None for an edit that is not committed yet."""
     what: Literal["added", "changed", "removed"]
-    changes: Sequence[Change] = ()
+    changes: Sequence[Spot] = ()
     """`gold` is the analysis after the edit, and the one entry of `tests` that before it."""
 
 

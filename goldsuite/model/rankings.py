@@ -29,7 +29,7 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class SuiteStandings:
+class SuiteRanking:
     """One suite's versions, and the differences between them."""
 
     name: str
@@ -45,8 +45,8 @@ class SuiteStandings:
 
 
 @dataclass(frozen=True)
-class Standings:
+class Rankings:
     """The result of `rank`."""
 
-    suites: Sequence[SuiteStandings]
+    suites: Sequence[SuiteRanking]
     warnings: Sequence[str] = ()

@@ -25,7 +25,7 @@ class Taken(NamedTuple):
     places: Numbers
 
 
-class Sheet:
+class ScoredBatch:
     """It has a row for each case. A divergence becomes an object only when it is asked for."""
 
     def __init__(self, counts: NDArray[Any], found: Divergences, prices: Coded) -> None:

@@ -35,7 +35,7 @@ class Note(Struct, frozen=True):
     """What the suite gains in JSON."""
 
 
-class Node(Struct, frozen=True):
+class DrawnWord(Struct, frozen=True):
     """A word of a drawn tree. `head` counts from 1; 0 is the root, None is outside the tree."""
 
     form: str
@@ -56,13 +56,13 @@ class Token(Struct, frozen=True):
 
 
 class Tree(Struct, frozen=True, tag="tree"):
-    nodes: list[Node]
+    nodes: list[DrawnWord]
     tokens: tuple[Token, ...] = ()
     note: str = ""
     """Why it has other words than the case, or several roots."""
 
 
-class Phrase(Struct, frozen=True):
+class DrawnPhrase(Struct, frozen=True):
     """A node of a tree of phrases. A leaf has a `word`, and its `label` is the word's tag."""
 
     label: str
@@ -74,7 +74,7 @@ class Phrase(Struct, frozen=True):
 class Phrases(Struct, frozen=True, tag="phrases"):
     """A tree whose leaves are words. Each node is followed by those under it."""
 
-    nodes: list[Phrase]
+    nodes: list[DrawnPhrase]
 
 
 class Span(Struct, frozen=True):
@@ -95,7 +95,7 @@ class Annotated(Struct, frozen=True, tag="annotated"):
     confidence: float | None = None
 
 
-class Entry(Struct, frozen=True):
+class ListingEntry(Struct, frozen=True):
     text: str
     detail: str = ""
     marks: tuple[str, ...] = ()
@@ -105,7 +105,7 @@ class Listing(Struct, frozen=True):
     """A ranked list, such as the hits of one query. `note` tells how to get it again."""
 
     title: str
-    entries: list[Entry]
+    entries: list[ListingEntry]
     note: str = ""
 
 
@@ -130,7 +130,7 @@ class Plain(Struct, frozen=True, tag="plain"):
 Figure = Tree | Phrases | Annotated | Listings | Remark | Plain
 
 
-class Change(Struct, frozen=True):
+class Spot(Struct, frozen=True):
     """One spot of a case: what the golden has there, and what each version made of it.
 
     An entry of `tests` is None where that version agrees with the golden.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from statistics import fmean, median
 
-from goldsuite.model.contrasts import Ranking, Rankings
+from goldsuite.model.contrasts import Contrasts, MeasureTest
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports import json
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, grid
@@ -12,11 +12,11 @@ from goldsuite.reports.document.wording import SIGNIFICANT
 from goldsuite.reports.style import Style
 
 
-def fields(result: Rankings) -> json.Fields:
+def fields(result: Contrasts) -> json.Fields:
     return {"relations": list(map(asdict, result.rankings)), "warnings": result.warnings}
 
 
-def outline(result: Rankings, style: Style) -> Iterator[Block]:
+def outline(result: Contrasts, style: Style) -> Iterator[Block]:
     for ranking in result.rankings:
         verdict = "Significant" if ranking.p_value < SIGNIFICANT else "Not significant"
         test = f": Kruskal-Wallis H = {ranking.h:.2f}, p = {ranking.p_value:.2g}"
@@ -26,7 +26,7 @@ def outline(result: Rankings, style: Style) -> Iterator[Block]:
         yield _pairs(ranking)
 
 
-def _samples(ranking: Ranking) -> Grid:
+def _samples(ranking: MeasureTest) -> Grid:
     ordered = sorted(ranking.samples, key=lambda sample: fmean(sample.observations))
     rows: list[tuple[Cell, ...]] = [
         (s.name, len(own := s.observations), fmean(own), median(own), min(own), max(own))
@@ -36,7 +36,7 @@ def _samples(ranking: Ranking) -> Grid:
     return grid(Table("samples", "ROCOF, lowest first", columns, rows), rows)
 
 
-def _pairs(ranking: Ranking) -> Grid:
+def _pairs(ranking: MeasureTest) -> Grid:
     rows: list[tuple[Cell, ...]] = [
         (
             f"{pair.first} vs {pair.second}",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from goldsuite.dialtest import pairs, weaknesses
-from goldsuite.dialtest.variants import Trial
+from goldsuite.dialtest.variants import VariantTrial
 from goldsuite.dialtest.weaknesses import ESTABLISHED, Weakness
 from goldsuite.files.disk import shown
 from goldsuite.model.errors import counted
@@ -13,7 +13,7 @@ from goldsuite.reports import text
 from goldsuite.reports.document.blocks import Block, Grid, Item, Paragraph, Phrase
 from goldsuite.reports.style import Style
 from goldsuite.workflows.generate import Generated
-from goldsuite.workflows.retrain import Accuracy, Retrained
+from goldsuite.workflows.retrain import Accuracies, Retrained
 
 _ROWS = 15
 _WEAKNESSES = 30
@@ -61,7 +61,7 @@ def _generation(result: Generated) -> Iterator[Block]:
         yield from _weaknesses(result)
 
 
-def _last_edits(trial: Trial) -> set[str]:
+def _last_edits(trial: VariantTrial) -> set[str]:
     """A failure is shrunk, so these are what broke it."""
     edits = (pairs.pair(*edit) for edit in trial.variant.wording.edits)
     return {f"{old} → {new}".strip() for old, new in edits}
@@ -69,8 +69,8 @@ def _last_edits(trial: Trial) -> set[str]:
 
 def _rates(
     what: str,
-    trials: Sequence[Trial],
-    names: Callable[[Trial], Iterable[str]],
+    trials: Sequence[VariantTrial],
+    names: Callable[[VariantTrial], Iterable[str]],
     only_failing: bool = False,
 ) -> Grid:
     tried = Counter(name for trial in trials for name in names(trial))
@@ -140,7 +140,7 @@ def retraining(result: Retrained, style: Style) -> str:
     return _printed([opening, _grid("", columns, rows, names=2)], style)
 
 
-def _figures(accuracy: Accuracy) -> Iterator[str]:
+def _figures(accuracy: Accuracies) -> Iterator[str]:
     for name in ("Intent", "Slots", "Frames"):
         metric = accuracy.metrics[name]
         yield f"{metric.value:.4f}" if isinstance(metric, F1) and metric.gold else ""

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.errors import counted
-from goldsuite.model.rankings import LEVEL, Standings, SuiteStandings
+from goldsuite.model.rankings import LEVEL, Rankings, SuiteRanking
 from goldsuite.model.scores import SuiteScore
 from goldsuite.reports import json
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Phrase, cut, say
@@ -16,11 +16,11 @@ _MOST_CASES = 10
 _MOST_CHARACTERS = 70
 
 
-def fields(result: Standings) -> json.Fields:
+def fields(result: Rankings) -> json.Fields:
     return {"suites": map(_fields, result.suites), "warnings": result.warnings}
 
 
-def _fields(suite: SuiteStandings) -> json.Fields:
+def _fields(suite: SuiteRanking) -> json.Fields:
     return {
         "name": suite.name,
         "compared": len(suite.scores[0].cases),
@@ -30,7 +30,7 @@ def _fields(suite: SuiteStandings) -> json.Fields:
     }
 
 
-def _version_fields(suite: SuiteStandings, score: SuiteScore) -> json.Fields:
+def _version_fields(suite: SuiteRanking, score: SuiteScore) -> json.Fields:
     return {
         "version": score.version,
         "rank": suite.rank(score),
@@ -39,12 +39,12 @@ def _version_fields(suite: SuiteStandings, score: SuiteScore) -> json.Fields:
     }
 
 
-def _case_fields(suite: SuiteStandings, own: Sequence[CaseScore]) -> json.Fields:
+def _case_fields(suite: SuiteRanking, own: Sequence[CaseScore]) -> json.Fields:
     penalties = {s.version: case.penalty for s, case in zip(suite.scores, own, strict=True)}
     return {"id": own[0].id, "text": own[0].text, "penalties": penalties}
 
 
-def outline(result: Standings, style: Style) -> Iterator[Block]:
+def outline(result: Rankings, style: Style) -> Iterator[Block]:
     for suite in result.suites:
         cases = len(suite.scores[0].cases)
         yield Heading(suite.name, 1)
@@ -61,7 +61,7 @@ def outline(result: Standings, style: Style) -> Iterator[Block]:
         yield from rest
 
 
-def _figures(suite: SuiteStandings) -> Grid:
+def _figures(suite: SuiteRanking) -> Grid:
     """A column for each version, with the best of each row in bold."""
     scores = suite.scores
     rows = [
@@ -83,7 +83,7 @@ def _figures(suite: SuiteStandings) -> Grid:
     return Grid(["", *(score.version for score in scores)], rows, [False] + [True] * len(scores))
 
 
-def _gaps(suite: SuiteStandings) -> Grid:
+def _gaps(suite: SuiteRanking) -> Grid:
     rows = [
         _plain(
             gap.ahead,

@@ -17,7 +17,7 @@ from goldsuite.runner import inputs
 from goldsuite.runner.build import build
 from goldsuite.runner.passes import Workload, mark_unstable, run_cases
 from goldsuite.runner.single_pass import NothingAnswered
-from goldsuite.runner.workers import Recipe
+from goldsuite.runner.workers import SystemRecipe
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store.journal import Journal
 from goldsuite.store.manifest import Latency, Provenance
@@ -97,7 +97,7 @@ def _run_once(
 ) -> list[Outcome]:
     spec = system_of(suite)
     today = None if root == suite.project.root else suite.project.root
-    recipe = Recipe(spec, suite.suite.task, root, today, number, workload.may_use_cache)
+    recipe = SystemRecipe(spec, suite.suite.task, root, today, number, workload.may_use_cache)
     cases = [suite.cases[index] for index in suite.planned]
     try:
         with suite.project.file.reading(["systems", spec.name]):

@@ -16,7 +16,7 @@ from uuid import uuid4
 from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError, missing_extra
 from goldsuite.model.system import RUN_VARIABLE, System
-from goldsuite.runner.workers import Batch, Group, Recipe, Workers, groups
+from goldsuite.runner.workers import CaseBatch, Group, SystemRecipe, Workers, groups
 from goldsuite.suites.config import SystemSpec
 from goldsuite.systems.process.local import LocalSystem
 
@@ -32,7 +32,7 @@ _VARIABLE = re.compile(r"\$(\{?)([A-Za-z_]\w*)")
 class ClusterWorkers(Workers):
     """Dask gives the batches of a lost worker to the others."""
 
-    def __init__(self, recipe: Recipe, address: str) -> None:
+    def __init__(self, recipe: SystemRecipe, address: str) -> None:
         try:
             from distributed import Client
             from distributed.comm import get_address_host
@@ -66,7 +66,9 @@ class ClusterWorkers(Workers):
     def batches_for(self, cases: int) -> int:
         return max(_BATCHES_A_THREAD * self._threads(), math.ceil(cases / _LARGEST_BATCH))
 
-    def answer(self, batches: Sequence[Batch]) -> Generator[tuple[Batch, Group], None, None]:
+    def answer(
+        self, batches: Sequence[CaseBatch]
+    ) -> Generator[tuple[CaseBatch, Group], None, None]:
         done: SimpleQueue[Any] = SimpleQueue()
         waiting = {}
         for batch in batches:
@@ -92,7 +94,7 @@ class ClusterWorkers(Workers):
                 staffed = time.monotonic()
         raise self._lost(f"has had no worker for {_NO_WORKER_SECONDS} s")
 
-    def _result(self, future: Any, batch: Batch) -> list[Group]:
+    def _result(self, future: Any, batch: CaseBatch) -> list[Group]:
         from distributed import KilledWorker
 
         try:
@@ -142,7 +144,7 @@ def _environment(spec: SystemSpec) -> dict[str, str | None]:
 class _Job:
     """Opaque to Dask, which takes lists and data classes apart to look for futures."""
 
-    def __init__(self, run: str, recipe: Recipe, batch: Batch) -> None:
+    def __init__(self, run: str, recipe: SystemRecipe, batch: CaseBatch) -> None:
         self.run, self.recipe, self.batch = run, recipe, batch
 
 

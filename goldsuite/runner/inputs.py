@@ -11,7 +11,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.system import System, not_given
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed
-from goldsuite.scoring.answers import Answers, Block
+from goldsuite.scoring.answers import Answers, CaseSpan
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store.manifest import Provenance
 
@@ -71,7 +71,7 @@ def drop_other_inputs(suite: OpenSuite, run: Answers, provenance: Provenance) ->
                     block.reason = f"{run.name} was given other {what} than the golden has now"
 
 
-def _same_input(suite: OpenSuite, run: Answers, block: Block) -> bool:
+def _same_input(suite: OpenSuite, run: Answers, block: CaseSpan) -> bool:
     task = suite.suite.task
     case = suite.cases[block.first]
     if block.input or case.context:

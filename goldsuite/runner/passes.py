@@ -14,7 +14,7 @@ from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.system import RUN_VARIABLE
 from goldsuite.runner import completeness
 from goldsuite.runner.single_pass import Runner
-from goldsuite.runner.workers import LocalWorkers, Recipe, Workers
+from goldsuite.runner.workers import LocalWorkers, SystemRecipe, Workers
 from goldsuite.store.journal import Journal
 
 
@@ -28,7 +28,7 @@ class Workload:
 
 
 def run_cases(
-    recipe: Recipe,
+    recipe: SystemRecipe,
     cases: Sequence[Case],
     workload: Workload,
     journal: Journal | None = None,
@@ -64,7 +64,7 @@ def run_cases(
     return outcomes
 
 
-def _check_complete(recipe: Recipe, journal: Journal | None, went_well: bool) -> None:
+def _check_complete(recipe: SystemRecipe, journal: Journal | None, went_well: bool) -> None:
     try:
         completeness.check_run(recipe.root, recipe.spec, went_well)
     except InputError:
@@ -86,7 +86,7 @@ def _numbered(number: int) -> Iterator[None]:
             os.environ[RUN_VARIABLE] = before
 
 
-def _workers(recipe: Recipe, workload: Workload) -> Workers:
+def _workers(recipe: SystemRecipe, workload: Workload) -> Workers:
     if workload.cluster and recipe.spec.kind.replicable:
         from goldsuite.runner.cluster import ClusterWorkers
 

@@ -16,7 +16,7 @@ from goldsuite.runner.answering import system_of
 from goldsuite.runner.recorded import answers_of
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store import attempts
-from goldsuite.store.journal import Heading, Journal
+from goldsuite.store.journal import Journal, JournalStart
 from goldsuite.store.versions import Store, Version
 
 _CORPUS, _SETTINGS = "the corpus has", "the system's settings have"
@@ -26,7 +26,7 @@ def journal_of(
     suite: OpenSuite, version: str, flags: Mapping[str, object], commit: str | None
 ) -> Journal:
     with suite.project.file.reading(["systems", system_of(suite).name, "input"]):
-        heading = Heading(_plan(suite, flags), commit)
+        heading = JournalStart(_plan(suite, flags), commit)
     return Journal(Store(suite.project.root), version, suite.name, heading)
 
 

@@ -10,7 +10,7 @@ from goldsuite.runner.answering import system_of
 from goldsuite.runner.build import build
 from goldsuite.runner.passes import Workload, run_cases
 from goldsuite.runner.single_pass import NothingAnswered
-from goldsuite.runner.workers import Recipe
+from goldsuite.runner.workers import SystemRecipe
 from goldsuite.scoring.suites import open_suite
 from goldsuite.suites.config import Project, SystemSpec
 
@@ -37,7 +37,7 @@ class Retrial:
             if spec not in self._built:
                 build(spec, self._project.root, self._progress)
                 self._built.append(spec)
-            recipe = Recipe(spec, suite.suite.task, self._project.root)
+            recipe = SystemRecipe(spec, suite.suite.task, self._project.root)
             cases = [suite.cases[index] for index in places]
             try:
                 outcomes = run_cases(recipe, cases, Workload(), None, self._progress)

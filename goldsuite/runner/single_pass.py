@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import NoVerdictError
-from goldsuite.runner.workers import Batch, Group, Recipe, Workers
+from goldsuite.runner.workers import CaseBatch, Group, SystemRecipe, Workers
 
 _FAILURES_TO_DOUBT = 3
 _SAMPLE = 8
@@ -17,7 +17,7 @@ class NothingAnswered(NoVerdictError):
     """The system fails on every case that it was given."""
 
 
-class _Ledger:
+class _Outcomes:
     """The outcomes so far. Cases that the system merged come and go together."""
 
     def __init__(self, cases: Sequence[Case]) -> None:
@@ -56,7 +56,7 @@ class _Ledger:
 class Runner:
     """One pass over the cases."""
 
-    recipe: Recipe
+    recipe: SystemRecipe
     workers: Workers
     cases: Sequence[Case]
     journal: Callable[[Group], None]
@@ -64,7 +64,7 @@ class Runner:
 
     def run(self, known: Iterable[Group] = ()) -> list[Outcome]:
         """One outcome for each case, in the cases' order. `known` is what need not be run."""
-        ledger = _Ledger(self.cases)
+        ledger = _Outcomes(self.cases)
         for group in known:
             ledger.add(group)
         self.step(ledger.settled)
@@ -87,21 +87,25 @@ class Runner:
             for case, outcome in zip(self.cases, ledger.outcomes, strict=True)
         ]
 
-    def _batches(self, pending: Sequence[int], cut: bool) -> list[Batch]:
+    def _batches(self, pending: Sequence[int], cut: bool) -> list[CaseBatch]:
         with closing(self.recipe.spec.create(self.recipe.task, self.recipe.root)) as system:
             merges, cases = system.merges, self.cases
         count = min(self.workers.batches_for(len(pending)), len(pending)) if cut else 1
         borders = (len(pending) * number // count for number in range(count + 1))
         shares = [pending[start:stop] for start, stop in pairwise(borders)]
         if not merges:
-            return [Batch([cases[place] for place in share]) for share in shares]
+            return [CaseBatch([cases[place] for place in share]) for share in shares]
         return [
-            Batch(cases[run.start : run.stop], cases[run.stop] if run.stop < len(cases) else None)
+            CaseBatch(
+                cases[run.start : run.stop], cases[run.stop] if run.stop < len(cases) else None
+            )
             for share in shares
             for run in _unbroken(share)
         ]
 
-    def _round(self, ledger: _Ledger, batches: Sequence[Batch], trusted: bool) -> list[int] | None:
+    def _round(
+        self, ledger: _Outcomes, batches: Sequence[CaseBatch], trusted: bool
+    ) -> list[int] | None:
         """The cases that were joined to a batch before theirs; None if all seems to fail."""
         seams, failures = [], 0
         with closing(self.workers.answer(batches)) as results:
@@ -118,12 +122,12 @@ class Runner:
                     return None
         return seams
 
-    def _sample(self, ledger: _Ledger) -> None:
+    def _sample(self, ledger: _Outcomes) -> None:
         """Give up, unless the system answers one of a few cases from all over the rest."""
         if not (pending := ledger.pending()):
             return
         spread = (pending[len(pending) * n // _SAMPLE - 1] for n in range(_SAMPLE, 0, -1))
-        batches = [Batch([self.cases[place]]) for place in dict.fromkeys(spread)]
+        batches = [CaseBatch([self.cases[place]]) for place in dict.fromkeys(spread)]
         with closing(self.workers.answer(batches)) as results:
             if any(group[0].status is Status.ANSWERED for _, group in results):
                 return

@@ -16,7 +16,7 @@ from goldsuite.runner.worktrees import SHALLOW_CURE
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store import attempts
-from goldsuite.store.manifest import Entry, Provenance
+from goldsuite.store.manifest import Provenance, StoredSuite
 from goldsuite.store.versions import Recording, Store, Version
 
 
@@ -124,7 +124,7 @@ def _read(suite: OpenSuite, version: Version) -> Recorded | None:
     return found[0] if found else None
 
 
-def _read_entry(suite: OpenSuite, version: Version, name: str, entry: Entry) -> Recorded:
+def _read_entry(suite: OpenSuite, version: Version, name: str, entry: StoredSuite) -> Recorded:
     if entry.run.task != suite.suite.task.name:
         cause = f"{version.name} recorded {suite.name} as a {entry.run.task} suite"
         raise suite.error("task", cause, "Restore the task, or give the suite a new name.")

@@ -18,7 +18,7 @@ Group = list[Outcome]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SystemRecipe:
     """What makes a system, here or on another machine."""
 
     spec: SystemSpec
@@ -41,13 +41,13 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Batch:
+class CaseBatch:
     cases: Sequence[Case]
     ahead: Case | None = None
     """The next case, put to the system too, only to see whether it joins it to the last."""
 
 
-def groups(system: System, batch: Batch) -> Iterator[Group]:
+def groups(system: System, batch: CaseBatch) -> Iterator[Group]:
     """A case comes again if the system gives it a further reading; the later group stands."""
     joined: list[Outcome] = []
     for outcome in screened_answers(system, [*batch.cases, *filter(None, [batch.ahead])]):
@@ -64,7 +64,9 @@ class Workers(ABC):
         """How many batches that many cases should be cut into."""
 
     @abstractmethod
-    def answer(self, batches: Sequence[Batch]) -> Generator[tuple[Batch, Group], None, None]:
+    def answer(
+        self, batches: Sequence[CaseBatch]
+    ) -> Generator[tuple[CaseBatch, Group], None, None]:
         """The groups as they become known. Closing the generator stops the work."""
 
     @abstractmethod
@@ -74,14 +76,16 @@ class Workers(ABC):
 class LocalWorkers(Workers):
     """A system for each job. Threads are enough, as systems work in processes or in C."""
 
-    def __init__(self, recipe: Recipe, jobs: int) -> None:
+    def __init__(self, recipe: SystemRecipe, jobs: int) -> None:
         self._recipe, self._jobs = recipe, jobs if recipe.spec.kind.replicable else 1
         self._systems: list[System] = []
 
     def batches_for(self, cases: int) -> int:
         return self._jobs
 
-    def answer(self, batches: Sequence[Batch]) -> Generator[tuple[Batch, Group], None, None]:
+    def answer(
+        self, batches: Sequence[CaseBatch]
+    ) -> Generator[tuple[CaseBatch, Group], None, None]:
         wanted = min(self._jobs, len(batches))
         self._systems += [self._recipe.create() for _ in range(wanted - len(self._systems))]
         try:
@@ -99,10 +103,10 @@ class LocalWorkers(Workers):
 
 
 def _in_threads(
-    systems: Sequence[System], batches: Sequence[Batch]
-) -> Iterator[tuple[Batch, Group]]:
-    waiting: SimpleQueue[Batch] = SimpleQueue()
-    results: SimpleQueue[tuple[Batch, Group] | BaseException | None] = SimpleQueue()
+    systems: Sequence[System], batches: Sequence[CaseBatch]
+) -> Iterator[tuple[CaseBatch, Group]]:
+    waiting: SimpleQueue[CaseBatch] = SimpleQueue()
+    results: SimpleQueue[tuple[CaseBatch, Group] | BaseException | None] = SimpleQueue()
     stopped = threading.Event()
     for batch in batches:
         waiting.put(batch)

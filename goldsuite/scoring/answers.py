@@ -16,12 +16,12 @@ from goldsuite.pairing import Pair, pair_same, pair_similar
 from goldsuite.pairing.names import pair_named
 from goldsuite.pairing.sequences import unique_links
 from goldsuite.scoring.outputs import OutputFile
-from goldsuite.store.outputs import Row, StoredOutcomes
+from goldsuite.store.outputs import IndexLine, StoredOutcomes
 from goldsuite.suites.cases import Cases
 from goldsuite.suites.spool import Spool
 
 
-class Block(Struct, gc=False):
+class CaseSpan(Struct, gc=False):
     """Consecutive cases that share one output. It is one case unless the system merged some."""
 
     first: int
@@ -39,7 +39,7 @@ class Block(Struct, gc=False):
     starred: bool = False
 
 
-class _InStep(Sequence[Block]):
+class _InStep(Sequence[CaseSpan]):
     """The blocks of a file that answers each case in turn. They are made as they are asked for."""
 
     def __init__(self, cases: int) -> None:
@@ -50,9 +50,9 @@ class _InStep(Sequence[Block]):
 
     def __getitem__(self, place: Any) -> Any:
         if isinstance(place, slice):
-            return [Block(i, i + 1, i, i + 1) for i in self._places[place]]
+            return [CaseSpan(i, i + 1, i, i + 1) for i in self._places[place]]
         i = self._places[place]
-        return Block(i, i + 1, i, i + 1)
+        return CaseSpan(i, i + 1, i, i + 1)
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Answers:
     """One version's answers. Its blocks cover every case, in order."""
 
     name: str
-    blocks: Sequence[Block] = ()
+    blocks: Sequence[CaseSpan] = ()
     outputs: Spool = field(default_factory=Spool)
     retired: list[str] = field(default_factory=list)
     """The ids of cases that it ran, whose text is not among today's."""
@@ -69,16 +69,16 @@ class Answers:
     later: list["Answers"] = field(default_factory=list)
     """The version's further runs, in order."""
 
-    def output(self, block: Block) -> str:
+    def output(self, block: CaseSpan) -> str:
         return self.outputs.read(block.output_first, block.output_stop)
 
-    def encoded(self, blocks: Sequence[Block]) -> list[bytes]:
+    def encoded(self, blocks: Sequence[CaseSpan]) -> list[bytes]:
         """The blocks' outputs in UTF-8."""
         firsts = [block.output_first for block in blocks]
         return self.outputs.encoded(firsts, [block.output_stop for block in blocks])
 
     def batch(
-        self, blocks: Sequence[Block], cases: Cases, task: Task
+        self, blocks: Sequence[CaseSpan], cases: Cases, task: Task
     ) -> tuple[Batch, list[int | None]]:
         """The blocks as a task takes them, and the index of each case, or None for a stand-in."""
         indices: list[int | None] = []
@@ -144,7 +144,7 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
     elif not errors and _in_step(cases, ids, texts):
         answers.blocks = _InStep(len(texts))
         return answers
-    blocks: list[Block] = []
+    blocks: list[CaseSpan] = []
     done = unused = 0
     for ours, theirs in _pairs(cases, task, ids, texts, answers.outputs):
         if read.contexts and _is_of_another_dialogue(read, theirs.start, cases, ours.start, task):
@@ -152,7 +152,7 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
         if done < ours.start:
             blocks += _lacking(done, ours.start)
         done, unused = ours.stop, unused + len(theirs)
-        block = Block(ours.start, ours.stop, theirs.start, theirs.stop)
+        block = CaseSpan(ours.start, ours.stop, theirs.start, theirs.stop)
         if errors and (error := next(filter(None, map(errors.get, theirs)), None)):
             block.status, block.reason = Status.FAILED, malformed(error)
         blocks.append(block)
@@ -192,9 +192,9 @@ def _in_step(cases: Cases, ids: Sequence[str | None], texts: Sequence[str]) -> b
     )
 
 
-def _lacking(first: int, stop: int) -> list[Block]:
+def _lacking(first: int, stop: int) -> list[CaseSpan]:
     reason = "the output has nothing for this case"
-    return [Block(i, i + 1, status=Status.FAILED, reason=reason) for i in range(first, stop)]
+    return [CaseSpan(i, i + 1, status=Status.FAILED, reason=reason) for i in range(first, stop)]
 
 
 def _pairs(
@@ -212,9 +212,9 @@ def _pairs(
     return pair_similar(known, ours, ids, theirs, resegment=task.resegments)
 
 
-def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[Row]:
+def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[IndexLine]:
     """All that is known of each case but its output, which goes to the spool."""
-    rows: list[Row] = []
+    rows: list[IndexLine] = []
     if isinstance(outcomes, StoredOutcomes):
         for batch, encoded in outcomes.batches():
             rows += batch
@@ -222,7 +222,7 @@ def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[Row]:
         return rows
     for o in outcomes:
         marks = o.joined, o.unstable, o.input, o.starred
-        rows.append(Row(o.id, o.text, 0, o.status, o.reason, *marks))
+        rows.append(IndexLine(o.id, o.text, 0, o.status, o.reason, *marks))
         outputs.add(o.output)
     return rows
 
@@ -235,7 +235,7 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
     in_step = ids == cases.ids and texts == cases.texts
     if in_step and not any(o.joined for o in recorded):
         answers.blocks = [
-            Block(i, j, i, j, o.status, o.reason, o.unstable, "", "", o.input, o.starred)
+            CaseSpan(i, j, i, j, o.status, o.reason, o.unstable, "", "", o.input, o.starred)
             for (i, j), o in zip(pairwise(range(len(ids) + 1)), recorded, strict=True)
         ]
         return answers
@@ -250,17 +250,17 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
         ours, theirs = ([composed(one_line(t)) for t in side] for side in (cases.texts, texts))
         paired = pair_same(cases.ids, ours, ids, theirs)
 
-    blocks: list[Block] = []
+    blocks: list[CaseSpan] = []
     for i in range(len(cases)):
         if (j := paired.get(i)) is None:
-            blocks.append(Block(i, i + 1, status=Status.ABSENT))
+            blocks.append(CaseSpan(i, i + 1, status=Status.ABSENT))
             continue
         outcome, leader, end = recorded[j], leaders[j], j + 1
         if outcome.joined and paired.get(i - 1) == j - 1:
             blocks[-1].stop = i + 1
         else:
             state = outcome.status, outcome.reason, outcome.unstable
-            blocks.append(Block(i, i + 1, leader, leader + 1, *state, " ".join(texts[leader:j])))
+            blocks.append(CaseSpan(i, i + 1, leader, leader + 1, *state, " ".join(texts[leader:j])))
             blocks[-1].input = outcome.input
             blocks[-1].starred = recorded[leader].starred
         while end < len(recorded) and recorded[end].joined:

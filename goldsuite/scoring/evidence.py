@@ -9,7 +9,7 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Remark
-from goldsuite.scoring.answers import Answers, Block
+from goldsuite.scoring.answers import Answers, CaseSpan
 from goldsuite.suites.cases import Cases
 
 _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
@@ -47,6 +47,6 @@ class Spooled:
         lacking = _LACKING.get(case.status, "no output")
         return gold, test or Remark(f"{lacking}: {case.reason}" if case.reason else lacking)
 
-    def _block_of(self, case: CaseScore) -> Block:
+    def _block_of(self, case: CaseScore) -> CaseSpan:
         blocks = self.answers.blocks
         return blocks[bisect_right(blocks, case.index, key=attrgetter("first")) - 1]

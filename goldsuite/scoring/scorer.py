@@ -16,10 +16,10 @@ from goldsuite.model.columns import Coded, Numbers
 from goldsuite.model.divergences import Comparison
 from goldsuite.model.errors import ExpressionTimeout, InputError, counted, some
 from goldsuite.model.limits import MEGABYTE
-from goldsuite.model.scored_batch import Sheet
+from goldsuite.model.scored_batch import ScoredBatch
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.task import Task
-from goldsuite.scoring.answers import Answers, Block, malformed
+from goldsuite.scoring.answers import Answers, CaseSpan, malformed
 from goldsuite.scoring.evidence import Spooled
 from goldsuite.scoring.rules import Pricing, Rules
 from goldsuite.suites.cases import Cases
@@ -27,7 +27,7 @@ from goldsuite.suites.cases import Cases
 _BATCH_BYTES = 2 * MEGABYTE
 _MOST_BLOCKS = 2000
 _WORTH_A_BATCH = 500
-_NO_BLOCK = Block(0, 0)
+_NO_BLOCK = CaseSpan(0, 0)
 _ROWS = list(range(_MOST_BLOCKS))
 """So that a million cases need no million numbers for their rows."""
 _state = attrgetter("first", "stop", "status", "reason", "unstable", "before", "after")
@@ -75,7 +75,7 @@ class Scorer:
 
     def unanswered(self) -> SuiteScore:
         """The score of a system that gives nothing."""
-        failed = [Block(i, i + 1, status=Status.FAILED) for i in range(len(self._cases))]
+        failed = [CaseSpan(i, i + 1, status=Status.FAILED) for i in range(len(self._cases))]
         return self.score(Answers("", failed))
 
     def golden_warnings(self) -> dict[str, list[str]]:
@@ -90,7 +90,7 @@ class Scorer:
                 warned[warning].append(self._cases.ids[index])
         return warned
 
-    def _changed(self, answers: Answers, last: Answers, size: int) -> Sequence[Block]:
+    def _changed(self, answers: Answers, last: Answers, size: int) -> Sequence[CaseSpan]:
         """The blocks to compare: those that the last run lacks, or answered otherwise."""
         blocks = answers.blocks
         if lacking := self._cases.without_golden:
@@ -98,7 +98,7 @@ class Scorer:
         if not last.blocks:
             return blocks
         earlier = {block.first: block for block in last.blocks[:]}
-        changed: list[Block] = []
+        changed: list[CaseSpan] = []
         for first in range(0, len(blocks), size):
             now = blocks[first : first + size]
             was = [earlier.get(block.first, _NO_BLOCK) for block in now]
@@ -108,7 +108,7 @@ class Scorer:
             changed += compress(now, differs)
         return changed
 
-    def _score_batch(self, blocks: Sequence[Block], answers: Answers) -> None:
+    def _score_batch(self, blocks: Sequence[CaseSpan], answers: Answers) -> None:
         batch, indices = answers.batch(blocks, self._cases, self._task)
         # A task can skip the comparing where all of a batch's outputs are their goldens.
         is_golden = list(map(eq, batch.outputs, map(batch.goldens.__getitem__, batch.bounds)))
@@ -136,7 +136,7 @@ class Scorer:
         kept, prices = self._pricing.price_batch(found, tags)
         divergences = found.divergences[kept]
         counts = np.array([found.counts[name] for name in self._task.counts], float)
-        sheet = Sheet(counts.reshape(-1, found.size).T, divergences, prices)
+        sheet = ScoredBatch(counts.reshape(-1, found.size).T, divergences, prices)
         rows = chain(_ROWS, count(len(_ROWS)))
         scores = list(
             map(CaseScore, places, ids, texts, tags, repeat(Status.ANSWERED), repeat(sheet), rows)
@@ -197,7 +197,7 @@ def _penalties(cases: Numbers, prices: Coded, size: int) -> list[int | float]:
 
 
 def _note_states(
-    scores: list[CaseScore], found: Comparisons, blocks: Sequence[Block], batch: Batch
+    scores: list[CaseScore], found: Comparisons, blocks: Sequence[CaseSpan], batch: Batch
 ) -> None:
     """Mark the scores that are not of a plain answer."""
     answered = Status.ANSWERED

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import chain, combinations
 from math import comb, erfc, exp, lgamma, log, sqrt
 
-from goldsuite.model.contrasts import Contrast, Ranking, Sample
+from goldsuite.model.contrasts import Contrast, MeasureTest, Sample
 
 _EXACT_UP_TO = 8
 
 
-def ranking(name: str, samples: Sequence[Sample]) -> Ranking:
+def ranking(name: str, samples: Sequence[Sample]) -> MeasureTest:
     pairs = list(combinations(samples, 2))
     tests = [mann_whitney(one.observations, other.observations) for one, other in pairs]
     corrected = holm([p_value for _, p_value in tests])
@@ -19,7 +19,7 @@ def ranking(name: str, samples: Sequence[Sample]) -> Ranking:
         even = len(one.observations) * len(other.observations) / 2
         lower = None if u == even else one.name if u < even else other.name
         contrasts.append(Contrast(one.name, other.name, u, p_value, p_holm, lower))
-    return Ranking(name, samples, *kruskal_wallis([s.observations for s in samples]), contrasts)
+    return MeasureTest(name, samples, *kruskal_wallis([s.observations for s in samples]), contrasts)
 
 
 def _rank_sums(samples: Sequence[Sequence[float]]) -> tuple[list[float], float]:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from goldsuite.model.errors import InputError
 from goldsuite.model.names import LATEST
-from goldsuite.store.manifest import Entry
+from goldsuite.store.manifest import StoredSuite
 from goldsuite.store.versions import Store
 
 _own: ContextVar[Sequence[Path]] = ContextVar("own marks", default=())
@@ -65,7 +65,7 @@ def succeeded(store: Store, name: str, suites: Iterable[str]) -> None:
         shutil.rmtree(_folder(store, name, suite), ignore_errors=True)
 
 
-def is_outdated(store: Store, name: str, suite: str, entry: Entry) -> bool:
+def is_outdated(store: Store, name: str, suite: str, entry: StoredSuite) -> bool:
     """Whether another run set out to replace this recording, and has not."""
     mark = _path(store, name, suite, entry)
     return mark.exists() and mark not in _own.get()
@@ -75,6 +75,6 @@ def _folder(store: Store, name: str, suite: str) -> Path:
     return store.private / "attempts" / name / suite
 
 
-def _path(store: Store, name: str, suite: str, entry: Entry) -> Path:
+def _path(store: Store, name: str, suite: str, entry: StoredSuite) -> Path:
     identity = sha256(f"{entry.run.recorded} {entry.checksum}".encode()).hexdigest()[:12]
     return _folder(store, name, suite) / identity

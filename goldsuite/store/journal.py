@@ -20,26 +20,26 @@ from goldsuite.store.versions import Store
 FORMAT = 1
 
 
-class Heading(Struct, frozen=True):
+class JournalStart(Struct, frozen=True):
     plan: Mapping[str, str]
     """A hash of each thing that must not change before a resume, under its name in messages."""
     commit: str | None
     format: int = FORMAT
 
 
-class _Line(Struct, array_like=True, gc=False):
+class _JournalLine(Struct, array_like=True, gc=False):
     repeat: int
     outcomes: list[Outcome]
 
 
-_decode = msgspec.json.Decoder(_Line).decode
+_decode = msgspec.json.Decoder(_JournalLine).decode
 _encode = msgspec.json.Encoder().encode
 
 
 class Journal:
     """One suite's, in a run under one name."""
 
-    def __init__(self, store: Store, version: str, suite: str, heading: Heading) -> None:
+    def __init__(self, store: Store, version: str, suite: str, heading: JournalStart) -> None:
         self._store, self._name, self.heading = store, f"{version}/{suite}", heading
         self.path = _folder(store) / version / f"{suite}.jsonl"
         self._file: BinaryIO | None = None
@@ -55,12 +55,12 @@ class Journal:
                     with suppress(OSError):
                         self._file.close()
 
-    def found(self) -> Heading | None:
+    def found(self) -> JournalStart | None:
         """The heading that an earlier run left, if it left one."""
         if not self.path.is_file():
             return None
         with self.path.open("rb") as file, suppress(ValueError):
-            heading = msgspec.json.decode(file.readline(), type=Heading)
+            heading = msgspec.json.decode(file.readline(), type=JournalStart)
             if heading.format == FORMAT:
                 return heading
         raise InputError(
@@ -89,12 +89,12 @@ class Journal:
                     disk.write(self.path, _encode(self.heading))
                 self._file = self.path.open("ab")
                 self._file.write(b"\n")  # Ends the heading, or a line that was cut short.
-            self._file.write(_encode(_Line(repeat, list(group))) + b"\n")
+            self._file.write(_encode(_JournalLine(repeat, list(group))) + b"\n")
             self._file.flush()
 
     def forget(self, repeat: int) -> None:
         """Drop one pass and those after it. The passes before it can still be resumed."""
-        kept = [_Line(n, group) for n in range(repeat) for group in self.groups(n)]
+        kept = [_JournalLine(n, group) for n in range(repeat) for group in self.groups(n)]
         if kept:
             lines = [self.found(), *kept]
             disk.write(self.path, b"".join(_encode(line) + b"\n" for line in lines))

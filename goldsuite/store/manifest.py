@@ -52,7 +52,7 @@ class StoredRun(Struct, frozen=True):
     checksum: str
 
 
-class Entry(StoredRun, frozen=True):
+class StoredSuite(StoredRun, frozen=True):
     """A suite in a version. The inherited fields describe its first run."""
 
     run: Provenance
@@ -71,7 +71,7 @@ class Entry(StoredRun, frozen=True):
 
 class Manifest(Struct):
     format: int = FORMAT
-    suites: dict[str, Entry] = {}
+    suites: dict[str, StoredSuite] = {}
 
 
 def damaged(path: Path, cause: str, line: int | None = None) -> InputError:

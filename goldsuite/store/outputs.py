@@ -22,10 +22,10 @@ from goldsuite.files.disk import replacing
 from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
-from goldsuite.store.manifest import Entry, Provenance, StoredRun, damaged
+from goldsuite.store.manifest import Provenance, StoredRun, StoredSuite, damaged
 
 
-class Row(msgspec.Struct, omit_defaults=True, gc=False):
+class IndexLine(msgspec.Struct, omit_defaults=True, gc=False):
     """A line of the index: an outcome, but for its output."""
 
     id: str
@@ -41,7 +41,7 @@ class Row(msgspec.Struct, omit_defaults=True, gc=False):
 
 _BUFFER = 1 << 18
 _CONFLICT = (b"<<<<<<< ", b">>>>>>> ")
-_decode = msgspec.json.Decoder(Row).decode
+_decode = msgspec.json.Decoder(IndexLine).decode
 
 
 def _paths(folder: Path, suite: str, number: int, outputs: str) -> tuple[Path, Path]:
@@ -51,7 +51,7 @@ def _paths(folder: Path, suite: str, number: int, outputs: str) -> tuple[Path, P
     return folder / "cases" / f"{suite}.jsonl", folder / outputs
 
 
-def remove(folder: Path, suite: str, entry: Entry) -> None:
+def remove(folder: Path, suite: str, entry: StoredSuite) -> None:
     """Delete the files of all of a suite's runs."""
     for number, stored in enumerate(entry.runs):
         for path in _paths(folder, suite, number, stored.outputs):
@@ -66,7 +66,7 @@ def write(
     task: Task,
     runs: Sequence[Sequence[Outcome]],
     provenance: Provenance,
-) -> Entry:
+) -> StoredSuite:
     """Store a suite's runs. One that equals an earlier run gets no files of its own."""
     first = _write_run(folder, suite, 0, task, runs[0])
     known = {first.checksum: first}
@@ -76,7 +76,7 @@ def write(
         if checksum not in known:
             known[checksum] = _write_run(folder, suite, number, task, outcomes)
         later.append(known[checksum])
-    return Entry(**asdict(first), run=provenance, later=tuple(later))
+    return StoredSuite(**asdict(first), run=provenance, later=tuple(later))
 
 
 def _encoded(outcomes: Sequence[Outcome]) -> Iterator[tuple[bytes, bytes]]:
@@ -84,7 +84,9 @@ def _encoded(outcomes: Sequence[Outcome]) -> Iterator[tuple[bytes, bytes]]:
     for o in outcomes:
         output = o.output.replace("\r", "").encode(errors="replace")
         lines = output.count(b"\n")
-        row = Row(o.id, o.text, lines, o.status, o.reason, o.joined, o.unstable, o.input, o.starred)
+        row = IndexLine(
+            o.id, o.text, lines, o.status, o.reason, o.joined, o.unstable, o.input, o.starred
+        )
         yield msgspec.json.encode(row) + b"\n", output
 
 
@@ -128,7 +130,7 @@ class StoredOutcomes:
                 marks = r.joined, r.unstable, r.input, r.starred
                 yield Outcome(r.id, r.text, r.status, text, r.reason, *marks)
 
-    def batches(self) -> Iterator[tuple[list[Row], list[bytes]]]:
+    def batches(self) -> Iterator[tuple[list[IndexLine], list[bytes]]]:
         """Some cases at a time, and their outputs in UTF-8."""
         for path in (self.index_path, self.outputs_path):
             if not path.is_file():
@@ -154,15 +156,15 @@ class StoredOutcomes:
             cause = f"it or {self.index_path.name} has been edited since the run"
             raise self._damaged(self.outputs_path, cause)
 
-    def _rows(self, lines: Sequence[bytes], before: int) -> list[Row]:
-        rows: list[Row] = []
+    def _rows(self, lines: Sequence[bytes], before: int) -> list[IndexLine]:
+        rows: list[IndexLine] = []
         try:
             rows.extend(map(_decode, lines))
         except (ValueError, RecursionError) as error:
             raise self._damaged(self.index_path, str(error), before + len(rows) + 1) from None
         return rows
 
-    def _check_whole(self, rows: Sequence[Row], outputs: Sequence[bytes]) -> None:
+    def _check_whole(self, rows: Sequence[IndexLine], outputs: Sequence[bytes]) -> None:
         for row, output in zip(rows, outputs, strict=True):
             if output.count(b"\n") != row.lines:
                 raise self._damaged(self.outputs_path, f"it is cut short at case {row.id}")
@@ -202,7 +204,7 @@ def _without_returns(texts: list[bytes]) -> list[bytes]:
     return [text.replace(b"\r", b"") for text in texts] if b"\r" in b"".join(texts) else texts
 
 
-def read(folder: Path, suite: str, entry: Entry, run: int = 0) -> StoredOutcomes:
+def read(folder: Path, suite: str, entry: StoredSuite, run: int = 0) -> StoredOutcomes:
     """One run's outcomes, which are read as they are used."""
     stored = entry.runs[run]
     holder = [other.checksum for other in entry.runs].index(stored.checksum)

@@ -15,7 +15,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.names import LATEST, check_name, is_name
 from goldsuite.model.task import Task
 from goldsuite.store import manifest, outputs
-from goldsuite.store.manifest import Entry, Manifest, Provenance
+from goldsuite.store.manifest import Manifest, Provenance, StoredSuite
 
 _PATIENCE = 60
 
@@ -45,7 +45,7 @@ class Version:
     def exists(self) -> bool:
         return self._current.is_dir() and any(self._current.iterdir())
 
-    def suites(self) -> dict[str, Entry]:
+    def suites(self) -> dict[str, StoredSuite]:
         return manifest.read(self._current).suites if self.exists() else {}
 
     def runs(self, suite: str) -> list[outputs.StoredOutcomes]:
@@ -85,7 +85,7 @@ class Version:
             shutil.rmtree(self._draft, ignore_errors=True)
 
     def _fill_draft(
-        self, entries: dict[str, Entry], recordings: Mapping[str, Recording | None]
+        self, entries: dict[str, StoredSuite], recordings: Mapping[str, Recording | None]
     ) -> None:
         if self.folder.exists():
             shutil.copytree(self.folder, self._draft, symlinks=True)

@@ -20,7 +20,7 @@ from goldsuite.systems.process.attribution import Attribution, Match
 from goldsuite.systems.process.children import ending
 from goldsuite.systems.process.isolation import check_command
 from goldsuite.systems.process.local import LocalSettings, LocalSystem
-from goldsuite.systems.process.printed import Printed, Transcript
+from goldsuite.systems.process.printed import Printed, PrintedLines
 from goldsuite.systems.process.recovery import Failure, recovering
 from goldsuite.systems.process.splitting import Split, Splitter
 from goldsuite.systems.process.stale_copies import check_command_is_current
@@ -107,9 +107,9 @@ class CommandSystem(LocalSystem):
 
     def transcript(
         self, cases: Sequence[Case], suspected: bool, is_news: Callable[[str], bool]
-    ) -> Transcript:
+    ) -> PrintedLines:
         """All that one start prints. `is_news` tells the lines that show an answer's progress."""
-        heard = Transcript(self.settings.encoding)
+        heard = PrintedLines(self.settings.encoding)
         flood = 0
         with self._launched(cases) as launch:
             deadline = launch.began + self._allowance(suspected) + self.settings.timeout
@@ -132,7 +132,7 @@ class CommandSystem(LocalSystem):
             heard.seconds = time.monotonic() - launch.reading_since
         return heard
 
-    def failure(self, what: str, heard: Transcript) -> Failure:
+    def failure(self, what: str, heard: PrintedLines) -> Failure:
         """Why a start gave no answers, with the end of its stderr."""
         return Failure(self._reason(what, heard.stderr), max(heard.answers - 1, 0))
 

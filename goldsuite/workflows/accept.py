@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldsuite.formats.editing.changes import FileChange
-from goldsuite.goldens.golden import Golden, commit
+from goldsuite.goldens.golden import GoldenFiles, commit
 from goldsuite.goldens.outputs import Outputs, recorded, refuse
 from goldsuite.goldens.patching import Patch
 from goldsuite.model.cases import Case, Status
@@ -91,7 +91,7 @@ def _pruned(suite: OpenSuite) -> Pruned:
     lacking = set(suite.cases.not_in_corpus)
     if not lacking:
         return Pruned(suite.name, [], [], warnings)
-    golden = Golden(suite.project, suite.suite, suite.rules)
+    golden = GoldenFiles(suite.project, suite.suite, suite.rules)
     indices = [index for index, id in enumerate(golden.cases.ids) if id in lacking]
     if len(indices) == len(golden.cases):
         cause = f"the corpus of {suite.name} has no case of its golden, so nothing was removed"
@@ -102,7 +102,7 @@ def _pruned(suite: OpenSuite) -> Pruned:
     return Pruned(suite.name, cases, golden.without(cases), warnings)
 
 
-def _check_unshared(suite: OpenSuite, golden: Golden, indices: Sequence[int]) -> None:
+def _check_unshared(suite: OpenSuite, golden: GoldenFiles, indices: Sequence[int]) -> None:
     """Raise if another suite, with the same golden or a part of it, runs one of the cases."""
     project, ours = suite.project, golden.path.resolve()
     identity = suite.suite.task.identity

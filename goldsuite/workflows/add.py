@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from goldsuite.files import disk
 from goldsuite.goldens import corpus
-from goldsuite.goldens.golden import Golden, commit
+from goldsuite.goldens.golden import GoldenFiles, commit
 from goldsuite.goldens.outputs import refuse
-from goldsuite.goldens.patching import Change, Patch, starred_answer
+from goldsuite.goldens.patching import CaseChange, Patch, starred_answer
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.progress import SILENT, Progress
@@ -40,7 +40,7 @@ class NewCase:
         if suite.settings.golden is None:
             raise InputError(f"{name} has no golden to add to", "Add a line to its corpus instead.")
         self._rules = rules_of(project, suite)
-        self._golden = Golden(project, suite, self._rules)
+        self._golden = GoldenFiles(project, suite, self._rules)
         self._draft: str | None = None
         """A person's last edit, so that one with a slip in it need not be typed again."""
         typed = suite.task.typed(line)
@@ -73,7 +73,7 @@ class NewCase:
             draft, suffix = scratch.draft(case, "")
             self._draft = editor(self._draft or draft, suffix)
             if self._draft is not None:
-                self._write(scratch, Change(case, draft=self._draft))
+                self._write(scratch, CaseChange(case, draft=self._draft))
                 edited = self._scratch(path).cases[0]
                 self.case = Case(
                     self.case.id, edited.text, edited.tags, edited.golden, edited.context
@@ -86,7 +86,7 @@ class NewCase:
         refuse(patch, "added")
         patch.files += corpus.with_texts(self._project, self._suite, [change])
         commit(self._project, patch.files)
-        saved = Golden(self._project, self._suite, self._rules)
+        saved = GoldenFiles(self._project, self._suite, self._rules)
         return _id_of(self.case, saved) or self.case.id, patch
 
     def _alone(self) -> OpenSuite:
@@ -94,26 +94,26 @@ class NewCase:
         cases.add(self.case, self._own_id, "", 1)
         return OpenSuite(self._project, self._suite, cases, self._rules, [0])
 
-    def _addition(self) -> Change:
+    def _addition(self) -> CaseChange:
         case = self.case
         record = Record(self._own_id, case.text, case.golden, tags=case.tags, context=case.context)
-        return Change(case, added=record, file=self._file)
+        return CaseChange(case, added=record, file=self._file)
 
-    def _scratch(self, path: Path) -> Golden:
+    def _scratch(self, path: Path) -> GoldenFiles:
         """A golden at `path` for this case alone, in the real one's format."""
         format = self._golden.format_for(self._addition())
         own = {"golden": str(path.with_suffix(format.suffixes[0])), "format": format.name}
         settings = self._suite.settings.model_copy(update=own)
-        return Golden(self._project, replace(self._suite, settings=settings), self._rules)
+        return GoldenFiles(self._project, replace(self._suite, settings=settings), self._rules)
 
-    def _write(self, scratch: Golden, change: Change) -> None:
+    def _write(self, scratch: GoldenFiles, change: CaseChange) -> None:
         patch = scratch.patch([change])
         refuse(patch, "added")
         for file in patch.files:
             disk.write(file.path, file.after or b"")
 
 
-def _check_new(typed: Record, tags: Sequence[str], golden: Golden) -> None:
+def _check_new(typed: Record, tags: Sequence[str], golden: GoldenFiles) -> None:
     if not typed.text.strip():
         raise InputError("the sentence is empty", 'Give it in quotes: add SUITE "A sentence."')
     if golden.suite.settings.corpus and golden.suite.task.exact_text and "\n" in typed.text:
@@ -129,7 +129,7 @@ def _check_new(typed: Record, tags: Sequence[str], golden: Golden) -> None:
         )
 
 
-def _id_of(asked: Case | Record, golden: Golden) -> str | None:
+def _id_of(asked: Case | Record, golden: GoldenFiles) -> str | None:
     identity = golden.suite.task.identity
     cases = golden.cases
     wanted = identity(asked.text, asked.context)
@@ -137,7 +137,7 @@ def _id_of(asked: Case | Record, golden: Golden) -> str | None:
     return next((id for id, own in zip(cases.ids, known, strict=True) if own == wanted), None)
 
 
-def _next_id(typed: Record, golden: Golden) -> str | None:
+def _next_id(typed: Record, golden: GoldenFiles) -> str | None:
     """An id like the golden's others: none, the next number, or else one made from the text."""
     own = [id.rpartition(":")[2] for id in golden.cases.own_ids if id]
     if not own:

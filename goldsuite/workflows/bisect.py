@@ -30,7 +30,7 @@ def bisect(
         raise suite.mismatches()[0]
     first, last = (_commit(repository, suite, name) for name in (good, bad))
     _check_order(repository, (good, first), (bad, last))
-    search = _Search(repository, suite, index, progress)
+    search = _Bisecting(repository, suite, index, progress)
     search.start(first, last)
     if not search.is_worse(last):
         was, now = (search.scores[commit.id].penalty for commit in (first, last))
@@ -72,7 +72,7 @@ def _only(suite: OpenSuite, indices: Sequence[int]) -> OpenSuite:
     return replace(suite, cases=cases, planned=range(len(cases)))
 
 
-class _Search:
+class _Bisecting:
     def __init__(
         self, repository: Repository, suite: OpenSuite, index: int, progress: Progress
     ) -> None:

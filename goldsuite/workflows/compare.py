@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from goldsuite.model.contrasts import Rankings, Sample
+from goldsuite.model.contrasts import Contrasts, Sample
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
@@ -17,7 +17,7 @@ from goldsuite.suites.config import Project
 
 def compare(
     project: Project, names: Sequence[str], suites: Sequence[str] = (), progress: Progress = SILENT
-) -> Rankings:
+) -> Contrasts:
     """Each suite in each version is one sample. With no suite named, all that have observations."""
     names = list(dict.fromkeys(names))
     opened = open_suites(project, _observing(project, suites))
@@ -43,7 +43,7 @@ def compare(
         for name, own in samples.items()
         if len(own) < len(names) * len(opened)
     )
-    return Rankings(rankings, list(dict.fromkeys(warnings)))
+    return Contrasts(rankings, list(dict.fromkeys(warnings)))
 
 
 def _sample_tables(task: Task, score: SuiteScore | None = None) -> list[Table]:

@@ -14,11 +14,11 @@ from goldsuite.dialtest.lexicon import Lexicon
 from goldsuite.dialtest.operator import Operator
 from goldsuite.dialtest.plan import Models, Plan
 from goldsuite.dialtest.reviewed import generated_part
-from goldsuite.dialtest.search import Search
+from goldsuite.dialtest.search import VariantSearch
 from goldsuite.dialtest.seeds import Seed
 from goldsuite.dialtest.tasks import SEEDS
 from goldsuite.dialtest.training import check_output
-from goldsuite.dialtest.variants import Trial, Variant
+from goldsuite.dialtest.variants import Variant, VariantTrial
 from goldsuite.files import disk
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, counted, suggest
@@ -49,10 +49,10 @@ class Generated:
     task: Task
     noun: str
     """What a case is called."""
-    seeds: Mapping[str, Trial]
+    seeds: Mapping[str, VariantTrial]
     """Those that were rewritten, by id."""
     sent: int
-    trials: Sequence[Trial]
+    trials: Sequence[VariantTrial]
     operators: Sequence[str]
 
 
@@ -88,7 +88,7 @@ def generate(
         ):
             system.may_use_cache = True
             examiner = Examiner(system, Pricing(suite.rules, task), options.slot_impurity, step)
-            search = Search(plan, loaded, guard, examiner, progress)
+            search = VariantSearch(plan, loaded, guard, examiner, progress)
             _run(search, seeds, task, output, progress)
     return Generated(
         output, task, kind.noun, search.seeds, search.sent, search.trials, list(fitting)
@@ -96,7 +96,7 @@ def generate(
 
 
 def _run(
-    search: Search, seeds: Sequence[Seed], task: Task, output: Path, progress: Progress
+    search: VariantSearch, seeds: Sequence[Seed], task: Task, output: Path, progress: Progress
 ) -> None:
     try:
         for _ in search.rounds(list(map(Variant.of, seeds))):
@@ -201,7 +201,7 @@ def _is_disposable(path: Path) -> bool:
     return all(origin and "review" not in origin for origin in origins)
 
 
-def _save(trials: Sequence[Trial], task: Task, output: Path) -> None:
+def _save(trials: Sequence[VariantTrial], task: Task, output: Path) -> None:
     if records := [trial.record for trial in trials if trial.kept]:
         container = task.container(records[0])
         disk.write(output, container.head + "".join(records) + container.tail)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from goldsuite.dialtest.reviewed import Variants
 from goldsuite.goldens import corpus
-from goldsuite.goldens.golden import Golden, commit
+from goldsuite.goldens.golden import GoldenFiles, commit
 from goldsuite.goldens.outputs import Outputs, refuse
-from goldsuite.goldens.patching import Change, Patch
+from goldsuite.goldens.patching import CaseChange, Patch
 from goldsuite.model.cases import Record, Status
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.names import LATEST
@@ -41,7 +41,7 @@ def promote(
     if suite.settings.mode != "regression":
         cause, cure = f"{target} is not a regression suite", 'Give it `mode = "regression"`.'
         raise project.file.error(["suites", suite.table, "mode"], cause, cure)
-    golden = Golden(project, suite, rules_of(project, suite))
+    golden = GoldenFiles(project, suite, rules_of(project, suite))
     if origin in project.names():
         changes, total = _right(project, origin, golden, version or LATEST, progress)
     else:
@@ -62,8 +62,8 @@ def promote(
 
 
 def _right(
-    project: Project, name: str, golden: Golden, version: str, progress: Progress
-) -> tuple[list[Change], int]:
+    project: Project, name: str, golden: GoldenFiles, version: str, progress: Progress
+) -> tuple[list[CaseChange], int]:
     """The cases that have no penalty, under their own suite's rules or under the other's."""
     origin, target = open_suite(project, project.one(name)), golden.suite
     _check_task(name, origin.suite.task.name, target)
@@ -79,13 +79,13 @@ def _right(
             case, id = origin.cases[index], outputs.own_id(index)
             record = Record(id, case.text, case.golden, 1, case.tags, context=case.context)
             output, starred = outputs.output(index), outputs.is_starred(index)
-            changes.append(Change(case, output, added=record, file=name, starred=starred))
+            changes.append(CaseChange(case, output, added=record, file=name, starred=starred))
     return changes, len(origin.cases)
 
 
 def _reviewed(
     project: Project, path: Path, target: Suite, version: str | None
-) -> tuple[list[Change], int]:
+) -> tuple[list[CaseChange], int]:
     if not path.is_file():
         raise InputError(
             f"there is no suite or file {str(path)!r}", suggest(str(path), project.suites)
@@ -95,7 +95,9 @@ def _reviewed(
     variants = Variants(project, path)
     _check_task(path.name, variants.task.name, target)
     changes = [
-        Change(case, added=Record(case.id, case.text, case.golden, 1, case.tags), file=path.stem)
+        CaseChange(
+            case, added=Record(case.id, case.text, case.golden, 1, case.tags), file=path.stem
+        )
         for case in variants.accepted()
     ]
     if not changes and variants.pending():
@@ -114,7 +116,7 @@ def _check_task(origin: str, task: str, target: Suite) -> None:
         )
 
 
-def _fresh(changes: Sequence[Change], golden: Golden) -> Iterator[Change]:
+def _fresh(changes: Sequence[CaseChange], golden: GoldenFiles) -> Iterator[CaseChange]:
     """One case for each input that the golden lacks, under an id that it lacks too."""
     identity = golden.suite.task.identity
     texts = {identity(case.text, case.context) for case in golden.cases}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.model.rankings import Gap, Standings, SuiteStandings
+from goldsuite.model.rankings import Gap, Rankings, SuiteRanking
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.runner import versions
 from goldsuite.scoring import differ, files
@@ -22,7 +22,7 @@ def rank(
     suites: Sequence[str] = (),
     selection: Selection = ALL,
     progress: Progress = SILENT,
-) -> Standings:
+) -> Rankings:
     """A suite that some version lacks is left out with a warning, unless it is named."""
     _check_names(names)
     ranked = []
@@ -47,15 +47,15 @@ def rank(
             f"{some(names)} have no suite in common",
             "Add a suite to a version with `goldsuite run SUITE --as VERSION`.",
         )
-    return Standings(ranked, warnings)
+    return Rankings(ranked, warnings)
 
 
-def rank_files(gold: Path, outputs: Sequence[Path], reading: files.Reading) -> Standings:
+def rank_files(gold: Path, outputs: Sequence[Path], reading: files.Reading) -> Rankings:
     """The same for output files, with no project."""
     _check_names([str(path.resolve()) for path in outputs])
     scores = files.scores(gold, outputs, reading)
     standings = _standings(scores)
-    return Standings([standings], list(_warnings(scores, standings)))
+    return Rankings([standings], list(_warnings(scores, standings)))
 
 
 def _check_names(names: Sequence[str]) -> None:
@@ -65,7 +65,7 @@ def _check_names(names: Sequence[str]) -> None:
         raise InputError(f"{repeated[0]} is given twice", "Give each version once.")
 
 
-def _standings(scores: Sequence[SuiteScore]) -> SuiteStandings:
+def _standings(scores: Sequence[SuiteScore]) -> SuiteRanking:
     for score in scores:
         score.check_complete()
     name = scores[0].name
@@ -78,7 +78,7 @@ def _standings(scores: Sequence[SuiteScore]) -> SuiteStandings:
     by_case = zip(*(score.cases for score in ordered), strict=True)
     all_wrong = [own for own in by_case if all(r.penalty for case in own for r in case.each_run)]
     all_wrong.sort(key=lambda own: -min(case.penalty for case in own))
-    return SuiteStandings(name, ordered, _gaps(ordered), all_wrong)
+    return SuiteRanking(name, ordered, _gaps(ordered), all_wrong)
 
 
 def _gaps(ordered: Sequence[SuiteScore]) -> list[Gap]:
@@ -92,7 +92,7 @@ def _gaps(ordered: Sequence[SuiteScore]) -> list[Gap]:
     return gaps
 
 
-def _warnings(scores: Sequence[SuiteScore], standings: SuiteStandings) -> Iterator[str]:
+def _warnings(scores: Sequence[SuiteScore], standings: SuiteRanking) -> Iterator[str]:
     for warning in dict.fromkeys(warning for score in scores for warning in score.warnings):
         yield f"{standings.name}: {warning}"
     if left_out := len(scores[0].cases) - len(standings.scores[0].cases):

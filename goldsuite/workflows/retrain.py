@@ -16,7 +16,7 @@ from goldsuite.model.progress import SILENT, Progress
 from goldsuite.suites import config
 from goldsuite.tasks.nlu import compare
 from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Recipe, require
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, TrainingRecipe, require
 from goldsuite.tasks.nlu.utterance import Utterance
 
 
@@ -42,7 +42,7 @@ class Split:
     """Variants of test seeds."""
 
 
-class Accuracy(NamedTuple):
+class Accuracies(NamedTuple):
     cases: int
     errors: int
     """Cases with a wrong intent or slot."""
@@ -52,7 +52,7 @@ class Accuracy(NamedTuple):
 @dataclass(frozen=True)
 class Retrained:
     split: Split
-    results: dict[str, tuple[Accuracy, Accuracy]]
+    results: dict[str, tuple[Accuracies, Accuracies]]
     """Before and after, for each test set that has cases."""
 
 
@@ -126,11 +126,11 @@ def split(sources: Sources, progress: Progress = SILENT) -> Split:
 
 def accuracy(
     predict: Callable[[Sequence[str]], list[Utterance]], cases: Sequence[Utterance]
-) -> Accuracy:
+) -> Accuracies:
     found = compare.compared(cases, predict([case.text for case in cases]))
     counts = {name: int(column.sum()) for name, column in found.counts.items()}
     errors = len(cases) - counts["frames"]
-    return Accuracy(len(cases), errors, compare.metrics(counts))
+    return Accuracies(len(cases), errors, compare.metrics(counts))
 
 
 def retrain(
@@ -145,9 +145,11 @@ def retrain(
     if sources.test is None:
         raise InputError("there is nothing to measure the new model on", "Add --test GOLDEN.")
     data = split(sources, progress)
-    before = storage.load(model) if model else training.train(data.original, Recipe(), progress)
+    before = (
+        storage.load(model) if model else training.train(data.original, TrainingRecipe(), progress)
+    )
     known = before.description
-    recipe = Recipe(known.architecture, known.seed, known.epochs)
+    recipe = TrainingRecipe(known.architecture, known.seed, known.epochs)
     after = train_into(output, data.original + data.added, recipe, progress)
     old, new = prediction.Predictor(before), prediction.Predictor(after)
     sets = {"original": data.test, "transformed": data.transformed}

@@ -15,7 +15,7 @@ from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
 from goldsuite.goldens.golden import commit
 from goldsuite.goldens.outputs import Outputs, recorded
-from goldsuite.goldens.patching import Change, Patch
+from goldsuite.goldens.patching import CaseChange, Patch
 from goldsuite.goldens.waive import waived
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError
@@ -243,7 +243,7 @@ class SuiteReview(Review):
 
     def edit(self, place: int, draft: str) -> Patch:
         changed = self.cases[place]
-        patch = changed.outputs.golden().patch([Change(changed.case, draft=draft)])
+        patch = changed.outputs.golden().patch([CaseChange(changed.case, draft=draft)])
         for error in patch.refused.values():
             raise error
         self._settle({place: EDITED}, patch.files)
@@ -290,7 +290,7 @@ class VariantReview(Review):
         changes = self.variants.marked([self.indices[place] for place in places], verdict)
         self._settle(dict.fromkeys(places, verdict), changes)
 
-    def rule(self, pair: pairs.Pair, allowed: bool) -> int:
+    def rule(self, pair: pairs.WordPair, allowed: bool) -> int:
         """Allow or ban a word pair, and give the number of cases that this settles."""
         variants = self.variants
         path = self.project.root / pairs.FILE_NAME

@@ -6,14 +6,18 @@ from typing import TYPE_CHECKING
 
 from goldsuite.dialtest.training import Reader, check_output, train_into
 from goldsuite.model.progress import SILENT, Progress
-from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Recipe, require
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, TrainingRecipe, require
 
 if TYPE_CHECKING:
     from goldsuite.tasks.nlu.neural.network import Description
 
 
 def train(
-    goldens: Sequence[Path], output: Path, recipe: Recipe, read: Reader, progress: Progress = SILENT
+    goldens: Sequence[Path],
+    output: Path,
+    recipe: TrainingRecipe,
+    read: Reader,
+    progress: Progress = SILENT,
 ) -> tuple[int, "Description"]:
     """How many utterances the saved model was trained on, and what it knows."""
     require("torch", "training")

@@ -1,5 +1,5 @@
 from goldsuite.dialtest.forecast import Forecast, traits
-from goldsuite.dialtest.variants import Edit, Trial, Variant
+from goldsuite.dialtest.variants import SeedEdit, Variant, VariantTrial
 from tests.support import dialtest
 
 
@@ -7,8 +7,8 @@ def inserted(genre, word, after_slot, gini=0.1):
     text = f"play {genre} for me"
     seed = dialtest.seed(genre, dialtest.wording(f"play [{genre}](genre) for me"))
     rewrite = seed.wording.inserted(text.index("for" if after_slot else "me"), word)
-    variant = Variant(seed.seed, rewrite, ("insert",), (Edit("insert", word, rewrite),))
-    return traits(Trial(seed, (), gini), variant)
+    variant = Variant(seed.seed, rewrite, ("insert",), (SeedEdit("insert", word, rewrite),))
+    return traits(VariantTrial(seed, (), gini), variant)
 
 
 def test_a_place_that_broke_other_seeds_is_forecast_for_a_new_seed_and_edit():

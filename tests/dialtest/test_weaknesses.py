@@ -4,7 +4,7 @@ import pytest
 
 from goldsuite.dialtest import chains, weaknesses
 from goldsuite.dialtest.plan import Plan
-from goldsuite.dialtest.variants import Edit, Trial, Variant
+from goldsuite.dialtest.variants import SeedEdit, Variant, VariantTrial
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.workflows.generate import GenerateOptions
@@ -83,9 +83,9 @@ def test_edits_merge_unless_they_touch():
 def test_a_rate_leaves_out_what_guidance_chose():
     def trial(draw, mistake):
         own = wording(f"play {draw}")
-        edits = (Edit("typo", "play", own),)
+        edits = (SeedEdit("typo", "play", own),)
         variant = Variant(seed(str(draw), own).seed, own, ("typo",), edits, draw)
-        return Trial(variant, (), None, mistake)
+        return VariantTrial(variant, (), None, mistake)
 
     drawn = [trial(draw, "intent" if draw < 2 else None) for draw in range(10)]
     (weakness,) = weaknesses.found([*drawn, trial(17, "intent"), trial(None, "intent")])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import goldsuite
-from goldsuite.gating import noise, result
+from goldsuite.gating import result
 from goldsuite.model.cases import Outcome
 from goldsuite.scoring import differ, runs
 from goldsuite.scoring.suites import open_suites

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 import goldsuite
 from goldsuite import plugins
-from goldsuite.model.views import Annotated, Node, Span, Tree
+from goldsuite.model.views import Annotated, DrawnWord, Span, Tree
 from goldsuite.reports.document.drawing import draw, inline
 from goldsuite.reports.style import Style, renderer_named
 from tests.support.command import DATA, REPOSITORY, Folder
@@ -145,7 +145,7 @@ def test_text_stays_text_in_markdown(hostile_diff):
 
 
 def tree(*heads):
-    return [line for line, _ in draw(Tree([Node("w", "", "", head, "r") for head in heads]))]
+    return [line for line, _ in draw(Tree([DrawnWord("w", "", "", head, "r") for head in heads]))]
 
 
 def test_a_tree_is_drawn_with_an_arrow_at_each_dependent():

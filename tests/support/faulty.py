@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from goldsuite.runner.passes import Workload, run_cases
-from goldsuite.runner.workers import Recipe
+from goldsuite.runner.workers import SystemRecipe
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from tests.support.trees import treebank
@@ -125,7 +125,7 @@ def faulty_project(folder, kind, cases, settings=""):
 
 def planned(folder):
     (suite,) = open_suites(config.load(folder.root), [])
-    return Recipe(suite.suite.system, suite.suite.task, Path(folder.root)), list(suite.cases)
+    return SystemRecipe(suite.suite.system, suite.suite.task, Path(folder.root)), list(suite.cases)
 
 
 def outcomes(folder, **workload):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from goldsuite.model.divergences import Divergence
-from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.align import Characters, align
 from goldsuite.tasks.parse.bodies import sentences
 from goldsuite.tasks.parse.counts import (
     CONTENT_RELATIONS,
@@ -43,7 +43,7 @@ def is_in(relations, relation):
 class Stretch:
     def __init__(self, golds, tests):
         self.golds, self.tests, self.test = golds, tests, joined(tests)
-        self.layout, self.test_layout = Layout(golds), Layout(tests)
+        self.layout, self.test_layout = Characters(golds), Characters(tests)
         self.alignment = align(self.layout, self.test_layout)
         if len(golds) == len(tests) == 1 and self.same_tokens(golds[0], tests[0]):
             self.alignment.words = [(word, word) for word in range(len(golds[0].forms))]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from goldsuite.model.cases import Case, Record
 from goldsuite.runner.passes import Workload, run_cases
-from goldsuite.runner.workers import Recipe
+from goldsuite.runner.workers import SystemRecipe
 from goldsuite.suites.cases import from_corpus
 from goldsuite.suites.config import load
 from goldsuite.tasks.nlu.task import NluTask
@@ -41,7 +41,7 @@ def test_a_system_gets_the_context_that_it_asks_for(folder, system):
     suite = '[suites.main]\ntask = "nlu"\nsystem = "bot"\ngolden = "golden.jsonl"'
     folder.write("goldsuite.toml", f"[systems.bot]\n{system}\n{suite}")
     suite = load(folder.root).suites["main"]
-    (outcome,) = run_cases(Recipe(suite.system, suite.task, folder.root), [CASE], Workload())
+    (outcome,) = run_cases(SystemRecipe(suite.system, suite.task, folder.root), [CASE], Workload())
     assert json.loads(outcome.output)["intent"] == "Book it?"
 
 

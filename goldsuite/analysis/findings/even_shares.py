@@ -18,7 +18,7 @@ _SAMPLE = 400
 _LABELLED = 150
 
 
-class UsualShares:
+class EvenShares:
     """The larger of a row's share of the text and its share of the better version's penalty."""
 
     def __init__(self, diff: SuiteDiff, slicer: Slicer) -> None:

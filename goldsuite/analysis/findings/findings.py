@@ -7,8 +7,8 @@ from itertools import chain, compress
 import numpy as np
 
 from goldsuite.analysis.dimensions import ANSWER, BETTER, CONFUSION, KIND, LABEL, WORSE, Row, Slicer
-from goldsuite.analysis.findings.even_shares import UsualShares
-from goldsuite.analysis.findings.search import Search
+from goldsuite.analysis.findings.even_shares import EvenShares
+from goldsuite.analysis.findings.search import FindingSearch
 from goldsuite.analysis.table import Ledger, Versions, ledgers
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.divergences import Divergence
@@ -90,7 +90,7 @@ def of(diff: SuiteDiff) -> list[Finding]:
     sample, others = _divided(diff)
     slicer = Slicer(diff.new, [new for _, new in sample])
     searched = Ledger(slicer, sample, runs)
-    search = Search(searched, diff.old.varies or diff.new.varies, UsualShares(diff, slicer))
+    search = FindingSearch(searched, diff.old.varies or diff.new.varies, EvenShares(diff, slicer))
     picks = search.picks(MOST, silent=_just_the_total(diff))
     accounts = [_Account(candidate.rows, p_value) for candidate, p_value in picks]
     if not accounts:

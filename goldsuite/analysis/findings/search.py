@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, NONE, Row
-from goldsuite.analysis.findings.even_shares import UsualShares
+from goldsuite.analysis.findings.even_shares import EvenShares
 from goldsuite.analysis.findings.moves import FLIPS, Candidate, Movement, Moves
 from goldsuite.analysis.table import Ledger, Points
 from goldsuite.model.columns import Mask
@@ -27,10 +27,10 @@ _SWING = 0.7
 _SLACK = 1e-4
 
 
-class Search:
+class FindingSearch:
     """Picks the strongest row, sets its moves aside, and looks at what is left."""
 
-    def __init__(self, ledger: Ledger, runs_differ: bool, usual: UsualShares) -> None:
+    def __init__(self, ledger: Ledger, runs_differ: bool, usual: EvenShares) -> None:
         self.moves = Moves(ledger)
         self.candidates = self.moves.candidates
         self._runs_differ = runs_differ

@@ -18,7 +18,7 @@ def diff(
     suites: options.Suites = None,
     tags: options.Tags = None,
     where: options.Where = None,
-    cases: options.Cases = None,
+    cases: options.CaseNames = None,
     gold: Annotated[
         Path | None, Option("--gold", metavar="GOLD", help="Compare two files against this golden.")
     ] = None,

@@ -35,7 +35,7 @@ def gate(
     suites: options.Suites = None,
     tags: options.Tags = None,
     where: options.Where = None,
-    cases: options.Cases = None,
+    cases: options.CaseNames = None,
     jobs: options.Jobs = 1,
     repeat: Annotated[
         int, Option("--repeat", metavar="N", min=1, help="Run N times, and judge all the runs.")

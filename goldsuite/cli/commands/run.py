@@ -45,7 +45,7 @@ def run(
     ] = False,
     tags: options.Tags = None,
     where: options.Where = None,
-    cases: options.Cases = None,
+    cases: options.CaseNames = None,
     by: narrowing.By = None,
     rows: narrowing.Rows = None,
     format: options.Format = None,

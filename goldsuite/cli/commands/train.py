@@ -8,7 +8,7 @@ from typer import Argument, Option
 from goldsuite.cli import options, terminal
 from goldsuite.cli.command import Command
 from goldsuite.model.errors import counted
-from goldsuite.tasks.nlu.neural.recipe import Architecture, Recipe
+from goldsuite.tasks.nlu.neural.recipe import Architecture, TrainingRecipe
 
 
 def train(
@@ -31,7 +31,7 @@ def train(
     from goldsuite.dialtest.training import Reader
     from goldsuite.workflows.train import train
 
-    recipe, read = Recipe(architecture, seed, epochs), Reader(input_format, encoding)
+    recipe, read = TrainingRecipe(architecture, seed, epochs), Reader(input_format, encoding)
     size, model = train(goldens, output, recipe, read, terminal.Bars())
     terminal.say(
         f"Trained the {architecture} on {counted(size, 'utterance')} with "

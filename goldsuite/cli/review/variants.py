@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from goldsuite.cli.review.desk import BAD, FAINT, GOOD, NOTE, STRONG, Action, Desk, drawn
 from goldsuite.cli.review.screen import Screen
-from goldsuite.dialtest.pairs import Pair
+from goldsuite.dialtest.pairs import WordPair
 from goldsuite.dialtest.reviewed import ACCEPTED, REJECTED
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import printable
@@ -68,5 +68,5 @@ class VariantDesk(Desk):
         return f"{verb} {_named(choices[number])}, which settles {settled}."
 
 
-def _named(pair: Pair) -> str:
+def _named(pair: WordPair) -> str:
     return " → ".join(side or "(nothing)" for side in pair)

@@ -7,7 +7,7 @@ from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 
 
-class Case(Operator):
+class LetterCase(Operator):
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
         words = source.free_words()
         found = [source.replaced(*w.span(), w[0].upper()) for w in words]
@@ -26,4 +26,4 @@ class Case(Operator):
         return "word in capitals" if new.isupper() else "first capital"
 
 
-PLUGIN = Case
+PLUGIN = LetterCase

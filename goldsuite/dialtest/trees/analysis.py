@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from goldsuite.dialtest.pairs import Pair
+from goldsuite.dialtest.pairs import WordPair
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.tasks.parse.sentence import UNSET, Sentence
 
@@ -38,7 +38,7 @@ NO_MARK = Mark("")
 
 
 @dataclass(frozen=True)
-class Tree:
+class AnalysedSentence:
     """A golden's sentence, laid against its text."""
 
     text: str
@@ -106,7 +106,7 @@ class Tree:
 class Analysis(Wording):
     """A tree after some changes."""
 
-    tree: Tree
+    tree: AnalysedSentence
     words: Mapping[int, Word] = field(default_factory=dict)
     """Those that are changed, by their place."""
     mark: Mark | None = None
@@ -115,12 +115,16 @@ class Analysis(Wording):
     """What changes with one cause share."""
 
     @classmethod
-    def of(cls, tree: Tree) -> "Analysis":
+    def of(cls, tree: AnalysedSentence) -> "Analysis":
         """The tree as it is."""
         return cls(tree.text, None, (), tree=tree)
 
     def changed(
-        self, words: Mapping[int, Word], mark: Mark | None, edits: Sequence[Pair], kind: str = ""
+        self,
+        words: Mapping[int, Word],
+        mark: Mark | None,
+        edits: Sequence[WordPair],
+        kind: str = "",
     ) -> "Analysis":
         """The tree with just these changes."""
         text = self.tree.spelled(words, mark)

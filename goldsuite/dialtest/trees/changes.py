@@ -7,7 +7,7 @@ from random import Random
 
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
-from goldsuite.dialtest.trees.analysis import NO_MARK, Analysis, Mark, Tree, Word
+from goldsuite.dialtest.trees.analysis import NO_MARK, AnalysedSentence, Analysis, Mark, Word
 from goldsuite.dialtest.trees.roles import role
 
 _MOST_MARKS = 4
@@ -41,7 +41,7 @@ class TreeOperator(Operator):
         """The rewrites of a sentence, in random order."""
 
 
-def _is_name(tree: Tree, index: int) -> bool:
+def _is_name(tree: AnalysedSentence, index: int) -> bool:
     """Whether its capital is its own. Treebanks differ on the lemma of a name in another case."""
     word = tree.word(index)
     is_first = index == min(tree.spans)
@@ -51,7 +51,7 @@ def _is_name(tree: Tree, index: int) -> bool:
     return is_proper or not (word.form.islower() or (is_first and word.form.istitle()))
 
 
-def _stands_alone(tree: Tree, index: int) -> bool:
+def _stands_alone(tree: AnalysedSentence, index: int) -> bool:
     """Whether it is no mere part of a name or a title, as `New` and `York` are."""
     if not _is_name(tree, index):
         return True
@@ -104,7 +104,7 @@ class Swap(TreeOperator):
             yield source.changed({index: word._replace(form=form)}, None, [(old, form)], kind)
 
 
-class Case(TreeOperator):
+class TreeLetterCase(TreeOperator):
     """The first capital put on or taken off, or words in capitals. Names stay as they are."""
 
     def changes(self, source: Analysis, random: Random) -> Iterator[Analysis]:
@@ -127,7 +127,7 @@ class Case(TreeOperator):
         return iter(shuffled(found, random))
 
 
-class Punctuation(TreeOperator):
+class TreePunctuation(TreeOperator):
     """Another of the closing marks that the golden has most often, or none."""
 
     def load(self) -> None:
@@ -153,4 +153,8 @@ class Punctuation(TreeOperator):
                 yield source.changed({}, mark, [(old.form, mark.form)], kind)
 
 
-OPERATORS: dict[str, type[Operator]] = {"swap": Swap, "case": Case, "punctuation": Punctuation}
+OPERATORS: dict[str, type[Operator]] = {
+    "swap": Swap,
+    "case": TreeLetterCase,
+    "punctuation": TreePunctuation,
+}

@@ -20,7 +20,7 @@ _ORIGIN = re.compile(r"^#[ \t]*origin[ \t]*=(.*)\n", re.MULTILINE)
 _OF_THE_TREE = ("ID", "DOM", "LINK", "FEAT", "LEMMA", "KSNAME")
 """The attributes of a `<W>` that still hold for another word. The rest describe the old one."""
 
-Row = list[str]
+WordCells = list[str]
 
 
 def written(golden: str, analysis: Analysis, id: str, tags: Sequence[str]) -> str:
@@ -64,7 +64,7 @@ def _is_other_word(analysis: Analysis, index: int, word: Word) -> bool:
     return word.form.lower() != analysis.tree.word(index).form.lower()
 
 
-def _rows(golden: str, analysis: Analysis) -> list[Row]:
+def _rows(golden: str, analysis: Analysis) -> list[WordCells]:
     rows = [cells for _, cells in conllu.numbered_rows(golden)]
     words = [row for row in rows if row[_ID].isdigit()]
     for index, word in analysis.words.items():
@@ -78,7 +78,7 @@ def _rows(golden: str, analysis: Analysis) -> list[Row]:
     return rows
 
 
-def _close(rows: list[Row], analysis: Analysis, mark: Mark) -> None:
+def _close(rows: list[WordCells], analysis: Analysis, mark: Mark) -> None:
     """Take off the old closing mark, and hang the new one from the root."""
     tree = analysis.tree
     had_mark = bool(tree.mark and tree.mark.form)

@@ -5,7 +5,7 @@ The names are those of Universal Dependencies and of ETAP.
 
 from collections.abc import Hashable
 
-from goldsuite.dialtest.trees.analysis import Tree
+from goldsuite.dialtest.trees.analysis import AnalysedSentence
 
 
 def _set(names: str) -> frozenset[str]:
@@ -32,7 +32,7 @@ _GOVERNED_FEATURES = _set("Case VerbForm ИМ РОД ДАТ ВИН ТВОР ПР
 _VOWELS = "aeiouéèêâàîôаиоуэ"
 
 
-def role(tree: Tree, index: int) -> Hashable | None:
+def role(tree: AnalysedSentence, index: int) -> Hashable | None:
     """Its tags, its place in the tree and what it governs. None if no other word will do."""
     sentence = tree.sentence
     if not _is_ordinary(tree, index):
@@ -55,7 +55,7 @@ def role(tree: Tree, index: int) -> Hashable | None:
     )
 
 
-def _is_ordinary(tree: Tree, index: int) -> bool:
+def _is_ordinary(tree: AnalysedSentence, index: int) -> bool:
     sentence = tree.sentence
     if sentence.pos[index] not in _OPEN_CLASSES or len(sentence.forms[index]) < 3:
         return False
@@ -70,7 +70,7 @@ def _is_ordinary(tree: Tree, index: int) -> bool:
     return not any(relation.partition(":")[0] in _FROZEN for relation in relations)
 
 
-def _link(tree: Tree, index: int) -> tuple[str, ...]:
+def _link(tree: AnalysedSentence, index: int) -> tuple[str, ...]:
     """A word's relation, with the preposition, particle or case that its head asks for."""
     sentence = tree.sentence
     relation = sentence.relations[index]

@@ -7,7 +7,7 @@ from goldsuite.dialtest.operator import Operator
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.seeds import Origin, Seed
 from goldsuite.dialtest.trees import records
-from goldsuite.dialtest.trees.analysis import Analysis, Tree
+from goldsuite.dialtest.trees.analysis import AnalysedSentence, Analysis
 from goldsuite.dialtest.trees.changes import OPERATORS
 from goldsuite.formats.editing.editor import Editor, EditRules
 from goldsuite.formats.editing.splices import Splice
@@ -29,7 +29,7 @@ class TreeSeed(Seed):
     def __init__(self, case: Case) -> None:
         super().__init__(case)
         sentence = sentences(case.golden)[0]
-        tree = Tree(composed(one_line(case.text)), sentence)
+        tree = AnalysedSentence(composed(one_line(case.text)), sentence)
         self._size = len(sentence.forms)
         # An elided word copies another, and would have to change with it.
         has_ellipsis = "" in sentence.forms or _EMPTY_NODE.search(case.golden)

@@ -16,7 +16,7 @@ from goldsuite.model.errors import InputError
 
 
 @dataclass(frozen=True)
-class Revision:
+class RevisedRecord:
     splices: Sequence[Splice]
     notes: Sequence[str] = ()
     """Whatever leaves the golden besides the values that are replaced."""
@@ -63,10 +63,10 @@ class Editor(ABC):
         return {}
 
     @abstractmethod
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         """The least change that makes a record agree with an output."""
 
-    def widen(self, index: int, output: str) -> Revision:
+    def widen(self, index: int, output: str) -> RevisedRecord:
         """The least change that lets a record allow an output besides all that it does."""
         raise InputError("this golden holds one answer a case", "Accept the output instead.")
 
@@ -89,7 +89,7 @@ class Editor(ABC):
         """
 
     @abstractmethod
-    def rewrite(self, index: int, draft: str) -> Revision:
+    def rewrite(self, index: int, draft: str) -> RevisedRecord:
         """Put an edited draft in the record's place."""
 
     def agreed(self, index: int, draft: str) -> str:

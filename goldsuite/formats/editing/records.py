@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 
 from goldsuite.formats import jsonfile
 from goldsuite.formats.editing import cutting
-from goldsuite.formats.editing.editor import Editor, EditRules, Revision
+from goldsuite.formats.editing.editor import Editor, EditRules, RevisedRecord
 from goldsuite.formats.editing.splices import Splice, deletions
-from goldsuite.formats.headings import Heading
+from goldsuite.formats.headings import RecordComments
 from goldsuite.model.cases import Record
 
 _LINE = re.compile(r"(.*)\n")
@@ -26,7 +26,7 @@ class RecordEditor(Editor):
         record = self.records[index]
         return self.lines(record.line, record.body.count("\n"))
 
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         return self.rewrite(index, self.written(self.records[index], output))
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
@@ -42,7 +42,7 @@ class RecordEditor(Editor):
         return [line for index in indices for line in self.above(index) if self.is_heading(line[1])]
 
     def is_heading(self, line: str) -> bool:
-        return Heading.holds(line)
+        return RecordComments.holds(line)
 
     def above(self, index: int) -> list[re.Match[str]]:
         """The lines between a record and the one before."""
@@ -54,8 +54,8 @@ class RecordEditor(Editor):
         text = self.written(self.records[index], output) if output else self.text[start:stop]
         return text, self.part.format.suffixes[0]
 
-    def rewrite(self, index: int, draft: str) -> Revision:
-        return Revision([Splice(*self.span(index), draft.removesuffix("\n") + "\n")])
+    def rewrite(self, index: int, draft: str) -> RevisedRecord:
+        return RevisedRecord([Splice(*self.span(index), draft.removesuffix("\n") + "\n")])
 
 
 class JsonLinesEditor(RecordEditor):

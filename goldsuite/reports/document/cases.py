@@ -7,7 +7,7 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
-from goldsuite.model.views import Change, Phrases, Plain, Remark, Tree
+from goldsuite.model.views import Phrases, Plain, Remark, Spot, Tree
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -20,7 +20,7 @@ from goldsuite.reports.document.blocks import (
     say,
 )
 from goldsuite.reports.document.drawing import cropped, draw, draw_narrow, excerpt
-from goldsuite.reports.document.fitting import Room, Sketch
+from goldsuite.reports.document.fitting import Amounts, Sketch
 from goldsuite.reports.document.wording import number
 from goldsuite.reports.style import Style
 
@@ -31,7 +31,7 @@ def case_list(
     scores: Sequence[SuiteScore],
     cases: Sequence[Sequence[CaseScore] | CaseScore],
     most: int,
-    room: Room,
+    room: Amounts,
 ) -> Iterator[Block]:
     """`cases` holds, for each case, its score in each of `scores`, or its only one."""
     if cases and most:
@@ -47,7 +47,7 @@ def case_item(
     style: Style,
     scores: Sequence[SuiteScore],
     versions: Sequence[CaseScore],
-    room: Room,
+    room: Amounts,
     only: Sequence[Divergence] | None = None,
 ) -> Item:
     """One case, with the spots at which it diverges or, of two versions, changed.
@@ -107,7 +107,7 @@ def _wrong_runs(score: SuiteScore, case: CaseScore) -> str:
 
 def spots(
     style: Style,
-    changes: Sequence[Change],
+    changes: Sequence[Spot],
     versions: Sequence[CaseScore],
     names: Sequence[str],
     most: int,

@@ -7,7 +7,16 @@ from wcwidth import wcswidth
 
 from goldsuite.model.errors import counted
 from goldsuite.model.text import printable
-from goldsuite.model.views import Annotated, Figure, Listings, Node, Phrases, Plain, Remark, Tree
+from goldsuite.model.views import (
+    Annotated,
+    DrawnWord,
+    Figure,
+    Listings,
+    Phrases,
+    Plain,
+    Remark,
+    Tree,
+)
 from goldsuite.reports.document import phrases
 
 GUTTER = 4
@@ -118,7 +127,7 @@ def _listings(figure: Listings) -> list[Drawn]:
     return [(printable(text), marked) for text, marked in lines]
 
 
-def _tree(nodes: Sequence[Node]) -> list[Drawn]:
+def _tree(nodes: Sequence[DrawnWord]) -> list[Drawn]:
     arcs = _arcs([node.head for node in nodes])
     forms = [printable(node.form) for node in nodes]
     width = min(max(map(columns, forms)), 30)

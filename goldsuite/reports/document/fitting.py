@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from goldsuite.model.views import Change
+from goldsuite.model.views import Spot
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -26,7 +26,7 @@ class Sketch:
     text: str | None
     """None where a figure has it."""
     panels: Sequence[tuple[str, Sequence[Drawn]]]
-    changes: Sequence[Change]
+    changes: Sequence[Spot]
 
 
 Sketches = dict[tuple[int, tuple[str, ...]], Sketch]
@@ -34,7 +34,7 @@ Sketches = dict[tuple[int, tuple[str, ...]], Sketch]
 
 
 @dataclass(frozen=True)
-class Room:
+class Amounts:
     """How many of each thing are shown."""
 
     rows: int
@@ -48,19 +48,24 @@ class Room:
     """What earlier tries at fitting the same suite have drawn."""
 
 
-AMPLE = Room(12, 10, 3, 12)
+AMPLE = Amounts(12, 10, 3, 12)
 _WITH_WHOLE_FIGURES = (
-    *(AMPLE, Room(8, 8, 2, 6), Room(5, 6, 1, 4), Room(4, 4, 1, 4)),
-    *(Room(3, 3, 1, 3), Room(3, 3, 0, 3), Room(2, 2, 0, 2), Room(2, 1, 0, 2)),
+    *(AMPLE, Amounts(8, 8, 2, 6), Amounts(5, 6, 1, 4), Amounts(4, 4, 1, 4)),
+    *(Amounts(3, 3, 1, 3), Amounts(3, 3, 0, 3), Amounts(2, 2, 0, 2), Amounts(2, 1, 0, 2)),
 )
 _WITH_EXCERPTS = (
-    *(Room(8, 8, 2, 6, 12), Room(5, 6, 1, 4, 12), Room(4, 4, 1, 4, 8), Room(3, 3, 1, 3, 6)),
-    *(Room(2, 2, 0, 2, 6), Room(2, 1, 0, 2, 6), Room(2, 1, 0, 2, 3)),
+    *(
+        Amounts(8, 8, 2, 6, 12),
+        Amounts(5, 6, 1, 4, 12),
+        Amounts(4, 4, 1, 4, 8),
+        Amounts(3, 3, 1, 3, 6),
+    ),
+    *(Amounts(2, 2, 0, 2, 6), Amounts(2, 1, 0, 2, 6), Amounts(2, 1, 0, 2, 3)),
 )
 
 
 def fitted(
-    style: Style, first: list[Block], rest: Callable[[Room], Iterable[Block]]
+    style: Style, first: list[Block], rest: Callable[[Amounts], Iterable[Block]]
 ) -> list[Block]:
     """The `rest` in the most room that leaves the whole, with `first`, within two screens."""
     if style.everything:

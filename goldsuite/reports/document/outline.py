@@ -29,14 +29,14 @@ from goldsuite.reports.document.blocks import (
 )
 from goldsuite.reports.document.cases import case_item, case_list, spots
 from goldsuite.reports.document.drawing import draw
-from goldsuite.reports.document.fitting import AMPLE, Room, fitted
+from goldsuite.reports.document.fitting import AMPLE, Amounts, fitted
 from goldsuite.reports.document.overview import overview
 from goldsuite.reports.document.wording import number
 from goldsuite.reports.style import Style
 
 _SLICE_ROWS = 50
 
-Cases = Sequence[Sequence[CaseScore]]
+CaseVersions = Sequence[Sequence[CaseScore]]
 
 
 def outline(result: Result, style: Style) -> Iterator[Block]:
@@ -58,7 +58,7 @@ def _suite(
     style: Style,
     subject: SuiteScore | SuiteDiff,
     first: list[Block],
-    details: Callable[[Room], Iterable[Block]],
+    details: Callable[[Amounts], Iterable[Block]],
 ) -> Iterator[Block]:
     """What was asked for is shown in full, and what was not is fitted into two screens."""
     yield from first
@@ -105,7 +105,11 @@ def _score(style: Style, score: Score) -> Iterator[Block]:
 
 
 def _score_details(
-    style: Style, suite: SuiteScore, tables: Sequence[Table], cases: Sequence[CaseScore], room: Room
+    style: Style,
+    suite: SuiteScore,
+    tables: Sequence[Table],
+    cases: Sequence[CaseScore],
+    room: Amounts,
 ) -> Iterator[Block]:
     yield from _tables(style, tables, room)
     yield from case_list(style, "Worst cases", [suite], cases, room.cases, room)
@@ -161,7 +165,7 @@ def _findings(style: Style, diff: SuiteDiff) -> Iterator[Block]:
         yield from findings.blocks(style, diff)
 
 
-def _by_direction(diff: SuiteDiff) -> dict[str, Cases]:
+def _by_direction(diff: SuiteDiff) -> dict[str, CaseVersions]:
     cases = diff.easiest_first
     return {
         "Worse": [(c.old, c.new) for c in cases if c.delta > 0],
@@ -172,7 +176,11 @@ def _by_direction(diff: SuiteDiff) -> dict[str, Cases]:
 
 
 def _diff_details(
-    style: Style, diff: SuiteDiff, tables: Sequence[Table], groups: dict[str, Cases], room: Room
+    style: Style,
+    diff: SuiteDiff,
+    tables: Sequence[Table],
+    groups: dict[str, CaseVersions],
+    room: Amounts,
 ) -> Iterator[Block]:
     if not diff.cases:
         return
@@ -245,7 +253,7 @@ def _suite_verdict(style: Style, suite: SuiteVerdict) -> Iterator[Block]:
 
 
 def _failure_details(
-    style: Style, suite: SuiteVerdict, tables: Sequence[Table], room: Room
+    style: Style, suite: SuiteVerdict, tables: Sequence[Table], room: Amounts
 ) -> Iterator[Block]:
     yield from _tables(style, tables, room)
     gone = {id for breach in suite.breaches for id in breach.removed_cases}
@@ -302,7 +310,7 @@ def _metrics(scores: Sequence[SuiteScore]) -> Iterator[Block]:
         yield Grid(columns, rows, [bool(i and name) for i, name in enumerate(columns)], "Metrics")
 
 
-def _tables(style: Style, tables: Sequence[Table], room: Room) -> Iterator[Block]:
+def _tables(style: Style, tables: Sequence[Table], room: Amounts) -> Iterator[Block]:
     for table in tables:
         # A matrix's diagonal is what went right, and samples are for plots.
         rows = [r for r in table.rows if table.shape != "matrix" or r[0] != r[1]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from goldsuite.model.text import printable
-from goldsuite.model.views import Phrase, Phrases
+from goldsuite.model.views import DrawnPhrase, Phrases
 
 # By whether a node is its mother's first child, and her last.
 _FORKS = {(True, True): "─", (True, False): "┬", (False, False): "├", (False, True): "╰"}
@@ -30,7 +30,7 @@ def draw(figure: Phrases) -> list[tuple[str, bool]]:
     return [(line.rstrip(), is_marked) for line, is_marked in lines]
 
 
-def _last_children(nodes: Sequence[Phrase]) -> list[bool]:
+def _last_children(nodes: Sequence[DrawnPhrase]) -> list[bool]:
     found = []
     later: set[int] = set()
     """The depths at which a sister follows."""

@@ -19,7 +19,7 @@ _ROWS, _MATRIX_LABELS, _BARS_A_SIDE, _SHADES = 200, 30, 10, 4
 
 
 @dataclass(frozen=True)
-class Row:
+class RowLinks:
     """Where a table's row leads."""
 
     filters: Sequence[Filter | None] = ()
@@ -31,7 +31,7 @@ class Row:
 @dataclass(frozen=True)
 class Card:
     grid: Grid
-    rows: Sequence[Row] = ()
+    rows: Sequence[RowLinks] = ()
     more: int = 0
     """How many rows were cut."""
     counts: Sequence[str] = ()
@@ -65,7 +65,7 @@ def card(table: Table, facets: Facets, listed: Collection[str], everything: bool
     more = len(table.rows) - len(rows)
     if table.columns[0] == "case":
         ids = (str(row[0]) for row in rows)
-        return Card(drawn, [Row(case=id if id in listed else None) for id in ids], more)
+        return Card(drawn, [RowLinks(case=id if id in listed else None) for id in ids], more)
     found = [_filters(table, row, facets) for row in rows]
     own = [_own(table, row, filters) for row, filters in zip(rows, found, strict=True)]
     return _with_counts(drawn, found, own, more)
@@ -108,7 +108,7 @@ def _with_counts(
         for phrases, filters in zip(drawn.rows, found, strict=True)
     ]
     leads = [
-        Row([first, *map(filters.get, columns[1:])])
+        RowLinks([first, *map(filters.get, columns[1:])])
         for first, filters in zip(own, found, strict=True)
     ]
     return Card(Grid(columns, cells, numeric, drawn.title), leads, more, counts)

@@ -23,7 +23,7 @@ from goldsuite.reports.document import changes, history_outline, wording
 from goldsuite.reports.document.blocks import Grid, Phrase, tone_of
 from goldsuite.reports.document.overview import overview
 from goldsuite.reports.html import cards, summary
-from goldsuite.reports.html.cards import Card, Histogram, Matrix, Row
+from goldsuite.reports.html.cards import Card, Histogram, Matrix, RowLinks
 from goldsuite.reports.html.cases import Packer
 from goldsuite.reports.html.facets import Facets, Filter, Listed, key_of
 from goldsuite.reports.html.slices import Found, Sliced
@@ -87,8 +87,8 @@ def _overview(result: Result) -> Card | None:
     if isinstance(result, Shown) or len(result.suites) < 2:
         return None
     grid = overview(result)
-    rows = [Row(suite=suite.name) for suite in result.suites]
-    return Card(grid, [*rows, *(Row() for _ in grid.rows[len(rows) :])])
+    rows = [RowLinks(suite=suite.name) for suite in result.suites]
+    return Card(grid, [*rows, *(RowLinks() for _ in grid.rows[len(rows) :])])
 
 
 def _history(suite: SuiteHistory) -> Section:

@@ -31,7 +31,7 @@ _LOG_LEVEL = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class _Piece:
+class _PrintedPiece:
     record: Record
     characters: str
     id: str | None
@@ -56,13 +56,13 @@ class Attribution:
         folded = Counter(text.casefold() for text in self._known)
         self._unfolded = {t.casefold(): t for t in self._known if folded[t.casefold()] == 1}
         self._next = 0
-        self._waiting: list[_Piece] = []
+        self._waiting: list[_PrintedPiece] = []
         self._waiting_texts: set[str] = set()
         self._enough = 2
         """How many waiting records it takes to try pairing again. It grows, to stay linear."""
         self._skipped: list[int] = []
-        self._spare: list[_Piece] = []
-        self._printed: list[_Piece] = []
+        self._spare: list[_PrintedPiece] = []
+        self._printed: list[_PrintedPiece] = []
         self._matched: list[Pair] = []
         self.last_resorts: dict[int, Record] = {}
         """By a case's place: what stands for its answer if no other comes."""
@@ -120,16 +120,16 @@ class Attribution:
             if now != was:
                 yield cases, [self._printed[number].record for number in now]
 
-    def _match(self, cases: range, pieces: Sequence[_Piece]) -> Match:
+    def _match(self, cases: range, pieces: Sequence[_PrintedPiece]) -> Match:
         self._matched.append((cases, range(pieces[0].number, pieces[-1].number + 1)))
         return cases, [piece.record for piece in pieces]
 
-    def _piece(self, record: Record) -> _Piece | None:
+    def _piece(self, record: Record) -> _PrintedPiece | None:
         characters = self._task.characters(record.text, record.body)
         if characters not in self._known:
             characters = self._unfolded.get(characters.casefold(), characters)
         id = record.id if record.id in self._text_of else None
-        piece = _Piece(record, characters, id, len(self._printed))
+        piece = _PrintedPiece(record, characters, id, len(self._printed))
         if self._task.resegments and (characters or id is not None):
             return piece
         by_text = self._place_of_text.get(characters) if characters else None
@@ -174,7 +174,7 @@ class Attribution:
         self._enough = 2
         self._waiting_texts = {piece.characters for piece in self._waiting}
 
-    def _sure(self, cases: range, pieces: Sequence[_Piece]) -> bool:
+    def _sure(self, cases: range, pieces: Sequence[_PrintedPiece]) -> bool:
         theirs = "".join(piece.characters for piece in pieces)
         same = theirs == "".join(self._texts[cases.start : cases.stop]) != ""
         if len(cases) > 1 or len(pieces) > 1:
@@ -185,7 +185,7 @@ class Attribution:
             return same or not theirs or not (self._task.resegments or theirs in self._known)
         return same and self._text_of[id] != theirs  # Else it answers a twin of this case.
 
-    def _pairs(self, cases: Sequence[int], pieces: Sequence[_Piece]) -> list[Pair]:
+    def _pairs(self, cases: Sequence[int], pieces: Sequence[_PrintedPiece]) -> list[Pair]:
         if not cases or not pieces:
             return []
         return pair_similar(
@@ -197,7 +197,7 @@ class Attribution:
             readings=False,
         )
 
-    def _placed(self, pair: Pair) -> tuple[range, list[_Piece]]:
+    def _placed(self, pair: Pair) -> tuple[range, list[_PrintedPiece]]:
         ours, theirs = pair
         cases = range(self._next + ours.start, self._next + ours.stop)
         return cases, self._waiting[theirs.start : theirs.stop]
@@ -243,6 +243,6 @@ class Attribution:
         self._advance(stop, last if used is None else used)
         return matches
 
-    def _is_another(self, piece: _Piece, cases: range) -> bool:
+    def _is_another(self, piece: _PrintedPiece, cases: range) -> bool:
         """Whether a record is, letter for letter, the text of some other case."""
         return piece.characters != self._texts[cases.start] and piece.characters in self._known

@@ -46,7 +46,7 @@ class Printed:
         return list(self._format.read_printed(text)) if text.strip() else []
 
 
-class Transcript:
+class PrintedLines:
     """The lines that one start of a command printed, exactly, and how it ended."""
 
     def __init__(self, encoding: str) -> None:

@@ -44,7 +44,7 @@ _DIRECT = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]"))
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     content: bytes
     seconds: float
     """The time that the successful attempt took."""
@@ -88,7 +88,7 @@ class Client:
         params: Mapping[str, Any] | None = None,
         json: Any = None,
         headers: Mapping[str, str] | None = None,
-    ) -> Reply:
+    ) -> HttpReply:
         """A 2xx reply, or else `RequestFailed`. The settings' headers go with every request.
 
         The arguments are sent as they are: fill templates with `Secrets.fill` first. `params`
@@ -103,7 +103,7 @@ class Client:
             reraise=True,
         )
         try:
-            reply: Reply = retrying(self._attempt, request)
+            reply: HttpReply = retrying(self._attempt, request)
         except RequestFailed as failure:
             self._count(failure)
             raise
@@ -178,7 +178,7 @@ class Client:
         if patience and self._misses >= patience:
             self._give_up(f"gave up after {self._misses} requests in a row: {failure.reason}")
 
-    def _attempt(self, request: httpx.Request) -> Reply:
+    def _attempt(self, request: httpx.Request) -> HttpReply:
         seconds = 0.0
         for _ in range(_REDIRECTS + 1):
             with self.pace.turn():
@@ -194,7 +194,7 @@ class Client:
             request = following
         if not response.is_success:
             raise self._refusal(response, content)
-        return Reply(content, seconds, response.charset_encoding, response.headers)
+        return HttpReply(content, seconds, response.charset_encoding, response.headers)
 
     def _exchange(self, request: httpx.Request, seconds: float) -> tuple[httpx.Response, bytes]:
         url = request.url

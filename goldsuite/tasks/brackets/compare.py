@@ -6,14 +6,14 @@ from functools import partial
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Side
 from goldsuite.tasks.brackets import evalb
 from goldsuite.tasks.brackets.spans import (
-    Alignment,
+    Overlay,
     compared_as,
     counted_words,
     crossing,
     matching,
     own_brackets,
 )
-from goldsuite.tasks.brackets.tree import Tree
+from goldsuite.tasks.brackets.tree import PhraseTree
 
 MISSING = "bracket-missing"
 EXTRA = "bracket-extra"
@@ -22,7 +22,7 @@ TAG = "tag"
 _MOST_WORDS = 7
 
 
-def compare(aligned: Alignment) -> Comparison:
+def compare(aligned: Overlay) -> Comparison:
     """Its facts are the reason why evalb leaves the sentence out, if it does."""
     gold = aligned.gold
     test = aligned.test
@@ -46,7 +46,7 @@ def compare(aligned: Alignment) -> Comparison:
     return comparison
 
 
-def unanswered(gold: Tree) -> Comparison:
+def unanswered(gold: PhraseTree) -> Comparison:
     """A failed parse misses every bracket. It costs one even where the golden has none."""
     brackets = len(own_brackets(gold))
     return Comparison(
@@ -57,7 +57,7 @@ def unanswered(gold: Tree) -> Comparison:
     )
 
 
-def between(kind: str, aligned: Alignment, place: int, test_place: int) -> Divergence:
+def between(kind: str, aligned: Overlay, place: int, test_place: int) -> Divergence:
     """A divergence between a node of each tree. The place is -1 in a tree that has none."""
     gold = aligned.gold.nodes[place].category if place >= 0 else ""
     test = aligned.test.nodes[test_place].category if test_place >= 0 else ""
@@ -65,7 +65,7 @@ def between(kind: str, aligned: Alignment, place: int, test_place: int) -> Diver
     return Divergence(kind, at, gold or None, test or None, place, test_place, gold, test)
 
 
-def _phrases(aligned: Alignment) -> Iterator[Divergence]:
+def _phrases(aligned: Overlay) -> Iterator[Divergence]:
     left = aligned.matched
     relabelled = matching(left.gold, left.test, lambda bracket: (bracket.start, bracket.stop))
     yield from (between(LABEL, aligned, gold.place, test.place) for gold, test in relabelled.pairs)
@@ -73,7 +73,7 @@ def _phrases(aligned: Alignment) -> Iterator[Divergence]:
     yield from (between(EXTRA, aligned, -1, test.place) for test in relabelled.test)
 
 
-def _tags(aligned: Alignment) -> Iterator[Divergence]:
+def _tags(aligned: Overlay) -> Iterator[Divergence]:
     """A word that either side lacks has no tag there."""
     gold = aligned.gold
     test = aligned.test
@@ -87,7 +87,7 @@ def _tags(aligned: Alignment) -> Iterator[Divergence]:
     yield from (between(TAG, aligned, -1, test.leaves[word]) for word in aligned.inserted)
 
 
-def _excerpt(tree: Tree, place: int) -> str:
+def _excerpt(tree: PhraseTree, place: int) -> str:
     node = tree.nodes[place]
     if node.stop - node.start <= _MOST_WORDS:
         return " ".join(tree.words[node.start : node.stop])
@@ -96,11 +96,11 @@ def _excerpt(tree: Tree, place: int) -> str:
     return " ".join([*first, "…", *last])
 
 
-def _sides(gold: Tree, test: Tree, divergence: Divergence) -> tuple[Side, Side]:
+def _sides(gold: PhraseTree, test: PhraseTree, divergence: Divergence) -> tuple[Side, Side]:
     return _side(gold, divergence.place), _side(test, divergence.test_place)
 
 
-def _side(tree: Tree, place: int) -> Side:
+def _side(tree: PhraseTree, place: int) -> Side:
     if place < 0:
         return {}
     node = tree.nodes[place]

@@ -3,13 +3,13 @@
 from itertools import compress
 
 from goldsuite.tasks.brackets.spans import counted_words, matching, own_brackets
-from goldsuite.tasks.brackets.tree import Tree
+from goldsuite.tasks.brackets.tree import PhraseTree
 
 COUNTS = ("evalb matched", "evalb gold", "evalb test", "evalb valid")
 NO_PARSE = "no parse"
 
 
-def scored(gold: Tree, test: Tree) -> tuple[dict[str, int], str]:
+def scored(gold: PhraseTree, test: PhraseTree) -> tuple[dict[str, int], str]:
     """The sentence's counts, or else none and the reason why evalb leaves it out."""
     ours = list(compress(gold.words, counted_words(gold)))
     theirs = list(compress(test.words, counted_words(test)))

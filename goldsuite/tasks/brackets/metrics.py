@@ -21,7 +21,7 @@ GLOSSARY = {
 }
 
 
-class Brackets(LabelF1, frozen=True):
+class Parseval(LabelF1, frozen=True):
     """PARSEVAL's figures."""
 
     crossing: float = 0
@@ -47,7 +47,7 @@ def of(counts: Mapping[str, float]) -> dict[str, Metric]:
     """From the sums of any sentences' counts."""
     sentences = counts["sentences"]
     return {
-        "Brackets": Brackets(**_f1(counts, ""), crossing=counts["crossing"]),
+        "Brackets": Parseval(**_f1(counts, ""), crossing=counts["crossing"]),
         "Tags": F1.of(counts["right tags"], counts["words"], counts["words"]),
         "Exact": F1.of(counts["exact"], sentences, sentences),
         "Evalb": Evalb(**_f1(counts, "evalb "), left_out=sentences - counts["evalb valid"]),

@@ -17,14 +17,14 @@ from goldsuite.model.slices import (
     length_row,
 )
 from goldsuite.tasks.brackets.compare import TAG
-from goldsuite.tasks.brackets.spans import Alignment, compared_as, counted_words, own_brackets
-from goldsuite.tasks.brackets.tree import Tree
+from goldsuite.tasks.brackets.spans import Overlay, compared_as, counted_words, own_brackets
+from goldsuite.tasks.brackets.tree import PhraseTree
 
 NONE = "(none)"
 
 
 def _length(case: Case) -> list[str]:
-    return [length_row(len(Tree.read(case.golden).words))]
+    return [length_row(len(PhraseTree.read(case.golden).words))]
 
 
 def _phrase_rows(d: Divergence) -> tuple[str, ...]:
@@ -34,10 +34,10 @@ def _phrase_rows(d: Divergence) -> tuple[str, ...]:
 
 
 def _phrase_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    gold = Tree.read(answered.cases[answered.index].golden)
+    gold = PhraseTree.read(answered.cases[answered.index].golden)
     yield from ((bracket.label or NONE, "gold") for bracket in own_brackets(gold))
     if answered.output:
-        aligned = Alignment(gold, Tree.read(answered.output))
+        aligned = Overlay(gold, PhraseTree.read(answered.output))
         yield from ((bracket.label or NONE, "system") for bracket in aligned.test_brackets)
         yield from ((bracket.label or NONE, "correct") for bracket, _ in aligned.matched.pairs)
 
@@ -51,7 +51,7 @@ def _tag_rows(d: Divergence) -> tuple[str, ...]:
 
 
 def _tag_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    gold = Tree.read(answered.cases[answered.index].golden)
+    gold = PhraseTree.read(answered.cases[answered.index].golden)
     wrong = {d.place for d in answered.score.divergences if d.kind == TAG}
     for place in compress(gold.leaves, counted_words(gold)):
         tag = gold.nodes[place].label or NONE

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from goldsuite.model.divergences import OTHER, Comparison, Divergence
 from goldsuite.tasks.brackets.compare import between
-from goldsuite.tasks.brackets.spans import Alignment
-from goldsuite.tasks.brackets.tree import EMPTY, Tree, written
+from goldsuite.tasks.brackets.spans import Overlay
+from goldsuite.tasks.brackets.tree import EMPTY, PhraseTree, written
 
 
-def add_changes(comparison: Comparison, aligned: Alignment) -> None:
+def add_changes(comparison: Comparison, aligned: Overlay) -> None:
     """Add what else has changed, so that no two different trees pass for the same."""
     comparison.divergences += [*_labels(aligned), *_empty_elements(aligned)]
     if not comparison.divergences:
@@ -20,7 +20,7 @@ def add_changes(comparison: Comparison, aligned: Alignment) -> None:
             comparison.divergences.append(Divergence(OTHER, "tree", *_from_difference(was, now)))
 
 
-def _labels(aligned: Alignment) -> Iterator[Divergence]:
+def _labels(aligned: Overlay) -> Iterator[Divergence]:
     """Function tags and indices, and punctuation."""
     gold = aligned.gold
     test = aligned.test
@@ -35,14 +35,14 @@ def _labels(aligned: Alignment) -> Iterator[Divergence]:
             yield replace(between(OTHER, aligned, place, test_place), gold=was, test=now)
 
 
-def _empty_elements(aligned: Alignment) -> Iterator[Divergence]:
+def _empty_elements(aligned: Overlay) -> Iterator[Divergence]:
     was = _listed(aligned.gold)
     now = _listed(aligned.test)
     if was != now:
         yield Divergence(OTHER, "empty elements", was or None, now or None)
 
 
-def _listed(tree: Tree) -> str:
+def _listed(tree: PhraseTree) -> str:
     empty = (node for node in tree.nodes if node.label == EMPTY)
     return ", ".join(f"{node.word} after word {node.start}" for node in empty)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from goldsuite.model.text import composed
 from goldsuite.pairing.sequences import common
-from goldsuite.tasks.brackets.tree import Tree
+from goldsuite.tasks.brackets.tree import PhraseTree
 
 PUNCTUATION = frozenset({",", ":", ".", "``", "''"})
 """The tags that evalb's COLLINS.prm takes out."""
@@ -34,7 +34,7 @@ def compared_as(label: str) -> str:
     return "ADVP" if label == "PRT" else label
 
 
-def brackets(tree: Tree, offsets: Sequence[int]) -> list[Bracket]:
+def brackets(tree: PhraseTree, offsets: Sequence[int]) -> list[Bracket]:
     """The phrases that hold something. `offsets` has one for each word's start, and for the end."""
     return [
         Bracket(compared_as(node.category), offsets[node.start], offsets[node.stop], place)
@@ -46,12 +46,12 @@ def brackets(tree: Tree, offsets: Sequence[int]) -> list[Bracket]:
     ]
 
 
-def counted_words(tree: Tree) -> list[bool]:
+def counted_words(tree: PhraseTree) -> list[bool]:
     """For each word, whether its own tag says that it is no punctuation."""
     return [tag not in PUNCTUATION for tag in tree.tags]
 
 
-def own_brackets(tree: Tree) -> list[Bracket]:
+def own_brackets(tree: PhraseTree) -> list[Bracket]:
     """The brackets of a tree by itself, measured in words."""
     return brackets(tree, [0, *accumulate(counted_words(tree))])
 
@@ -113,13 +113,13 @@ def _innermost(nested: Sequence[Bracket], points: Iterable[int]) -> dict[int, Br
     return found
 
 
-class Alignment:
+class Overlay:
     """An output laid over its golden, which decides what is punctuation.
 
     Brackets are measured in characters, so those around a word that was split or joined still fit.
     """
 
-    def __init__(self, gold: Tree, test: Tree) -> None:
+    def __init__(self, gold: PhraseTree, test: PhraseTree) -> None:
         self.gold = gold
         self.test = test
         ours = list(map(_plain, gold.words))

@@ -11,11 +11,11 @@ from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence
 from goldsuite.model.errors import counted
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Container, Task
-from goldsuite.model.views import Cell, Figure, Note, Phrase, Phrases, Table
+from goldsuite.model.views import Cell, DrawnPhrase, Figure, Note, Phrases, Table
 from goldsuite.tasks.brackets import compare, metrics, snapshot
 from goldsuite.tasks.brackets.slices import NONE, SLICING
-from goldsuite.tasks.brackets.spans import Alignment, counted_words, own_brackets
-from goldsuite.tasks.brackets.tree import Tree, written
+from goldsuite.tasks.brackets.spans import Overlay, counted_words, own_brackets
+from goldsuite.tasks.brackets.tree import PhraseTree, written
 
 
 class BracketsTask(Task):
@@ -41,20 +41,20 @@ class BracketsTask(Task):
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
-        aligned = Alignment(Tree.read(cases[0].golden), Tree.read(output))
+        aligned = Overlay(PhraseTree.read(cases[0].golden), PhraseTree.read(output))
         comparison = compare.compare(aligned)
         if self.snapshot:
             snapshot.add_changes(comparison, aligned)
         return [comparison]
 
     def unanswered(self, case: Case) -> Comparison:
-        return compare.unanswered(Tree.read(case.golden))
+        return compare.unanswered(PhraseTree.read(case.golden))
 
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
         return metrics.of(counts)
 
     def keep(self, case: Case, output: str) -> str:
-        return written(Tree.read(output).nodes)
+        return written(PhraseTree.read(output).nodes)
 
     def container(self, output: str) -> Container:
         return Container(".ptb")
@@ -96,7 +96,7 @@ class BracketsTask(Task):
         return [Note(f"evalb leaves out {left_out}, so Brackets compares better than Evalb")]
 
     def labels(self, case: Case) -> Iterator[tuple[str, str]]:
-        tree = Tree.read(case.golden)
+        tree = PhraseTree.read(case.golden)
         for bracket in own_brackets(tree):
             yield "phrase", tree.nodes[bracket.place].category
         for tag in filter(None, compress(tree.tags, counted_words(tree))):
@@ -104,7 +104,7 @@ class BracketsTask(Task):
 
     def illustrated(self, case: Case) -> Iterator[str]:
         yield from super().illustrated(case)
-        yield from Tree.read(case.golden).productions()
+        yield from PhraseTree.read(case.golden).productions()
 
 
 def _left_out(cases: Iterable[CaseScore]) -> Iterator[CaseScore]:
@@ -117,12 +117,12 @@ def _drawn(body: str, marks: Iterable[tuple[int, str]]) -> Phrases | None:
     kinds: defaultdict[int, tuple[str, ...]] = defaultdict(tuple)
     for place, kind in marks:
         kinds[place] += (kind,)
-    nodes = list(enumerate(Tree.read(body).nodes))
+    nodes = list(enumerate(PhraseTree.read(body).nodes))
     root = nodes[0][1]
     is_bare_wrapper = root.is_wrapper and sum(node.depth == 1 for _, node in nodes) == 1
     return Phrases(
         [
-            Phrase(node.label, node.word or "", node.depth - is_bare_wrapper, kinds[place])
+            DrawnPhrase(node.label, node.word or "", node.depth - is_bare_wrapper, kinds[place])
             for place, node in nodes[is_bare_wrapper:]
         ]
     )

@@ -25,7 +25,7 @@ _TOKEN = re.compile(
 _ESCAPE = "Write a round bracket in the text as -LRB- or -RRB-."
 
 
-class Node(Struct, gc=False):
+class Constituent(Struct, gc=False):
     """A phrase, or a word with its tag. A word that stands bare, as nltk allows, has no tag."""
 
     label: str
@@ -56,10 +56,10 @@ class Node(Struct, gc=False):
         return self.word is None and self.depth == 0 and self.label in _WRAPPERS
 
 
-class Tree:
+class PhraseTree:
     """Nodes in the order in which they are written, so that no step needs recursion."""
 
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[Constituent]) -> None:
         self.nodes = nodes
 
     @classmethod
@@ -99,7 +99,7 @@ class Tree:
                 yield f"{self.nodes[place].category} -> {' '.join(names)}"
 
 
-def written(nodes: Sequence[Node], indented: bool = False) -> str:
+def written(nodes: Sequence[Constituent], indented: bool = False) -> str:
     """Brackets, ending in a line feed. Of each node it needs only the label, word and depth.
 
     Indented, a phrase that holds only words keeps them on its line.
@@ -121,7 +121,7 @@ def written(nodes: Sequence[Node], indented: bool = False) -> str:
     return f"{text}\n" if nodes[0].label else f"{text[:-1]} )\n"
 
 
-def _among_words(nodes: Sequence[Node], place: int) -> bool:
+def _among_words(nodes: Sequence[Constituent], place: int) -> bool:
     """Whether the node and all its sisters are words."""
     depth = nodes[place].depth
     for side in (range(place, len(nodes)), range(place, 0, -1)):
@@ -139,8 +139,8 @@ def words_in(text: str) -> list[str]:
     return [token["word"] for token in tagged if token["tag"] != EMPTY]
 
 
-def _nodes(text: str) -> list[Node]:
-    nodes: list[Node] = []
+def _nodes(text: str) -> list[Constituent]:
+    nodes: list[Constituent] = []
     unclosed: list[int] = []
     words = 0
     for token in _TOKEN.finditer(text):
@@ -157,7 +157,7 @@ def _nodes(text: str) -> list[Node]:
             cause = f"the label {label[:40]!r} has an unusual space in it"
             raise InputError(cause, "Put a plain space there.", line=_line(text, token))
         parent = unclosed[-1] if unclosed else -1
-        node = Node(label.strip(), word or bare, len(unclosed), parent, words, words)
+        node = Constituent(label.strip(), word or bare, len(unclosed), parent, words, words)
         if node.word is None:
             unclosed.append(len(nodes))
         elif label != EMPTY:

@@ -25,7 +25,7 @@ COUNTS = (
 
 
 @dataclass
-class Pair:
+class CallPair:
     """An expected call and an answered one, by their places. One may lack the other."""
 
     gold: int | None
@@ -39,10 +39,10 @@ class Pair:
 
 def paired(
     gold: Sequence[Call], test: Sequence[Call], conventions: Conventions, *, ordered: bool = False
-) -> list[Pair]:
+) -> list[CallPair]:
     """Every call of both sides: the golden's in their order, and then the extra ones."""
     table = [
-        [_judged(Pair(i, j), expected, given, conventions) for j, given in enumerate(test)]
+        [_judged(CallPair(i, j), expected, given, conventions) for j, given in enumerate(test)]
         for i, expected in enumerate(gold)
     ]
     chosen = _first_fits(table) if conventions.takes_first_fit and not ordered else {}
@@ -51,12 +51,12 @@ def paired(
     costs = _costs([[table[i][j] for j in columns] for i in rows], gold)
     for row, column in (pairing.in_order if ordered else pairing.in_any_order)(costs):
         chosen[rows[row]] = columns[column]
-    found = [table[i][chosen[i]] if i in chosen else Pair(i, None) for i in range(len(gold))]
+    found = [table[i][chosen[i]] if i in chosen else CallPair(i, None) for i in range(len(gold))]
     taken = set(chosen.values())
-    return found + [Pair(None, j) for j in range(len(test)) if j not in taken]
+    return found + [CallPair(None, j) for j in range(len(test)) if j not in taken]
 
 
-def _judged(pair: Pair, expected: Call, given: Call, conventions: Conventions) -> Pair:
+def _judged(pair: CallPair, expected: Call, given: Call, conventions: Conventions) -> CallPair:
     name = expected.name
     pair.same_name = name in (given.name, conventions.name(given.name))
     if not pair.same_name:
@@ -82,7 +82,7 @@ def _is_itself(pattern: Any, value: Any) -> bool:
     return isinstance(value, dict | list) and dumps(pattern) == dumps(value)
 
 
-def _first_fits(table: Sequence[Sequence[Pair]]) -> dict[int, int]:
+def _first_fits(table: Sequence[Sequence[CallPair]]) -> dict[int, int]:
     chosen: dict[int, int] = {}
     for i, row in enumerate(table):
         for j, pair in enumerate(row):
@@ -102,14 +102,14 @@ def _most_charged(expected: Call) -> int:
     return max(len(expected.arguments), 1)
 
 
-def _costs(table: Sequence[Sequence[Pair]], gold: Sequence[Call]) -> list[list[int]]:
+def _costs(table: Sequence[Sequence[CallPair]], gold: Sequence[Call]) -> list[list[int]]:
     """What each pair costs, less what its two calls would cost apart. So each is negative.
 
     Ties go to more pairs, then more names in common, fewer wrong arguments and more right ones.
     """
     step = 1 + sum(1 + len(pair.right) + len(pair.wrong) for row in table for pair in row)
 
-    def cost(pair: Pair) -> int:
+    def cost(pair: CallPair) -> int:
         assert pair.gold is not None
         expected = gold[pair.gold]
         points = -1  # The answered call is no longer extra.
@@ -123,7 +123,7 @@ def _costs(table: Sequence[Sequence[Pair]], gold: Sequence[Call]) -> list[list[i
     return [[cost(pair) for pair in row] for row in table]
 
 
-def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[Pair]) -> Comparison:
+def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[CallPair]) -> Comparison:
     """The divergences and counts of paired calls."""
     divergences = [found for pair in pairs for found in _divergences(pair, gold, test)]
     counts = Counter(
@@ -146,7 +146,7 @@ def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[Pair]) -
     return Comparison(divergences, counts, sides, facts, scales=_scales(pairs, gold))
 
 
-def _scales(pairs: Sequence[Pair], gold: Sequence[Call]) -> dict[int, Scale]:
+def _scales(pairs: Sequence[CallPair], gold: Sequence[Call]) -> dict[int, Scale]:
     scales = {}
     for pair in pairs:
         if pair.gold is not None and not pair.same_name:
@@ -158,14 +158,14 @@ def _scales(pairs: Sequence[Pair], gold: Sequence[Call]) -> dict[int, Scale]:
 
 def unanswered(gold: Sequence[Call]) -> Comparison:
     """It costs as much as leaving every call out, and a point where none is expected."""
-    comparison = compare(gold, [], [Pair(i, None) for i in range(len(gold))])
+    comparison = compare(gold, [], [CallPair(i, None) for i in range(len(gold))])
     comparison.divergences = [Divergence(NO_OUTPUT, "")]
     comparison.counts = {**comparison.counts, "exact": 0}
     comparison.stands_for = {"call-missing": sum(map(_price_of_missing, gold))} if gold else None
     return comparison
 
 
-def _expected_arguments(pair: Pair, gold: Sequence[Call]) -> int:
+def _expected_arguments(pair: CallPair, gold: Sequence[Call]) -> int:
     """An optional argument counts only where it is given."""
     patterns = {} if pair.gold is None else gold[pair.gold].arguments
     return sum(
@@ -174,7 +174,9 @@ def _expected_arguments(pair: Pair, gold: Sequence[Call]) -> int:
     )
 
 
-def _divergences(pair: Pair, gold: Sequence[Call], test: Sequence[Call]) -> Iterator[Divergence]:
+def _divergences(
+    pair: CallPair, gold: Sequence[Call], test: Sequence[Call]
+) -> Iterator[Divergence]:
     if pair.gold is None:
         assert pair.test is not None
         name = test[pair.test].name

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from goldsuite.tasks.calls import matchers
-from goldsuite.tasks.calls.records import Golden
+from goldsuite.tasks.calls.records import ExpectedCalls
 from goldsuite.tasks.calls.tools import Tool
 
 TYPES: dict[str, type] = {
@@ -93,7 +93,7 @@ class Leaderboard(Conventions):
         return properties if isinstance(properties, dict) else {}
 
 
-def of(golden: Golden) -> Conventions:
+def of(golden: ExpectedCalls) -> Conventions:
     """Those by which a case is judged."""
     return Leaderboard(golden.tools or ()) if golden.is_leaderboard else Conventions()
 

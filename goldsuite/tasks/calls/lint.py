@@ -5,7 +5,7 @@ from typing import Any
 
 from goldsuite.model.errors import suggest
 from goldsuite.tasks.calls import matchers, schema_patterns
-from goldsuite.tasks.calls.records import Call, Golden
+from goldsuite.tasks.calls.records import Call, ExpectedCalls
 from goldsuite.tasks.calls.tools import Tool
 
 _ALLOWS_OTHERS = ("additionalProperties", "patternProperties", "$ref", "anyOf", "oneOf", "allOf")
@@ -15,7 +15,7 @@ class _AnyText(str):
     """Stands for whatever a `$regex` allows, of which only the type is known."""
 
 
-def problems(gold: Golden, tools: Sequence[Tool]) -> list[str]:
+def problems(gold: ExpectedCalls, tools: Sequence[Tool]) -> list[str]:
     """Each way in which the tools forbid an expected call, or a value that it allows."""
     calls = map(_without_blanks, gold.calls) if gold.is_leaderboard else gold.calls
     return list(dict.fromkeys(problem for call in calls for problem in _of_call(call, tools)))

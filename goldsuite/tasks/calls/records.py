@@ -29,7 +29,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Golden:
+class ExpectedCalls:
     """What a case expects."""
 
     calls: list[Call]
@@ -62,7 +62,7 @@ def body(fields: dict[str, Any]) -> str:
     return jsonfile.dumps(fields).encode(errors="replace").decode() + "\n"
 
 
-def golden(record: str) -> Golden:
+def golden(record: str) -> ExpectedCalls:
     """Raises `InputError` for a malformed call, matcher, conversation or tool."""
     fields = fields_of(record)
     conversations.check(fields)
@@ -75,7 +75,7 @@ def golden(record: str) -> Golden:
             tools.check(tool)
     calls = [_expected(call) for call in _listed(fields)]
     reply = {} if fields.get("reply") is None else {"reply": fields["reply"]}
-    return Golden(calls, own_tools, bool(conventions), _other_keys(fields) | reply)
+    return ExpectedCalls(calls, own_tools, bool(conventions), _other_keys(fields) | reply)
 
 
 def answer(record: str) -> Answer:

@@ -4,10 +4,10 @@ from typing import Any
 
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.calls import compare, conventions, matchers
-from goldsuite.tasks.calls.records import Answer, Call, Golden
+from goldsuite.tasks.calls.records import Answer, Call, ExpectedCalls
 
 
-def accepted(gold: Golden, test: Answer) -> list[tuple[int | None, Call]]:
+def accepted(gold: ExpectedCalls, test: Answer) -> list[tuple[int | None, Call]]:
     """The answer's calls, with every matcher that still holds, each after the call that it was."""
     pairs = compare.paired(gold.calls, test.calls, conventions.of(gold))
     by_answer = {pair.test: pair for pair in pairs}
@@ -25,7 +25,7 @@ def accepted(gold: Golden, test: Answer) -> list[tuple[int | None, Call]]:
     return found
 
 
-def widened(gold: Golden, test: Answer) -> list[tuple[int | None, Call]]:
+def widened(gold: ExpectedCalls, test: Answer) -> list[tuple[int | None, Call]]:
     """The golden's calls, allowing the answer's arguments besides all that they did."""
     found: list[tuple[int | None, Call]] = []
     for pair in compare.paired(gold.calls, test.calls, conventions.of(gold)):

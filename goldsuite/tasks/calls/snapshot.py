@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from goldsuite.formats.jsonfile import dumps
 from goldsuite.model.divergences import OTHER, Divergence
 from goldsuite.tasks.calls import compare, conventions, matchers
-from goldsuite.tasks.calls.records import Answer, Golden
+from goldsuite.tasks.calls.records import Answer, ExpectedCalls
 
 
-def changes(gold: Golden, test: Answer, found: Sequence[Divergence]) -> Iterator[Divergence]:
+def changes(gold: ExpectedCalls, test: Answer, found: Sequence[Divergence]) -> Iterator[Divergence]:
     """A new order of calls in which nothing else was `found`, and whatever is said besides them."""
     if not found:
         pairs = compare.paired(gold.calls, test.calls, conventions.of(gold), ordered=True)

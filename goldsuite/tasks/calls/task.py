@@ -29,7 +29,7 @@ from goldsuite.tasks.calls import (
     tools,
 )
 from goldsuite.tasks.calls.formats import jsonl
-from goldsuite.tasks.calls.records import Answer, BrokenArguments, Golden
+from goldsuite.tasks.calls.records import Answer, BrokenArguments, ExpectedCalls
 from goldsuite.tasks.calls.slices import SLICING
 
 _NONE = "(none)"
@@ -201,7 +201,7 @@ class CallsTask(Task):
             yield from ((case.id, problem) for problem in lint.problems(gold, offered))
 
 
-def _answer(case: Case, gold: Golden | None, output: str) -> Answer:
+def _answer(case: Case, gold: ExpectedCalls | None, output: str) -> Answer:
     if not (gold and gold.is_leaderboard):
         return records.answer(output)
     _check_same_case(case, output)

@@ -15,7 +15,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted
 from goldsuite.tasks.calls import conversations, records, tools
 from goldsuite.tasks.calls.formats import logs
-from goldsuite.tasks.calls.formats.jsonl import Jsonl
+from goldsuite.tasks.calls.formats.jsonl import CallsJsonl
 
 _NONE = "[]"
 
@@ -39,7 +39,7 @@ class MovedTools:
 
 def are_repeated_in_a_log(parts: Sequence[Part], given: Sequence[Record]) -> bool:
     """Whether some logged requests offer the same tools, which are then the system's."""
-    sources = (part.source for part in parts if isinstance(part.format, Jsonl))
+    sources = (part.source for part in parts if isinstance(part.format, CallsJsonl))
     lines = (line for source in sources for _, line in jsonfile.items(source))
     return any(map(logs.is_logged, lines)) and _commonest(_lists(given))[1] > 1
 

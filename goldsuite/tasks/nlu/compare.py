@@ -27,7 +27,7 @@ class Accuracy(F1, frozen=True):
         return self.correct / self.gold if self.gold else 0.0
 
 
-class Counts(NamedTuple):
+class UtteranceCounts(NamedTuple):
     gold_intents: int = 0
     test_intents: int = 0
     intents: int = 0
@@ -44,7 +44,7 @@ class Counts(NamedTuple):
     """No metric needs it: it makes a diff list the case whose values came or went."""
 
 
-class Facts(NamedTuple):
+class UtteranceFacts(NamedTuple):
     """What the tables need of a case. An intent is None where it is unscored or unanswered."""
 
     gold_intent: str | None
@@ -63,7 +63,7 @@ class Facts(NamedTuple):
 
 
 def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
-    n = Counts(**summed)
+    n = UtteranceCounts(**summed)
     return {
         "Intent": Accuracy.of(n.intents, n.gold_intents, n.test_intents),
         "Slots": F1.of(n.slots, n.gold_slots, n.test_slots),
@@ -165,7 +165,7 @@ def _intent_facts(intents: Coded, unanswered: Numbers) -> tuple[list[Any], list[
 
 
 def _slot_facts(slots: Matched) -> list[list[Any]]:
-    """The columns of `Facts` from `gold_labels` to `withheld_values`."""
+    """The columns of `UtteranceFacts` from `gold_labels` to `withheld_values`."""
     gold, test = slots.gold, slots.test
     return [
         gold.by_case(gold.label),

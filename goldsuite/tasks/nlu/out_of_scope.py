@@ -12,7 +12,7 @@ from goldsuite.model.columns import Coded
 from goldsuite.model.errors import counted, suggest
 from goldsuite.model.metrics import Metric
 from goldsuite.model.views import Cell, Note, Table
-from goldsuite.tasks.nlu.compare import Facts
+from goldsuite.tasks.nlu.compare import UtteranceFacts
 
 THRESHOLDS = tuple(step / 10 for step in range(10))
 
@@ -94,7 +94,9 @@ class OutOfScope:
             found.append(Table(now.key, now.title, columns, rows, now.shape))
         return found
 
-    def _row(self, scored: Sequence[tuple[Facts, int]], threshold: float) -> tuple[Cell, ...]:
+    def _row(
+        self, scored: Sequence[tuple[UtteranceFacts, int]], threshold: float
+    ) -> tuple[Cell, ...]:
         sums: Counter[str] = Counter()
         for facts, number in scored:
             is_unsure = facts.confidence is not None and facts.confidence < threshold
@@ -128,6 +130,6 @@ class OutOfScope:
         return notes
 
 
-def _scored(cases: Sequence[CaseScore]) -> list[tuple[Facts, int]]:
-    found = ((Facts(*facts), number) for facts, number in distinct_facts(cases))
+def _scored(cases: Sequence[CaseScore]) -> list[tuple[UtteranceFacts, int]]:
+    found = ((UtteranceFacts(*facts), number) for facts, number in distinct_facts(cases))
     return [(facts, number) for facts, number in found if facts.gold_intent is not None]

@@ -15,7 +15,7 @@ from goldsuite.model.slices import (
     length_row,
 )
 from goldsuite.model.text import composed
-from goldsuite.tasks.nlu.compare import Facts
+from goldsuite.tasks.nlu.compare import UtteranceFacts
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.tables import NONE
 
@@ -34,7 +34,7 @@ def _slot_rows(d: Divergence) -> tuple[str, ...]:
 
 
 def _slot_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    facts = Facts(*answered.score.facts)
+    facts = UtteranceFacts(*answered.score.facts)
     yield from ((label, "gold") for label in facts.gold_labels)
     yield from ((label, "system") for label in facts.test_labels)
     yield from ((label, "correct") for label in facts.right_labels)

@@ -26,7 +26,7 @@ _PROBABILITY = re.compile(
     r"(.*[._])?(confidences?|probs?|probability|probabilities|ranking)|scores?"
 )
 
-Change = tuple[Divergence, bool]
+SnapshotChange = tuple[Divergence, bool]
 """A divergence, and whether `accept` could write its new side into the golden."""
 
 
@@ -62,7 +62,7 @@ def add_changes(
     found.divergences = in_order([found.divergences, others])
 
 
-def _changes(gold: Utterance, record: str, test: Utterance, room: Detail) -> list[Change]:
+def _changes(gold: Utterance, record: str, test: Utterance, room: Detail) -> list[SnapshotChange]:
     return [
         *_new_parts(gold, test, room),
         *_values(gold, test, room),
@@ -75,14 +75,14 @@ def _other(key: str, was: str | None, now: str | None) -> Divergence:
     return Divergence(OTHER, key, was, now, gold_label=key, test_label=key)
 
 
-def _new_parts(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
+def _new_parts(gold: Utterance, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
     if gold.intent is None and test.intent:
         yield _other("intent", None, test.intent), Detail.INTENT in room
     if not gold.has_slots and (slots := test.all_slots()):
         yield _other("slots", None, ", ".join(map(full_label, slots))), Detail.SLOTS in room
 
 
-def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
+def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
     if gold.slots == test.slots and gold.text == test.text:
         return
     if all(slot.value is None for slot in [*(gold.slots or ()), *(test.slots or ())]):
@@ -103,7 +103,7 @@ def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
             yield Divergence(OTHER, words, was, now, i, j, "value", "value"), fits
 
 
-def _spans(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Change]:
+def _spans(gold: Utterance, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
     """Slots that still match by their value, but gained or lost their span."""
     if not (gold.has_spanless or test.has_spanless):
         return
@@ -125,7 +125,7 @@ def _value(slot: Slot, text: str, room: Detail) -> str | None:
     return str(slot.value)
 
 
-def _keys(gold: Utterance, record: str, test: Utterance, room: Detail) -> Iterator[Change]:
+def _keys(gold: Utterance, record: str, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
     said = test.other_keys or {}
     # A key beside `other_keys` may be a person's note, so it counts only if the system gives it.
     beside = other_keys.of_line(record) if said else {}

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from goldsuite.model.case_scores import CaseScore, distinct_facts
 from goldsuite.model.metrics import F1
 from goldsuite.model.views import Cell, Table
-from goldsuite.tasks.nlu.compare import Facts
+from goldsuite.tasks.nlu.compare import UtteranceFacts
 
 NONE = "(none)"
 CONFIDENT = 0.8
 
-Counted = Sequence[tuple[Facts, int]]
+Counted = Sequence[tuple[UtteranceFacts, int]]
 
 
 def tables(cases: Sequence[CaseScore]) -> list[Table]:
@@ -38,7 +38,8 @@ def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Tabl
     fresh = (
         now
         for was, now in zip(old, new, strict=True)
-        if now.differs_from(was) and Facts(*was.facts).test_intent != Facts(*now.facts).test_intent
+        if now.differs_from(was)
+        and UtteranceFacts(*was.facts).test_intent != UtteranceFacts(*now.facts).test_intent
     )
     columns = ("golden", "answer", "old", "new", "change")
     return [
@@ -47,14 +48,14 @@ def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Tabl
     ]
 
 
-def _intents(facts: Facts) -> Sequence[Sequence[str | None]]:
+def _intents(facts: UtteranceFacts) -> Sequence[Sequence[str | None]]:
     """A case's golden, answered and right intents."""
     gold, test = facts.intent_sets or ([facts.gold_intent or ""], [facts.test_intent or ""])
     return gold, test, [name for name in gold if name in test]
 
 
 def _counted(cases: Sequence[CaseScore]) -> Counted:
-    return [(Facts(*facts), number) for facts, number in distinct_facts(cases)]
+    return [(UtteranceFacts(*facts), number) for facts, number in distinct_facts(cases)]
 
 
 def _confusions(facts: Counted) -> Counter[tuple[str, str]]:
@@ -94,7 +95,7 @@ def _confident(title: str, cases: Iterable[CaseScore]) -> Table:
     listed = [case for case in cases if case.packed_facts]
     sure = {}
     for packed, case in {case.packed_facts: case for case in listed}.items():
-        f = Facts(*case.facts)
+        f = UtteranceFacts(*case.facts)
         if f.gold_intent != f.test_intent and (f.confidence or 0) >= CONFIDENT:
             sure[packed] = f.gold_intent or NONE, f.test_intent or NONE, f.confidence or 0
     mistakes = [

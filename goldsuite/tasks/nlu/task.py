@@ -75,7 +75,7 @@ class NluTask(Task):
             NO_OUTPUT: Kind("utterance"),
         }
     )
-    counts: Sequence[str] = compare.Counts._fields
+    counts: Sequence[str] = compare.UtteranceCounts._fields
     option_names = ("aliases", "out_of_scope")
     traits = ("intent", "label", "key")
     label_groups = ("intent", "slot")
@@ -182,7 +182,7 @@ class NluTask(Task):
         return test
 
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
-        found = compare.metrics({name: counts[name] for name in compare.Counts._fields})
+        found = compare.metrics({name: counts[name] for name in compare.UtteranceCounts._fields})
         return found | self._scope.metrics(counts) if self._scope else found
 
     def glossary(self) -> dict[str, str]:
@@ -256,8 +256,10 @@ class NluTask(Task):
 
 
 def _lost_value(was: CaseScore, now: CaseScore) -> bool:
-    withheld = set(compare.Facts(*now.facts).withheld_values)
-    return bool(withheld) and not withheld.isdisjoint(compare.Facts(*was.facts).given_values)
+    withheld = set(compare.UtteranceFacts(*now.facts).withheld_values)
+    return bool(withheld) and not withheld.isdisjoint(
+        compare.UtteranceFacts(*was.facts).given_values
+    )
 
 
 PLUGIN = NluTask

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from goldsuite.model.columns import Mask, Numbers, Strings
-from goldsuite.tasks.parse.counterparts import NONE, Pair
+from goldsuite.tasks.parse.counterparts import NONE, ForestPair
 from goldsuite.tasks.parse.counts import base, feature_set, universal_features
 from goldsuite.tasks.parse.forest import ROOT
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
@@ -18,7 +18,7 @@ _ASTRAY = -3
 class Agreement:
     """Masks over the golden's words. Each is false for a word that has no counterpart."""
 
-    def __init__(self, pair: Pair, ignored: frozenset[str]) -> None:
+    def __init__(self, pair: ForestPair, ignored: frozenset[str]) -> None:
         gold, test, others = pair.gold, pair.test, pair.counterparts
         self.pair = pair
         found: Mask = others != NONE

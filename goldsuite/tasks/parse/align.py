@@ -11,7 +11,7 @@ from goldsuite.pairing.sequences import Link, common, gaps
 from goldsuite.tasks.parse.sentence import Sentence
 
 
-class Word(Struct, gc=False):
+class WordSpan(Struct, gc=False):
     """A word's place in the text. The words of a multiword token all have the token's span."""
 
     index: int
@@ -21,16 +21,16 @@ class Word(Struct, gc=False):
     in_multiword: bool
 
 
-class Layout:
+class Characters:
     """Consecutive sentences as one run of characters, with words numbered throughout from 0."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.firsts = [0, *accumulate(len(sentence.forms) for sentence in sentences)]
         """The number of each sentence's first word, and then the number of words."""
-        self.words: list[Word] = []
+        self.words: list[WordSpan] = []
         """Phantoms are left out."""
         self.phantoms: list[int] = []
-        self.tokens: list[Word] = []
+        self.tokens: list[WordSpan] = []
         self.bounds = [0]
         """The character at which each sentence starts, and then the number of characters."""
         self._pieces: list[str] = []
@@ -53,9 +53,9 @@ class Layout:
         for token in sentence.multiwords:
             self._add_plain(sentence, first, range(done, token.first))
             start, form, done = self._end, self._spell(token.form), token.stop
-            self.tokens.append(Word(first + token.first, form, start, self._end, False))
+            self.tokens.append(WordSpan(first + token.first, form, start, self._end, False))
             self.words += (
-                Word(first + i, squeezed(sentence.forms[i]), start, self._end, True)
+                WordSpan(first + i, squeezed(sentence.forms[i]), start, self._end, True)
                 for i in range(token.first, token.stop)
             )
         self._add_plain(sentence, first, range(done, len(sentence.forms)))
@@ -69,7 +69,7 @@ class Layout:
         if not sentence.gaps and all(forms) and squeezed(spelled := "".join(forms)) == spelled:
             edges = list(accumulate(map(len, forms), initial=self._end))
             words = list(
-                map(Word, count(first + run.start), forms, edges, edges[1:], repeat(False))
+                map(WordSpan, count(first + run.start), forms, edges, edges[1:], repeat(False))
             )
             self._spell(spelled)
         else:
@@ -78,7 +78,7 @@ class Layout:
                 self._spell(sentence.gaps[index] if sentence.gaps else "")
                 start, form = self._end, self._spell(sentence.forms[index])
                 if form:
-                    words.append(Word(first + index, form, start, self._end, False))
+                    words.append(WordSpan(first + index, form, start, self._end, False))
                 else:
                     self.phantoms.append(first + index)
         self.words += words
@@ -96,7 +96,7 @@ class Alignment(Struct):
     """For each golden sentence, whether a test sentence has its very bounds."""
 
 
-def align(gold: Layout, test: Layout) -> Alignment:
+def align(gold: Characters, test: Characters) -> Alignment:
     if gold.characters == test.characters:
         words = [(ours.index, theirs.index) for ours, theirs in _by_span(gold.words, test.words)]
         spans = {(token.start, token.end) for token in test.tokens}
@@ -120,12 +120,14 @@ def align(gold: Layout, test: Layout) -> Alignment:
     return Alignment(words, tokens, hosts[1:], sentences)
 
 
-def _by_form(gold: Sequence[Word], test: Sequence[Word]) -> list[Link]:
+def _by_form(gold: Sequence[WordSpan], test: Sequence[WordSpan]) -> list[Link]:
     links = common([word.form for word in gold], [word.form for word in test])
     return [(gold[i].index, test[j].index) for i, j in links]
 
 
-def _by_span(gold: Sequence[Word], test: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
+def _by_span(
+    gold: Sequence[WordSpan], test: Sequence[WordSpan]
+) -> Iterator[tuple[WordSpan, WordSpan]]:
     """Equal spans align. Around multiword tokens, whose words have no span, equal forms do."""
     i = j = 0
     while i < len(gold) and j < len(test):
@@ -144,7 +146,9 @@ def _by_span(gold: Sequence[Word], test: Sequence[Word]) -> Iterator[tuple[Word,
             j += 1
 
 
-def _stretch(gold: Sequence[Word], test: Sequence[Word], i: int, j: int) -> tuple[range, range]:
+def _stretch(
+    gold: Sequence[WordSpan], test: Sequence[WordSpan], i: int, j: int
+) -> tuple[range, range]:
     """The words of both sides that a multiword token, and any that overlap it, reach over."""
     token = gold[i] if gold[i].in_multiword else test[j]
     # A plain word that began before the token is not part of the stretch.
@@ -152,7 +156,7 @@ def _stretch(gold: Sequence[Word], test: Sequence[Word], i: int, j: int) -> tupl
     j += not test[j].in_multiword and test[j].start < token.start
     first_i, first_j, reach = i, j, token.end
 
-    def within(words: Sequence[Word], index: int) -> bool:
+    def within(words: Sequence[WordSpan], index: int) -> bool:
         if index == len(words):
             return False
         word = words[index]
@@ -168,7 +172,7 @@ def _stretch(gold: Sequence[Word], test: Sequence[Word], i: int, j: int) -> tupl
     return range(first_i, i), range(first_j, j)
 
 
-def _phantoms(gold: Layout, test: Layout, words: Sequence[Link]) -> Iterator[Link]:
+def _phantoms(gold: Characters, test: Characters, words: Sequence[Link]) -> Iterator[Link]:
     """Phantoms align, in order, where they lie between the same aligned neighbours."""
     ours, theirs = set(gold.phantoms), set(test.phantoms)
     for left, right in gaps(words, gold.firsts[-1], test.firsts[-1]):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
-from goldsuite.tasks.parse.align import Layout
+from goldsuite.tasks.parse.align import Characters
 from goldsuite.tasks.parse.formats import conllu, etap, markup, rows, spelled
 from goldsuite.tasks.parse.sentence import Sentence
 
@@ -30,7 +30,7 @@ def as_one(body: str) -> str:
 
 def wording(cases: Sequence[Case]) -> str:
     """The characters that the cases' goldens spell."""
-    return Layout([sentences(case.golden)[0] for case in cases]).characters
+    return Characters([sentences(case.golden)[0] for case in cases]).characters
 
 
 def readings(output: str, text: str) -> tuple[str, list[str]]:
@@ -50,7 +50,7 @@ def readings(output: str, text: str) -> tuple[str, list[str]]:
     further: list[str] = []
     previous = None
     for body in bodies:
-        characters = Layout(sentences(body)).characters.casefold()
+        characters = Characters(sentences(body)).characters.casefold()
         repeats = characters == previous and characters * 2 not in whole
         (further if repeats else first).append(body)
         previous = characters

@@ -12,7 +12,7 @@ import numpy as np
 
 from goldsuite.model.columns import Mask, Numbers, Rows, Strings, bounds_of, marked, owners, ranges
 from goldsuite.model.text import squeezed
-from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.align import Characters, align
 from goldsuite.tasks.parse.bodies import sentences
 from goldsuite.tasks.parse.forest import Forest
 
@@ -32,7 +32,7 @@ class Stretches:
 
 
 @dataclass(frozen=True)
-class Pair:
+class ForestPair:
     """A golden forest and a test forest, aligned."""
 
     gold: Forest
@@ -119,10 +119,10 @@ def aligned(
     stretches: Stretches,
     goldens: Sequence[bytes],
     outputs: Sequence[bytes],
-) -> Pair:
+) -> ForestPair:
     """`goldens` has the body of each golden sentence, and `outputs` that of each stretch's test."""
     stretch_of = owners(np.diff(stretches.gold))
-    pair = Pair(
+    pair = ForestPair(
         gold,
         test,
         counterparts=np.full(len(gold.heads), NONE),
@@ -148,11 +148,11 @@ def aligned(
     return pair
 
 
-def _sides(pair: Pair, stretches: Stretches, chosen: Numbers) -> tuple[_Side, _Side]:
+def _sides(pair: ForestPair, stretches: Stretches, chosen: Numbers) -> tuple[_Side, _Side]:
     return _Side(pair.gold, stretches.gold, chosen), _Side(pair.test, stretches.test, chosen)
 
 
-def _word_for_word(pair: Pair, stretches: Stretches, chosen: Numbers) -> Numbers:
+def _word_for_word(pair: ForestPair, stretches: Stretches, chosen: Numbers) -> Numbers:
     """Align the stretches that have one sentence a side, with the same tokens. Gives those."""
     gold, test = pair.gold, pair.test
     fitting = (np.diff(stretches.gold) == 1) & (np.diff(stretches.test) == 1)
@@ -173,7 +173,7 @@ def _word_for_word(pair: Pair, stretches: Stretches, chosen: Numbers) -> Numbers
     return np.flatnonzero(fitting)
 
 
-def _by_span(pair: Pair, stretches: Stretches, chosen: Numbers) -> Numbers:
+def _by_span(pair: ForestPair, stretches: Stretches, chosen: Numbers) -> Numbers:
     """Align the stretches that have the same characters and multiword tokens. Gives those."""
     gold, test = pair.gold, pair.test
     chosen = _with_same_characters(pair, stretches, chosen)
@@ -207,7 +207,7 @@ def _by_span(pair: Pair, stretches: Stretches, chosen: Numbers) -> Numbers:
     return chosen[~unsettled[chosen]]
 
 
-def _with_same_characters(pair: Pair, stretches: Stretches, chosen: Numbers) -> Numbers:
+def _with_same_characters(pair: ForestPair, stretches: Stretches, chosen: Numbers) -> Numbers:
     """The stretches whose tokens spell the same, and have nothing for `squeezed` to change."""
     # In XML, the text between the words counts too.
     xml = np.logical_or.reduceat(pair.gold.xml, stretches.gold[:-1])
@@ -225,10 +225,10 @@ def _same_spans(ours: Numbers, theirs: Numbers) -> tuple[Numbers, Numbers]:
     return spans, places[spans]
 
 
-def _one_stretch(pair: Pair, sentence: int, goldens: Sequence[bytes], output: bytes) -> None:
+def _one_stretch(pair: ForestPair, sentence: int, goldens: Sequence[bytes], output: bytes) -> None:
     """Align the stretch that starts at a golden sentence, whatever was found for it before."""
-    ours = Layout([sentences(golden.decode())[0] for golden in goldens])
-    theirs = Layout(sentences(output.decode()))
+    ours = Characters([sentences(golden.decode())[0] for golden in goldens])
+    theirs = Characters(sentences(output.decode()))
     found = align(ours, theirs)
     first = int(pair.gold.bounds[sentence])
     test_first = int(pair.test_firsts[sentence])

@@ -28,7 +28,7 @@ _DEPENDANTS = {
 }
 
 
-class Counts(NamedTuple):
+class TreeCounts(NamedTuple):
     """`gold_` and `test_` fields count what each side has; the others count what is right."""
 
     gold_sentences: int = 0
@@ -98,7 +98,7 @@ def universal_path(relation: str) -> tuple[str, ...]:
 
 def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
     """The official metrics. One that depends on what the golden leaves blank does not apply."""
-    n = Counts(**summed)
+    n = TreeCounts(**summed)
     words, content = (n.gold_words, n.test_words), (n.gold_content, n.test_content)
     found = {
         "Tokens": F1.of(n.tokens, n.gold_tokens, n.test_tokens),

@@ -10,7 +10,7 @@ from goldsuite.model.batches import GOLD, Divergences
 from goldsuite.model.columns import Coded, Numbers
 from goldsuite.model.divergences import NO_OUTPUT, OTHER
 from goldsuite.tasks.parse.agreement import Agreement
-from goldsuite.tasks.parse.counterparts import NONE, Pair
+from goldsuite.tasks.parse.counterparts import NONE, ForestPair
 from goldsuite.tasks.parse.counts import feature_set
 from goldsuite.tasks.parse.forest import ROOT, Forest
 from goldsuite.tasks.parse.sentence import UNSET
@@ -92,7 +92,7 @@ def _heads(forest: Forest, parents: Numbers) -> Coded:
 
 
 def _at_words(
-    pair: Pair, kind: str | Coded, words: Numbers, gold: Coded, test: Coded
+    pair: ForestPair, kind: str | Coded, words: Numbers, gold: Coded, test: Coded
 ) -> Divergences:
     """Divergences between some golden words and their counterparts."""
     cases, others = pair.gold.sentence_of[words], pair.counterparts[words]
@@ -118,7 +118,7 @@ def _missing(same: Agreement) -> Divergences:
     return _plain("missing-word", gold.sentence_of[words], at=names, gold=names, **stated)
 
 
-def _extra(pair: Pair) -> Divergences:
+def _extra(pair: ForestPair) -> Divergences:
     words = np.flatnonzero((pair.origins == NONE) & pair.answered[pair.hosts])
     cases, names = pair.hosts[words], pair.test.names(words)
     stated = {
@@ -128,7 +128,7 @@ def _extra(pair: Pair) -> Divergences:
     return _plain("extra-word", cases, at=names, test=names, **stated)
 
 
-def _of_sentences(pair: Pair) -> Iterator[Divergences]:
+def _of_sentences(pair: ForestPair) -> Iterator[Divergences]:
     broken = pair.count_hosted(pair.test.bounds[:-1][~pair.test.is_tree]) > 0
     yield _plain("not-a-tree", np.flatnonzero(broken & pair.gold.is_tree))
     yield _plain(NO_OUTPUT, np.flatnonzero(~pair.answered))
@@ -142,7 +142,7 @@ def _plain(kind: str, cases: Numbers, **stated: Any) -> Divergences:
     return replace(Divergences(cases, Coded.repeated(kind, size), *columns), **stated)
 
 
-def trait(pair: Pair, columns: Divergences, rows: Numbers, side: int, name: str) -> Coded:
+def trait(pair: ForestPair, columns: Divergences, rows: Numbers, side: int, name: str) -> Coded:
     """What a rule matches on one side of some divergences, or None where there is no such thing."""
     found = columns[rows]
     if name == "column":

@@ -10,7 +10,7 @@ import msgspec
 
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
-from goldsuite.tasks.parse.align import Layout
+from goldsuite.tasks.parse.align import Characters
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
 from goldsuite.tasks.parse.formats import etap
 
@@ -29,7 +29,7 @@ def shape(output: str, text: str) -> dict[str, str]:
     """The notes that a snapshot of this output needs. Most need none."""
     first, further = readings(output, text)
     trees = sentences(first)
-    layout = Layout(trees)
+    layout = Characters(trees)
     notes = {}
     if len(trees) > 1 or trees[0].heads.count(0) > 1:
         notes[SENTENCES] = " ".join(str(word + 1) for word in layout.firsts[:-1])

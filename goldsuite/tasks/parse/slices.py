@@ -24,7 +24,7 @@ from goldsuite.model.slices import (
     Slicing,
     length_row,
 )
-from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.align import Characters, align
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
 from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats import etap
@@ -159,9 +159,9 @@ def _pairs(goldens: tuple[str, ...], output: str) -> list[_Paired]:
     if len(golds) == len(tests) == 1 and _same_tokens(golds[0], tests[0]):
         words = range(len(golds[0].forms))
         return [_Paired(golds[0], tests[0], {word: word for word in words}, words)]
-    layout = Layout(golds)
+    layout = Characters(golds)
     tests = sentences(readings(output, layout.characters)[0])
-    alignment = align(layout, Layout(tests))
+    alignment = align(layout, Characters(tests))
     counterparts: list[dict[int, int]] = [{} for _ in golds]
     for word, place in alignment.words:
         host = layout.sentence_of(word)

@@ -10,7 +10,7 @@ from goldsuite.model.batches import Batch, Comparisons, Divergences
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import OTHER, Divergence
 from goldsuite.tasks.parse import shapes
-from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.align import Characters, align
 from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, wording
 from goldsuite.tasks.parse.formats.conllu import COMMENTS
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
@@ -84,7 +84,7 @@ def _changes(
     first, _ = readings(output, text)
     gold = statements(case.golden)
     test = statements(as_one(first))
-    links = align(Layout([gold.sentence]), Layout([test.sentence])).words
+    links = align(Characters([gold.sentence]), Characters([test.sentence])).words
     described: defaultdict[int, set[str]] = defaultdict(set)
     for place, head in enumerate(gold.sentence.heads):
         described[place].update(() if head == NO_HEAD else _HEADS)
@@ -104,8 +104,10 @@ def _changes(
     yield from _split_changes(was, now)
     yield from _reading_changes(shapes.further_readings(was), shapes.further_readings(now), ignored)
     if is_xml(output) and len(links) == len(gold.words) == len(test.words):
-        ours_text = was.get(shapes.TEXT) or Layout([gold.sentence]).characters
-        theirs_text = shapes.noted(output).get(shapes.TEXT) or Layout([test.sentence]).characters
+        ours_text = was.get(shapes.TEXT) or Characters([gold.sentence]).characters
+        theirs_text = (
+            shapes.noted(output).get(shapes.TEXT) or Characters([test.sentence]).characters
+        )
         if ours_text != theirs_text:
             yield _other(("punctuation",), "", ours_text, theirs_text)
 

@@ -15,7 +15,7 @@ from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Container, Task
 from goldsuite.model.text import one_line, squeezed
-from goldsuite.model.views import Figure, Node, Token, Tree
+from goldsuite.model.views import DrawnWord, Figure, Token, Tree
 from goldsuite.tasks.parse import counts
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
 from goldsuite.tasks.parse.compare import compare
@@ -50,7 +50,7 @@ class ParseTask(Task):
             OTHER: Kind("other"),
         }
     )
-    counts = counts.Counts._fields
+    counts = counts.TreeCounts._fields
     traits = ("form", "lexeme", "pos", "features", "relation", "head_pos", "head_lexeme", "column")
     label_name = RELATION
     label_groups = ("syntactic",)
@@ -205,7 +205,7 @@ def _tree(
             marks[place].append(divergence.kind)
     return Tree(
         [
-            Node(
+            DrawnWord(
                 shown(sentence, i),
                 lexeme(sentence, i),
                 description(sentence, i),

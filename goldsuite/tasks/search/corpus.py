@@ -23,7 +23,7 @@ _HEADER = re.compile(r"(?i)(q|query|topic)?[_-]?id\t(text|query|query[_-]?text)\
 
 
 @dataclass(frozen=True)
-class Corpus:
+class QueryCorpus:
     options: SearchOptions
     root: Path
     encoding: str | None

@@ -9,7 +9,7 @@ from goldsuite.formats.editing.text import Text
 from goldsuite.formats.format import Part
 from goldsuite.model.cases import Case
 from goldsuite.tasks.search import relevance, transcript
-from goldsuite.tasks.search.formats.base import JudgementFormat, Row
+from goldsuite.tasks.search.formats.base import JudgementFormat, JudgementRow
 from goldsuite.tasks.search.queries import Hit
 
 
@@ -46,7 +46,9 @@ def graded(
     return change
 
 
-def _row_before(case: Case, rows: Sequence[Row], ids: Collection[str | None]) -> Row:
+def _row_before(
+    case: Case, rows: Sequence[JudgementRow], ids: Collection[str | None]
+) -> JudgementRow:
     """The case's last row. Failing that, the file's, naming the case as it names its own query."""
     last = rows[-1]
     if judged := relevance.judged_in(case.golden):
@@ -59,5 +61,5 @@ def _row_before(case: Case, rows: Sequence[Row], ids: Collection[str | None]) ->
     return own[-1] if own else last._replace(query=query, text=text)
 
 
-def _meaning(rows: Iterable[Row]) -> list[tuple[str, str, str]]:
+def _meaning(rows: Iterable[JudgementRow]) -> list[tuple[str, str, str]]:
     return sorted((row.query, row.record, row.grade) for row in rows)

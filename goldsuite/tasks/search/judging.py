@@ -9,7 +9,7 @@ from goldsuite.model.divergences import Comparison, Divergence
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Unrecorded
 from goldsuite.tasks.search.queries import Hit
-from goldsuite.tasks.search.rates import Facts
+from goldsuite.tasks.search.rates import QueryFacts
 from goldsuite.tasks.search.relevance import CUT, DEPTH, KIND, NDCG, judged_in, measures
 from goldsuite.tasks.search.transcript import Transcript
 
@@ -27,7 +27,7 @@ def item_of(case: Case) -> Hit | None:
 
 
 def add(
-    comparison: Comparison, facts: Facts, recorded: Transcript, grades: Mapping[str, int]
+    comparison: Comparison, facts: QueryFacts, recorded: Transcript, grades: Mapping[str, int]
 ) -> None:
     """Add to a comparison, and to its facts, what the judgements say of the ranking."""
     ranking = recorded.ranking()

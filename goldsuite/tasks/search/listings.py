@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from goldsuite.model.views import Entry, Listing, Listings
+from goldsuite.model.views import Listing, ListingEntry, Listings
 from goldsuite.tasks.search import function, relevance
 from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Hit, Reply, values
@@ -32,7 +32,7 @@ def of_replies(replies: Sequence[Reply], options: SearchOptions) -> Listings:
 def of_grades(query: str, grades: Mapping[str, int]) -> Listings:
     """The best ranking that a query's judgements allow."""
     best = sorted((id for id in grades if grades[id] > 0), key=lambda id: -grades[id])
-    entries = [Entry(id, f"grade {grades[id]}") for id in best[: relevance.CUT]]
+    entries = [ListingEntry(id, f"grade {grades[id]}") for id in best[: relevance.CUT]]
     more = len(best) - len(entries)
     return Listings([Listing(query, entries, f"and {more:,} more" if more else "")])
 
@@ -44,7 +44,9 @@ def of_ranking(reply: Reply, judged: relevance.Judged | None, options: SearchOpt
     for hit in reply.hits[: max(options.window, relevance.CUT)]:
         grade = f"grade {grades[hit['id']]}" if hit["id"] in grades else "unjudged"
         title = text(hit, options.key("title"))
-        entries.append(Entry(title or hit["id"], f"{hit['id']}, {grade}" if title else grade))
+        entries.append(
+            ListingEntry(title or hit["id"], f"{hit['id']}, {grade}" if title else grade)
+        )
     return Listing("hits", entries, reply.request)
 
 
@@ -95,7 +97,7 @@ def _listing(
     return Listing(title, entries, note)
 
 
-def _entry(hit: Hit, options: SearchOptions, marks: tuple[str, ...]) -> Entry:
+def _entry(hit: Hit, options: SearchOptions, marks: tuple[str, ...]) -> ListingEntry:
     venue = text(hit, options.key("venue"))
     detail = ", ".join(filter(None, (hit["id"], venue)))
-    return Entry(text(hit, options.key("title")), detail, marks)
+    return ListingEntry(text(hit, options.key("title")), detail, marks)

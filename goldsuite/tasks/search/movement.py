@@ -10,7 +10,7 @@ import msgspec
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.views import Cell, Note, Table
-from goldsuite.tasks.search.rates import Facts
+from goldsuite.tasks.search.rates import QueryFacts
 
 PERSISTENCE = 0.9
 """Each rank weighs this much of the one above it."""
@@ -50,7 +50,7 @@ class Moved(msgspec.Struct, frozen=True):
     new: list[str]
 
 
-class Movement(msgspec.Struct, frozen=True):
+class HitMovement(msgspec.Struct, frozen=True):
     """Of the queries that both versions answered, and for which either has a hit."""
 
     compared: int
@@ -96,8 +96,8 @@ class Movement(msgspec.Struct, frozen=True):
 def _queries(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> Iterator[Moved]:
     for was, now in zip(old, new, strict=True):
         if was.status is now.status is Status.ANSWERED:
-            before = list(msgspec.convert(was.facts, Facts).hits)
-            after = list(msgspec.convert(now.facts, Facts).hits)
+            before = list(msgspec.convert(was.facts, QueryFacts).hits)
+            after = list(msgspec.convert(now.facts, QueryFacts).hits)
             if before or after:
                 yield Moved(now.id, now.text, round(overlap(before, after), 9), before, after)
 

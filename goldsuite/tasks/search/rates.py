@@ -64,7 +64,7 @@ class Rocof(Metric, frozen=True):
         return centre - reach if failed else 0.0, centre + reach if failed < tests else 1.0
 
 
-class Facts(Struct, array_like=True):
+class QueryFacts(Struct, array_like=True):
     """What the tables need of one case."""
 
     states: dict[str, State]
@@ -82,12 +82,12 @@ class Facts(Struct, array_like=True):
         return {**states, "hits": len(self.hits), "order": order}
 
 
-def facts_of(cases: Sequence[CaseScore]) -> list[Facts]:
+def facts_of(cases: Sequence[CaseScore]) -> list[QueryFacts]:
     """Those of the cases that ran."""
-    return [msgspec.convert(case.facts, Facts) for case in cases if case.status.ran]
+    return [msgspec.convert(case.facts, QueryFacts) for case in cases if case.status.ran]
 
 
-def _rocof(facts: Sequence[Facts], relation: str) -> Rocof:
+def _rocof(facts: Sequence[QueryFacts], relation: str) -> Rocof:
     states = Counter(case.states[relation] for case in facts)
     return Rocof.of(states["violated"], states["held"], states["skipped"])
 
@@ -126,7 +126,7 @@ def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Tabl
     ]
 
 
-def _amounts(facts: Sequence[Facts]) -> dict[str, int]:
+def _amounts(facts: Sequence[QueryFacts]) -> dict[str, int]:
     relations = facts[0].states if facts else ()
     valid = {f"valid tests of {name}": _rocof(facts, name).valid for name in relations}
     return {"hits": sum(len(case.hits) for case in facts), **valid}
@@ -139,7 +139,7 @@ def untested(cases: Sequence[CaseScore], relations: Sequence[str]) -> Iterator[s
             yield f"every test of {name} was skipped"
 
 
-def _not_by_ranking(was: Facts, now: Facts) -> bool:
+def _not_by_ranking(was: QueryFacts, now: QueryFacts) -> bool:
     """Whether the first hit is the same record as before, or one that has since lost a key."""
     first = next(iter(now.hits), "")
     return first in was.hits and (

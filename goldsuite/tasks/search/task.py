@@ -27,14 +27,14 @@ from goldsuite.tasks.search import (
     remarks,
     transcript,
 )
-from goldsuite.tasks.search.corpus import Corpus
+from goldsuite.tasks.search.corpus import QueryCorpus
 from goldsuite.tasks.search.formats.base import JudgementFormat
 from goldsuite.tasks.search.function import as_engine
-from goldsuite.tasks.search.movement import Movement
+from goldsuite.tasks.search.movement import HitMovement
 from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Engine, Hit, Malformed, Query, Reply, Unavailable
-from goldsuite.tasks.search.rates import Facts, Rocof, State
-from goldsuite.tasks.search.transcript import Plan, Recording, Transcript
+from goldsuite.tasks.search.rates import QueryFacts, Rocof, State
+from goldsuite.tasks.search.transcript import Recorder, RequestPlan, Transcript
 from goldsuite.tasks.search.trial import Relation, Skip, Trial, Violation
 
 _STATES: tuple[State, ...] = ("violated", "held", "skipped")
@@ -75,7 +75,7 @@ class SearchTask(Task):
         about = {n: options.keys.get(n, options.key(r.about)) for n, r in self.relations.items()}
         states = (f"{name} {state}" for name in self.relations for state in _STATES)
         self.counts = [*states, "hits", "order", *relevance.COUNTS]
-        self.plan = Plan(about, options.follow_up, options.window)
+        self.plan = RequestPlan(about, options.follow_up, options.window)
         self.keys = list(
             dict.fromkeys((options.key("title"), options.key("venue"), *about.values()))
         )
@@ -107,7 +107,7 @@ class SearchTask(Task):
         return [self.root / named.replace("\\", "/")] if named else []
 
     def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
-        corpus = Corpus(self.options, self.root, encoding)
+        corpus = QueryCorpus(self.options, self.root, encoding)
         catalogue = next(iter(self.inputs()), None)
         if catalogue and not catalogue.is_file():
             raise InputError(
@@ -131,7 +131,7 @@ class SearchTask(Task):
 
     def put(self, case: Case, engine: Engine) -> Outcome:
         """Put a case and its follow-ups to an engine. The latency is that of the source query."""
-        recording = Recording(engine, self.keys)
+        recording = Recorder(engine, self.keys)
         item = judging.item_of(case)
         try:
             started = time.perf_counter()
@@ -199,7 +199,7 @@ class SearchTask(Task):
             if found.missed
         ]
         divergences = [self._divergence(name, found) for name, found in violations.items()]
-        facts = Facts(states, hits, missed)
+        facts = QueryFacts(states, hits, missed)
         comparison = Comparison(divergences, facts.counts(), _sides, facts, empty=not hits)
         if judged := relevance.judged_in(cases[0].golden):
             judging.add(comparison, facts, recorded, judged.grades)
@@ -217,7 +217,7 @@ class SearchTask(Task):
         return Divergence(found.kind, name, gold, test, place, found.rank or -1, name, name)
 
     def unanswered(self, case: Case) -> Comparison:
-        facts = Facts(dict.fromkeys(self.relations, "skipped"))
+        facts = QueryFacts(dict.fromkeys(self.relations, "skipped"))
         is_judged = relevance.judged_in(case.golden) is not None
         counts = {**facts.counts(), "judged": is_judged}
         return Comparison([Divergence(NO_OUTPUT, "")], counts, facts=facts)
@@ -267,12 +267,12 @@ class SearchTask(Task):
         return rates.tables(cases, list(self.relations), self.options.batch)
 
     def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-        return [*rates.diff_tables(old, new), Movement.between(old, new).table()]
+        return [*rates.diff_tables(old, new), HitMovement.between(old, new).table()]
 
     def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
         notes = list(remarks.untested(new))
         if old is not None:
-            notes.append(Movement.between(old, new).note())
+            notes.append(HitMovement.between(old, new).note())
         if self.is_judged:
             notes.append(remarks.unjudged(old, new))
         return notes
@@ -293,7 +293,7 @@ class SearchTask(Task):
         if not self.is_judged:
             yield from rates.lost_records(old, new, self.options.max_loss)
         if least is not None:
-            yield from Movement.between(old, new).under(least)
+            yield from HitMovement.between(old, new).under(least)
 
 
 def _sides(divergence: Divergence) -> tuple[dict[str, str], dict[str, str]]:

@@ -15,7 +15,7 @@ from goldsuite.tasks.search.queries import Engine, Hit, Query, Reply, Value, hit
 _OPENING = re.compile(r'\s*\{"id":"(?:[^"\\]|\\.)*","plan":\{"relations":')
 
 
-class Plan(Struct, frozen=True):
+class RequestPlan(Struct, frozen=True):
     """The settings that decide which requests are made."""
 
     relations: dict[str, str]
@@ -23,7 +23,7 @@ class Plan(Struct, frozen=True):
     follow_up: str
     window: int
 
-    def check_covers(self, today: "Plan") -> None:
+    def check_covers(self, today: "RequestPlan") -> None:
         """Raise unless a run under this plan has all that `today` needs, whatever the case.
 
         Deciding case by case would keep just the cases that had nothing to test.
@@ -39,10 +39,10 @@ class Plan(Struct, frozen=True):
             raise Unrecorded(f"recorded with the narrower window = {self.window}")
 
 
-_FROM_FILE = Plan({}, "", 0)
+_FROM_FILE = RequestPlan({}, "", 0)
 
 
-class Recording:
+class Recorder:
     """Puts queries to an engine, each once, and keeps the replies."""
 
     def __init__(self, engine: Engine, keys: Collection[str]) -> None:
@@ -63,7 +63,7 @@ class Recording:
 
 class Transcript(Struct, frozen=True):
     id: str
-    plan: Plan
+    plan: RequestPlan
     item: Hit | None
     """The catalogue's record that this case looked for."""
     replies: list[Reply]
@@ -116,14 +116,14 @@ class _Exchange(Struct, omit_defaults=True, kw_only=True):
     """A bare id stands for a record given earlier on the line, or one beyond the window."""
 
 
-class _Line(Struct, omit_defaults=True, kw_only=True):
+class _TranscriptLine(Struct, omit_defaults=True, kw_only=True):
     id: str
-    plan: Plan
+    plan: RequestPlan
     item: Hit | None = None
     replies: Annotated[list[_Exchange], Meta(min_length=1)]
 
 
-_decode = msgspec.json.Decoder(_Line).decode
+_decode = msgspec.json.Decoder(_TranscriptLine).decode
 
 
 def opens(text: str) -> bool:
@@ -133,7 +133,9 @@ def opens(text: str) -> bool:
 
 def write(transcript: Transcript) -> str:
     replies = list(_exchanges(transcript.replies, transcript.plan.window))
-    line = _Line(id=transcript.id, plan=transcript.plan, item=transcript.item, replies=replies)
+    line = _TranscriptLine(
+        id=transcript.id, plan=transcript.plan, item=transcript.item, replies=replies
+    )
     return msgspec.json.encode(line).decode() + "\n"
 
 

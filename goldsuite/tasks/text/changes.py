@@ -20,14 +20,14 @@ _CONTEXT = 10
 Stretch = tuple[int, int]
 
 
-class Edit(Struct, frozen=True):
+class TextEdit(Struct, frozen=True):
     """The characters of the old text that those of the new one replace."""
 
     old: Stretch
     new: Stretch
 
 
-def edits(old: str, new: str) -> Iterator[Edit]:
+def edits(old: str, new: str) -> Iterator[TextEdit]:
     """The words that differ. Each text counts as ending in a line feed."""
     old += "\n"
     new += "\n"
@@ -39,7 +39,7 @@ def edits(old: str, new: str) -> Iterator[Edit]:
 
 def _differing(
     old: Sequence[str], new: Sequence[str], old_start: int, new_start: int
-) -> Iterator[Edit]:
+) -> Iterator[TextEdit]:
     old_at = list(accumulate(map(len, old), initial=old_start))
     new_at = list(accumulate(map(len, new), initial=new_start))
     head = shared(old, new)
@@ -51,7 +51,7 @@ def _differing(
         steps = SequenceMatcher(None, old, new).get_opcodes()
     for step, i, i_stop, j, j_stop in steps:
         if step != "equal":
-            yield Edit(
+            yield TextEdit(
                 (old_at[head + i], old_at[head + i_stop]), (new_at[head + j], new_at[head + j_stop])
             )
 

@@ -7,14 +7,14 @@ import pytest
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.brackets.spans import crossing, own_brackets
-from goldsuite.tasks.brackets.tree import Tree
+from goldsuite.tasks.brackets.tree import PhraseTree
 
 
 def test_a_tree_may_have_as_many_words_as_any_sentence():
     words = "(N a)" * limits.SENTENCE_WORDS
-    assert len(Tree.read(f"(S {words})").words) == limits.SENTENCE_WORDS
+    assert len(PhraseTree.read(f"(S {words})").words) == limits.SENTENCE_WORDS
     with pytest.raises(InputError, match="over the limit of 200,000 words"):
-        Tree.read(f"(S {words} (N a))")
+        PhraseTree.read(f"(S {words} (N a))")
 
 
 def random_tree(chance, words):
@@ -30,7 +30,7 @@ def test_crossings_are_those_found_by_trying_every_pair():
     found = 0
     for _ in range(300):
         words = chance.randint(2, 25)
-        gold, test = (own_brackets(Tree.read(random_tree(chance, words))) for _ in range(2))
+        gold, test = (own_brackets(PhraseTree.read(random_tree(chance, words))) for _ in range(2))
         plainly = sum(
             any(
                 g.start < t.start < g.stop < t.stop or t.start < g.start < t.stop < g.stop

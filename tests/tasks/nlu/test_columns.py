@@ -9,7 +9,7 @@ import pytest
 from goldsuite.formats import recognition
 from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case, Record
-from goldsuite.tasks.nlu.compare import Facts
+from goldsuite.tasks.nlu.compare import UtteranceFacts
 from goldsuite.tasks.nlu.task import NluTask, answer, golden
 from tests.support import plain_nlu
 from tests.support.nlu import lines
@@ -68,7 +68,7 @@ def test_a_batch_is_scored_as_its_cases_are_one_by_one(size):
         compared = task.compare_batch(batch, frozenset()).one_by_one(task.traits)
         for (case, output), found in zip(given, compared, strict=True):
             expected = plain_nlu.compare(golden(case), output and answer(case, output))
-            slot_facts = list(map(list, Facts(*found.facts)[3:8]))
+            slot_facts = list(map(list, UtteranceFacts(*found.facts)[3:8]))
             assert (found.divergences, +Counter(found.counts), slot_facts) == expected, case
             kinds.update(divergence.kind for divergence in found.divergences)
     assert size < 2500 or kinds.keys() == task.kinds.keys() - {"other"}

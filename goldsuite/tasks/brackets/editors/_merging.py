@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from goldsuite.model.errors import some
-from goldsuite.tasks.brackets.spans import Alignment
-from goldsuite.tasks.brackets.tree import EMPTY, Node, Tree
+from goldsuite.tasks.brackets.spans import Overlay
+from goldsuite.tasks.brackets.tree import EMPTY, Constituent, PhraseTree
 
 
-def merged(aligned: Alignment) -> list[Node]:
+def merged(aligned: Overlay) -> list[Constituent]:
     """What is not scored stays with the phrases that both trees have, unless the output says it."""
     gold = aligned.gold
     test = aligned.test
@@ -28,7 +28,7 @@ def merged(aligned: Alignment) -> list[Node]:
     return _wrapped_like(gold, nodes)
 
 
-def losses(gold: Tree, nodes: Sequence[Node]) -> list[str]:
+def losses(gold: PhraseTree, nodes: Sequence[Constituent]) -> list[str]:
     """A note of what the golden had, besides its brackets and tags, and the nodes lack."""
     lost = list(_unscored(gold.nodes))
     for kept in _unscored(nodes):
@@ -37,7 +37,7 @@ def losses(gold: Tree, nodes: Sequence[Node]) -> list[str]:
     return [f"the golden loses {some(lost, 10)}"] if lost else []
 
 
-def _unscored(nodes: Sequence[Node]) -> Iterator[str]:
+def _unscored(nodes: Sequence[Constituent]) -> Iterator[str]:
     for node in nodes:
         if node.label == EMPTY:
             yield f"the empty element {node.word}"
@@ -46,9 +46,9 @@ def _unscored(nodes: Sequence[Node]) -> Iterator[str]:
 
 
 def _with_empty_elements(
-    nodes: Sequence[Node], gold: Tree, test: Tree, twin_of: dict[int, int]
-) -> list[Node]:
-    before: defaultdict[int, list[Node]] = defaultdict(list)
+    nodes: Sequence[Constituent], gold: PhraseTree, test: PhraseTree, twin_of: dict[int, int]
+) -> list[Constituent]:
+    before: defaultdict[int, list[Constituent]] = defaultdict(list)
     # Where two go before the same node, the deeper one still belongs to the phrase that ends there.
     for place, empty in sorted(enumerate(gold.nodes), key=lambda found: -found[1].depth):
         if empty.start < empty.stop or empty.parent not in twin_of:
@@ -62,7 +62,7 @@ def _with_empty_elements(
     return joined + before[len(nodes)]
 
 
-def _gap(tree: Tree, parent: int, words_before: int) -> int | None:
+def _gap(tree: PhraseTree, parent: int, words_before: int) -> int | None:
     """The place between a phrase's children that has so many words before it, if there is one."""
     end = tree.end_of(parent)
     for place in range(parent + 1, end):
@@ -71,7 +71,7 @@ def _gap(tree: Tree, parent: int, words_before: int) -> int | None:
     return end if tree.nodes[parent].stop == words_before else None
 
 
-def _wrapped_like(gold: Tree, nodes: list[Node]) -> list[Node]:
+def _wrapped_like(gold: PhraseTree, nodes: list[Constituent]) -> list[Constituent]:
     """With the golden's outer bracket, since evalb scores one kind and not the other."""
     wrapper = gold.nodes[0]
     if nodes[0].is_wrapper and wrapper.is_wrapper:

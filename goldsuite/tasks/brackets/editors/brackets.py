@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from goldsuite.formats.editing.editor import EditRules, Revision
+from goldsuite.formats.editing.editor import EditRules, RevisedRecord
 from goldsuite.formats.editing.records import RecordEditor
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Record
@@ -11,32 +11,32 @@ from goldsuite.model.text import squeezed
 from goldsuite.tasks.brackets.compare import compare
 from goldsuite.tasks.brackets.editors._merging import losses, merged
 from goldsuite.tasks.brackets.formats.brackets import TEXT, entry_of
-from goldsuite.tasks.brackets.spans import Alignment
-from goldsuite.tasks.brackets.tree import ATOM, Tree, written
+from goldsuite.tasks.brackets.spans import Overlay
+from goldsuite.tasks.brackets.tree import ATOM, PhraseTree, written
 
 
 class BracketsEditor(RecordEditor):
     """Comments, and the other trees, stay as they are."""
 
     def written(self, record: Record, output: str) -> str:
-        return _in_layout_of(record.body, written(Tree.read(output).nodes))
+        return _in_layout_of(record.body, written(PhraseTree.read(output).nodes))
 
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         record = self.records[index]
-        aligned = Alignment(Tree.read(record.body), Tree.read(output))
+        aligned = Overlay(PhraseTree.read(record.body), PhraseTree.read(output))
         if edit_rules.snapshot:
             return self._replaced(index, aligned.gold, self.written(record, output))
         if not compare(aligned).divergences:
-            return Revision([])
+            return RevisedRecord([])
         _check_same_words(aligned)
         nodes = merged(aligned)
         revision = self._replaced(index, aligned.gold, self.written(record, written(nodes)))
-        return Revision(revision.splices, losses(aligned.gold, nodes))
+        return RevisedRecord(revision.splices, losses(aligned.gold, nodes))
 
-    def _replaced(self, index: int, was: Tree, body: str) -> Revision:
+    def _replaced(self, index: int, was: PhraseTree, body: str) -> RevisedRecord:
         """Where the words change, a comment keeps the text that the system is given."""
         text = self.records[index].text
-        if " ".join(was.words) == text != " ".join(Tree.read(body).words):
+        if " ".join(was.words) == text != " ".join(PhraseTree.read(body).words):
             body = f"# text: {text}\n{body}"
         return self.rewrite(index, body)
 
@@ -55,7 +55,7 @@ class BracketsEditor(RecordEditor):
         return self.at_end(entries if self.text.endswith("\n\n") else gap + entries)
 
 
-def _check_same_words(aligned: Alignment) -> None:
+def _check_same_words(aligned: Overlay) -> None:
     """They may be cut or escaped in another way."""
     ours = squeezed("".join(aligned.gold.words))
     theirs = squeezed("".join(aligned.test.words))
@@ -70,7 +70,7 @@ def _in_layout_of(body: str, tree: str) -> str:
         atoms = iter(ATOM.findall(tree))
         return ATOM.sub(lambda _: next(atoms), body)
     margin = body[: body.index("(")]
-    lines = written(Tree.read(tree).nodes, indented=body.count("\n") > 1).split("\n")[:-1]
+    lines = written(PhraseTree.read(tree).nodes, indented=body.count("\n") > 1).split("\n")[:-1]
     return "".join(f"{margin}{line}\n" for line in lines)
 
 

@@ -7,11 +7,11 @@ from itertools import islice
 
 from goldsuite.files.source import Source
 from goldsuite.formats.format import Format, Written
-from goldsuite.formats.headings import Heading, heading_of
+from goldsuite.formats.headings import RecordComments, heading_of
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
-from goldsuite.tasks.brackets.tree import Tree, words_in, written
+from goldsuite.tasks.brackets.tree import PhraseTree, words_in, written
 
 # Besides comments: the Penn Treebank's copyright notice, and the Chinese Treebank's markup.
 _COMMENT = re.compile(r"\s*(?:[#%;]|\*x\*|</?[A-Za-z][^<>]*>(?!\s*\())")
@@ -22,7 +22,7 @@ _OPENING = re.compile(
 _SAMPLE = 20
 
 
-class Brackets(Format):
+class BracketsFormat(Format):
     """A record's body is its tree's lines. Comments above it may give its id, tags and text."""
 
     name = "brackets"
@@ -58,7 +58,7 @@ class Brackets(Format):
 
 def entry_of(record: Record, indented: bool = False) -> str:
     """A tree under its comments. Its text is stated where the words do not give it."""
-    tree = Tree.read(record.body)
+    tree = PhraseTree.read(record.body)
     text = one_line(record.text)
     stated = "" if text == one_line(" ".join(tree.words)) else f"# text: {text}\n"
     return heading_of(record.id, record.tags, "#") + stated + written(tree.nodes, indented)
@@ -68,7 +68,7 @@ def entry_of(record: Record, indented: bool = False) -> str:
 class _Entry:
     """A tree's lines. The layout says where it ends, so a wrong bracket harms no other tree."""
 
-    heading: Heading = field(default_factory=Heading)
+    heading: RecordComments = field(default_factory=RecordComments)
     text: str = ""
     lines: list[str] = field(default_factory=list)
     first: int = 0
@@ -96,7 +96,7 @@ class _Entry:
         body = "\n".join(self.lines) + "\n"
         record = Record(self.heading.id, "", body, self.first, self.heading.tags)
         try:
-            words = Tree.read(body).words
+            words = PhraseTree.read(body).words
         except InputError as error:
             record.error = error
             words = words_in(body)
@@ -113,4 +113,4 @@ def _indent(line: str) -> int:
     return len(spaced) - len(spaced.lstrip())
 
 
-PLUGIN = Brackets()
+PLUGIN = BracketsFormat()

@@ -7,7 +7,7 @@ from typing import Any
 
 from goldsuite.formats import jsonfile
 from goldsuite.formats.editing import cutting, json_values
-from goldsuite.formats.editing.editor import Editor, EditRules, Revision
+from goldsuite.formats.editing.editor import Editor, EditRules, RevisedRecord
 from goldsuite.formats.editing.json_values import Span, Spelling
 from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.model.cases import Record
@@ -21,19 +21,19 @@ class CallsEditor(Editor):
 
     can_widen = True
 
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         gold = records.golden(self.records[index].body)
         test = records.answer(output)
         calls = revising.accepted(gold, test)
         besides = records.besides_calls(test) if edit_rules.snapshot else {}
         lost = _matchers(gold.calls) - _matchers(call for _, call in calls)
         notes = [f"the matcher {matcher} no longer holds, and is gone" for matcher in lost]
-        return Revision([self._splice(index, calls, besides)], notes)
+        return RevisedRecord([self._splice(index, calls, besides)], notes)
 
-    def widen(self, index: int, output: str) -> Revision:
+    def widen(self, index: int, output: str) -> RevisedRecord:
         gold = records.golden(self.records[index].body)
         calls = revising.widened(gold, records.answer(output))
-        return Revision([self._splice(index, calls, {})])
+        return RevisedRecord([self._splice(index, calls, {})])
 
     def append(self, added: Sequence[Record]) -> list[Splice]:
         spell = Spelling.of(self.text)
@@ -54,13 +54,13 @@ class CallsEditor(Editor):
             return self.revise(index, output, edit_rules).splices[0].text + "\n", ".json"
         return self.text[slice(*self._spans[index])] + "\n", ".json"
 
-    def rewrite(self, index: int, draft: str) -> Revision:
+    def rewrite(self, index: int, draft: str) -> RevisedRecord:
         text = draft.strip()
         fields = records.fields_of(text)
         start, stop = self._spans[index]
         if "\n" in text and "\n" not in self.text[start:stop]:
             text = Spelling.of(self.text)(fields)
-        return Revision([Splice(start, stop, text)])
+        return RevisedRecord([Splice(start, stop, text)])
 
     @property
     def _is_array(self) -> bool:

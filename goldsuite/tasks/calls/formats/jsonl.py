@@ -20,13 +20,13 @@ _KEYS_OF_UTTERANCES = ("intent", "slots", "tags", "entities")
 _LIKE_A_REFERENCE = re.compile(r"(?i).*(expect|gold|answer|call|truth).*")
 
 
-class _Heading(msgspec.Struct):
+class _CallsKeys(msgspec.Struct):
     id: str | int | None = None
     case_tags: tuple[str, ...] = ()
     metadata: dict[str, Any] | None = None
 
 
-class Jsonl(Format):
+class CallsJsonl(Format):
     """Records with `text` or `messages`, and `calls`."""
 
     name = "jsonl"
@@ -111,12 +111,12 @@ def record(value: Any, line: int = 1) -> Record:
     return found
 
 
-def _heading(fields: dict[str, Any]) -> _Heading:
+def _heading(fields: dict[str, Any]) -> _CallsKeys:
     try:
-        return msgspec.convert(dict(fields), _Heading)
+        return msgspec.convert(dict(fields), _CallsKeys)
     except msgspec.ValidationError as error:
         cure = 'Write "id": "7", "case_tags": ["a", "b"] and "metadata": {"source": "chat"}.'
         raise InputError(f"not a record: {error}", cure) from None
 
 
-PLUGIN = Jsonl()
+PLUGIN = CallsJsonl()

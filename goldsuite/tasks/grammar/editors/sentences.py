@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 
-from goldsuite.formats.editing.editor import EditRules, Revision
+from goldsuite.formats.editing.editor import EditRules, RevisedRecord
 from goldsuite.formats.editing.records import RecordEditor
 from goldsuite.formats.editing.splices import Splice
-from goldsuite.formats.headings import Heading
+from goldsuite.formats.headings import RecordComments
 from goldsuite.model.cases import Record
 from goldsuite.tasks.grammar.formats.sentences import listed
 from goldsuite.tasks.grammar.judgement import Judgement
@@ -18,11 +18,11 @@ class SentencesEditor(RecordEditor):
     def written(self, record: Record, output: str) -> str:
         return _lines(record, output, with_readings=False)
 
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         record = self.records[index]
         lines = _lines(record, output, with_readings=edit_rules.snapshot)
         if Judgement.of(lines) == Judgement.of(record.body):
-            return Revision([])
+            return RevisedRecord([])
         return self.rewrite(index, lines)
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
@@ -46,7 +46,7 @@ class SentencesEditor(RecordEditor):
 
 
 def _gives_tags(line: str) -> bool:
-    heading = Heading()
+    heading = RecordComments()
     heading.read(line)
     return bool(heading.tags)
 

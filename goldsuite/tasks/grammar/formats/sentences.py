@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from goldsuite.files.source import Source
 from goldsuite.formats.format import Format, Written
-from goldsuite.formats.headings import Heading, heading_of
+from goldsuite.formats.headings import RecordComments, heading_of
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted
 from goldsuite.tasks.grammar.judgement import DETAIL, Judgement
@@ -37,7 +37,7 @@ class SentencesFormat(Format):
         return bool(sentences) and not _STRUCTURED.match(sentences[0])
 
     def read(self, source: Source) -> Iterator[Record]:
-        heading = Heading()
+        heading = RecordComments()
         tags: tuple[str, ...] = ()
         above = ""
         for number, raw in source.lines():
@@ -48,7 +48,7 @@ class SentencesFormat(Format):
                 tags = heading.tags or tags
                 lines = [above, line] if DETAIL.fullmatch(above) else [line]
                 yield _record(heading.id, lines, number, tags)
-                heading = Heading()
+                heading = RecordComments()
             else:
                 heading.read(line)
             above = line
@@ -63,7 +63,7 @@ class SentencesFormat(Format):
     def unread(self, source: Source) -> list[str]:
         lines = filter(None, (line.strip() for _, line in source.lines()))
         others = (line for line in lines if not _is_sentence(line) and not DETAIL.fullmatch(line))
-        return ["comments and settings"] * any(not Heading.holds(line) for line in others)
+        return ["comments and settings"] * any(not RecordComments.holds(line) for line in others)
 
     def write(self, records: Sequence[Record]) -> Written:
         return Written({"": listed(records).encode()}, {})

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from goldsuite.formats.editing.editor import CONVERT, Editor, EditRules, Revision
+from goldsuite.formats.editing.editor import CONVERT, Editor, EditRules, RevisedRecord
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
@@ -46,7 +46,7 @@ class UtteranceEditor(Editor):
                 break
         return blank
 
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         gold = jsonl.utterance(self.records[index].body)
         update = self._to_agree(gold, output, edit_rules, self._room(edit_rules))
         self.check_intent(update.intent)
@@ -90,12 +90,12 @@ class UtteranceEditor(Editor):
             format.room if edit_rules.snapshot and isinstance(format, NluFormat) else Detail.NOTHING
         )
 
-    def _revision(self, index: int, update: Update) -> Revision:
+    def _revision(self, index: int, update: Update) -> RevisedRecord:
         if update.intent is None and update.slots is None and update.other_keys is None:
-            return Revision([])
+            return RevisedRecord([])
         if not self._holds_spanless:
             require_spans(update.slots or ())
-        return Revision(self.update(index, update), list(update.notes()))
+        return RevisedRecord(self.update(index, update), list(update.notes()))
 
     def append(self, records: Sequence[Record]) -> list[Splice]:
         utterances = [self._fitted(as_reference(record)) for record in records]
@@ -103,7 +103,7 @@ class UtteranceEditor(Editor):
             self.check_intent(utterance.intent)
             if not self._holds_spanless:
                 require_spans(utterance.slots or ())
-            if utterance.context and not isinstance(self.part.format, jsonl.Jsonl):
+            if utterance.context and not isinstance(self.part.format, jsonl.UtterancesJsonl):
                 raise InputError("the golden's format cannot hold its earlier turns", CONVERT)
         if self.records:
             return self.add(utterances)
@@ -117,7 +117,7 @@ class UtteranceEditor(Editor):
             return drafted(gold), ".txt"
         return drafted(self._to_agree(gold, output, edit_rules, Detail.NOTHING).result), ".txt"
 
-    def rewrite(self, index: int, draft: str) -> Revision:
+    def rewrite(self, index: int, draft: str) -> RevisedRecord:
         gold = jsonl.utterance(self.records[index].body)
         return self._revision(
             index, update_for(gold, undrafted(draft, gold), EditRules(), exact=True)

@@ -13,7 +13,7 @@ from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, offsets
 from goldsuite.tasks.nlu.formats import bio, jsonl
-from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, Block, Row
+from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, TokenLines, TokenRow
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
@@ -26,14 +26,14 @@ _FILLED_LINES = re.compile(r"(?:[^\S\n]*\S.*\n)*")
 _TABBED, _SPACED = re.compile(r"\S(?:[^\t\n]*\S)?"), re.compile(r"\S+")
 _FILLERS = ("_", "-", "-X-")
 
-Change = tuple[tuple[int, int], str]
+CellEdit = tuple[tuple[int, int], str]
 
 
 class BioEditor(UtteranceEditor):
     def update(self, index: int, update: Update) -> list[Splice]:
         block = self._blocks[index]
         layout = self._layout.of_block(block)
-        changes: list[Change] = []
+        changes: list[CellEdit] = []
         if update.intent is not None:
             changes += [(found.span(1), update.intent) for found in self._all(_INTENT, block)]
             changes += self._intent_cells(block, layout, update)
@@ -67,7 +67,7 @@ class BioEditor(UtteranceEditor):
         spans = (span for index in indices for span in self._extent(self._blocks[index]))
         return deletions(cutting.of_lines(self.text, spans))
 
-    def _extent(self, block: Block) -> Iterator[tuple[int, int]]:
+    def _extent(self, block: TokenLines) -> Iterator[tuple[int, int]]:
         """Its lines. Past a blank line, only the comments that are read are its own."""
         if not block.lines:
             comments = _FILLED_LINES.match(self.text, self.lines(block.line)[0])
@@ -100,7 +100,7 @@ class BioEditor(UtteranceEditor):
         raise source.error(f"a golden {what} is read, but cannot be edited in place", CONVERT)
 
     @cached_property
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[TokenLines]:
         return list(self._layout.blocks(self.part.source))
 
     @cached_property
@@ -116,7 +116,9 @@ class BioEditor(UtteranceEditor):
             return self._layout.scheme.outside
         return self._marks.get(tag[0], tag[0]) + tag[1:]
 
-    def _intent_cells(self, block: Block, layout: TokenLayout, update: Update) -> Iterator[Change]:
+    def _intent_cells(
+        self, block: TokenLines, layout: TokenLayout, update: Update
+    ) -> Iterator[CellEdit]:
         if layout.intent is None:
             return
         for row in block.rows:
@@ -124,8 +126,8 @@ class BioEditor(UtteranceEditor):
                 yield self._span(row, layout, layout.intent), update.intent or "_"
 
     def _tag_cells(
-        self, block: Block, layout: TokenLayout, gold: Utterance, slots: Sequence[Slot]
-    ) -> Iterator[Change]:
+        self, block: TokenLines, layout: TokenLayout, gold: Utterance, slots: Sequence[Slot]
+    ) -> Iterator[CellEdit]:
         (column,) = layout.tags
         tags = self.tags(gold, slots)
         following = "O"
@@ -138,19 +140,19 @@ class BioEditor(UtteranceEditor):
             if layout.scheme.read(cells[column]) != (tag,):
                 yield self._span(row, layout, column), self._spelled(tag)
 
-    def _cells(self, row: Row) -> list[re.Match[str]]:
+    def _cells(self, row: TokenRow) -> list[re.Match[str]]:
         """The cells of a row that are not empty."""
         pattern = _TABBED if row.is_tabbed else _SPACED
         return list(pattern.finditer(self.text, *self.lines(row.line)))
 
-    def _span(self, row: Row, layout: TokenLayout, column: int) -> tuple[int, int]:
+    def _span(self, row: TokenRow, layout: TokenLayout, column: int) -> tuple[int, int]:
         """A token may hold spaces or be blank, so a cell after it is counted from the end."""
         cells = layout.cells(row)
         if column < layout.token:
             return self._cells(row)[sum(map(bool, cells[:column]))].span()
         return self._cells(row)[-sum(map(bool, cells[column:]))].span()
 
-    def _all(self, pattern: re.Pattern[str], block: Block) -> Iterator[re.Match[str]]:
+    def _all(self, pattern: re.Pattern[str], block: TokenLines) -> Iterator[re.Match[str]]:
         """The comments of a block that match."""
         starts = (self.lines(line)[0] for line in range(block.line, block.rows[0].line))
         return filter(None, (pattern.match(self.text, start) for start in starts))

@@ -10,7 +10,7 @@ from goldsuite.tasks.nlu.formats import _names, delimited, table, xlsx
 from goldsuite.tasks.nlu.formats._dialects import find
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     """A JSON value, a row by its columns' names, or the error that stands in its place."""
 
     line: int
@@ -24,7 +24,7 @@ def is_json(source: Source) -> bool:
     return source.head.lstrip().startswith(("{", "["))
 
 
-def of_json(source: Source, path: str | None) -> Iterator[Entry]:
+def of_json(source: Source, path: str | None) -> Iterator[FileEntry]:
     """The file's values, or those that `path` lists in them. Lists by name are splits."""
     if source.head.lstrip().startswith("{") and jsonfile.is_lines(source):
         values = jsonfile.parsed(source.lines())
@@ -33,7 +33,7 @@ def of_json(source: Source, path: str | None) -> Iterator[Entry]:
     for line, value in values:
         found = find(path, value) if path else value
         if isinstance(value, InputError):
-            yield Entry(line, value)
+            yield FileEntry(line, value)
         elif path and isinstance(found, dict):
             for split, listed in found.items():
                 yield from _listed(listed, line, [split])
@@ -41,15 +41,15 @@ def of_json(source: Source, path: str | None) -> Iterator[Entry]:
             yield from _listed(found, line, ())
 
 
-def _listed(value: Any, line: int, tags: Sequence[str]) -> Iterator[Entry]:
+def _listed(value: Any, line: int, tags: Sequence[str]) -> Iterator[FileEntry]:
     is_list = isinstance(value, list) and not (value and isinstance(value[0], str))
     for item in value if is_list else [value]:
         if item is not None:
             placed = item[-1] if isinstance(item, list) and item else item
-            yield Entry(jsonfile.line_of(placed, line), item, tags)
+            yield FileEntry(jsonfile.line_of(placed, line), item, tags)
 
 
-def of_table(source: Source, columns: Collection[str]) -> Iterator[Entry]:
+def of_table(source: Source, columns: Collection[str]) -> Iterator[FileEntry]:
     """The rows below the header that has most of these columns, in each sheet that has one."""
     is_workbook = xlsx.PLUGIN.recognises(source)
     sheets = (
@@ -67,7 +67,7 @@ def of_table(source: Source, columns: Collection[str]) -> Iterator[Entry]:
                 raise source.error(f"two columns are called {name!r}", "Rename one.", header.line)
         for line, cells in table.below(header, sheets[sheet], ragged=is_workbook):
             if isinstance(cells, InputError):
-                yield Entry(line, cells)
+                yield FileEntry(line, cells)
             else:
                 row = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
-                yield Entry(line, row, [sheet] if len(found) > 1 else ())
+                yield FileEntry(line, row, [sheet] if len(found) > 1 else ())

@@ -11,7 +11,7 @@ from goldsuite.tasks.nlu.formats import other_keys
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file
 
 
-class JsonLines(NluFormat[str]):
+class UtteranceLines(NluFormat[str]):
     suffixes = (".jsonl", ".json")
 
     @abstractmethod

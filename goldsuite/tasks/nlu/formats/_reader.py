@@ -14,7 +14,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats import _dialects, _entries, _names, other_keys, table
 from goldsuite.tasks.nlu.formats._dialects import PARTS, Dialect, find, take
-from goldsuite.tasks.nlu.formats._entries import Entry
+from goldsuite.tasks.nlu.formats._entries import FileEntry
 from goldsuite.tasks.nlu.formats.records import attempt, broken, from_dict
 from goldsuite.tasks.nlu.utterance import Utterance
 
@@ -37,12 +37,12 @@ class _Reading:
     def _is_json(self) -> bool:
         return _entries.is_json(self.source)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[FileEntry]:
         if self._is_json:
             return _entries.of_json(self.source, self.fields.get("records"))
         return _entries.of_table(self.source, self._keys)
 
-    def skips(self, entry: Entry) -> bool:
+    def skips(self, entry: FileEntry) -> bool:
         if isinstance(entry.value, InputError):
             return False
         if not self._is_json and not any(cell.strip() for cell in entry.value.values()):
@@ -73,7 +73,7 @@ class _Reading:
         read = self._keys.union(self._usual(value).values())
         return {key: inner for key, inner in value.items() if key not in read}
 
-    def record(self, entry: Entry) -> Record:
+    def record(self, entry: FileEntry) -> Record:
         if isinstance(entry.value, InputError):
             return broken(entry.value, entry.line)
         text = _text(find(self.fields.get("text", "text"), entry.value))
@@ -84,7 +84,7 @@ class _Reading:
             found.metadata = other_keys.metadata(nested | self.others(entry.value))
         return found
 
-    def _utterance(self, entry: Entry) -> Utterance:
+    def _utterance(self, entry: FileEntry) -> Utterance:
         for sign, cause in self.refusals.items():
             if find(sign, entry.value):
                 raise InputError(cause, _STATE)
@@ -146,7 +146,7 @@ def _intent(value: Any) -> Any:
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
-class Records(Format):
+class DialectFormat(Format):
     """A tool's JSON or table. It is read, and never written or edited."""
 
     task = "nlu"
@@ -225,7 +225,7 @@ def _merged(dialects: Sequence[Dialect]) -> dict[str, str]:
     return {part: path for dialect in dialects for part, path in dialect.fields.items()}
 
 
-class _Stated(Records):
+class _Stated(DialectFormat):
     """Records as a suite's `fields` describes them, on top of any dialect that the file shows."""
 
     name = "records"
@@ -237,7 +237,7 @@ class _Stated(Records):
         return not source.path.is_dir()
 
     def _reading(self, source: Source) -> _Reading:
-        tools = [format for format in every_format("nlu") if isinstance(format, Records)]
+        tools = [format for format in every_format("nlu") if isinstance(format, DialectFormat)]
         shown = next(filter(None, (list(tool.dialects_of(source)) for tool in tools)), [])
         labelled = "intent" in self._fields or "slots" in self._fields
         refusals = {} if labelled else {k: v for one in shown for k, v in one.refusals.items()}

@@ -1,10 +1,10 @@
 """CLINC150's pairs of a text and its intent. The name of a split becomes a tag."""
 
 from goldsuite.tasks.nlu.formats._dialects import Dialect
-from goldsuite.tasks.nlu.formats._reader import Records
+from goldsuite.tasks.nlu.formats._reader import DialectFormat
 
 
-class Clinc150(Records):
+class Clinc150(DialectFormat):
     name = "clinc150"
     mark = r'\A\s*(?:\{\s*"[^"]*"\s*:\s*(?:\[\s*\]\s*,\s*"[^"]*"\s*:\s*)*)?\[\s*\[\s*"'
     dialects = (

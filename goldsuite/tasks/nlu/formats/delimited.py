@@ -14,7 +14,7 @@ from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import _names, other_keys, table
-from goldsuite.tasks.nlu.formats.table import Entry, Header, Row
+from goldsuite.tasks.nlu.formats.table import Entry, Header, TableRow
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file
 from goldsuite.tasks.nlu.utterance import Utterance
 
@@ -91,7 +91,7 @@ class Delimited(NluFormat[Entry]):
         raise source.error("no header names the column of texts", table.HEADER_CURE, 1)
 
 
-def rows_under(source: Source, columns: Collection[str]) -> list[Row]:
+def rows_under(source: Source, columns: Collection[str]) -> list[TableRow]:
     """A file's rows, cut at the separator under which a header has most of these columns."""
     lines = [line + "\n" for _, line in source.lines()]
 
@@ -119,7 +119,7 @@ def _dialect(head: str, preferred: str) -> tuple[str, Header] | None:
     return max(found, key=lambda f: (f[1].is_full, len(f[1].names)), default=None)
 
 
-def _rows(lines: Sequence[str], separator: str, header: Header | None = None) -> Iterator[Row]:
+def _rows(lines: Sequence[str], separator: str, header: Header | None = None) -> Iterator[TableRow]:
     """The rows that are not blank. One with broken quotes costs its own line only."""
     at = header.line - 1 if header else 0
     # A space after a separator is padding, unless offsets may count it.
@@ -127,7 +127,7 @@ def _rows(lines: Sequence[str], separator: str, header: Header | None = None) ->
     return _cut(lines, separator, at, padded)
 
 
-def _cut(lines: Sequence[str], separator: str, at: int, padded: bool) -> Iterator[Row]:
+def _cut(lines: Sequence[str], separator: str, at: int, padded: bool) -> Iterator[TableRow]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
     def rest() -> Iterator[str]:

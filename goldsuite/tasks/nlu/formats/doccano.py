@@ -1,7 +1,7 @@
 """doccano's exports, whose `label` holds classes or spans, by the kind of project."""
 
 from goldsuite.tasks.nlu.formats._dialects import Dialect
-from goldsuite.tasks.nlu.formats._reader import Records
+from goldsuite.tasks.nlu.formats._reader import DialectFormat
 
 _LABEL = "not_null(label, labels)"
 _CLASSES = f"type({_LABEL}[0]) == 'string' && !tokens && !words"
@@ -13,7 +13,7 @@ _NUMBERED = {
 }
 
 
-class Doccano(Records):
+class Doccano(DialectFormat):
     name = "doccano"
     precedence = 34
     mark = (

@@ -1,10 +1,10 @@
 """HWU64's table, with slots marked inline. Its `question` is only the prompt for the text."""
 
 from goldsuite.tasks.nlu.formats._dialects import Dialect
-from goldsuite.tasks.nlu.formats._reader import Records
+from goldsuite.tasks.nlu.formats._reader import DialectFormat
 
 
-class Hwu64(Records):
+class Hwu64(DialectFormat):
     name = "hwu64"
     is_table = True
     mark = "(?i)answer.?annotation"

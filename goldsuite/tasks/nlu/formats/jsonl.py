@@ -31,7 +31,7 @@ __all__ = ["body", "from_dict", "is_lines", "label", "loads", "record", "utteran
 _ABSENT = msgspec.Raw()
 
 
-class _Heading(msgspec.Struct, gc=False):
+class _UtteranceKeys(msgspec.Struct, gc=False):
     """As much of a record as pairing needs; the rest is skipped unread."""
 
     text: str | None = None
@@ -42,7 +42,7 @@ class _Heading(msgspec.Struct, gc=False):
     context: msgspec.Raw = _ABSENT
 
 
-class _Native(_Heading, forbid_unknown_fields=True, gc=False):
+class _Native(_UtteranceKeys, forbid_unknown_fields=True, gc=False):
     """The same of a record with no other key, and so with no metadata to look for."""
 
     intent: msgspec.Raw = _ABSENT
@@ -66,11 +66,11 @@ class _Plain(msgspec.Struct, forbid_unknown_fields=True, gc=False):
 
 _plain = msgspec.json.Decoder(_Plain).decode
 _native = msgspec.json.Decoder(_Native).decode
-_heading = msgspec.json.Decoder(_Heading).decode
+_heading = msgspec.json.Decoder(_UtteranceKeys).decode
 _words = msgspec.json.Decoder(list[str]).decode
 
 
-class Jsonl(NluFormat[str]):
+class UtterancesJsonl(NluFormat[str]):
     name = "jsonl"
     suffixes = (".jsonl", ".ndjson", ".json")
     precedence = 10
@@ -174,7 +174,7 @@ def _from_line(line: str, number: int) -> Record:
         return broken(error, number)
 
 
-def _read_heading(line: str) -> tuple[_Heading, dict[str, str] | None]:
+def _read_heading(line: str) -> tuple[_UtteranceKeys, dict[str, str] | None]:
     try:
         return _native(line), None
     except msgspec.ValidationError:
@@ -193,4 +193,4 @@ def _from_value(value: Any, number: int, line: str = "") -> Record:
     return found
 
 
-PLUGIN = Jsonl()
+PLUGIN = UtterancesJsonl()

@@ -3,7 +3,7 @@
 from goldsuite.files.source import Source
 from goldsuite.tasks.nlu.formats import _entries
 from goldsuite.tasks.nlu.formats._dialects import Dialect, find
-from goldsuite.tasks.nlu.formats._reader import Records
+from goldsuite.tasks.nlu.formats._reader import DialectFormat
 
 _DONE = "(not_null(annotations, completions)[?!was_cancelled])"
 _RESULT = f"{_DONE}[0].result"
@@ -13,7 +13,7 @@ _VALUES = "sort(map(&to_string(value), result))"
 _SPAN = "{label: join('#', labels), start: start, end: end}"
 
 
-class LabelStudio(Records):
+class LabelStudio(DialectFormat):
     name = "label-studio"
     precedence = 37
     mark = r'"(?:from_name|completed_by|annotation_id)"|"labels"\s*:\s*\[\s*"'

@@ -1,7 +1,7 @@
 """LUIS's batch tests and exported apps, where a slot's end is its last character."""
 
 from goldsuite.tasks.nlu.formats._dialects import Dialect
-from goldsuite.tasks.nlu.formats._reader import Records
+from goldsuite.tasks.nlu.formats._reader import DialectFormat
 
 _SLOTS = (
     "[entities, entities[].children[], entities[].children[].children[]][]"
@@ -9,7 +9,7 @@ _SLOTS = (
 )
 
 
-class Luis(Records):
+class Luis(DialectFormat):
     name = "luis"
     mark = r'"(?:startPos|startCharIndex|luis_schema_version|LabeledTestSetUtterances)"'
     dialects = (

@@ -11,7 +11,7 @@ from goldsuite.formats import jsonfile
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.nlu.formats import marks, other_keys
-from goldsuite.tasks.nlu.formats._lines import JsonLines
+from goldsuite.tasks.nlu.formats._lines import UtteranceLines
 from goldsuite.tasks.nlu.formats.records import attempt, from_dict
 from goldsuite.tasks.nlu.formats.writing import marked
 from goldsuite.tasks.nlu.utterance import Utterance
@@ -22,7 +22,7 @@ _USUAL = ("annot_utt", "worker_id", "slot_method", "judgments", *_TAGS)
 _SHAPE = 'A record looks like {"intent": "set", "utt": "at six", "annot_utt": "at [time : six]"}.'
 
 
-class Massive(JsonLines):
+class Massive(UtteranceLines):
     name = "massive"
     precedence = 16
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block, row_of
+from goldsuite.tasks.nlu.formats.tokens.blocks import TokenLines, row_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
 from goldsuite.tasks.nlu.utterance import Utterance
@@ -35,14 +35,14 @@ class MixAtis(TokenColumns):
         is_plain = len(intents) > 1 or any(map(_INTENT_NAME.search, intents))
         return is_plain and len(intents) > len(blocks) / 2
 
-    def blocks(self, source: Source) -> Iterator[Block]:
+    def blocks(self, source: Source) -> Iterator[TokenLines]:
         for block in super().blocks(source):
             last = row_of(*max(block.lines.items())) if len(block.lines) > 1 else None
             if last and len(last.cells) == 1 and not self.layout(source).has_tag(last):
                 block.comments["intent"] = block.lines.pop(last.line).strip()
             yield block
 
-    def utterance(self, block: Block, layout: TokenLayout) -> Utterance:
+    def utterance(self, block: TokenLines, layout: TokenLayout) -> Utterance:
         if "intent" not in block.comments:
             cure = "Put it on a line of its own, after the last token."
             raise InputError("the utterance has no intent", cure)

@@ -1,13 +1,13 @@
 """Prodigy's tasks, of which those that an annotator rejected or ignored are no cases."""
 
 from goldsuite.tasks.nlu.formats._dialects import Dialect
-from goldsuite.tasks.nlu.formats._reader import Records
+from goldsuite.tasks.nlu.formats._reader import DialectFormat
 
 _UNWANTED = "answer == 'reject' || answer == 'ignore'"
 _SPANS = f"(spans || `[]`)[?!({_UNWANTED})]"
 
 
-class Prodigy(Records):
+class Prodigy(DialectFormat):
     name = "prodigy"
     precedence = 36
     mark = (

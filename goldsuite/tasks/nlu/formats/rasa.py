@@ -8,7 +8,7 @@ from typing import Any
 
 from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile, yamlfile
-from goldsuite.formats.yamlfile import Node
+from goldsuite.formats.yamlfile import YamlNode
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.nlu.formats import _names, other_keys, rasa_shared
@@ -81,7 +81,9 @@ class Rasa(RasaData, NluFormat[tuple[str, str]]):
             found |= item.keys() - {"intent", "examples"}
             if kind == "intent" and "examples" in item:
                 listed = item["examples"].value
-                found |= {key for n in listed if isinstance(n, Node) for key in _keys(n)} - {"text"}
+                found |= {key for n in listed if isinstance(n, YamlNode) for key in _keys(n)} - {
+                    "text"
+                }
         return [f"the sections {some(sorted(found), 10)}"] if found else []
 
     def unscored(self, source: Source) -> Iterator[str]:
@@ -94,7 +96,7 @@ class Rasa(RasaData, NluFormat[tuple[str, str]]):
                 continue
             keys.update(item)
             listed = item["examples"].value if "examples" in item else ""
-            keys.update(key for node in listed if isinstance(node, Node) for key in _keys(node))
+            keys.update(key for node in listed if isinstance(node, YamlNode) for key in _keys(node))
             for _, example in _examples(source, item):
                 keys.update(other_keys.of_slots(_unmarked(example)[1]))
         yield from other_keys.named(keys, ("intent", "examples", "text"))
@@ -124,7 +126,9 @@ def _has_other_sections_alone(source: Source) -> bool:
     return bool(_OTHER_SECTIONS.search(text)) and not _NLU.search(text)
 
 
-def _synonyms(source: Source, listed: Sequence[tuple[str, str, dict[str, Node]]]) -> dict[str, str]:
+def _synonyms(
+    source: Source, listed: Sequence[tuple[str, str, dict[str, YamlNode]]]
+) -> dict[str, str]:
     return {
         rasa_shared.synonym_key(words): name
         for kind, name, item in listed
@@ -133,11 +137,13 @@ def _synonyms(source: Source, listed: Sequence[tuple[str, str, dict[str, Node]]]
     }
 
 
-def _keys(node: Node) -> list[str]:
+def _keys(node: YamlNode) -> list[str]:
     return list(node.value) if isinstance(node.value, dict) else []
 
 
-def items(source: Source, documents: Sequence[Node]) -> list[tuple[str, str, dict[str, Node]]]:
+def items(
+    source: Source, documents: Sequence[YamlNode]
+) -> list[tuple[str, str, dict[str, YamlNode]]]:
     """Each item under `nlu:`, after its kind and its name."""
     found = []
     for document in documents:
@@ -160,7 +166,7 @@ def items(source: Source, documents: Sequence[Node]) -> list[tuple[str, str, dic
     return found
 
 
-def _examples(source: Source, item: Mapping[str, Node]) -> Iterator[tuple[int, str]]:
+def _examples(source: Source, item: Mapping[str, YamlNode]) -> Iterator[tuple[int, str]]:
     if (node := item.get("examples")) is None or node.value == "":
         return
     if isinstance(node.value, list):

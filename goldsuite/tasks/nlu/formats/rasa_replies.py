@@ -9,7 +9,7 @@ from goldsuite.formats import jsonfile
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.nlu.formats import other_keys
-from goldsuite.tasks.nlu.formats._lines import JsonLines
+from goldsuite.tasks.nlu.formats._lines import UtteranceLines
 from goldsuite.tasks.nlu.formats.rasa_shared import entities, from_reply
 from goldsuite.tasks.nlu.formats.records import broken, record
 from goldsuite.tasks.nlu.utterance import Utterance
@@ -20,7 +20,7 @@ _INTENT = re.compile(r'"intent"\s*:\s*([{"])')
 _READ = ("id", "text", "intent", "entities", "intent_ranking")
 
 
-class RasaReplies(JsonLines):
+class RasaReplies(UtteranceLines):
     name = "rasa-replies"
     precedence = 14
 

@@ -30,7 +30,7 @@ _COLUMNS = ("id", "text", "intent", "slots", "case_tags")
 _OFFSETS = re.compile(r"\s*(\d{1,9}):(\d{1,9}):(\S.*?)\s*")
 _JSON_LIST = re.compile(r"\[\s*[\[\]{(]")
 
-Row = tuple[int, Sequence[str] | InputError]
+TableRow = tuple[int, Sequence[str] | InputError]
 Entry = dict[str, str]
 
 
@@ -65,7 +65,7 @@ class Header:
         return [name for place, name in enumerate(self.names) if name.strip() and place not in read]
 
 
-def find_header(rows: Iterable[Row]) -> Header | None:
+def find_header(rows: Iterable[TableRow]) -> Header | None:
     """The first row that names the text and a label; failing that, the text alone."""
     headers = [
         Header(line, cells)
@@ -77,7 +77,7 @@ def find_header(rows: Iterable[Row]) -> Header | None:
     return max(headers, key=lambda h: (h.is_full, h.is_full or _width(h.names) > 1), default=None)
 
 
-def header_with(columns: Collection[str], rows: Iterable[Row]) -> Header | None:
+def header_with(columns: Collection[str], rows: Iterable[TableRow]) -> Header | None:
     """The first row that names most of these columns, if any names one."""
     best = None
     most = 0
@@ -99,7 +99,7 @@ def unread(headers: Iterable[Header]) -> list[str]:
     return [f"the columns {some(names)}"] if names else []
 
 
-def unscored(header: Header, rows: Iterable[Row]) -> Iterator[str]:
+def unscored(header: Header, rows: Iterable[TableRow]) -> Iterator[str]:
     """The columns that are not read and not blank, and the other keys of slots in JSON."""
     columns = header.columns()
     read = [header.names[place] for place in columns.values()]
@@ -120,7 +120,7 @@ def unscored(header: Header, rows: Iterable[Row]) -> Iterator[str]:
 
 
 def records(
-    header: Header, rows: Iterable[Row], tags: Sequence[str] = (), ragged: bool = False
+    header: Header, rows: Iterable[TableRow], tags: Sequence[str] = (), ragged: bool = False
 ) -> Iterator[Record]:
     """The rows below the header. With `ragged`, cells beyond it are notes and not a fault."""
     columns = header.columns()
@@ -142,7 +142,7 @@ def records(
             yield found
 
 
-def below(header: Header, rows: Iterable[Row], ragged: bool) -> Iterator[Row]:
+def below(header: Header, rows: Iterable[TableRow], ragged: bool) -> Iterator[TableRow]:
     """The rows under a header, less its repeats. One that is too wide comes as an error."""
     width = len(header.names)
     for line, cells in rows:
@@ -155,7 +155,7 @@ def below(header: Header, rows: Iterable[Row], ragged: bool) -> Iterator[Row]:
             yield line, cells
 
 
-def _holds_bio(rows: Sequence[Row], place: int) -> bool:
+def _holds_bio(rows: Sequence[TableRow], place: int) -> bool:
     listed = (cells for _, cells in rows if not isinstance(cells, InputError))
     words = (cell_words(cells[place]) for cells in listed if place < len(cells))
     return any(are_tags(tags) or (len(tags) > 1 and "O" in tags) for tags in words)

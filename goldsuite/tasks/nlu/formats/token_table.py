@@ -8,7 +8,7 @@ from goldsuite.formats.format import Format, Layout
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.nlu.formats import bio, xlsx
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block
+from goldsuite.tasks.nlu.formats.tokens.blocks import TokenLines
 from goldsuite.tasks.nlu.formats.tokens.detection import is_header
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
@@ -44,7 +44,7 @@ class TokenTable(TokenColumns):
     def layout(self, source: Source) -> TokenLayout:
         return super().layout(source.studied(_as_text))
 
-    def blocks(self, source: Source) -> Iterator[Block]:
+    def blocks(self, source: Source) -> Iterator[TokenLines]:
         return super().blocks(source.studied(_as_text))
 
     def with_layout(self, layout: Layout) -> Format | None:

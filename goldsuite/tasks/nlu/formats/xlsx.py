@@ -14,7 +14,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.tasks.nlu.formats import other_keys, table
 from goldsuite.tasks.nlu.formats.records import label
-from goldsuite.tasks.nlu.formats.table import Entry, Header, Mangled, Row
+from goldsuite.tasks.nlu.formats.table import Entry, Header, Mangled, TableRow
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat
 from goldsuite.tasks.nlu.utterance import Utterance
 
@@ -104,7 +104,7 @@ def _on_sheet(error: InputError, name: str) -> InputError:
     return InputError(f"{error.cause} (sheet {name!r})", error.cure, line=error.line)
 
 
-def _headers(source: Source, sheets: dict[str, list[Row]]) -> dict[str, Header]:
+def _headers(source: Source, sheets: dict[str, list[TableRow]]) -> dict[str, Header]:
     found = {}
     for name, rows in sheets.items():
         if header := table.find_header(rows[: table.TITLE_ROWS]):
@@ -118,7 +118,7 @@ def _headers(source: Source, sheets: dict[str, list[Row]]) -> dict[str, Header]:
     return {name: header for name, header in found.items() if header.is_full} or found
 
 
-def read_sheets(source: Source) -> dict[str, list[Row]]:
+def read_sheets(source: Source) -> dict[str, list[TableRow]]:
     """The rows of each sheet, by its name."""
     from zipfile import ZipFile
 
@@ -139,7 +139,7 @@ def read_sheets(source: Source) -> dict[str, list[Row]]:
             raise source.error("not a readable xlsx workbook", _CURE) from None
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[TableRow]:
     sheet.reset_dimensions()  # Some programs declare too few rows.
     characters = 0
     for number, row in enumerate(sheet.iter_rows(), 1):

@@ -22,7 +22,7 @@ class Architecture(StrEnum):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingRecipe:
     architecture: Architecture = Architecture.BILSTM
     seed: int = 0
     epochs: int | None = None

@@ -18,7 +18,7 @@ from goldsuite.tasks.nlu.neural.network import (
     device,
     folded,
 )
-from goldsuite.tasks.nlu.neural.recipe import Recipe
+from goldsuite.tasks.nlu.neural.recipe import TrainingRecipe
 from goldsuite.tasks.nlu.utterance import Utterance
 
 _BATCH, _RATE = 48, 6e-3
@@ -35,7 +35,9 @@ class _Example(NamedTuple):
     has_slots: bool
 
 
-def train(utterances: Sequence[Utterance], recipe: Recipe, progress: Progress = SILENT) -> Network:
+def train(
+    utterances: Sequence[Utterance], recipe: TrainingRecipe, progress: Progress = SILENT
+) -> Network:
     """Where an utterance has no intent or no slots, that part of its loss is masked."""
     torch.manual_seed(recipe.seed % 2**63)
     network = Network(_describe(utterances, recipe)).to(device())
@@ -59,7 +61,7 @@ def train(utterances: Sequence[Utterance], recipe: Recipe, progress: Progress = 
     return network.eval()
 
 
-def _describe(utterances: Sequence[Utterance], recipe: Recipe) -> Description:
+def _describe(utterances: Sequence[Utterance], recipe: TrainingRecipe) -> Description:
     words = (folded(token) for utterance in utterances for token in _tokens(utterance)[1])
     labels = {tagging.label_of(slot) for utterance in utterances for slot in utterance.spans()}
     return Description(

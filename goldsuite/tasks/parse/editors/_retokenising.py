@@ -36,11 +36,11 @@ _COLUMNS = {"lemmas": LEMMA, "pos": UPOS, "xpos": XPOS, "features": FEATS, "rela
 _JOINED = "SpaceAfter=No"
 _SPACING = frozenset({"SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken"})
 
-Row = tuple[int | None, Cells]
+NumberedCells = tuple[int | None, Cells]
 """The golden's line that a row comes from, if any, and its new cells."""
 
 
-class Block:
+class SentenceLines:
     """`output` is one CoNLL-U block. It is needed only where the words differ."""
 
     def __init__(self, text: str, match: Match, output: str) -> None:
@@ -149,7 +149,7 @@ class Block:
             cells[HEAD] = UNSET
         return cells
 
-    def _new_rows(self) -> Iterator[Row]:
+    def _new_rows(self) -> Iterator[NumberedCells]:
         yield from self._empty_after(0)
         for given in self.answer:
             if not is_word(given):
@@ -175,14 +175,14 @@ class Block:
                 found[self.ids.get(str(word)), squeezed(cells[FORM])] = line
         return found
 
-    def _multiword(self, given: Cells) -> Row:
+    def _multiword(self, given: Cells) -> NumberedCells:
         first, last = map(int, given[ID].split("-"))
         for word in range(first, last + 1):
             if (line := self._ranges.get((str(word), squeezed(given[FORM])))) is not None:
                 return line, [given[ID], *self.rows[line][1:]]
         return None, given.copy()
 
-    def _empty_after(self, word: int) -> Iterator[Row]:
+    def _empty_after(self, word: int) -> Iterator[NumberedCells]:
         for line in self.empty_nodes.get(word, ()):
             cells = self.rows[line].copy()
             cells[ID] = self.ids[cells[ID]]

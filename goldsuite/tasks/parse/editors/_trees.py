@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from goldsuite.formats.editing.editor import BY_HAND, Editor, EditRules, Revision
+from goldsuite.formats.editing.editor import BY_HAND, Editor, EditRules, RevisedRecord
 from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import InputError, some
-from goldsuite.tasks.parse.align import Layout, align
+from goldsuite.tasks.parse.align import Characters, align
 from goldsuite.tasks.parse.bodies import sentences
 from goldsuite.tasks.parse.counts import feature_set
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
@@ -44,10 +44,10 @@ class TreeEditor(Editor):
         splices = self.revise(index, output, edit_rules).splices if output else ()
         return spliced(self.text[start:stop], splices, start).rstrip("\n") + "\n", self.suffix
 
-    def rewrite(self, index: int, draft: str) -> Revision:
+    def rewrite(self, index: int, draft: str) -> RevisedRecord:
         start, stop = self.span(index)
         end = "\n" * self.text.endswith("\n", start, stop)
-        return Revision([Splice(start, stop, draft.strip("\n") + end)])
+        return RevisedRecord([Splice(start, stop, draft.strip("\n") + end)])
 
 
 def check_whole(output: str, edit_rules: EditRules) -> None:
@@ -64,8 +64,8 @@ class Match:
     edit_rules: EditRules
 
     @cached_property
-    def _layouts(self) -> tuple[Layout, Layout]:
-        return Layout([self.gold]), Layout([self.test])
+    def _layouts(self) -> tuple[Characters, Characters]:
+        return Characters([self.gold]), Characters([self.test])
 
     @cached_property
     def moved(self) -> dict[int, int]:

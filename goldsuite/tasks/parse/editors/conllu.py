@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from goldsuite.formats.editing import cutting
-from goldsuite.formats.editing.editor import CONVERT, EditRules, Revision
+from goldsuite.formats.editing.editor import CONVERT, EditRules, RevisedRecord
 from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.formats.tags import joined_tags, split_tags
 from goldsuite.model.cases import Record
@@ -13,7 +13,7 @@ from goldsuite.model.text import one_line
 from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
 from goldsuite.tasks.parse.editors import validity
-from goldsuite.tasks.parse.editors._retokenising import Block
+from goldsuite.tasks.parse.editors._retokenising import SentenceLines
 from goldsuite.tasks.parse.editors._snapshots import followed_rows, losses
 from goldsuite.tasks.parse.editors._trees import Match, TreeEditor, changed_text, check_whole
 from goldsuite.tasks.parse.formats.conllu import surface
@@ -28,7 +28,7 @@ class ConlluEditor(TreeEditor):
         record = self.records[index]
         return self.lines(record.line, record.body.count("\n") - 1)
 
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         record, (start, stop) = self.records[index], self.span(index)
         notes = shapes.shape(output, record.text)
         output, _ = readings(output, record.text)
@@ -43,13 +43,13 @@ class ConlluEditor(TreeEditor):
         if edit_rules.snapshot and not is_xml(output):
             text = _noted(followed_rows(self.text[start:stop], match, output), notes)
         else:
-            block = Block(self.text[start:stop], match, "" if is_xml(output) else output)
+            block = SentenceLines(self.text[start:stop], match, "" if is_xml(output) else output)
             text = block.revised() if match.same_words else block.retokenised()
         respelled = edit_rules.snapshot and one_line(surface(text)) != one_line(record.text)
         if (respelled or not match.same_text) and _comment(text, "text") is None:
             text = _commented(text, "text", record.text)
         lost = losses(record.body, text + "\n") if edit_rules.snapshot else []
-        return Revision([Splice(start, stop, text)], match.notes() + lost)
+        return RevisedRecord([Splice(start, stop, text)], match.notes() + lost)
 
     def check_valid(self, before: str, after: str) -> None:
         validity.check_valid(before, after)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from goldsuite.formats.editing import cutting
-from goldsuite.formats.editing.editor import BY_HAND, CONVERT, EditRules, Revision
+from goldsuite.formats.editing.editor import BY_HAND, CONVERT, EditRules, RevisedRecord
 from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.formats.tags import joined_tags, split_tags
 from goldsuite.model.cases import Record
@@ -37,7 +37,7 @@ class EtapEditor(TreeEditor):
     def span(self, index: int) -> tuple[int, int]:
         return self._sentences[index].start, self._sentences[index].stop
 
-    def revise(self, index: int, output: str, edit_rules: EditRules) -> Revision:
+    def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         record = self.records[index]
         notes = shapes.shape(output, record.text)
         output, _ = readings(output, record.text)
@@ -52,7 +52,7 @@ class EtapEditor(TreeEditor):
             text = followed_markup(text, match, output)
             text = _with_values(text, dict.fromkeys(shapes.NAMES) | notes)
             lost = losses(record.body, text)
-        return Revision([Splice(start, stop, text)], match.notes() + lost)
+        return RevisedRecord([Splice(start, stop, text)], match.notes() + lost)
 
     def _retokenised(self, index: int, nodes: Nodes) -> str:
         if not nodes.match.same_text:

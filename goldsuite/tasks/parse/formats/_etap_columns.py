@@ -36,7 +36,7 @@ def read(text: bytes, bounds: Numbers) -> tuple[Forest, Numbers, Numbers]:
     The columns of an irregular body mean nothing: it needs an XML parser.
     """
     markup = _Markup(text, bounds)
-    words = _Words(markup)
+    words = _WordElements(markup)
     starts = markup.tags.starts[markup.sorts == _OPEN_S]
     firsts = np.searchsorted(words.starts, starts)
     sizes = np.diff(firsts, append=len(words.starts))
@@ -139,7 +139,7 @@ class _Markup:
         return Strings(cells.data, starts, np.maximum(cells.sizes, 1))
 
 
-class _Words:
+class _WordElements:
     """The `<W>` elements, and their attributes."""
 
     def __init__(self, markup: _Markup) -> None:

@@ -20,7 +20,7 @@ _PRINTED = re.compile(r"#|\s*$|.*\t|\d+ ")
 
 
 @dataclass(frozen=True)
-class _Study:
+class _TreeStudy:
     """Finds a file's layout. Equal studies share their result."""
 
     stated: Naming | None
@@ -45,7 +45,7 @@ class Columns(Format):
     variant_of = "conllu"
 
     def __init__(self, stated: Naming | None = None, *, answers: bool = False) -> None:
-        self._study = _Study(stated, answers)
+        self._study = _TreeStudy(stated, answers)
 
     def recognises(self, source: Source) -> bool:
         if source.head.lstrip().startswith(("{", "[", "<")):

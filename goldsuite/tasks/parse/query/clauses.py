@@ -86,7 +86,7 @@ class Precedes:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class FeatureAgreement:
     """`X.Number = Y.Number`, or the same with `<>`. Both nodes must have their feature."""
 
     first_feature: str
@@ -106,11 +106,11 @@ class Link:
 
     first: str
     second: str
-    condition: Edge | Precedes | Agreement
+    condition: Edge | Precedes | FeatureAgreement
 
 
 @dataclass
-class Item:
+class ClauseGroup:
     """The clauses of a `pattern` or a `without`."""
 
     nodes: dict[str, list[Features | Incoming | Outgoing]] = field(default_factory=dict)
@@ -119,8 +119,8 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Request:
+class TreeRequest:
     """All the `pattern` items as one, and each `without` by itself."""
 
-    pattern: Item
-    withouts: Sequence[Item]
+    pattern: ClauseGroup
+    withouts: Sequence[ClauseGroup]

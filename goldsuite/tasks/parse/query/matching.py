@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 
-from goldsuite.tasks.parse.query.clauses import Item, Request
+from goldsuite.tasks.parse.query.clauses import ClauseGroup, TreeRequest
 from goldsuite.tasks.parse.query.graph import Graph
 
 Match = Mapping[str, int]
 """The node that each name stands for. No two names stand for one node."""
 
 
-def matches(request: Request, graph: Graph) -> Iterator[Match]:
+def matches(request: TreeRequest, graph: Graph) -> Iterator[Match]:
     """Each match of the pattern that cannot be extended to a match of any `without`."""
     withouts = None
-    for match in _Search(request.pattern, graph).extensions({}):
+    for match in _Backtracking(request.pattern, graph).extensions({}):
         if withouts is None:
-            withouts = [_Search(item, graph) for item in request.withouts]
+            withouts = [_Backtracking(item, graph) for item in request.withouts]
         if all(next(search.extensions(match), None) is None for search in withouts):
             yield match
 
 
-class _Search:
+class _Backtracking:
     """Backtracking over the nodes of one item."""
 
-    def __init__(self, item: Item, graph: Graph) -> None:
+    def __init__(self, item: ClauseGroup, graph: Graph) -> None:
         self._links = item.links
         self._graph = graph
         self._candidates: dict[str, list[int]] = {}

@@ -9,16 +9,16 @@ from lark import Lark, Token, Tree, UnexpectedInput
 
 from goldsuite.model.text import composed
 from goldsuite.tasks.parse.query.clauses import (
-    Agreement,
+    ClauseGroup,
     Edge,
     Feature,
+    FeatureAgreement,
     Features,
     Incoming,
-    Item,
     Link,
     Outgoing,
     Precedes,
-    Request,
+    TreeRequest,
     Values,
 )
 from goldsuite.tasks.parse.query.mistakes import EXAMPLE, refusal
@@ -74,7 +74,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR)
 
 
-def parse(text: str) -> Request:
+def parse(text: str) -> TreeRequest:
     """Raises `InputError`, with a caret, for what is malformed or outside the subset."""
     text = composed(text)
     try:
@@ -89,7 +89,7 @@ def parse(text: str) -> Request:
     positive = [clause for item in items if item.data == "pattern" for clause in item.children]
     pattern = _item(text, positive, ())
     negative = (item.children for item in items if item.data == "without")
-    return Request(pattern, [_item(text, clauses, pattern.nodes) for clauses in negative])
+    return TreeRequest(pattern, [_item(text, clauses, pattern.nodes) for clauses in negative])
 
 
 def _described(terminals: Iterable[str]) -> str:
@@ -100,8 +100,8 @@ def _described(terminals: Iterable[str]) -> str:
     return " or ".join(sorted(names))
 
 
-def _item(text: str, clauses: Sequence[Tree[Any]], inherited: Iterable[str]) -> Item:
-    item = Item()
+def _item(text: str, clauses: Sequence[Tree[Any]], inherited: Iterable[str]) -> ClauseGroup:
+    item = ClauseGroup()
     declared = set(inherited)
     compared: list[Token] = []
     for clause in clauses:
@@ -120,7 +120,7 @@ def _item(text: str, clauses: Sequence[Tree[Any]], inherited: Iterable[str]) -> 
     return item
 
 
-def _add(item: Item, kind: str, parts: Sequence[Any]) -> None:
+def _add(item: ClauseGroup, kind: str, parts: Sequence[Any]) -> None:
     match kind, parts:
         case "node", [name, *alternatives]:
             features = [list(map(_feature, one.children)) for one in alternatives]
@@ -135,7 +135,7 @@ def _add(item: Item, kind: str, parts: Sequence[Any]) -> None:
             first, second = (left, right) if "<" in sign else (right, left)
             item.links.append(Link(str(first), str(second), Precedes(len(sign) == 1)))
         case "agreement", [first, one, sign, second, other]:
-            agreement = Agreement(str(one), str(other), sign == "=")
+            agreement = FeatureAgreement(str(one), str(other), sign == "=")
             item.links.append(Link(str(first), str(second), agreement))
         case "constant", [name, *valued]:
             item.nodes[name].append(Features([[_feature(Tree("valued", valued))]]))

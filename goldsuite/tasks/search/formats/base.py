@@ -13,7 +13,7 @@ from goldsuite.tasks.search.relevance import Judged
 WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:\.0*)?")
 
 
-class Row(NamedTuple):
+class JudgementRow(NamedTuple):
     """One judgement, as it is written."""
 
     line: int
@@ -31,11 +31,11 @@ class JudgementFormat(Format):
     task = "search"
 
     @abstractmethod
-    def rows(self, source: Source) -> Iterator[Row]:
+    def rows(self, source: Source) -> Iterator[JudgementRow]:
         """Raises `InputError` at a line that has another shape."""
 
     @abstractmethod
-    def spelled(self, source: Source, row: Row) -> str:
+    def spelled(self, source: Source, row: JudgementRow) -> str:
         """A further judgement, in the style of the line that it names, without a line end."""
 
     def check_answers(self, source: Source) -> None:
@@ -43,7 +43,7 @@ class JudgementFormat(Format):
         raise source.error(f"the file holds judgements ({self.name}), not hits", cure)
 
     def read(self, source: Source) -> Iterator[Record]:
-        firsts: dict[str, Row] = {}
+        firsts: dict[str, JudgementRow] = {}
         grades: dict[str, dict[str, int]] = {}
         for row in self.rows(source):
             firsts.setdefault(row.query, row)
@@ -58,7 +58,7 @@ class JudgementFormat(Format):
             yield Record(id, first.text or query, judged.line(), first.line)
 
 
-def _grade(source: Source, row: Row) -> int:
+def _grade(source: Source, row: JudgementRow) -> int:
     if not (number := WHOLE_NUMBER.fullmatch(row.grade)):
         cause = f"the grade {row.grade[:40]!r} is not a whole number"
         raise source.error(cause, "Write 0 for not relevant, and 1 or more for relevant.", row.line)

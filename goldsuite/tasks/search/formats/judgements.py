@@ -11,7 +11,7 @@ from itertools import islice
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import composed, one_line
-from goldsuite.tasks.search.formats.base import WHOLE_NUMBER, JudgementFormat, Row
+from goldsuite.tasks.search.formats.base import WHOLE_NUMBER, JudgementFormat, JudgementRow
 
 _NAMES = {
     "id": ("queryid", "qid", "topic", "topicid"),
@@ -52,7 +52,7 @@ class JudgementTable(JudgementFormat):
     def recognises(self, source: Source) -> bool:
         return _dialect(source) is not None
 
-    def rows(self, source: Source) -> Iterator[Row]:
+    def rows(self, source: Source) -> Iterator[JudgementRow]:
         dialect = _known_dialect(source)
         rows = _cells((line for _, line in source.lines()), dialect.separator)
         try:
@@ -70,7 +70,7 @@ class JudgementTable(JudgementFormat):
             if name and place not in dialect.places.values():
                 yield f"column {name!r}"
 
-    def spelled(self, source: Source, row: Row) -> str:
+    def spelled(self, source: Source, row: JudgementRow) -> str:
         dialect = _known_dialect(source)
         given = {"id": row.query, "query": row.text, "record": row.record}
         # A spreadsheet would run a cell that begins like a formula.
@@ -102,7 +102,7 @@ def _cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str
         raise InputError(f"the row cannot be read: {error}", _SHAPE, line=done + 1) from None
 
 
-def _row(dialect: _Dialect, line: int, cells: list[str]) -> Row:
+def _row(dialect: _Dialect, line: int, cells: list[str]) -> JudgementRow:
     if len(cells) <= max(dialect.places.values()) or any(cells[dialect.width :]):
         cause = f"the row should have {dialect.width} cells, and has {len(cells)}"
         raise InputError(cause, _SHAPE, line=line)
@@ -111,7 +111,7 @@ def _row(dialect: _Dialect, line: int, cells: list[str]) -> Row:
     query = found.get("id", text)
     if not (query and found["record"]):
         raise InputError(f"the row has no {'record' if query else 'query'}", _SHAPE, line=line)
-    return Row(line, query, found["record"], found["grade"], text)
+    return JudgementRow(line, query, found["record"], found["grade"], text)
 
 
 def _unguarded(cell: str) -> str:

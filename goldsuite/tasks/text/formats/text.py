@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from goldsuite.files.source import Source
 from goldsuite.formats.format import Format, Written
-from goldsuite.formats.headings import Heading, heading_of
+from goldsuite.formats.headings import RecordComments, heading_of
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.text.snapshot import INPUT, OUTPUT, Snapshot
@@ -28,14 +28,14 @@ class TextFormat(Format):
         return bool(_OPENING.match(source.head))
 
     def read(self, source: Source) -> Iterator[Record]:
-        heading = Heading()
+        heading = RecordComments()
         lines: list[str] = []
         first = 0
         for number, line in source.lines():
             is_between = not line.strip() or line.startswith("#")
             if lines and (is_between or (line[0] == INPUT and lines[-1][0] == OUTPUT)):
                 yield _record(heading, lines, first)
-                heading = Heading()
+                heading = RecordComments()
                 lines = []
             if is_between:
                 heading.read(line)
@@ -57,7 +57,7 @@ class TextFormat(Format):
         return Written({"": "\n".join(entries).encode()}, {})
 
 
-def _record(heading: Heading, lines: Sequence[str], first: int) -> Record:
+def _record(heading: RecordComments, lines: Sequence[str], first: int) -> Record:
     record = Record(heading.id, "", "\n".join(lines) + "\n", first, heading.tags)
     try:
         text = Snapshot.of(record.body).input

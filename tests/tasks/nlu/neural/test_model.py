@@ -12,7 +12,7 @@ from goldsuite.suites import config
 from goldsuite.tasks.nlu.neural import storage, tagging
 from goldsuite.tasks.nlu.neural.crf import Crf
 from goldsuite.tasks.nlu.neural.prediction import Predictor
-from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Architecture, Recipe
+from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, Architecture, TrainingRecipe
 from goldsuite.tasks.nlu.neural.training import train
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
 from tests.support.command import Folder
@@ -55,7 +55,7 @@ def test_answers_are_the_same_bytes_however_they_are_batched(trained):
 @pytest.mark.parametrize("architecture", Architecture)
 def test_the_seed_fixes_the_weights(tmp_path, architecture):
     def weights(seed):
-        storage.save(train(utterances(), Recipe(architecture, seed, epochs=1)), tmp_path)
+        storage.save(train(utterances(), TrainingRecipe(architecture, seed, epochs=1)), tmp_path)
         return (tmp_path / WEIGHTS).read_bytes()
 
     assert weights(1) == weights(1) != weights(2)
@@ -68,7 +68,7 @@ def test_a_case_without_slots_or_an_intent_teaches_nothing_about_them():
         Utterance(text="hi", intent="greet"),
     ]
     cases += [Utterance(text="to oslo", intent="fly")] * 8 + [Utterance(text="hi", slots=[])] * 8
-    flight, greeting = Predictor(train(cases, Recipe(epochs=25)))(["to oslo", "hi"])
+    flight, greeting = Predictor(train(cases, TrainingRecipe(epochs=25)))(["to oslo", "hi"])
     assert (flight.slots, greeting.intent) == ([slot], "greet")
 
 

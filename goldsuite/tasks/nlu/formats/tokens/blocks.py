@@ -30,7 +30,7 @@ _NUMBER = re.compile(r"(\d{1,9})(?:[.-]\d+)?")
 _DOCUMENT_START = "-DOCSTART-"
 
 
-class Row(Struct, frozen=True, gc=False):
+class TokenRow(Struct, frozen=True, gc=False):
     line: int
     cells: list[str]
     """From the first that is not empty to the last."""
@@ -48,7 +48,7 @@ Columns = Sequence[Sequence[str]]
 
 
 @dataclass
-class Block:
+class TokenLines:
     """One utterance."""
 
     line: int = 0
@@ -57,7 +57,7 @@ class Block:
     """Its tokens' lines, by number. They are cut into cells only on demand."""
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[TokenRow]:
         return list(starmap(row_of, self.lines.items()))
 
     @cached_property
@@ -84,31 +84,31 @@ def first_number(cells: Sequence[str]) -> int | None:
     return numbers[0] if len(numbers) > 0.7 * len(cells) and numbers == sorted(numbers) else None
 
 
-def row_of(number: int, line: str) -> Row:
+def row_of(number: int, line: str) -> TokenRow:
     """A line that is not blank, as cells."""
     if "\t" not in line:
-        return Row(number, line.split(), int(line[0].isspace()), False)
+        return TokenRow(number, line.split(), int(line[0].isspace()), False)
     text = line.lstrip()
     margin = line[: len(line) - len(text)]
     is_tabbed = "\t" in text.rstrip()
-    return Row(number, columns.cells(text), margin.count("\t") or bool(margin), is_tabbed)
+    return TokenRow(number, columns.cells(text), margin.count("\t") or bool(margin), is_tabbed)
 
 
-def ends_in_tag(row: Row) -> bool:
+def ends_in_tag(row: TokenRow) -> bool:
     """Whether a line that starts with # is a token and its tag, before any layout is known."""
     return row.is_unlike_comment and bool(PREFIXED.read(row.cells[-1]))
 
 
 def blocks(
     lines: Iterable[tuple[int, str]],
-    is_token: Callable[[Row], bool] = ends_in_tag,
-    sentence: Callable[[Row], Sequence[str]] | None = None,
-) -> Iterator[Block]:
+    is_token: Callable[[TokenRow], bool] = ends_in_tag,
+    sentence: Callable[[TokenRow], Sequence[str]] | None = None,
+) -> Iterator[TokenLines]:
     """Blank lines and comments part them, and so does a change in what `sentence` finds.
 
     `is_token` decides for the lines that start with #, as the token `#1` does.
     """
-    block = Block()
+    block = TokenLines()
     current: Sequence[str] = ()
     for number, line in lines:
         text = line.lstrip()
@@ -119,7 +119,7 @@ def blocks(
             # Comments that a blank line cuts off from their rows still belong to them.
             if block.lines or (key in block.comments and key in KEYS):
                 yield block
-                block = Block()
+                block = TokenLines()
             block.comments[key] = found[2].strip()
             block.line = block.line or number
             continue
@@ -131,7 +131,7 @@ def blocks(
             current = own if begins or not text else current
         if begins and block.lines:
             yield block
-            block = Block()
+            block = TokenLines()
         if text and _DOCUMENT_START not in line and len(block.lines) <= limits.SENTENCE_WORDS:
             block.lines[number] = line
             block.line = block.line or number
@@ -139,7 +139,7 @@ def blocks(
         yield block
 
 
-def _is_hash_token(line: str, is_token: Callable[[Row], bool]) -> bool:
+def _is_hash_token(line: str, is_token: Callable[[TokenRow], bool]) -> bool:
     if _PLAIN_COMMENT.fullmatch(line):
         return False
     row = row_of(0, line)

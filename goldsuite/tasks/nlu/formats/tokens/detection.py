@@ -19,7 +19,7 @@ from goldsuite.tasks.nlu.formats.tokens.schemes import (
     labels,
     scheme_of,
 )
-from goldsuite.tasks.nlu.formats.tokens.survey import Rows, Survey
+from goldsuite.tasks.nlu.formats.tokens.survey import Rows, TokenSurvey
 from goldsuite.tasks.nlu.utterance import chunks
 
 _NAMES = {
@@ -60,10 +60,10 @@ def layout_of(source: Source, stated: Naming | None, *, answers: bool) -> TokenL
         naming = replace(stated, header=naming.header if naming else 0)
     elif naming and "token" not in map(ROLES.get, naming.keys):
         naming = None
-    survey = Survey(blocks(below_header(source, naming)), naming)
+    survey = TokenSurvey(blocks(below_header(source, naming)), naming)
     if naming and stated and (spare := survey.width() - len(naming.names)) > 0:
         naming = replace(naming, names=(*naming.names, *[""] * spare))
-        survey = Survey(blocks(below_header(source, naming)), naming)
+        survey = TokenSurvey(blocks(below_header(source, naming)), naming)
     if naming and not stated and len(naming.names) not in survey.by_width:
         naming = None  # A tool that writes other columns may still copy the comments.
     if naming:
@@ -79,7 +79,7 @@ def layout_of(source: Source, stated: Naming | None, *, answers: bool) -> TokenL
     )
 
 
-def _unread_columns(survey: Survey, layout: TokenLayout) -> Iterator[str]:
+def _unread_columns(survey: TokenSurvey, layout: TokenLayout) -> Iterator[str]:
     between = "columns between token and tag"
     for column, role in enumerate(layout.names()):
         name = layout.naming.names[column] if layout.naming else ""
@@ -94,7 +94,7 @@ def _unread_columns(survey: Survey, layout: TokenLayout) -> Iterator[str]:
         yield between
 
 
-def _named(source: Source, survey: Survey, naming: Naming, *, answers: bool) -> TokenLayout:
+def _named(source: Source, survey: TokenSurvey, naming: Naming, *, answers: bool) -> TokenLayout:
     width = len(naming.names)
     rows = survey.by_width[width]
     places: defaultdict[str, list[int]] = defaultdict(list)
@@ -138,7 +138,7 @@ def _with_unknown_header(source: Source, layout: TokenLayout) -> TokenLayout:
     return layout
 
 
-def _recognised(source: Source, survey: Survey, *, answers: bool) -> TokenLayout:
+def _recognised(source: Source, survey: TokenSurvey, *, answers: bool) -> TokenLayout:
     width = survey.width()
     rows = survey.by_width[width]
     is_numbered = (

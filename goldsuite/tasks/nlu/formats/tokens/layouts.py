@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.formats.columns import UNREAD, Naming
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Columns, Row, blocks, first_number
+from goldsuite.tasks.nlu.formats.tokens.blocks import (
+    Columns,
+    TokenLines,
+    TokenRow,
+    blocks,
+    first_number,
+)
 from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED, Scheme
 
 
@@ -45,30 +51,30 @@ class TokenLayout:
         roles.update((column, "tag") for column in self.tags)
         return [roles.get(column, UNREAD) for column in range(self.width)]
 
-    def blocks(self, source: Source) -> Iterator[Block]:
+    def blocks(self, source: Source) -> Iterator[TokenLines]:
         """The file's utterances."""
         sentence = self._sentence if self.sentence else None
         return blocks(below_header(source, self.naming), self.fits, sentence)
 
-    def _sentence(self, row: Row) -> list[str]:
+    def _sentence(self, row: TokenRow) -> list[str]:
         cells = self.cells(row)
         return [cells[column] for column in self.sentence if column < len(cells)]
 
-    def fits(self, row: Row) -> bool:
+    def fits(self, row: TokenRow) -> bool:
         """Whether a line has a tag in its place, and no more cells than a row may have."""
         if self.tag_is_last and row.is_unlike_comment:
             return bool(self.scheme.read(row.cells[-1]))
         is_whole = len(row.cells) == self.width or (row.is_tabbed and len(row.cells) > self.tags[0])
         return is_whole and bool(self.scheme.read(row.cells[self.tags[0]]))
 
-    def has_tag(self, row: Row) -> bool:
+    def has_tag(self, row: TokenRow) -> bool:
         """Whether a row has a token, and a tag in its place."""
         if self.tag_is_last:
             return len(row.cells) + row.indent > 1 and bool(self.scheme.read(row.cells[-1]))
         cells = self.cells(row)
         return len(cells) >= self.width and bool(self.scheme.read(cells[self.tags[0]]))
 
-    def cells(self, row: Row) -> list[str]:
+    def cells(self, row: TokenRow) -> list[str]:
         """A row's cells in their columns. One that lacks a column that is read stays short."""
         cells = row.cells
         spare = len(cells) - self.width
@@ -89,7 +95,7 @@ class TokenLayout:
             cells = cells + [""] * (self.width - len(cells))
         return cells
 
-    def by_column(self, block: Block) -> Columns:
+    def by_column(self, block: TokenLines) -> Columns:
         """An utterance's cells by column. The last columns are lacking if some row is short."""
         if len(block.even_columns) == self.width:
             return block.even_columns
@@ -98,7 +104,7 @@ class TokenLayout:
     def _lacks_token(self, cells: list[str]) -> bool:
         return self.token == self.width - 1 and bool(self.scheme.read(cells[self.tags[0]]))
 
-    def of_block(self, block: Block) -> "TokenLayout":
+    def of_block(self, block: TokenLines) -> "TokenLayout":
         """Files that were joined may differ in their columns, as long as the tag is last."""
         if self.naming or not self.tag_is_last:
             return self

@@ -12,7 +12,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.tasks.nlu.formats.records import broken, check_tags, record
 from goldsuite.tasks.nlu.formats.tokens import schemes
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Columns, Row, row_of
+from goldsuite.tasks.nlu.formats.tokens.blocks import Columns, TokenLines, TokenRow, row_of
 from goldsuite.tasks.nlu.formats.tokens.detection import layout_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
 from goldsuite.tasks.nlu.utterance import Utterance, locate
@@ -59,11 +59,11 @@ class TokenColumns(Format):
                 text = block.comments.get("text") or " ".join(_tokens(block, own))
                 yield broken(error, block.line, text, block.comments.get("id"))
 
-    def blocks(self, source: Source) -> Iterator[Block]:
+    def blocks(self, source: Source) -> Iterator[TokenLines]:
         """The file's utterances, as they stand in it."""
         return self.layout(source).blocks(source)
 
-    def utterance(self, block: Block, layout: TokenLayout) -> Utterance:
+    def utterance(self, block: TokenLines, layout: TokenLayout) -> Utterance:
         """Raises `InputError`, with a line that counts from the block's first."""
         return _utterance(block, layout)
 
@@ -122,13 +122,13 @@ def _two_readings(source: Source, layout: TokenLayout, *, answers: bool) -> Inpu
     )
 
 
-def _tokens(block: Block, layout: TokenLayout) -> list[str]:
+def _tokens(block: TokenLines, layout: TokenLayout) -> list[str]:
     rows = map(layout.cells, block.rows)
     tokens = (cells[layout.token if layout.token < len(cells) else 0] for cells in rows)
     return list(filter(None, tokens))
 
 
-def _utterance(block: Block, layout: TokenLayout) -> Utterance:
+def _utterance(block: TokenLines, layout: TokenLayout) -> Utterance:
     cells = layout.by_column(block)
     if not _are_sound(cells, layout):
         for row in block.rows:
@@ -169,7 +169,7 @@ def _are_sound(cells: Columns, layout: TokenLayout) -> bool:
     return all(map(layout.scheme.read, {tag for c in layout.tags for tag in cells[c]}))
 
 
-def _check(row: Row, layout: TokenLayout, block: Block) -> None:
+def _check(row: TokenRow, layout: TokenLayout, block: TokenLines) -> None:
     cells = layout.cells(row)
     is_short = len(cells) < layout.width
     wrong = [] if is_short else [c for c in layout.tags if not layout.scheme.read(cells[c])]
@@ -192,7 +192,7 @@ def _check(row: Row, layout: TokenLayout, block: Block) -> None:
     raise InputError(cause, cure, line=row.line - block.line + 1)
 
 
-def _intent(block: Block, cells: Columns, layout: TokenLayout) -> str | None:
+def _intent(block: TokenLines, cells: Columns, layout: TokenLayout) -> str | None:
     commented = block.comments.get("intent")
     if layout.intent is None:
         return commented

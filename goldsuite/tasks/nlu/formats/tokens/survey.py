@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import eq
 
 from goldsuite.formats.columns import Naming
-from goldsuite.tasks.nlu.formats.tokens.blocks import Block, Columns, Row, first_number
+from goldsuite.tasks.nlu.formats.tokens.blocks import Columns, TokenLines, TokenRow, first_number
 
 
 @dataclass
@@ -43,10 +43,10 @@ class Rows:
             self.even_thirds += len(by_column) > 2 and len(set(by_column[2])) == 1
 
 
-class Survey:
+class TokenSurvey:
     """What a pass over the whole file finds."""
 
-    def __init__(self, found: Iterable[Block], naming: Naming | None) -> None:
+    def __init__(self, found: Iterable[TokenLines], naming: Naming | None) -> None:
         self.by_width: defaultdict[int, Rows] = defaultdict(Rows)
         self.widths: Counter[int] = Counter()
         """How many rows have each width, as they stand in the file."""
@@ -59,7 +59,7 @@ class Survey:
         for block in found:
             self._add(block, naming)
 
-    def _add(self, block: Block, naming: Naming | None) -> None:
+    def _add(self, block: TokenLines, naming: Naming | None) -> None:
         self.comments.update(block.comments)
         if "intent" in block.comments:
             self.intents.add(block.comments["intent"])
@@ -101,9 +101,9 @@ class Survey:
         return max(sorted(totals), key=totals.__getitem__)
 
 
-def _placed(row: Row, naming: Naming) -> Row:
+def _placed(row: TokenRow, naming: Naming) -> TokenRow:
     """A row with a cell for each name, where tabs show which are empty."""
     if not row.is_tabbed:
         return row
     width = len(naming.names)
-    return Row(row.line, [*[""] * row.indent, *row.cells, *[""] * width][:width], 0, True)
+    return TokenRow(row.line, [*[""] * row.indent, *row.cells, *[""] * width][:width], 0, True)
