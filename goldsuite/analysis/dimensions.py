@@ -1,38 +1,69 @@
-"""The rows that a case or a divergence belongs to."""
+"""Which rows a divergence counts in. Every table, list, finding and filter asks here."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import chain
 from typing import NamedTuple
 
-from goldsuite.model.case_scores import CaseScore
+import numpy as np
+
+from goldsuite.model.case_scores import CaseScore, Versions
 from goldsuite.model.cases import Case
-from goldsuite.model.charges import Charges, Sort
-from goldsuite.model.columns import Coded
-from goldsuite.model.scores import SuiteScore
+from goldsuite.model.columns import Coded, Mask
+from goldsuite.model.divergences import NO_OUTPUT, Sort
+from goldsuite.model.scores import SuiteScore, ignoring_rule
 from goldsuite.model.slices import CaseSlice, Metadata, PartSlice
+from goldsuite.model.table import DivergenceTable
+from goldsuite.model.text import printable
 
 NONE = "(none)"
 TAG, KIND, LABEL, CONFUSION, ANSWER, RULE = "tag", "kind", "label", "confusion", "answer", "rule"
+SQUARE = "square"
 WORSE, BETTER = "worse", "better"
+
 _METADATA = "meta::"
 _KEPT_CASES = 8000
 
-Sorter = Callable[[Charges], Coded]
-"""Gives each divergence a tuple of the names of its rows."""
-
 
 class Row(NamedTuple):
-    """`Row("distance", "7+")`. Its aspect is a slice, or something that every divergence has."""
+    """`Row("distance", "7+")`. Its dimension is a slice, or something that every divergence has."""
 
-    aspect: str
+    dimension: str
     name: str
 
     def __str__(self) -> str:
-        return f"{self.aspect}={self.name}"
+        return f"{self.dimension}={self.name}"
 
 
-class Slicer:
+@dataclass(frozen=True)
+class Dimension:
+    """One way to sort divergences into rows. One may be in several rows, or in none."""
+
+    rows: Callable[[DivergenceTable], Coded]
+    """A tuple of rows for each divergence of a table."""
+    of_sort: Callable[[Sort], str | None] | None = None
+    """The same, where a divergence's sort decides: its totals then need no table of their own."""
+    has_ignored: bool = False
+    """Whether its rows hold the divergences that a rule ignores, too."""
+
+    @classmethod
+    def by_sort(
+        cls, row_of: Callable[[Sort], str | None], has_ignored: bool = False
+    ) -> "Dimension":
+        def rows(table: DivergenceTable) -> Coded:
+            return table.sorts.map(lambda sort: (row,) if (row := row_of(sort)) else ())
+
+        def of_sort(sort: Sort) -> str | None:
+            return (row_of(sort) or None) if has_ignored or not sort.ignored else None
+
+        return cls(rows, of_sort, has_ignored)
+
+    def counted(self, table: DivergenceTable) -> Mask:
+        """The divergences that its rows may hold."""
+        return table.charged | self.has_ignored
+
+
+class Dimensions:
     """All the ways in which one suite can be cut up."""
 
     def __init__(self, score: SuiteScore, sample: Sequence[CaseScore] | None = None) -> None:
@@ -44,37 +75,104 @@ class Slicer:
         self.case_at = lru_cache(_KEPT_CASES)(score.evidence.case_at)
         groups = self.task.label_groups
         self._labelled = {name for name, kind in self.task.kinds.items() if kind.group in groups}
+        self._plain = {
+            CONFUSION: Dimension.by_sort(self._confusion),
+            LABEL: Dimension.by_sort(self._label),
+            TAG: Dimension(_by_tags),
+            ANSWER: Dimension.by_sort(self._answer),
+            KIND: Dimension.by_sort(lambda sort: sort.kind),
+            RULE: Dimension.by_sort(ignoring_rule, has_ignored=True),
+        }
+        """Those that need no golden."""
+
+    def __getitem__(self, name: str) -> Dimension:
+        return self._plain.get(name) or self.all[name]
 
     @cached_property
     def slices(self) -> dict[str, CaseSlice | PartSlice]:
         """What `--by` takes. A metadata key whose name is taken keeps its `meta::` in front."""
-        found = {**self.task.slicing.slices, TAG: CaseSlice(_tags)}
-        taken = {*found, KIND, LABEL, CONFUSION, ANSWER, RULE}
-        stated = (self._metadata(case.index) for case in self._sample)
-        for key in dict.fromkeys(chain.from_iterable(stated)):
+        found = {**self.task.slicing.slices, TAG: CaseSlice(lambda case: _tags(case.tags))}
+        taken = {*found, *self._plain}
+        keys = (key for case in self._sample for key in self._metadata(case.index))
+        for key in dict.fromkeys(keys):
             name = _METADATA + key if key in taken else key
             found[name] = CaseSlice(partial(self._value, key))
         return found
 
     @cached_property
-    def sorters(self) -> dict[str, Sorter]:
-        """By aspect, from the one that tells most about a fault to the one that tells least."""
-        found = {CONFUSION: _by_sort(self._confusion), LABEL: _by_sort(self._label)}
+    def all(self) -> dict[str, Dimension]:
+        """What `--list` takes, from the one that tells most about a fault to the least."""
+        found = {name: self._plain[name] for name in (CONFUSION, LABEL)}
         for name, own in self.slices.items():
             if isinstance(own, PartSlice):
-                found[name] = own.rows
+                found[name] = Dimension(own.rows)
         for name, own in self.slices.items():
             if isinstance(own, CaseSlice):
-                found[name] = partial(_of_whole_cases, own)
-        found[ANSWER] = _by_sort(self._answer)
-        found[KIND] = _by_sort(lambda sort: sort.kind)
-        found[RULE] = _by_sort(lambda sort: sort.rule)
+                found[name] = Dimension(partial(_by_cases, own))
+        return found | self._plain
+
+    def named(self, given: str) -> str | None:
+        """The dimension that a user means by a name, if the suite has it."""
+        spellings = (given, given.removeprefix(_METADATA))
+        return next((name for name in spellings if name in self.all), None)
+
+    def table(self, cases: Sequence[Versions], runs: Sequence[int]) -> DivergenceTable:
+        return DivergenceTable(cases, runs, self.case_at)
+
+    def tables(self, cases: Iterable[Versions], runs: Sequence[int]) -> Iterator[DivergenceTable]:
+        return DivergenceTable.in_batches(cases, runs, self.case_at)
+
+    def rows(self, table: DivergenceTable, name: str) -> Coded:
+        """A tuple of each divergence's rows in one dimension."""
+        return table.column(self[name].rows)
+
+    def held(self, table: DivergenceTable, rows: Sequence[Row]) -> Mask:
+        """The divergences that are in all of the rows."""
+        found = table.charged | any(self[row.dimension].has_ignored for row in rows)
+        for dimension, name in rows:
+            found &= self.rows(table, dimension).where(partial(_is_among, name))
         return found
 
-    def aspect(self, given: str) -> str | None:
-        """The aspect that a user means by a name, if the suite has it."""
-        spellings = (given, given.removeprefix(_METADATA))
-        return next((name for name in spellings if name in self.sorters), None)
+    def within(self, rows: Sequence[Row]) -> Dimension:
+        """A dimension with one row, which has no name and is where all of those meet."""
+
+        def where_they_meet(table: DivergenceTable) -> Coded:
+            return Coded([(), ("",)], self.held(table, rows).astype(np.int64))
+
+        return Dimension(where_they_meet, has_ignored=True)
+
+    @cached_property
+    def squares(self) -> Dimension:
+        """The squares of the task's matrix that are off its diagonal. No rule touches them."""
+        return Dimension(self._by_square, has_ignored=True)
+
+    @cached_property
+    def missed(self) -> Dimension:
+        """The golden's labels that are missed, each after its sort. No output misses them all."""
+        return Dimension(self._by_missed)
+
+    def confused_labels(self, sort: Sort) -> tuple[str, str] | None:
+        """The two labels of a confusion that no rule ignores, if it has both."""
+        labels = sort.gold_label, sort.test_label
+        return labels if all(labels) and self._answer(sort) and not sort.ignored else None
+
+    def _by_square(self, table: DivergenceTable) -> Coded:
+        def rows(score: CaseScore) -> tuple[tuple[str, str], ...]:
+            square = self.task.slicing.square
+            found = square(score.facts) if square and score.packed_facts else None
+            return (found,) if found and found[0] != found[1] else ()
+
+        return Coded.of(map(rows, table.scores))[table.score_of]
+
+    def _by_missed(self, table: DivergenceTable) -> Coded:
+        def rows(sort: Sort) -> tuple[tuple[str, str], ...]:
+            misses = self.task.kinds[sort.kind].misses
+            return ((misses, sort.gold_label),) if misses else ()
+
+        failures = np.flatnonzero(table.sorts.where(lambda sort: sort.kind == NO_OUTPUT))
+        failed = (table.versions[place][-1] for place in table.case_of[failures].tolist())
+        labels = Coded.of(tuple(self.task.labels(self.case_at(case.index))) for case in failed)
+        return table.sorts.map(rows).replaced(failures, labels)
 
     @cached_property
     def _indices(self) -> dict[str, int]:
@@ -106,18 +204,23 @@ class Slicer:
         return answer and f"{sort.gold_label or NONE} taken for {answer}"
 
 
-def _by_sort(row_of: Callable[[Sort], str | None]) -> Sorter:
-    return lambda charges: charges.sorts.map(lambda sort: (row,) if (row := row_of(sort)) else ())
-
-
-def _tags(case: Case) -> Sequence[str]:
-    return tuple(dict.fromkeys(case.tags)) or (NONE,)
-
-
 def of_cases(own: CaseSlice, cases: Sequence[Case]) -> Coded:
     """A tuple of each case's rows."""
-    return Coded.of(map(tuple, map(own.rows, cases)))
+    return Coded.of(tuple(own.rows(case)) for case in cases)
 
 
-def _of_whole_cases(own: CaseSlice, charges: Charges) -> Coded:
-    return of_cases(own, charges.cases)[charges.case_of]
+def _by_cases(own: CaseSlice, table: DivergenceTable) -> Coded:
+    return of_cases(own, table.cases)[table.case_of]
+
+
+def _tags(tags: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(tags)) or (NONE,)
+
+
+def _by_tags(table: DivergenceTable) -> Coded:
+    return Coded.of(case[-1].tags for case in table.versions).map(_tags)[table.case_of]
+
+
+def _is_among(name: str, rows: Sequence[str]) -> bool:
+    """A row may be named as a report spells it, where its name has a control character."""
+    return name in rows or name in map(printable, rows)

@@ -1,32 +1,32 @@
 """The figures of each row of a slice, in one version or in two."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
-from goldsuite.analysis.dimensions import NONE, Slicer
-from goldsuite.analysis.table import Ledger, entries, ledgers
-from goldsuite.model.case_scores import CaseScore
-from goldsuite.model.diffs import SuiteDiff
+from goldsuite.analysis.breakdown import Breakdown
+from goldsuite.analysis.dimensions import NONE, Dimensions
+from goldsuite.model.case_scores import CaseScore, mean
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.slices import Answered, CaseSlice, PartSlice
 from goldsuite.statistics import resampling, welch
 
+_Measured = tuple[int, dict[str, Metric]]
+"""A row's number of cases, and its metrics."""
 
-@dataclass
+
+@dataclass(frozen=True)
 class Figures:
-    """One row in one version. With several runs, all but `runs` are means."""
+    """One row in one version. With several runs, its penalty and metrics are means."""
 
+    cases: int
+    """How many are in the row, or have a part in it."""
     metrics: dict[str, Metric]
     runs: list[float]
     """The row's penalty in each run."""
-    cases: set[int] = field(default_factory=set)
-    """The indices of the cases that are in the row, or have a part in it."""
-    points: dict[int, float] = field(default_factory=dict)
-    """What each of them costs in the row, where that is anything."""
 
     @property
     def penalty(self) -> float:
@@ -34,138 +34,85 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Compared:
-    """One row in two versions."""
+class SliceRow:
+    """One row in each version. `old` and `new` are the same where there is one."""
 
     old: Figures
     new: Figures
-    changes: dict[int, float]
-    """By the index of each case whose points in the row changed."""
-    p_value: float
+    p_value: float | None = None
+    """Of the change. It is not corrected for the number of rows."""
 
     @property
     def delta(self) -> float:
         return total((self.new.penalty, -self.old.penalty))
 
 
-def check_names(scores: Sequence[SuiteScore], names: Sequence[str]) -> None:
+def check_names(suites: Sequence[Dimensions], names: Sequence[str]) -> None:
     """Raise for a slice that none of the suites has."""
-    slicers = [Slicer(score) for score in scores]
     for name in names:
-        if not any(slicer.aspect(name) in slicer.slices for slicer in slicers):
-            known = {own for slicer in slicers for own in slicer.slices}
+        if not any(suite.named(name) in suite.slices for suite in suites):
+            known = {own for suite in suites for own in suite.slices}
             raise InputError(f"there is no slice or metadata key {name!r}", suggest(name, known))
 
 
-def of_score(score: SuiteScore, names: Sequence[str]) -> dict[str, dict[str, Figures]]:
-    """By slice and row. A slice that the suite lacks is left out."""
-    slicer = Slicer(score)
-    return {
-        name: _ordered(slicer.slices[aspect], _rows(score, slicer, aspect))
-        for name, aspect in _aspects(slicer, names)
-    }
-
-
-def of_diff(diff: SuiteDiff, names: Sequence[str]) -> dict[str, dict[str, Compared]]:
-    """By slice and row. A row's p-value is not corrected for the number of rows."""
-    slicer = Slicer(diff.new)
+def rows(
+    scores: Sequence[SuiteScore], own: CaseSlice | PartSlice, breakdown: Breakdown
+) -> dict[str, SliceRow]:
+    """In the slice's own order, or else the costliest or the worst change first."""
+    measured = [_measured(score, own) for score in scores]
+    blank = own.metrics(Counter()) if isinstance(own, PartSlice) else {}
     found = {}
-    for name, aspect in _aspects(slicer, names):
-        own = slicer.slices[aspect]
-        old = _rows(diff.old, slicer, aspect)
-        new = _rows(diff.new, slicer, aspect)
-        rows = {
-            row: _compared(
-                diff, old.get(row) or _blank(diff.old, own), new.get(row) or _blank(diff.new, own)
-            )
-            for row in _ordered(own, old | new)
-        }
-        by_change = sorted(rows.items(), key=lambda row: (row[1].delta <= 0, -abs(row[1].delta)))
-        found[name] = rows if own.order else dict(by_change)
-    return found
-
-
-def _aspects(slicer: Slicer, names: Sequence[str]) -> Iterator[tuple[str, str]]:
-    for name in names:
-        if (aspect := slicer.aspect(name)) and aspect in slicer.slices:
-            yield name, aspect
-
-
-def _ordered(own: CaseSlice | PartSlice, rows: dict[str, Figures]) -> dict[str, Figures]:
-    """In the slice's own order, or else the costliest first."""
+    for name in {*breakdown.rows, *(name for side in measured for name in side)}:
+        figures = [
+            Figures(*side.get(name, (0, blank)), breakdown.runs(name, version))
+            for version, side in enumerate(measured)
+        ]
+        p_value = _p_value(scores, figures, breakdown, name) if len(scores) > 1 else None
+        found[name] = SliceRow(figures[0], figures[-1], p_value)
     places = {name: place for place, name in enumerate(own.order)}
-    names = sorted(rows, key=lambda n: (places.get(n, 0), n == NONE, -rows[n].penalty, n))
-    return {name: rows[name] for name in names}
+    names = sorted(found, key=lambda n: (places.get(n, 0), n == NONE, -found[n].new.penalty, n))
+    if not own.order:
+        names.sort(key=lambda name: (found[name].delta <= 0, -abs(found[name].delta)))
+    return {name: found[name] for name in names}
 
 
-def _compared(diff: SuiteDiff, old: Figures, new: Figures) -> Compared:
-    changes = {
-        index: change
-        for index in old.points | new.points
-        if (change := total((new.points.get(index, 0), -old.points.get(index, 0))))
-    }
-    if diff.old.varies or diff.new.varies:
-        return Compared(old, new, changes, welch.p_value(old.runs, new.runs))
-    return Compared(old, new, changes, resampling.p_value(list(changes.values())))
+def _p_value(
+    scores: Sequence[SuiteScore], figures: Sequence[Figures], breakdown: Breakdown, name: str
+) -> float:
+    if any(score.varies for score in scores):
+        return welch.p_value(figures[0].runs, figures[1].runs)
+    return resampling.p_value([member.change for member in breakdown.members(name)])
 
 
-def _blank(score: SuiteScore, own: CaseSlice | PartSlice) -> Figures:
-    metrics = own.metrics(Counter()) if isinstance(own, PartSlice) else {}
-    return Figures(metrics, [0] * score.run_count)
+def _measured(score: SuiteScore, own: CaseSlice | PartSlice) -> Mapping[str, _Measured]:
+    return _of_cases(score, own) if isinstance(own, CaseSlice) else _of_parts(score, own)
 
 
-def _rows(score: SuiteScore, slicer: Slicer, aspect: str) -> dict[str, Figures]:
-    own = slicer.slices[aspect]
-    if isinstance(own, CaseSlice):
-        return _of_cases(score, own)
-    return _of_parts(score, slicer, aspect, own)
-
-
-def _of_cases(score: SuiteScore, own: CaseSlice) -> dict[str, Figures]:
+def _of_cases(score: SuiteScore, own: CaseSlice) -> dict[str, _Measured]:
     members: defaultdict[str, list[CaseScore]] = defaultdict(list)
     for case in score.cases:
         if case.status.ran:
             for row in own.rows(score.evidence.case(case)):
                 members[row].append(case)
-    found = {}
-    for row, cases in members.items():
-        part = score.only(cases)
-        points = {case.index: case.penalty for case in cases if case.penalty}
-        found[row] = Figures(part.metrics, part.runs, {case.index for case in cases}, points)
-    return found
+    return {row: (len(cases), score.only(cases).metrics) for row, cases in members.items()}
 
 
-def _of_parts(score: SuiteScore, slicer: Slicer, aspect: str, own: PartSlice) -> dict[str, Figures]:
-    found: defaultdict[str, Figures] = defaultdict(lambda: _blank(score, own))
+def _of_parts(score: SuiteScore, own: PartSlice) -> dict[str, _Measured]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for run in range(score.run_count):
-        for case in score.in_run(run).cases:
+    cases: defaultdict[str, set[int]] = defaultdict(set)
+    for run in score.by_run:
+        for case in run:
             if case.status.ran:
                 for (row, name), number in Counter(own.counts(_answered(score, case))).items():
                     counts[row][name] += number
-                    found[row].cases.add(case.index)
-    for ledger in ledgers(slicer, ([case] for case in score.cases), [score.run_count]):
-        _charge(found, ledger, aspect)
-    for row, figures in found.items():
-        means = {name: total([n / score.run_count]) for name, n in counts[row].items()}
-        figures.metrics = own.metrics(defaultdict(int, means))
-    return dict(found)
+                    cases[row].add(case.index)
+    found = {}
+    for row, sums in counts.items():
+        means = {name: total([mean(summed, score.run_count)]) for name, summed in sums.items()}
+        found[row] = len(cases[row]), own.metrics(defaultdict(int, means))
+    return found
 
 
 def _answered(score: SuiteScore, case: CaseScore) -> Answered:
     cases, index = score.evidence.covered(case)
     return Answered(case, cases, index, score.evidence.bodies(case)[1])
-
-
-def _charge(found: Mapping[str, Figures], ledger: Ledger, aspect: str) -> None:
-    """Add each divergence's points to its rows."""
-    names, member, row = entries(ledger.rows(aspect))
-    (run_count,) = ledger.runs
-    for run in range(run_count):
-        costly = (ledger.in_run(run) & (ledger.penalties != 0))[member]
-        columns = (row, ledger.case_of[member], ledger.penalties[member])
-        for number, place, points in zip(*(c[costly].tolist() for c in columns), strict=True):
-            figures = found[names[number]]
-            index = ledger.cases[place][0].index
-            figures.runs[run] += points
-            figures.points[index] = figures.points.get(index, 0) + points / run_count

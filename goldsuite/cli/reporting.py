@@ -11,9 +11,8 @@ from typer import Context
 from goldsuite.cli import narrowing, terminal
 from goldsuite.cli.earlier_reports import is_report
 from goldsuite.files import disk
-from goldsuite.model.diffs import Diff, Result, Shown, warnings
+from goldsuite.model.diffs import Result, Shown, warnings
 from goldsuite.model.histories import Bisection, History
-from goldsuite.model.scores import Score
 from goldsuite.reports.style import Style, renderer_named
 from goldsuite.suites import ownership
 from goldsuite.suites.selection import ALL, Selection
@@ -83,17 +82,9 @@ def _check_narrowing(result: Result, style: Style) -> None:
     """Only a suite's cases tell which metadata keys it has, so this cannot come before the work."""
     if isinstance(result, Shown) or not (style.by or style.rows):
         return
-    from goldsuite.analysis import listing, slices
+    from goldsuite.analysis import summary
 
-    if isinstance(result, Score):
-        scores, is_diff = result.suites, False
-    elif isinstance(result, Diff):
-        scores, is_diff = [suite.new for suite in result.suites], True
-    else:
-        scores = [suite.score for suite in result.suites]
-        is_diff = any(suite.diff for suite in result.suites)
-    slices.check_names(scores, style.by)
-    listing.check(scores, style.rows, is_diff)
+    summary.check(summary.summaries(result), style.by, style.rows)
 
 
 class HistoryReport(Destination):

@@ -1,11 +1,13 @@
 """What a total can hide: a metric that falls, or a label that is no longer recognised."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
 
-from goldsuite.model.case_scores import CaseScore
-from goldsuite.model.cases import Status
+from goldsuite.analysis.breakdown import Breakdown
+from goldsuite.analysis.dimensions import Dimensions
 from goldsuite.model.scores import SuiteScore
 
 FEWEST_CASES = 10
@@ -51,64 +53,54 @@ def of_metrics(old: SuiteScore, new: SuiteScore) -> dict[str, Drop]:
     return drops
 
 
-def of_labels(old: SuiteScore, new: SuiteScore) -> list[LabelDrop]:
-    """The labels whose recall fell, furthest first. What a rule ignores is no miss."""
-    missed_before = _misses(old)
-    missed_now = _misses(new)
-    worse = missed_now - missed_before
-    if not worse:
-        return []
-    occurrences: Counter[Label] = Counter()
-    cases: Counter[Label] = Counter()
-    for case in new.cases:
-        labels = list(new.task.labels(new.evidence.case(case)))
-        occurrences.update(labels)
-        cases.update(set(labels))
-    drops = [
-        LabelDrop(
-            f"the recall of the {label[0]} {label[1]}",
-            _recall(missed_before[label], occurrences[label]),
-            _recall(missed_now[label], occurrences[label]),
-            label,
-            cases[label],
-            occurrences[label],
-        )
-        for label in worse
-        if occurrences[label]
-    ]
-    return sorted((d for d in drops if d.size), key=lambda d: (-d.size, -d.cases, d.label))
+class LabelMisses:
+    """How often two versions miss each golden label. What a rule ignores is no miss."""
 
+    def __init__(self, old: SuiteScore, new: SuiteScore) -> None:
+        self._new = new
+        dimensions = Dimensions(new)
+        self._breakdown = Breakdown([old, new], dimensions, dimensions.missed)
 
-def cases_missing(label: Label, old: SuiteScore, new: SuiteScore) -> Iterator[str]:
-    """The ids of the cases that miss the label more often than they did."""
-    for was, now in zip(old.cases, new.cases, strict=True):
-        if now.differs_from(was) and (
-            _misses(new.only([now]))[label] > _misses(old.only([was]))[label]
-        ):
-            yield now.id
+    @cached_property
+    def drops(self) -> list[LabelDrop]:
+        """The labels whose recall fell, furthest first."""
+        before, now = (self._counts(version) for version in (0, 1))
+        if not (worse := [label for label in now if now[label] > before.get(label, 0)]):
+            return []
+        occurrences: Counter[Label] = Counter()
+        cases: Counter[Label] = Counter()
+        for case in self._new.cases:
+            labels = list(self._new.task.labels(self._new.evidence.case(case)))
+            occurrences.update(labels)
+            cases.update(set(labels))
+        drops = [
+            LabelDrop(
+                f"the recall of the {label[0]} {label[1]}",
+                _recall(before.get(label, 0), occurrences[label]),
+                _recall(now[label], occurrences[label]),
+                label,
+                cases[label],
+                occurrences[label],
+            )
+            for label in worse
+            if occurrences[label]
+        ]
+        return sorted((d for d in drops if d.size), key=lambda d: (-d.size, -d.cases, d.label))
 
+    def cases(self, label: Label) -> Iterator[str]:
+        """The ids of those that miss the label more often than they did."""
+        for member in self._breakdown.members(label):
+            if fmean(member.counts[1]) > fmean(member.counts[0]):
+                yield member.versions[-1].id
 
-def times_missed(label: Label, score: SuiteScore, run: CaseScore) -> int:
-    """How often one run of one case misses a label."""
-    sort, name = label
-    if run.status is Status.FAILED:
-        return list(score.task.labels(score.evidence.case(run))).count(label)
-    missed = (d for d in run.divergences if d.gold_label == name and not d.ignored)
-    return sum(score.task.kinds[divergence.kind].misses == sort for divergence in missed)
+    def in_baseline(self, label: Label) -> list[Sequence[int]]:
+        """How often each case misses it in each of the old version's runs."""
+        return [member.counts[0] for member in self._breakdown.members(label)]
+
+    def _counts(self, version: int) -> dict[Label, float]:
+        amounts = self._breakdown.amounts(version)
+        return {label: amount.divergences for label, amount in amounts.items()}
 
 
 def _recall(missed: float, occurrences: int) -> float:
     return max(round(1 - missed / occurrences, 8), 0)
-
-
-def _misses(score: SuiteScore) -> Counter[Label]:
-    """How often each golden label is missed, in the mean of the runs."""
-    misses: Counter[Label] = Counter()
-    for (kind, gold, _), number in score.tally.counts.items():
-        if sort := score.task.kinds[kind].misses:
-            misses[sort, gold] += number
-    for case in score.cases:
-        if rate := case.failure_rate:
-            for label in score.task.labels(score.evidence.case(case)):
-                misses[label] += rate  # type: ignore[assignment]
-    return misses

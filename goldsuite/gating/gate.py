@@ -56,9 +56,11 @@ def gate(
     answer for the suites that have gone.
     """
     whole = open_suites(project, suites)
-    hearings = [_hearing(suite, baseline) for suite in narrowed(whole, selection)]
+    opened = narrowed(whole, selection)
+    for suite in opened:
+        readiness.check_gate(suite)
     readiness.check_tags(whole)
-    opened = [hearing.suite for hearing in hearings]
+    hearings = [_hearing(suite, baseline) for suite in opened]
     vanished.check(opened, () if in_turn else suites, baseline)
     is_first = in_turn and opened[0].name == next(iter(project.suites))
     with closing(Past(project)) as past:
@@ -77,7 +79,6 @@ def gate(
 
 
 def _hearing(suite: OpenSuite, baseline: str | None) -> _Hearing:
-    readiness.check_gate(suite)
     uncovered = list(coverage.breaches(suite))
     return _Hearing(suite, sides.baseline_of(suite, baseline), uncovered)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from goldsuite.gating import drops
 from goldsuite.gating.noise import Noise
@@ -62,8 +62,8 @@ class Limited:
         return total([self.new.penalty, -self.old.penalty])
 
     @cached_property
-    def _label_drops(self) -> list[drops.LabelDrop]:
-        return drops.of_labels(self.old, self.new)
+    def _misses(self) -> drops.LabelMisses:
+        return drops.LabelMisses(self.old, self.new)
 
     @cached_property
     def _changed(self) -> list[CaseDiff]:
@@ -145,7 +145,7 @@ class Limited:
             return
         over = self._labels_over(limit)
         for drop in over[:_MOST_LABELS]:
-            cases = drops.cases_missing(drop.label, self.old, self.new)
+            cases = self._misses.cases(drop.label)
             yield Breach(f"{drop}, over max_label_drop = {limit:g}", tuple(cases))
         if rest := [drop.label[1] for drop in over[_MOST_LABELS:]]:
             yield Breach(f"{counted(len(rest), 'more label')} over max_label_drop: {some(rest)}")
@@ -169,7 +169,7 @@ class Limited:
         for name in self.gate.max_drop:
             if name in self.old.metrics and not self.old.metrics[name].applies:
                 yield f"{name} has a max_drop, but there is nothing to measure it on"
-        lost = [drop for drop in self._label_drops if drop.new == 0]
+        lost = [drop for drop in self._misses.drops if drop.new == 0]
         for sort in dict.fromkeys(drop.label[0] for drop in lost):
             names = [drop.label[1] for drop in lost if drop.label[0] == sort]
             yield f"{counted(len(names), sort)} never right any more: {some(names, 20)}"
@@ -181,11 +181,11 @@ class Limited:
         at_best = {d.label for d in self._at_best._labels_over(limit)} if self._at_best else ()
         return [
             drop
-            for drop in self._label_drops
+            for drop in self._misses.drops
             if drop.cases >= drops.FEWEST_CASES and round(drop.size - limit, 7) > 0
             if drop.label in at_best or drop.size > self._luck_of(drop)
         ]
 
     def _luck_of(self, drop: drops.LabelDrop) -> float:
-        misses = partial(drops.times_missed, drop.label, self.old)
+        misses = self._misses.in_baseline(drop.label)
         return self._noise.of_recall(drop.old, drop.occurrences, misses)

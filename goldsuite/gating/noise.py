@@ -3,7 +3,7 @@
 If the judged runs counted too, a few that collapse would widen the noise and so excuse themselves.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import fsum, sqrt
 
@@ -55,11 +55,11 @@ class Noise:
         slopes = self._slopes(name)
         return self._of_sum(lambda run: float(np.dot(slopes, run.counts)))
 
-    def of_recall(self, recall: float, among: int, misses: Callable[[CaseScore], float]) -> float:
-        """For a label that occurs so often. `misses` tells how often a case's run misses it."""
+    def of_recall(self, recall: float, among: int, misses: Sequence[Sequence[int]]) -> float:
+        """For a label that occurs so often. `misses` has each case's, in each run."""
         if self.is_bound:
             return self._allowance(sqrt(recall * (1 - recall) / among))
-        return self._of_sum(misses) / among
+        return self._allowance(deviation(misses)) / among if self.baseline.run_count > 1 else 0
 
     def _of_sum(self, value: Callable[[CaseScore], float]) -> float:
         varying = (case.runs for case in self.baseline.cases if case.runs)

@@ -21,14 +21,14 @@ _plain_fields = attrgetter(
 
 
 class CaseScore(Struct, eq=False, gc=False):
-    """One case in one version. The bulk is in a shared sheet, as a suite may hold a million."""
+    """One case in one version. The bulk is in a shared batch, as a suite may hold a million."""
 
     index: int
     id: str
     text: str
     tags: tuple[str, ...]
     status: Status
-    sheet: "ScoredBatch | None" = None
+    batch: "ScoredBatch | None" = None
     """It has the counts and the divergences, at `row`. None for a case that did not run."""
     row: int = 0
     reason: str = ""
@@ -65,12 +65,12 @@ class CaseScore(Struct, eq=False, gc=False):
     @property
     def divergences(self) -> list[Divergence]:
         """All of them, ignored ones too."""
-        return self.sheet.divergences(self.row) if self.sheet else []
+        return self.batch.divergences(self.row) if self.batch else []
 
     @property
     def counts(self) -> list[float]:
         """In the order of `Task.counts`. A case that did not run has none."""
-        return self.sheet.counts(self.row) if self.sheet else []
+        return self.batch.counts(self.row) if self.batch else []
 
     @property
     def diverges(self) -> bool:
@@ -102,37 +102,40 @@ class CaseScore(Struct, eq=False, gc=False):
     def _scored_as(self, other: "CaseScore") -> bool:
         if (self.status, self.empty) != (other.status, other.empty):
             return False
-        if self.sheet is other.sheet and self.row == other.row:
+        if self.batch is other.batch and self.row == other.row:
             return True
         return self.counts == other.counts and self.divergences == other.divergences
 
 
-def _by_sheet(cases: Iterable[CaseScore]) -> dict["ScoredBatch", list[int]]:
+Versions = Sequence[CaseScore]
+"""One case's score in each version."""
+Runs = Sequence[Sequence[CaseScore]]
+"""The scores of the same cases in each run of one version."""
+
+
+def _by_batch(cases: Iterable[CaseScore]) -> dict["ScoredBatch", list[int]]:
     rows: defaultdict[Any, list[int]] = defaultdict(list)
     for case in cases:
-        rows[case.sheet].append(case.row)
+        rows[case.batch].append(case.row)
     rows.pop(None, None)
     return rows
 
 
 def summed_counts(cases: Iterable[CaseScore]) -> list[float]:
     """The sums of the cases' counts, in the order of `Task.counts`. Empty if none of them ran."""
-    sums = [sheet.summed_counts(rows) for sheet, rows in _by_sheet(cases).items()]
+    sums = [batch.summed_counts(rows) for batch, rows in _by_batch(cases).items()]
     return list(map(fsum, zip(*sums, strict=True)))
 
 
-def counted_divergences(cases: Iterable[CaseScore]) -> Counter[Any]:
-    """The cases' divergences by (kind, gold label, test label, penalty, rule, ignored)."""
-    counted: Counter[Any] = Counter()
-    for sheet, rows in _by_sheet(cases).items():
-        sheet.count_divergences(rows, counted)
-    return counted
+def mean_facts(runs: Runs) -> list[tuple[Any, float]]:
+    """The cases' distinct facts, each with the mean number of cases that have it in a run."""
+    counts = Counter(case.packed_facts for run in runs for case in run if case.packed_facts)
+    return [(msgpack.decode(packed), mean(n, len(runs))) for packed, n in counts.items()]
 
 
-def distinct_facts(cases: Iterable[CaseScore]) -> list[tuple[Any, int]]:
-    """The cases' facts, each with the number of cases that have it."""
-    counts = Counter(case.packed_facts for case in cases if case.packed_facts)
-    return [(msgpack.decode(packed), number) for packed, number in counts.items()]
+def mean(summed: int, runs: int) -> float:
+    """Of a count over some runs. A whole one is an int."""
+    return summed / runs if summed % runs else summed // runs
 
 
 def check_all_ran(suite: str, version: str, cases: Iterable[CaseScore | Outcome]) -> None:

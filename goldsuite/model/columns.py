@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 Rows = Numbers | Mask | slice | list[int]
 
 NO_NUMBER = -1
@@ -50,6 +51,11 @@ def marked(rows: Rows, size: int) -> Mask:
     mask = np.zeros(size, bool)
     mask[rows] = True
     return mask
+
+
+def rounded(sums: NDArray[Any]) -> Floats:
+    """So that fractions of a point that cancel come to 0."""
+    return np.round(sums, 9).astype(float, copy=False)
 
 
 @dataclass(frozen=True)
@@ -108,6 +114,19 @@ class Coded:
         """The same column, in which equal values have equal codes."""
         distinct = Coded.of(self.values)
         return Coded(distinct.values, distinct.codes[self.codes])
+
+    def trimmed(self) -> "Coded":
+        """The same column, without the values that no row has."""
+        is_used = marked(self.codes, len(self.values))
+        values = [self.values[code] for code in np.flatnonzero(is_used).tolist()]
+        return Coded(values, is_used.cumsum()[self.codes] - 1)
+
+    def flattened(self) -> tuple["Coded", Numbers]:
+        """Of a column of tuples: their items, one below the other, and the row of each."""
+        items = Coded.of(item for value in self.values for item in value)
+        sizes = np.array([len(value) for value in self.values], np.int64)
+        places = ranges(bounds_of(sizes)[self.codes], sizes[self.codes])
+        return items[places], owners(sizes[self.codes])
 
     def replaced(self, rows: Rows, other: "Coded") -> "Coded":
         """The column with other values at some rows. `other` has a row for each of those."""

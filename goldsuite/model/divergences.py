@@ -1,6 +1,7 @@
 """Typed differences between what was expected and what a system gave."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -41,6 +42,17 @@ class Divergence(Struct, array_like=True, gc=False):
     rule: str | None = None
     """The rule that priced or ignored it."""
     ignored: bool = False
+
+
+class Sort(NamedTuple):
+    """What many priced divergences have in common."""
+
+    kind: str
+    gold_label: str
+    test_label: str
+    penalty: float
+    rule: str | None
+    ignored: bool
 
 
 class Scale(Struct, frozen=True):

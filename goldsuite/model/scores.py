@@ -1,23 +1,25 @@
 """A version's score: its cases with their priced divergences, and the totals that follow."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from itertools import chain
 from math import fsum
-from operator import is_
 from statistics import fmean
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
-from goldsuite.model.case_scores import CaseScore, check_all_ran, counted_divergences, summed_counts
+from goldsuite.model.case_scores import CaseScore, Runs, check_all_ran, summed_counts
 from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.divergences import Sort
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Note
+
+Key = TypeVar("Key")
 
 
 def total(points: Iterable[float]) -> float:
@@ -57,15 +59,19 @@ class Waived(Struct, frozen=True):
     state: str
 
 
-class Tally(Struct):
-    """Divergences counted in one pass. Only `ignored` counts those that a rule ignores."""
+class Amount(NamedTuple):
+    """What one row of a breakdown holds in one version. With several runs, both are means."""
 
-    kinds: Counter[str]
-    ignored: Counter[str]
-    points: Counter[tuple[str, str, str]]
-    """Penalty by (kind, golden label, test label)."""
-    counts: Counter[tuple[str, str, str]]
-    """Divergences by the same key."""
+    divergences: float = 0
+    points: float = 0
+
+
+def charged_kind(sort: Sort) -> str | None:
+    return None if sort.ignored else sort.kind
+
+
+def ignoring_rule(sort: Sort) -> str | None:
+    return sort.rule if sort.ignored else None
 
 
 @dataclass(frozen=True)
@@ -92,7 +98,9 @@ class SuiteScore:
 
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
-        same = len(cases) == len(self.cases) and all(map(is_, cases, self.cases))
+        same = len(cases) == len(self.cases) and all(
+            a is b for a, b in zip(cases, self.cases, strict=True)
+        )
         return self if same else replace(self, cases=cases)
 
     def in_run(self, number: int) -> "SuiteScore":
@@ -136,45 +144,59 @@ class SuiteScore:
         return total([fmean(self.runs)])
 
     @property
-    def kinds(self) -> dict[str, int]:
+    def kinds(self) -> dict[str, float]:
         """How many divergences of each kind no rule ignored."""
-        return {kind: n for kind in self.task.kinds if (n := self.tally.kinds[kind])}
+        found = self.amounts(charged_kind)
+        return {kind: found[kind].divergences for kind in self.task.kinds if kind in found}
 
     @property
-    def ignored(self) -> dict[str, int]:
-        """How many divergences each rule ignored."""
-        return dict(self.tally.ignored.most_common())
+    def ignored(self) -> dict[str, float]:
+        """How many divergences each rule ignored, the most first."""
+        counts = {rule: amount.divergences for rule, amount in self.amounts(ignoring_rule).items()}
+        return dict(sorted(counts.items(), key=lambda row: -row[1]))
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        sums = summed_counts(self._cases_of_all_runs())
+        sums = summed_counts(chain.from_iterable(self.by_run))
         if not sums:
             return {}
         names = self.task.counts
         return self.task.metrics(dict(zip(names, map(self._mean, sums), strict=True)))
 
-    def _cases_of_all_runs(self) -> Iterable[CaseScore]:
-        return chain.from_iterable(self.in_run(number).cases for number in range(self.run_count))
+    @property
+    def by_run(self) -> Runs:
+        """Its cases, as each run scored them."""
+        return [self.in_run(number).cases for number in range(self.run_count)]
 
     def _mean(self, summed: float) -> Any:
         """From a sum over all runs."""
         return total([summed / self.run_count])
 
     @cached_property
-    def tally(self) -> Tally:
-        counted = counted_divergences(self._cases_of_all_runs())
-        tally = Tally(Counter(), Counter(), Counter(), Counter())
-        for (kind, gold, test, penalty, rule, ignored), number in counted.items():
-            if ignored:
-                tally.ignored[rule] += number
-            else:
-                tally.kinds[kind] += number
-                tally.counts[kind, gold, test] += number
-                tally.points[kind, gold, test] += penalty * number
-        for counter in (tally.kinds, tally.ignored, tally.points, tally.counts):
-            for key in counter:
-                counter[key] = self._mean(counter[key])  # type: ignore[index]
-        return tally
+    def sorts(self) -> Counter[Sort]:
+        """How many divergences of each sort there are, summed over the runs."""
+        import numpy as np
+
+        from goldsuite.model.table import DivergenceTable
+
+        found: Counter[Sort] = Counter()
+        cases = ((case,) for case in self.cases)
+        for table in DivergenceTable.in_batches(cases, [self.run_count], self.evidence.case_at):
+            counts = np.bincount(table.sorts.codes, table.times(0)).astype(int).tolist()
+            found.update(dict(zip(table.sorts.values, counts, strict=True)))
+        return found
+
+    def amounts(self, row_of: Callable[[Sort], Key | None]) -> dict[Key, Amount]:
+        """The mean count and penalty of the divergences in each row that a function sorts into."""
+        counts: Counter[Key] = Counter()
+        points: defaultdict[Key, list[float]] = defaultdict(list)
+        for sort, count in self.sorts.items():
+            if (row := row_of(sort)) is not None:
+                counts[row] += count
+                points[row].append(count * sort.penalty)
+        return {
+            row: Amount(self._mean(n), self._mean(fsum(points[row]))) for row, n in counts.items()
+        }
 
 
 @dataclass(frozen=True)

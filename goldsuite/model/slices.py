@@ -3,15 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
 from goldsuite.model.metrics import F1, Metric
 
 if TYPE_CHECKING:
-    from goldsuite.model.charges import Charges
     from goldsuite.model.columns import Coded
+    from goldsuite.model.table import DivergenceTable
 
 WORD = "word"
 """The unit of a divergence whose `place` is that of a golden word."""
@@ -50,14 +50,14 @@ class CaseSlice:
 class PartSlice:
     """Sorts the parts of a case, such as words or slots, into rows."""
 
-    rows: Callable[["Charges"], "Coded"]
+    rows: Callable[["DivergenceTable"], "Coded"]
     """For each of the divergences, a tuple of the rows that it is charged to."""
     counts: Callable[[Answered], Iterable[tuple[str, str]]]
     """A row and the name of a count, each time that the count grows by one."""
     metrics: Callable[[Mapping[str, float]], dict[str, Metric]]
     """A row's metrics from its counts, of which one that never grew is 0."""
     order: Sequence[str] = ()
-    parts: Callable[["Charges"], "Coded"] | None = None
+    parts: Callable[["DivergenceTable"], "Coded"] | None = None
     """The row of each part of the goldens, so that no row is a finding just for being large."""
 
 
@@ -76,6 +76,18 @@ class Slicing:
     """What one divergence stands for, by its kind's group: `{"syntactic": "word"}`."""
     headline: Sequence[str] = ()
     """The metrics for a table of slices or suites, the main one last. Default: the first three."""
+    square: Callable[[Any], tuple[str, str] | None] | None = None
+    """Where the task has a matrix: from a case's facts to the square that counts it."""
+
+    def headline_of(self, metrics: Mapping[str, Metric]) -> list[str]:
+        """The few of some metrics that a narrow table shows."""
+        applying = [name for name, metric in metrics.items() if metric.applies]
+        return [name for name in self.headline if name in applying] or applying[:3]
+
+    def main_of(self, metrics: Mapping[str, Metric]) -> str | None:
+        """The one that stands for them all."""
+        names = self.headline_of(metrics)
+        return names[-1 if self.headline else 0] if names else None
 
 
 class Recall(Metric, frozen=True):

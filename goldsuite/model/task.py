@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from msgspec import Struct
 
-from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
 from goldsuite.model.errors import ExpressionTimeout, InputError
@@ -205,11 +205,11 @@ class Task(ABC):
         """What its metrics and kinds mean, where their names do not say."""
         return {}
 
-    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+    def tables(self, runs: Runs) -> list[Table]:
         """The task's own breakdowns of one version."""
         return []
 
-    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+    def diff_tables(self, old: Runs, new: Runs) -> list[Table]:
         """The task's own breakdowns of a change. `old` and `new` hold the same cases."""
         return []
 

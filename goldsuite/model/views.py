@@ -23,6 +23,15 @@ class Table(Struct, frozen=True):
 
     `curve`: rows of a number and then shares, shown as rows and as a line for each share.
     """
+    dimension: str = ""
+    """The breakdown whose rows it has, if any: by its first column, or for `square` by two."""
+    is_of_one_run: bool = False
+    """Whether it shows the first run alone, as a list of cases does. Otherwise it has means."""
+
+    @property
+    def is_breakdown(self) -> bool:
+        """Whether it is one of those that every task has, whose rows `--list` takes."""
+        return self.key == f"by_{self.dimension}"
 
 
 class Note(Struct, frozen=True):

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from goldsuite.analysis import averages, breakdowns
+from goldsuite.analysis.summary import Figures, SliceRow, Summary, macro_average, summaries
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.changes import SuiteChanges
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.divergences import Divergence
-from goldsuite.model.scores import Score, SuiteScore, total
+from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.slices import WORD
 from goldsuite.model.task import Task
 from goldsuite.model.views import Note, Table
@@ -52,21 +52,22 @@ def _pieces(fields: Fields, indent: str) -> Iterator[str]:
 
 
 def _result(result: Result, style: Style) -> Fields:
-    if isinstance(result, Score):
-        return {
-            "penalty": result.penalty,
-            "macro_average": averages.macro(result.suites),
-            "suites": (_score(suite, style) for suite in result.suites),
-        }
-    if isinstance(result, Diff):
-        old = averages.macro([suite.old for suite in result.suites])
-        new = averages.macro([suite.new for suite in result.suites])
-        return {
-            "delta": result.delta,
-            "macro_average": {"old": old, "new": new},
-            "suites": (_diff(suite, style) for suite in result.suites),
-        }
-    return _verdict(result, style) if isinstance(result, Verdict) else _shown(result)
+    if isinstance(result, Shown):
+        return _shown(result)
+    if isinstance(result, Verdict):
+        fields = _verdict(result)
+    elif isinstance(result, Diff):
+        old = macro_average(suite.old for suite in result.suites)
+        new = macro_average(suite.new for suite in result.suites)
+        fields = {"delta": result.delta, "macro_average": {"old": old, "new": new}}
+    else:
+        fields = {"penalty": result.penalty, "macro_average": macro_average(result.suites)}
+    return {**fields, "suites": (_suite(suite, style) for suite in summaries(result))}
+
+
+def _suite(suite: Summary, style: Style) -> Fields:
+    details = _diff(suite, suite.diff, style) if suite.diff else _score(suite, style)
+    return _judged(suite.verdict, details) if suite.verdict else details
 
 
 def _totals(score: SuiteScore) -> Fields:
@@ -92,34 +93,23 @@ def _tables(tables: list[Table]) -> Fields:
     }
 
 
-def _slices(subject: SuiteScore | SuiteDiff, names: Sequence[str]) -> Fields:
-    if not names:
-        return {}
-    from goldsuite.analysis import slices  # It brings numpy.
+def _slices(suite: Summary, names: Sequence[str]) -> Fields:
+    def side(figures: Figures) -> Fields:
+        return {"cases": figures.cases, "penalty": figures.penalty, "metrics": figures.metrics}
 
-    def side(figures: slices.Figures) -> Fields:
-        return {"cases": len(figures.cases), "penalty": figures.penalty, "metrics": figures.metrics}
-
-    def compared(row: slices.Compared) -> Fields:
+    def fields(row: SliceRow) -> Fields:
+        if not suite.diff:
+            return side(row.new)
         sides = {"old": side(row.old), "new": side(row.new)}
         return {**sides, "delta": row.delta, "p_value": row.p_value}
 
-    if isinstance(subject, SuiteDiff):
-        return {
-            name: [{"name": row, **compared(own)} for row, own in rows.items()]
-            for name, rows in slices.of_diff(subject, names).items()
-        }
     return {
-        name: [{"name": row, **side(own)} for row, own in rows.items()]
-        for name, rows in slices.of_score(subject, names).items()
+        name: [{"name": row, **fields(own)} for row, own in rows.items()]
+        for name, rows in suite.slices(names).items()
     }
 
 
-def _findings(diff: SuiteDiff) -> list[Fields]:
-    if not diff.cases:
-        return []
-    from goldsuite.analysis.findings import findings
-
+def _findings(suite: Summary) -> list[Fields]:
     return [
         {
             "name": finding.name,
@@ -129,38 +119,41 @@ def _findings(diff: SuiteDiff) -> list[Fields]:
             "rows": list(map(str, finding.rows)),
             "cases": [case.id for case in finding.cases],
         }
-        for finding in findings.of(diff)
+        for finding in suite.findings
     ]
 
 
-def _scored_cases(score: SuiteScore, rows: Sequence[str]) -> Sequence[CaseScore]:
-    if not rows:
-        return score.cases
-    from goldsuite.analysis import listing
+def _cases(suite: Summary, rows: Sequence[str]) -> Iterator[Fields]:
+    """All of a score, the changed ones of a diff, or those that `--list` asks for."""
+    changed = {case.new.index: case for case in suite.diff.cases} if suite.diff else {}
 
-    return [held.versions[0] for held in listing.of_score(score, rows)]
+    def fields(versions: Sequence[CaseScore]) -> Fields:
+        if suite.diff:
+            return _changed(suite.task, changed[versions[-1].index], *versions)
+        return _case(suite.task, versions[0])
+
+    if not rows and suite.diff:
+        yield from (fields([case.old, case.new]) for case in suite.diff.cases)
+    elif not rows:
+        yield from (fields([case]) for case in suite.score.cases)
+    else:
+        has_runs = any(score.run_count > 1 for score in suite.scores)
+        for listed in suite.listed(rows):
+            yield fields(listed.versions) | ({"in_runs": listed.runs} if has_runs else {})
 
 
-def _changed_cases(diff: SuiteDiff, rows: Sequence[str]) -> Sequence[CaseDiff]:
-    if not rows:
-        return diff.cases
-    from goldsuite.analysis import listing
-
-    listed = {held.versions[0].index for held in listing.of_diff(diff, rows)}
-    return [case for case in diff.cases if case.new.index in listed]
-
-
-def _score(score: SuiteScore, style: Style) -> Fields:
+def _score(suite: Summary, style: Style) -> Fields:
+    score = suite.score
     return {
         "name": score.name,
         "task": score.task.name,
         **_totals(score),
         **_remarks(score.remarks),
-        "slices": _slices(score, style.by),
-        "tables": _tables(breakdowns.of_score(score)),
+        "slices": _slices(suite, style.by),
+        "tables": _tables(suite.tables),
         "waivers": score.waivers,
         "warnings": score.warnings,
-        "cases": (_case(score.task, case) for case in _scored_cases(score, style.rows)),
+        "cases": _cases(suite, style.rows),
     }
 
 
@@ -201,7 +194,7 @@ def _case(task: Task, case: CaseScore) -> Fields:
     return {"id": case.id, "text": case.text, "penalty": case.penalty, **_state(task, case)}
 
 
-def _diff(diff: SuiteDiff, style: Style) -> Fields:
+def _diff(suite: Summary, diff: SuiteDiff, style: Style) -> Fields:
     return {
         "name": diff.name,
         "task": diff.new.task.name,
@@ -223,12 +216,12 @@ def _diff(diff: SuiteDiff, style: Style) -> Fields:
         "removed": diff.removed,
         "not_run": [case.id for case in diff.not_run],
         "tests": _tests(diff.new.task, diff.tests),
-        "findings": _findings(diff),
-        "slices": _slices(diff, style.by),
-        "tables": _tables(breakdowns.of_diff(diff)),
+        "findings": _findings(suite),
+        "slices": _slices(suite, style.by),
+        "tables": _tables(suite.tables),
         "waivers": diff.new.waivers,
         "warnings": diff.warnings,
-        "cases": (_changed(diff.new.task, case) for case in _changed_cases(diff, style.rows)),
+        "cases": _cases(suite, style.rows),
     }
 
 
@@ -245,30 +238,29 @@ def _tests(task: Task, tests: SuiteChanges) -> Fields:
     }
 
 
-def _changed(task: Task, case: CaseDiff) -> Fields:
+def _changed(task: Task, case: CaseDiff, old: CaseScore, new: CaseScore) -> Fields:
     return {
         "id": case.id,
         "text": case.text,
         "old": case.old.penalty,
         "new": case.new.penalty,
         "accepted": case.accepted,
-        **_state(task, case.new),
-        "old_divergences": _divergences(task, case.old.divergences),
+        **_state(task, new),
+        "old_divergences": _divergences(task, old.divergences),
     }
 
 
-def _verdict(verdict: Verdict, style: Style) -> Fields:
+def _verdict(verdict: Verdict) -> Fields:
     fields: Fields = {
         "passed": verdict.passed,
         "penalty": total(suite.score.penalty for suite in verdict.suites),
     }
     if diffs := [suite.diff for suite in verdict.suites if suite.diff]:
         fields["delta"] = Diff(diffs).delta
-    fields["macro_average"] = averages.macro([suite.score for suite in verdict.suites])
-    return {**fields, "suites": (_suite_verdict(suite, style) for suite in verdict.suites)}
+    return {**fields, "macro_average": macro_average(suite.score for suite in verdict.suites)}
 
 
-def _suite_verdict(suite: SuiteVerdict, style: Style) -> Fields:
+def _judged(suite: SuiteVerdict, details: Fields) -> Fields:
     judged = {
         "name": suite.name,
         "mode": suite.mode,
@@ -278,7 +270,6 @@ def _suite_verdict(suite: SuiteVerdict, style: Style) -> Fields:
         "notes": suite.notes,
         "tests": _tests(suite.score.task, SuiteChanges()),
     }
-    details = _diff(suite.diff, style) if suite.diff else _score(suite.score, style)
     return {**judged, **details, "waivers": suite.score.waivers, "warnings": suite.warnings}
 
 

@@ -31,10 +31,17 @@ def merged(scores: Sequence[SuiteScore]) -> SuiteScore:
 
 def as_in_best_run(case: CaseScore) -> CaseScore:
     """The case with the divergences of its best run, to set beside a version that is worse."""
-    if not case.runs:
-        return case
-    best = min(case.runs, key=_badness)
-    return structs.replace(best, penalty=case.penalty, runs=case.runs, unstable=True)
+    return as_in(case, min(case.runs, key=_badness)) if case.runs else case
+
+
+def as_in(case: CaseScore, run: CaseScore) -> CaseScore:
+    """The case with the divergences of one of its runs."""
+    return structs.replace(run, penalty=case.penalty, runs=case.runs, unstable=True)
+
+
+def shown_run(case: CaseScore) -> CaseScore:
+    """The one run whose divergences the case shows."""
+    return structs.replace(case, runs=()) if case.runs else case
 
 
 def without_failures(case: CaseScore) -> CaseScore:

@@ -1,4 +1,4 @@
-"""Scoring a suite's versions: compare a batch of cases, price it, and keep it as a sheet."""
+"""Scoring a suite's versions: compare a batch of cases, price it, and keep it as a scored."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -136,10 +136,10 @@ class Scorer:
         kept, prices = self._pricing.price_batch(found, tags)
         divergences = found.divergences[kept]
         counts = np.array([found.counts[name] for name in self._task.counts], float)
-        sheet = ScoredBatch(counts.reshape(-1, found.size).T, divergences, prices)
+        scored = ScoredBatch(counts.reshape(-1, found.size).T, divergences, prices)
         rows = chain(_ROWS, count(len(_ROWS)))
         scores = list(
-            map(CaseScore, places, ids, texts, tags, repeat(Status.ANSWERED), repeat(sheet), rows)
+            map(CaseScore, places, ids, texts, tags, repeat(Status.ANSWERED), repeat(scored), rows)
         )
         for score, penalty in zip(
             scores, _penalties(divergences.case, prices, found.size), strict=True

@@ -47,7 +47,7 @@ def compare(
 
 
 def _sample_tables(task: Task, score: SuiteScore | None = None) -> list[Table]:
-    return [t for t in task.tables(score.cases if score else ()) if t.shape == "samples"]
+    return [t for t in task.tables(score.by_run if score else [()]) if t.shape == "samples"]
 
 
 def _observing(project: Project, names: Sequence[str]) -> list[str]:

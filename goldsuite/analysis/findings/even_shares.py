@@ -7,10 +7,11 @@ from itertools import chain
 
 import numpy as np
 
-from goldsuite.analysis.dimensions import KIND, LABEL, Row, Slicer, of_cases
-from goldsuite.analysis.table import Entries, Ledger, Points, entries
+from goldsuite.analysis.dimensions import KIND, LABEL, Dimensions, Row, of_cases
+from goldsuite.model.columns import Coded, Floats, Numbers
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.slices import CaseSlice, PartSlice
+from goldsuite.model.table import DivergenceTable
 
 _FEW_POINTS = 20
 _SAMPLE = 400
@@ -21,65 +22,66 @@ _LABELLED = 150
 class EvenShares:
     """The larger of a row's share of the text and its share of the better version's penalty."""
 
-    def __init__(self, diff: SuiteDiff, slicer: Slicer) -> None:
+    def __init__(self, diff: SuiteDiff, dimensions: Dimensions) -> None:
         self._score = min(diff.old, diff.new, key=lambda score: score.penalty)
-        self._slicer = slicer
-        self._entries: dict[str, Entries] = {}
+        self._dimensions = dimensions
+        self._entries: dict[str, tuple[Coded, Numbers]] = {}
         self._of_text: dict[str, dict[str, float]] = {}
         self._of_penalty: dict[tuple[str, str], dict[str, float]] = {}
 
     def of(self, row: Row, kinds: Mapping[str, float]) -> float:
         """Of a change that is made of those kinds, in those amounts."""
-        if row.aspect not in self._of_text:
-            self._of_text[row.aspect] = self._text_shares(row.aspect)
+        if row.dimension not in self._of_text:
+            self._of_text[row.dimension] = self._text_shares(row.dimension)
         expected = 0.0
         for kind, amount in kinds.items():
-            if (row.aspect, kind) not in self._of_penalty:
-                self._of_penalty[row.aspect, kind] = self._penalty_shares(row.aspect, kind)
-            expected += amount * self._of_penalty[row.aspect, kind].get(row.name, 0)
+            if (row.dimension, kind) not in self._of_penalty:
+                self._of_penalty[row.dimension, kind] = self._penalty_shares(row.dimension, kind)
+            expected += amount * self._of_penalty[row.dimension, kind].get(row.name, 0)
         return max(
-            self._of_text[row.aspect].get(row.name, 0), expected / (sum(kinds.values()) or 1)
+            self._of_text[row.dimension].get(row.name, 0), expected / (sum(kinds.values()) or 1)
         )
 
     @cached_property
-    def _ledger(self) -> Ledger:
+    def _table(self) -> DivergenceTable:
         cases = self._score.cases
         drawn = np.random.default_rng(0).permutation(len(cases))[:_SAMPLE]
         sample = [[cases[place]] for place in sorted(drawn.tolist())]
-        return Ledger(self._slicer, sample, [self._score.run_count])
+        return self._dimensions.table(sample, [self._score.run_count])
 
     @cached_property
-    def _points(self) -> Points:
-        return self._ledger.penalties * self._ledger.shares(0)
+    def _points(self) -> Floats:
+        return self._table.penalties * self._table.shares(0)
 
-    def _text_shares(self, aspect: str) -> dict[str, float]:
-        own = self._slicer.slices.get(aspect)
-        charges = self._ledger.charges
+    def _text_shares(self, dimension: str) -> dict[str, float]:
+        own = self._dimensions.slices.get(dimension)
+        table = self._table
         if isinstance(own, CaseSlice):
-            sizes = np.array([len(case.text) for case in charges.cases], float)
-            return _shares(entries(of_cases(own, charges.cases)), sizes, sizes.sum())
+            sizes = np.array([len(case.text) for case in table.cases], float)
+            return _shares(of_cases(own, table.cases).flattened(), sizes, sizes.sum())
         if isinstance(own, PartSlice) and own.parts:
-            parts = own.parts(charges).map(lambda name: (name,))
-            return _shares(entries(parts), np.ones(len(parts.codes)), len(parts.codes))
-        return self._label_shares() if aspect == LABEL else {}
+            parts = own.parts(table).map(lambda name: (name,))
+            return _shares(parts.flattened(), np.ones(len(parts.codes)), len(parts.codes))
+        return self._label_shares() if dimension == LABEL else {}
 
     def _label_shares(self) -> dict[str, float]:
         """Each among the golden's labels of its sort."""
-        cases = self._ledger.charges.cases
+        cases = self._table.cases
         some = cases[:: len(cases) // _LABELLED + 1]
-        labels = Counter(chain.from_iterable(map(self._slicer.task.labels, some)))
+        labels = Counter(chain.from_iterable(map(self._dimensions.task.labels, some)))
         sorts = Counter(sort for sort, _ in labels.elements())
         return {label: number / sorts[sort] for (sort, label), number in labels.items()}
 
-    def _penalty_shares(self, aspect: str, kind: str) -> dict[str, float]:
-        ledger = self._ledger
-        points = self._points * ledger.rows(KIND).equals((kind,))
+    def _penalty_shares(self, dimension: str, kind: str) -> dict[str, float]:
+        table = self._table
+        points = self._points * self._dimensions.rows(table, KIND).equals((kind,))
         # A few old faults say little about where new ones would fall, so they weigh less.
-        if aspect not in self._entries:
-            self._entries[aspect] = entries(ledger.rows(aspect))
-        return _shares(self._entries[aspect], points, points.sum() + _FEW_POINTS)
+        if dimension not in self._entries:
+            self._entries[dimension] = self._dimensions.rows(table, dimension).flattened()
+        return _shares(self._entries[dimension], points, points.sum() + _FEW_POINTS)
 
 
-def _shares(found: Entries, amounts: Points, whole: float) -> dict[str, float]:
-    sums = np.bincount(found.row, amounts[found.member], len(found.names))
-    return dict(zip(found.names, (sums / max(whole, 1)).tolist(), strict=True))
+def _shares(found: tuple[Coded, Numbers], amounts: Floats, whole: float) -> dict[str, float]:
+    rows, member = found
+    sums = np.bincount(rows.codes, amounts[member], len(rows.values))
+    return dict(zip(rows.values, (sums / max(whole, 1)).tolist(), strict=True))

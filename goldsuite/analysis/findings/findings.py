@@ -6,13 +6,23 @@ from itertools import chain, compress
 
 import numpy as np
 
-from goldsuite.analysis.dimensions import ANSWER, BETTER, CONFUSION, KIND, LABEL, WORSE, Row, Slicer
+from goldsuite.analysis.dimensions import (
+    ANSWER,
+    BETTER,
+    CONFUSION,
+    KIND,
+    LABEL,
+    WORSE,
+    Dimensions,
+    Row,
+)
 from goldsuite.analysis.findings.even_shares import EvenShares
 from goldsuite.analysis.findings.search import FindingSearch
-from goldsuite.analysis.table import Ledger, Versions, ledgers
+from goldsuite.model.case_scores import Versions
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import total
+from goldsuite.model.table import DivergenceTable
 from goldsuite.model.task import Task
 
 MOST = 5
@@ -71,14 +81,14 @@ class _Account:
     changes: dict[int, float] = field(default_factory=dict)
     """By the index of each case whose points in the rows changed."""
 
-    def add(self, ledger: Ledger) -> None:
-        held = ledger.held(self.rows)
-        self.old += float(ledger.shares(0)[held].sum())
-        self.new += float(ledger.shares(1)[held].sum())
-        sorts = ledger.charges.sorts
+    def add(self, table: DivergenceTable, dimensions: Dimensions) -> None:
+        held = dimensions.held(table, self.rows)
+        self.old += float(table.shares(0)[held].sum())
+        self.new += float(table.shares(1)[held].sum())
+        sorts = table.sorts
         self.kinds.update(sorts.values[code].kind for code in set(sorts.codes[held].tolist()))
-        changes = ledger.by_case(ledger.changes * held)
-        indices = (ledger.cases[place][-1].index for place in np.flatnonzero(changes).tolist())
+        changes = table.by_case(table.changes * held)
+        indices = (table.versions[place][-1].index for place in np.flatnonzero(changes).tolist())
         self.changes.update(zip(indices, changes[changes != 0].tolist(), strict=True))
 
 
@@ -88,21 +98,23 @@ def of(diff: SuiteDiff) -> list[Finding]:
         return []
     runs = [diff.old.run_count, diff.new.run_count]
     sample, others = _divided(diff)
-    slicer = Slicer(diff.new, [new for _, new in sample])
-    searched = Ledger(slicer, sample, runs)
-    search = FindingSearch(searched, diff.old.varies or diff.new.varies, EvenShares(diff, slicer))
+    dimensions = Dimensions(diff.new, [new for _, new in sample])
+    searched = dimensions.table(sample, runs)
+    search = FindingSearch(
+        searched, dimensions, diff.old.varies or diff.new.varies, EvenShares(diff, dimensions)
+    )
     picks = search.picks(MOST, silent=_just_the_total(diff))
     accounts = [_Account(candidate.rows, p_value) for candidate, p_value in picks]
     if not accounts:
         return []
-    for ledger in chain([searched], ledgers(slicer, others, runs)):
+    for table in chain([searched], dimensions.tables(others, runs)):
         for account in accounts:
-            account.add(ledger)
-    _add_unchanged(diff, slicer, accounts)
+            account.add(table, dimensions)
+    _add_unchanged(diff, dimensions, accounts)
     found: list[Finding] = []
     for account in accounts:
         shown = {example.case.text for finding in found for example in finding.examples}
-        found.append(_finding(diff, slicer, account, shown))
+        found.append(_finding(diff, dimensions, account, shown))
     return [finding for finding in found if finding.delta]
 
 
@@ -127,24 +139,26 @@ def _divided(diff: SuiteDiff) -> tuple[list[Versions], list[Versions]]:
     return list(compress(in_order, is_drawn.tolist())), list(compress(in_order, ~is_drawn))
 
 
-def _add_unchanged(diff: SuiteDiff, slicer: Slicer, accounts: Sequence[_Account]) -> None:
+def _add_unchanged(diff: SuiteDiff, dimensions: Dimensions, accounts: Sequence[_Account]) -> None:
     """They add to both counts alike. A slice needs their goldens, which are slow to go through."""
     if len(diff.new.cases) - len(diff.cases) > MOST_UNCHANGED:
         for account in accounts:
-            account.is_whole = not any(row.aspect in slicer.slices for row in account.rows)
+            account.is_whole = not any(row.dimension in dimensions.slices for row in account.rows)
     if not (whole := [account for account in accounts if account.is_whole]):
         return
     changed = {case.new.index for case in diff.cases}
     wrong = (case for case in diff.new.cases if case.penalty and not case.runs)
     unchanged = ((case, case) for case in wrong if case.index not in changed)
-    for ledger in ledgers(slicer, unchanged, [1, 1]):
+    for table in dimensions.tables(unchanged, [1, 1]):
         for account in whole:
-            account.add(ledger)
+            account.add(table, dimensions)
 
 
-def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account, shown: set[str]) -> Finding:
+def _finding(
+    diff: SuiteDiff, dimensions: Dimensions, account: _Account, shown: set[str]
+) -> Finding:
     """`shown` has the texts that are examples already."""
-    task = slicer.task
+    task = dimensions.task
     delta = total(account.changes.values())
     cases = [case for case in diff.cases if account.changes.get(case.new.index, 0) * delta > 0]
     groups = {task.kinds[kind].group for kind in account.kinds}
@@ -160,7 +174,7 @@ def _finding(diff: SuiteDiff, slicer: Slicer, account: _Account, shown: set[str]
         account.is_whole,
         unit or "divergence",
         cases,
-        [_example(diff, slicer, account.rows, case, delta > 0) for case in examples],
+        [_example(diff, dimensions, account.rows, case, delta > 0) for case in examples],
     )
 
 
@@ -181,12 +195,12 @@ def _easiest(diff: SuiteDiff, indices: set[int], shown: set[str]) -> list[CaseDi
 
 
 def _example(
-    diff: SuiteDiff, slicer: Slicer, rows: Sequence[Row], case: CaseDiff, is_worse: bool
+    diff: SuiteDiff, dimensions: Dimensions, rows: Sequence[Row], case: CaseDiff, is_worse: bool
 ) -> Example:
-    ledger = Ledger(slicer, [(case.old, case.new)], [diff.old.run_count, diff.new.run_count])
-    moved = ledger.held(rows) & (ledger.changes > 0 if is_worse else ledger.changes < 0)
+    table = dimensions.table([(case.old, case.new)], [diff.old.run_count, diff.new.run_count])
+    moved = dimensions.held(table, rows) & (table.changes > 0 if is_worse else table.changes < 0)
     known = {(d.kind, d.place) for d in (case.old if is_worse else case.new).divergences}
-    held = compress(ledger.charges.divergences, moved)
+    held = compress(table.divergences, moved)
     return Example(case, min(held, key=lambda d: (d.kind, d.place) in known), not is_worse)
 
 
@@ -201,7 +215,7 @@ def _name(task: Task, rows: Sequence[Row], kinds: Collection[str]) -> str:
         LABEL: f"{label} {{}}",
     }
     names = [
-        patterns[aspect].format(name) if aspect in patterns else f"{aspect} {name}"
-        for aspect, name in rows
+        patterns[dimension].format(name) if dimension in patterns else f"{dimension} {name}"
+        for dimension, name in rows
     ]
     return " in ".join(names)

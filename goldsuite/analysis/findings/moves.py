@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, RULE, Row
-from goldsuite.analysis.table import Ledger, Points, entries, rounded
-from goldsuite.model.columns import Mask, Numbers, marked
+from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, RULE, Dimensions, Row
+from goldsuite.model.columns import Floats, Mask, Numbers, marked, rounded
 from goldsuite.model.divergences import NO_OUTPUT
+from goldsuite.model.table import DivergenceTable
 
 FLIPS = 999
 
@@ -35,21 +35,21 @@ class Candidate:
 class Movement:
     """For each candidate, sums over the cases of what each gained or lost in it."""
 
-    rises: Points
-    falls: Points
-    squares: Points
+    rises: Floats
+    falls: Floats
+    squares: Floats
 
     @cached_property
-    def change(self) -> Points:
+    def change(self) -> Floats:
         return self.rises - self.falls
 
     @cached_property
-    def statistic(self) -> Points:
+    def statistic(self) -> Floats:
         """The change, in units of its standard deviation when signs are flipped at random."""
         return self.change / np.sqrt(np.maximum(self.squares, 1e-12))
 
     @cached_property
-    def strength(self) -> Points:
+    def strength(self) -> Floats:
         """The log-likelihood ratio against even odds for each point to be a rise or a fall.
 
         Unlike `statistic` it keeps growing with a fault, and so tells which row fits it best.
@@ -65,59 +65,63 @@ class Moves:
     An entry says that a move is in a candidate, and a cell holds one case's entries in one.
     """
 
-    def __init__(self, ledger: Ledger) -> None:
-        aspects = [aspect for aspect in ledger.slicer.sorters if aspect != RULE]
-        alike = ledger.case_of.astype(np.uint64) * _MIXER + ledger.charges.places.astype(np.uint64)
-        for aspect in aspects:
-            alike = alike * _MIXER + ledger.rows(aspect).codes.astype(np.uint64)
+    def __init__(self, table: DivergenceTable, dimensions: Dimensions) -> None:
+        self._dimensions = dimensions
+        searched = [dimension for dimension in dimensions.all if dimension != RULE]
+        alike = table.case_of.astype(np.uint64) * _MIXER + table.places.astype(np.uint64)
+        for dimension in searched:
+            alike = alike * _MIXER + dimensions.rows(table, dimension).codes.astype(np.uint64)
         _, firsts, group = np.unique(alike, return_index=True, return_inverse=True)
-        in_runs = (ledger.penalties * ledger.in_run(run) for run in range(sum(ledger.runs)))
+        in_runs = (table.penalties * table.in_run(run) for run in range(sum(table.runs)))
         by_run = rounded(np.array([np.bincount(group, points) for points in in_runs]))
         is_move = (by_run != by_run[0]).any(axis=0)
-        self._old_runs = ledger.runs[0]
+        self._old_runs = table.runs[0]
         self._by_run = by_run[:, is_move]
         old, new = np.split(self._by_run, [self._old_runs])
         self.points = rounded(new.mean(axis=0) - old.mean(axis=0))
         """What each move adds to the change in penalty."""
         self.candidates: list[Candidate] = []
-        self._locate(ledger, firsts[is_move])
-        self._enter(ledger, aspects, firsts[is_move])
+        self._locate(table, firsts[is_move])
+        self._enter(table, searched, firsts[is_move])
 
-    def _locate(self, ledger: Ledger, firsts: Numbers) -> None:
-        """Number the moves' cases, and their spots: a place's aspect, such as a word's arc."""
-        kinds = ledger.slicer.task.kinds
-        sorts = ledger.charges.sorts[firsts]
-        places = ledger.charges.places[firsts] + 1
+    def _locate(self, table: DivergenceTable, firsts: Numbers) -> None:
+        """Number the moves' cases, and their spots: a place's dimension, such as a word's arc."""
+        kinds = self._dimensions.task.kinds
+        sorts = table.sorts[firsts]
+        places = table.places[firsts] + 1
         groups = sorts.map(lambda sort: kinds[sort.kind].group)
-        _, self._case = np.unique(ledger.case_of[firsts], return_inverse=True)
+        _, self._case = np.unique(table.case_of[firsts], return_inverse=True)
         spots = (self._case * (places.max(initial=0) + 1) + places) * len(kinds) + groups.codes
         _, self._spot = np.unique(spots, return_inverse=True)
         self._is_failure = sorts.where(lambda sort: sort.kind == NO_OUTPUT)
         is_unlabelled = sorts.where(lambda sort: not (sort.gold_label or sort.test_label))
         self.is_of_whole_case: Mask = (places == 0) & is_unlabelled
 
-    def _enter(self, ledger: Ledger, aspects: list[str], firsts: Numbers) -> None:
+    def _enter(self, table: DivergenceTable, searched: list[str], firsts: Numbers) -> None:
         """`firsts` has one divergence of each move."""
-        kinds = ledger.charges.sorts[firsts].map(lambda sort: sort.kind)
+        kinds = table.sorts[firsts].map(lambda sort: sort.kind)
         self._kinds = ["", *kinds.values]
         self._kind = kinds.codes + 1
         width = len(self._kinds)
         moves = []
         candidates = []
-        for aspect in aspects:
-            names, move, row = entries(ledger.rows(aspect)[firsts])
+        for dimension in searched:
+            rows, move = self._dimensions.rows(table, dimension)[firsts].flattened()
+            names, row = rows.values, rows.codes
             # A candidate's code is its row's number, and then its kind's, or 0 for any kind.
             whole = row * width
             code = np.concatenate([whole, whole + self._kind[move]])
             sizes = np.bincount(code, minlength=len(names) * width).reshape(-1, width)
             is_tried = sizes >= _FEWEST_MOVES
             # Where a row has only one kind, or is itself a matter of kinds, there is no narrowing.
-            is_tried[:, 1:] &= (sizes[:, 1:] < sizes[:, :1]) & (aspect not in (CONFUSION, ANSWER))
+            is_tried[:, 1:] &= (sizes[:, 1:] < sizes[:, :1]) & (
+                dimension not in (CONFUSION, ANSWER)
+            )
             kept = is_tried.ravel()[code]
             moves.append(np.tile(move, 2)[kept])
             candidates.append(len(self.candidates) + (np.cumsum(is_tried) - 1)[code[kept]])
             for name, kind in np.argwhere(is_tried).tolist():
-                self.candidates.append(Candidate(Row(aspect, names[name]), self._kinds[kind]))
+                self.candidates.append(Candidate(Row(dimension, names[name]), self._kinds[kind]))
         self._move = np.concatenate(moves)
         self._candidate = np.concatenate(candidates)
         count = max(len(self.candidates), 1)
@@ -125,10 +129,10 @@ class Moves:
         cells, self._cell = np.unique(pairs, return_inverse=True)
         self._cell_case, self._cell_candidate = np.divmod(cells, count)
 
-    def _cell_points(self, points: Points) -> Points:
+    def _cell_points(self, points: Floats) -> Floats:
         return rounded(np.bincount(self._cell, points[self._move], len(self._cell_case)))
 
-    def _by_candidate(self, of_cells: Points) -> Points:
+    def _by_candidate(self, of_cells: Floats) -> Floats:
         return rounded(np.bincount(self._cell_candidate, of_cells, len(self.candidates)))
 
     def movement(self, among: Mask) -> Movement:
@@ -163,7 +167,7 @@ class Moves:
         """Of the cases with any move, the share that have one of those."""
         return float(marked(self._case[moves], self._case.max() + 1).mean())
 
-    def largest_by_luck(self, whole: Movement) -> Points:
+    def largest_by_luck(self, whole: Movement) -> Floats:
         """The largest statistic of any candidate, for each of many random flips of signs.
 
         Flipping cases in groups is as valid as one by one, and its cost does not grow.
@@ -174,7 +178,7 @@ class Moves:
         scaled = sums.reshape(_GROUPS, width) / np.sqrt(np.maximum(whole.squares, 1e-12))
         signs = np.random.default_rng(_SEED).integers(0, 2, (FLIPS, _GROUPS), np.int8) * 2 - 1
         flipped = signs.astype(np.float32) @ scaled.astype(np.float32)
-        largest: Points = np.abs(flipped).max(axis=1).astype(float)
+        largest: Floats = np.abs(flipped).max(axis=1).astype(float)
         return largest
 
     def run_totals(self) -> list[tuple[list[float], list[float]]]:

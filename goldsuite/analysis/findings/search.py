@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, NONE, Row
+from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, NONE, Dimensions, Row
 from goldsuite.analysis.findings.even_shares import EvenShares
 from goldsuite.analysis.findings.moves import FLIPS, Candidate, Movement, Moves
-from goldsuite.analysis.table import Ledger, Points
-from goldsuite.model.columns import Mask
+from goldsuite.model.columns import Floats, Mask
+from goldsuite.model.table import DivergenceTable
 from goldsuite.statistics import welch
 
 LEVEL = 0.02
@@ -19,7 +19,7 @@ _NEARLY_ALL = 0.8
 _TELLING_SHARE = 0.15
 """A row is named in place of a kind if it holds so much of that kind's change."""
 _LIFT = 2
-"""A row must hold so many times its usual share of a change."""
+"""A row must hold so many times its even share of a change."""
 _DEVIATIONS = 2.5
 """And it must pass that share by so many standard deviations."""
 _SWING = 0.7
@@ -30,13 +30,15 @@ _SLACK = 1e-4
 class FindingSearch:
     """Picks the strongest row, sets its moves aside, and looks at what is left."""
 
-    def __init__(self, ledger: Ledger, runs_differ: bool, usual: EvenShares) -> None:
-        self.moves = Moves(ledger)
+    def __init__(
+        self, table: DivergenceTable, dimensions: Dimensions, runs_differ: bool, even: EvenShares
+    ) -> None:
+        self.moves = Moves(table, dimensions)
         self.candidates = self.moves.candidates
         self._runs_differ = runs_differ
-        self._usual = usual
-        self._declared = ledger.slicer.task.slicing.slices
-        self._aspects = list(ledger.slicer.sorters)
+        self._even = even
+        self._declared = dimensions.task.slicing.slices
+        self._dimensions = list(dimensions.all)
 
     def picks(self, most: int, silent: Collection[Row]) -> list[tuple[Candidate, float]]:
         """Each with its p-value, which is corrected for all the rows that were tried.
@@ -77,9 +79,9 @@ class FindingSearch:
 
     def _worth_naming(self, whole: Movement) -> Mask:
         """A label given in error is named only if it swung far: retraining shifts many a little."""
-        is_answer = np.array([one.row.aspect == ANSWER for one in self.candidates])
+        is_answer = np.array([one.row.dimension == ANSWER for one in self.candidates])
         rows = (one.row for one in self.candidates)
-        is_nameless = np.array([r.name == NONE and r.aspect not in self._declared for r in rows])
+        is_nameless = np.array([r.name == NONE and r.dimension not in self._declared for r in rows])
         is_swing = np.abs(whole.change) >= _SWING * (whole.rises + whole.falls)
         worth: Mask = ~is_nameless & (~is_answer | is_swing)
         return worth
@@ -87,7 +89,7 @@ class FindingSearch:
     def _explained(self, pick: int, is_open: Mask, whole: Movement) -> Mask:
         """The moves that a finding accounts for."""
         members = self.moves.members(pick)
-        if self.candidates[pick].row.aspect != KIND:
+        if self.candidates[pick].row.dimension != KIND:
             explained = self.moves.displaced(members)
             for place in np.flatnonzero(is_open).tolist():
                 if self._is_symptom(place, pick, whole):
@@ -103,7 +105,7 @@ class FindingSearch:
     def _is_symptom(self, place: int, cause: int, movement: Movement) -> bool:
         """Whether a fault of whole cases, such as a cycle, is mostly where a row moved."""
         change = movement.change
-        if self.candidates[place].row.aspect != KIND or change[cause] / change[place] < 0.5:
+        if self.candidates[place].row.dimension != KIND or change[cause] / change[place] < 0.5:
             return False
         symptoms = self.moves.members(place)
         if not self.moves.is_of_whole_case[symptoms].all():
@@ -116,7 +118,7 @@ class FindingSearch:
             share, self.moves.share_of_cases(causes)
         )
 
-    def _against_runs(self, is_open: Mask) -> Points:
+    def _against_runs(self, is_open: Mask) -> Floats:
         """Welch's test on each open row's totals, with Bonferroni's correction for them all."""
         found = np.ones(len(self.candidates))
         totals = self.moves.run_totals()
@@ -168,22 +170,22 @@ class FindingSearch:
         def fits(place: int) -> bool:
             if shares[place] < _NEARLY_ALL:
                 return False
-            is_confusion = self.candidates[place].row.aspect == CONFUSION
+            is_confusion = self.candidates[place].row.dimension == CONFUSION
             return bool(is_confusion or strength[place] >= _NEARLY_ALL * strength[best])
 
         def preference(place: int) -> tuple[int, bool]:
             candidate = self.candidates[place]
-            return self._aspects.index(candidate.row.aspect), not candidate.kind
+            return self._dimensions.index(candidate.row.dimension), not candidate.kind
 
         return min(filter(fits, options), key=preference)
 
     def _is_vague(self, place: int) -> bool:
-        return self.candidates[place].row.aspect in (KIND, ANSWER)
+        return self.candidates[place].row.dimension in (KIND, ANSWER)
 
     def _stands_out(self, place: int, movement: Movement, by_kind: Mapping[str, float]) -> bool:
         """Whether a row has more of a change than it would if that were spread evenly."""
         candidate = self.candidates[place]
-        if candidate.row.aspect == KIND:
+        if candidate.row.dimension == KIND:
             return True
         if candidate.kind:
             by_kind = {candidate.kind: by_kind[candidate.kind]}
@@ -191,18 +193,18 @@ class FindingSearch:
         elsewhere = sum(by_kind.values()) - change
         share = change / (change + elsewhere) if change * elsewhere > 0 else 1
         alike = {kind: abs(amount) for kind, amount in by_kind.items() if amount * change > 0}
-        usual = self._usual.of(candidate.row, alike)
-        excess = abs(change) * (1 - usual / share)
-        by_luck = _DEVIATIONS * (1 - usual) * np.sqrt(movement.squares[place])
-        return _is_out_of_proportion(share, usual) and bool(excess > by_luck)
+        even = self._even.of(candidate.row, alike)
+        excess = abs(change) * (1 - even / share)
+        by_luck = _DEVIATIONS * (1 - even) * np.sqrt(movement.squares[place])
+        return _is_out_of_proportion(share, even) and bool(excess > by_luck)
 
 
-def _is_out_of_proportion(share: float, usual: float) -> bool:
-    """A large usual share cannot be doubled, so there half of the way to all will do."""
-    return bool(share > min(_LIFT * usual, (1 + usual) / 2) + _SLACK)
+def _is_out_of_proportion(share: float, even: float) -> bool:
+    """A large even share cannot be doubled, so there half of the way to all will do."""
+    return bool(share > min(_LIFT * even, (1 + even) / 2) + _SLACK)
 
 
-def _p_values(by_luck: Points, movement: Movement) -> Points:
+def _p_values(by_luck: Floats, movement: Movement) -> Floats:
     """From the sorted largest statistics of the flips. Ties count against a row."""
     as_large = FLIPS - np.searchsorted(by_luck, np.abs(movement.statistic) - _SLACK)
     return (as_large + 1) / (FLIPS + 1)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from goldsuite.analysis import breakdowns
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
+from goldsuite.model.spots import spots_of
 from goldsuite.model.views import Phrases, Plain, Remark, Spot, Tree
 from goldsuite.reports.document.blocks import (
     Block,
@@ -31,7 +31,7 @@ def case_list(
     scores: Sequence[SuiteScore],
     cases: Sequence[Sequence[CaseScore] | CaseScore],
     most: int,
-    room: Amounts,
+    amounts: Amounts,
 ) -> Iterator[Block]:
     """`cases` holds, for each case, its score in each of `scores`, or its only one."""
     if cases and most:
@@ -39,7 +39,7 @@ def case_list(
         yield Heading(title, 2)
         for case in kept:
             versions = [case] if isinstance(case, CaseScore) else case
-            yield case_item(style, scores, versions, room)
+            yield case_item(style, scores, versions, amounts)
         yield from rest
 
 
@@ -47,12 +47,14 @@ def case_item(
     style: Style,
     scores: Sequence[SuiteScore],
     versions: Sequence[CaseScore],
-    room: Amounts,
+    amounts: Amounts,
     only: Sequence[Divergence] | None = None,
+    listed_in: Sequence[int] = (),
 ) -> Item:
     """One case, with the spots at which it diverges or, of two versions, changed.
 
-    Given `only`, just the spots of those divergences.
+    Given `only`, just the spots of those divergences. `listed_in` has, for each version, the number
+    of runs in which the case counts in the list.
     """
     last = versions[-1]
     penalties = [case.penalty for case in versions]
@@ -60,10 +62,13 @@ def case_item(
     notes = [*last.tags, *["unstable"] * any(case.unstable for case in versions)]
     if any(score.varies for score in scores):
         notes.append(f"wrong in {' → '.join(map(_wrong_runs, scores, versions))} runs")
+    if listed_in and any(score.run_count > 1 for score in scores):
+        shares = (f"{n} of {score.run_count}" for n, score in zip(listed_in, scores, strict=True))
+        notes.append(f"counts here in {' → '.join(shares)} runs")
     title: list[Phrase] = [(last.id, "strong"), ("  penalty ", ""), *penalty]
     title += [(f"  [{', '.join(notes)}]", "faint")] if notes else []
     names = ("old", "new") if len(versions) == 2 else ("output",)
-    sketches = {} if room.sketches is None else room.sketches
+    sketches = {} if amounts.sketches is None else amounts.sketches
     key = (last.index, tuple(score.version for score in scores))
     if key not in sketches:
         sketches[key] = _sketch(style, scores, versions, names, only)
@@ -71,9 +76,9 @@ def case_item(
     body: list[Block] = [] if sketch.text is None else [say(sketch.text)]
     panels = sketch.panels
     if not style.everything:
-        panels = [(name, excerpt(lines, room.lines)) for name, lines in panels]
+        panels = [(name, excerpt(lines, amounts.lines)) for name, lines in panels]
     body += [Drawings(panels)] if panels else []
-    return Item(title, [*body, *spots(style, sketch.changes, versions, names, room.spots)])
+    return Item(title, [*body, *spots(style, sketch.changes, versions, names, amounts.spots)])
 
 
 def _sketch(
@@ -96,7 +101,7 @@ def _sketch(
     text = None
     if not golden or isinstance(golden, Tree | Phrases | Remark | Plain):
         text = versions[-1].text if style.everything else cropped(versions[-1].text)
-    changes = breakdowns.changes(scores[0].task, versions, len(versions) == 2, only)
+    changes = spots_of(scores[0].task, versions, len(versions) == 2, only)
     return Sketch(text, panels, changes)
 
 

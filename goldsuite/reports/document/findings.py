@@ -1,10 +1,9 @@
 """How a report words a finding."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from goldsuite.analysis.findings import findings
-from goldsuite.analysis.findings.findings import Example, Finding
+from goldsuite.analysis.summary import Example, Finding
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import NO_OUTPUT
 from goldsuite.model.errors import counted
@@ -18,9 +17,8 @@ DIFFUSE = "No findings: the change is diffuse. No slice, label or confusion stan
 _CHARACTERS = 64
 
 
-def blocks(style: Style, diff: SuiteDiff) -> Iterator[Block]:
+def blocks(style: Style, diff: SuiteDiff, found: Sequence[Finding]) -> Iterator[Block]:
     """Each finding with its examples and its command, or the line that says that there is none."""
-    found = findings.of(diff)
     if not found:
         yield say(DIFFUSE)
         return

@@ -21,7 +21,7 @@ LINES = 96
 
 @dataclass(frozen=True)
 class Sketch:
-    """All that a list can show of one case, before it is cut to the room."""
+    """All that a list can show of one case, before it is cut to fit."""
 
     text: str | None
     """None where a figure has it."""
@@ -67,13 +67,13 @@ _WITH_EXCERPTS = (
 def fitted(
     style: Style, first: list[Block], rest: Callable[[Amounts], Iterable[Block]]
 ) -> list[Block]:
-    """The `rest` in the most room that leaves the whole, with `first`, within two screens."""
+    """The `rest` in the largest amounts that leave the whole, with `first`, within two screens."""
     if style.everything:
         return list(rest(AMPLE))
-    rooms = [AMPLE] if style.ignored else [*_WITH_WHOLE_FIGURES, *_WITH_EXCERPTS]
+    tries = [AMPLE] if style.ignored else [*_WITH_WHOLE_FIGURES, *_WITH_EXCERPTS]
     sketches: Sketches = {}
-    for room in rooms:
-        blocks = [_narrowed(block) for block in rest(replace(room, sketches=sketches))]
+    for amounts in tries:
+        blocks = [_narrowed(block) for block in rest(replace(amounts, sketches=sketches))]
         if sum(_height(block, style) + 1 for block in (*first, *blocks)) <= LINES:
             break
     return blocks

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from goldsuite.analysis import breakdowns
 from goldsuite.model.commits import Commit
 from goldsuite.model.errors import counted
 from goldsuite.model.histories import Bisection, GoldenEdit, History, Point, SuiteHistory
 from goldsuite.model.scores import total
+from goldsuite.model.spots import spots_of
 from goldsuite.reports.document.blocks import Block, Grid, Heading, Paragraph, Phrase, tone_of
 from goldsuite.reports.document.wording import figure, number
 
@@ -116,7 +116,7 @@ def _bisection(found: Bisection) -> Iterator[Block]:
             (change.gold, ""),
             *(("✓", "good") if test is None else (test, "bad") for test in change.tests),
         ]
-        for change in breakdowns.changes(found.after.task, [old, new], only_changed=True)
+        for change in spots_of(found.after.task, [old, new], only_changed=True)
     ]
     if rows and not new.reason:
         yield Grid(("at", "golden", "before", "after"), rows, [False] * 4)

@@ -4,34 +4,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from goldsuite.analysis import averages
-from goldsuite.model.diffs import Diff, SuiteDiff, Verdict
+from goldsuite.analysis.summary import Summary, macro_average
 from goldsuite.model.metrics import Metric
-from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Grid, Phrase, metric_change, tone_of
 from goldsuite.reports.document.wording import number
 
 _FIRST = ("suite", "gate", "cases", "penalty", "change", "p", "better", "worse")
 
-Subject = SuiteScore | SuiteDiff
 Cells = dict[str, Phrase]
 
 
-def overview(result: Score | Diff | Verdict) -> Grid:
-    """A row a suite, in the result's order, and then their macro average."""
-    subjects: Sequence[Subject]
-    if isinstance(result, Verdict):
-        subjects = [suite.diff or suite.score for suite in result.suites]
-    else:
-        subjects = result.suites
-    rows = [_row(subject) for subject in subjects]
-    if isinstance(result, Verdict):
-        for row, suite in zip(rows, result.suites, strict=True):
-            row["gate"] = ("passed", "good") if suite.passed else ("FAILED", "bad")
-    rows.append(_average(subjects))
-    scores = [_last(subject) for subject in subjects]
-    mains = [averages.main_metric(score.task, score.metrics) for score in scores]
+def overview(subjects: Sequence[Summary]) -> Grid:
+    """A row a suite, and then their macro average."""
+    rows = [*map(_row, subjects), _average(subjects)]
+    mains = [subject.main_metric for subject in subjects]
     if len(set(mains)) == 1:
         _add_shared_metrics(rows, subjects)
     else:
@@ -42,23 +29,19 @@ def overview(result: Score | Diff | Verdict) -> Grid:
     return Grid(used, cells, [title not in ("suite", "gate", "metric") for title in used], "Suites")
 
 
-def _last(subject: Subject) -> SuiteScore:
-    return subject.new if isinstance(subject, SuiteDiff) else subject
-
-
-def _add_shared_metrics(rows: list[Cells], subjects: Sequence[Subject]) -> None:
+def _add_shared_metrics(rows: list[Cells], subjects: Sequence[Summary]) -> None:
     """Suites of one sort have a column for each headline metric, and the main one's change."""
-    first = _last(subjects[0])
-    main = averages.main_metric(first.task, first.metrics)
+    first = subjects[0].score
+    main = subjects[0].main_metric
     for row, own in zip(rows, [*([subject] for subject in subjects), subjects], strict=True):
-        for name in averages.headline(first.task, first.metrics):
+        for name in first.task.slicing.headline_of(first.metrics):
             metric = first.metrics[name]
             title = wording.column(name, metric)
             row |= _figures(own, name, metric, title, f"Δ {name}" if name == main else None)
 
 
 def _add_main_metrics(
-    rows: list[Cells], subjects: Sequence[Subject], mains: Sequence[str | None]
+    rows: list[Cells], subjects: Sequence[Summary], mains: Sequence[str | None]
 ) -> None:
     """Other suites each name their main metric, and those that share one get an average of it."""
     sharing = defaultdict(list)
@@ -72,46 +55,48 @@ def _add_main_metrics(
     rows += ({"suite": average["suite"], **cells} for cells in shared[1:])
 
 
-def _named_figures(subjects: Sequence[Subject], name: str) -> Cells:
-    metric = _last(subjects[0]).metrics[name]
+def _named_figures(subjects: Sequence[Summary], name: str) -> Cells:
+    metric = subjects[0].score.metrics[name]
     figures = _figures(subjects, name, metric, "value", "Δ")
     return {"metric": (wording.column(name, metric), ""), **figures}
 
 
-def _row(subject: Subject) -> Cells:
-    score = _last(subject)
+def _row(subject: Summary) -> Cells:
+    score = subject.score
     cells: Cells = {
         "suite": (subject.name, ""),
         "cases": (number(len(score.cases)), ""),
         "penalty": (number(score.penalty), ""),
     }
-    if isinstance(subject, SuiteDiff):
-        cells["change"] = number(subject.delta, signed=True), tone_of(subject.delta)
-        cells["p"] = f"{subject.p_value:.2g}", ""
-        cells["better"] = number(subject.better), ""
-        cells["worse"] = number(subject.worse), ""
+    if verdict := subject.verdict:
+        cells["gate"] = ("passed", "good") if verdict.passed else ("FAILED", "bad")
+    if diff := subject.diff:
+        cells["change"] = number(diff.delta, signed=True), tone_of(diff.delta)
+        cells["p"] = f"{diff.p_value:.2g}", ""
+        cells["better"] = number(diff.better), ""
+        cells["worse"] = number(diff.worse), ""
     return cells
 
 
-def _average(subjects: Sequence[Subject]) -> Cells:
-    penalty = fmean(_last(subject).penalty for subject in subjects)
+def _average(subjects: Sequence[Summary]) -> Cells:
+    penalty = fmean(subject.score.penalty for subject in subjects)
     cells: Cells = {"suite": ("macro average", "strong"), "penalty": (f"{penalty:,.1f}", "")}
-    if deltas := [subject.delta for subject in subjects if isinstance(subject, SuiteDiff)]:
+    if deltas := [subject.diff.delta for subject in subjects if subject.diff]:
         change = fmean(deltas)
         cells["change"] = f"{change:{'+' if change else ''},.1f}", tone_of(change)
     return cells
 
 
 def _figures(
-    subjects: Sequence[Subject], name: str, metric: Metric, title: str, change_title: str | None
+    subjects: Sequence[Summary], name: str, metric: Metric, title: str, change_title: str | None
 ) -> Cells:
     """A metric's mean over some suites, and its change over those of them that are compared."""
     cells: Cells = {}
-    if name in (values := averages.macro([_last(subject) for subject in subjects])):
+    if name in (values := macro_average([subject.score for subject in subjects])):
         cells[title] = wording.figure(metric, values[name]), ""
-    diffs = [subject for subject in subjects if isinstance(subject, SuiteDiff)]
-    old = averages.macro([diff.old for diff in diffs])
-    new = averages.macro([diff.new for diff in diffs])
+    diffs = [subject.diff for subject in subjects if subject.diff]
+    old = macro_average([diff.old for diff in diffs])
+    new = macro_average([diff.new for diff in diffs])
     if change_title and name in old and name in new:
         cells[change_title] = metric_change(metric, new[name] - old[name])
     return cells

@@ -1,12 +1,9 @@
 """A slice as a table, for every report that people read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from goldsuite.analysis import averages, slices
-from goldsuite.analysis.slices import Compared, Figures
-from goldsuite.model.diffs import SuiteDiff
+from goldsuite.analysis.summary import Figures, SliceRow, Summary
 from goldsuite.model.metrics import Metric
-from goldsuite.model.scores import SuiteScore
 from goldsuite.model.slices import LabelF1, Recall
 from goldsuite.model.task import Task
 from goldsuite.reports.document import wording
@@ -16,20 +13,17 @@ from goldsuite.reports.document.wording import number
 Cells = dict[str, Phrase]
 
 
-def grids(subject: SuiteScore | SuiteDiff, names: Sequence[str]) -> Iterator[Grid]:
+def grids(suite: Summary, names: Sequence[str]) -> dict[str, Grid]:
     """One for each of the named slices that the suite has."""
-    if isinstance(subject, SuiteDiff):
-        for name, compared in slices.of_diff(subject, names).items():
-            yield of_diff(subject.new.task, name, compared)
-    else:
-        for name, figures in slices.of_score(subject, names).items():
-            yield of_score(subject.task, name, figures)
+    grid = _of_diff if suite.diff else _of_score
+    return {name: grid(suite.task, name, rows) for name, rows in suite.slices(names).items()}
 
 
-def of_score(task: Task, name: str, rows: Mapping[str, Figures]) -> Grid:
+def _of_score(task: Task, name: str, rows: Mapping[str, SliceRow]) -> Grid:
     """Each row's size, penalty and metrics."""
     found = {}
-    for row, figures in rows.items():
+    for row, own in rows.items():
+        figures = own.new
         cells = _size(figures)
         cells["penalty"] = number(figures.penalty), ""
         for title, (metric, value) in _values(task, figures.metrics).items():
@@ -38,7 +32,7 @@ def of_score(task: Task, name: str, rows: Mapping[str, Figures]) -> Grid:
     return _grid(name, found)
 
 
-def of_diff(task: Task, name: str, rows: Mapping[str, Compared]) -> Grid:
+def _of_diff(task: Task, name: str, rows: Mapping[str, SliceRow]) -> Grid:
     """Each row's penalty in both versions, and its metrics in the new one with their changes."""
     found = {}
     for row, compared in rows.items():
@@ -61,12 +55,12 @@ def _size(figures: Figures) -> Cells:
     first = next(iter(figures.metrics.values()), None)
     if isinstance(first, Recall | LabelF1):
         return {"gold": (number(first.gold), "")}
-    return {"cases": (number(len(figures.cases)), "")}
+    return {"cases": (number(figures.cases), "")}
 
 
 def _values(task: Task, metrics: Mapping[str, Metric]) -> dict[str, tuple[Metric, float]]:
     found: dict[str, tuple[Metric, float]] = {}
-    for name in averages.headline(task, metrics):
+    for name in task.slicing.headline_of(metrics):
         metric = metrics[name]
         if isinstance(metric, LabelF1):
             found["precision"] = metric, metric.precision

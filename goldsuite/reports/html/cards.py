@@ -7,13 +7,13 @@ from math import ceil, floor, log10
 from statistics import quantiles
 from typing import Any
 
-from goldsuite.analysis.breakdowns import ASPECTS
+from goldsuite.analysis.summary import BETTER, PAIR, SHIFTED, SQUARE, WAYS, WORSE, Facet
 from goldsuite.model.histories import SuiteHistory
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Grid, Phrase, grid
 from goldsuite.reports.document.history_outline import metric_names
-from goldsuite.reports.html.facets import BETTER, COUNTS, SHIFTED, WORSE, Facet, Facets, Filter
+from goldsuite.reports.html.facets import Filter, Filters
 
 _ROWS, _MATRIX_LABELS, _BARS_A_SIDE, _SHADES = 200, 30, 10, 4
 
@@ -40,7 +40,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Square:
-    count: int
+    count: float
     shade: int
     filter: Filter | None
 
@@ -54,11 +54,7 @@ class Matrix:
     more: int
 
 
-def is_breakdown(table: Table) -> bool:
-    return table.key in ASPECTS
-
-
-def card(table: Table, facets: Facets, listed: Collection[str], everything: bool) -> Card:
+def card(table: Table, facets: Filters, listed: Collection[str], everything: bool) -> Card:
     """A table whose rows lead to their cases, with the number of those. `listed` has their ids."""
     rows = table.rows if everything else table.rows[:_ROWS]
     drawn = grid(table, rows)
@@ -77,11 +73,11 @@ def cut(whole: Grid, everything: bool) -> Card:
     return Card(replace(whole, rows=rows), more=len(whole.rows) - len(rows))
 
 
-def slice_card(whole: Grid, sort: str, facets: Facets, everything: bool) -> Card:
+def slice_card(whole: Grid, sort: str, facets: Filters, everything: bool) -> Card:
     """A slice whose rows lead to their cases. `sort` is that of its facets."""
     drawn = whole if everything else replace(whole, rows=whole.rows[:_ROWS])
     found = [
-        {name: one for name in COUNTS if (one := facets.filter(sort, row[0][0], name))}
+        {name: one for name in WAYS if (one := facets.filter(sort, row[0][0], name))}
         for row in drawn.rows
     ]
     own = [next(iter(filters.values()), None) for filters in found]
@@ -97,7 +93,7 @@ def _with_counts(
     drawn: Grid, found: Sequence[dict[str, Filter]], own: Sequence[Filter | None], more: int
 ) -> Card:
     """The grid, with a column for each count of cases that a row has. `own` is each row's own."""
-    used = [name for name in COUNTS if any(name in filters for filters in found)]
+    used = [name for name in WAYS if any(name in filters for filters in found)]
     counts = [name for name in used if name not in drawn.columns]
     # The counts stand after the other numbers, and so before a closing remark.
     at = max((place + 1 for place, numeric in enumerate(drawn.numeric) if numeric), default=1)
@@ -114,16 +110,12 @@ def _with_counts(
     return Card(Grid(columns, cells, numeric, drawn.title), leads, more, counts)
 
 
-def _filters(table: Table, row: Sequence[Cell], facets: Facets) -> dict[str, Filter]:
+def _filters(table: Table, row: Sequence[Cell], facets: Filters) -> dict[str, Filter]:
     """A row's cases, by the name of their count."""
-    subject: Facet
-    if table.key in ASPECTS:
-        subject = (ASPECTS[table.key], str(row[0]))
-    elif not isinstance(row[1], str):
-        subject = ("label", str(row[0]))
-    else:
-        subject = ("pair", str(row[0]), row[1])
-    filters = {name: found for name in COUNTS if (found := facets.filter(*subject, name))}
+    subject: Facet = (table.dimension, str(row[0]))
+    if table.dimension == SQUARE:
+        subject = (PAIR, str(row[0]), str(row[1]))
+    filters = {name: found for name in WAYS if (found := facets.filter(*subject, name))}
     if len(filters) > 1:  # A shift is worth a column only where it is all that happened.
         filters.pop(SHIFTED, None)
     return filters
@@ -143,9 +135,11 @@ def _count(name: str, found: Filter | None) -> Phrase:
     return f"{found.cases:,}", "bad" if name == WORSE else "good" if name == BETTER else ""
 
 
-def matrix(table: Table, title: str, facets: Facets) -> Matrix:
+def matrix(table: Table, title: str, facets: Filters) -> Matrix:
     """Of many labels, those that are confused most."""
-    counts = {(str(gold), str(test)): int(number or 0) for gold, test, number in table.rows}
+    counts = {
+        (str(gold), str(test)): n for gold, test, n in table.rows if isinstance(n, int | float)
+    }
     confused: Counter[str] = Counter()
     for (gold, test), number in counts.items():
         confused.update(dict.fromkeys((gold, test), number * (gold != test)))
@@ -157,8 +151,8 @@ def matrix(table: Table, title: str, facets: Facets) -> Matrix:
 
     def square(gold: str, test: str) -> Square:
         number = counts.get((gold, test), 0)
-        shade = ceil(_SHADES * number / max(most[gold == test], 1))
-        return Square(number, shade, facets.filter("square", gold, test))
+        shade = ceil(_SHADES * number / (most[gold == test] or 1))
+        return Square(round(number, 3), shade, facets.filter(SQUARE, gold, test))
 
     rows = [[square(gold, test) for test in labels] for gold in labels]
     return Matrix(title, table.columns[:2], labels, rows, len(confused) - len(labels))
@@ -214,7 +208,7 @@ class Histogram:
         distance = min(max(ceil(round(abs(value) / self.width, 6)), 1), _BARS_A_SIDE + 1)
         return 0 if not value else distance if value > 0 else -distance
 
-    def bars(self, facets: Facets, signed: bool) -> list[dict[str, Any]]:
+    def bars(self, facets: Filters, signed: bool) -> list[dict[str, Any]]:
         """From left to right, the empty ones too."""
         places = range(min(0, *self.values), max(0, *self.values) + 1) if self.values else ()
         return [
@@ -228,7 +222,7 @@ class Histogram:
             for place in places
         ]
 
-    def _key(self, place: int, facets: Facets) -> str | None:
+    def _key(self, place: int, facets: Filters) -> str | None:
         """None unless all of the bar's cases are listed: a diff leaves out those that are right."""
         found = facets.filter("bar", str(place))
         return found.key if found and found.cases == len(self.values[place]) else None

@@ -19,6 +19,14 @@ function penaltyOf(item, isDiff) {
   ];
 }
 
+// With several runs a row's count is their mean, so each case of its list says what it adds.
+function runsIn(item, filters, { words, runs }) {
+  return item.runs.filter(([facet]) => filters.includes(words[facet])).map(([, ...counts]) => {
+    const shares = counts.map((count, place) => `${count} of ${runs.at(place - counts.length)}`);
+    return `counts here in ${shares.join(" → ")} runs`;
+  });
+}
+
 const sortOf = (key) => key.split("|")[0];
 
 function nameOf(key, button) {
@@ -159,6 +167,7 @@ class CaseList {
     box?.addEventListener("change", () => this.tick(item));
     const link = addressOf({ suite: suite.name, id: item.id, search: this.search.value, filters });
     const notes = [...item.states.filter((state) => !IMPLIED.includes(state)), ...item.tags];
+    notes.push(...runsIn(item, filters, suite));
     const summary = el("summary", {},
       el("a", { class: "id", href: link, title: `Link to ${item.id}` },
         el("bdi", { class: "short" }, this.shortIds.get(item.id)),

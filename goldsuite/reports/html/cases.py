@@ -3,39 +3,33 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from goldsuite.analysis import breakdowns
+from goldsuite.analysis.summary import CaseState, Facet
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.digests import digest
+from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
+from goldsuite.model.spots import spots_of
 from goldsuite.model.views import Annotated, Figure, Listings, Phrases, Plain, Tree
-from goldsuite.reports.html.facets import (
-    Facet,
-    Facets,
-    Listed,
-    fault_key,
-    has_label,
-    key_of,
-    rows_of,
-)
+from goldsuite.reports.html.facets import Filters, key_of
 
 
 class Packer:
     """Turns cases into plain data, with a number in place of each word."""
 
-    def __init__(self, scores: Sequence[SuiteScore], facets: Facets, is_diff: bool) -> None:
+    def __init__(self, scores: Sequence[SuiteScore], facets: Filters, is_diff: bool) -> None:
         self.scores = scores
         self.facets = facets
         self.is_diff = is_diff
         self.task = scores[-1].task
         self.words: dict[str, int] = {}
-        self.further_rows: Mapping[tuple[object, ...], set[Facet]] = {}
-        """The findings and the slices' rows that count a divergence, by its `fault_key`."""
 
     def word(self, text: str) -> int:
         return self.words.setdefault(text, len(self.words))
 
-    def case(self, listed: Listed) -> dict[str, Any]:
+    def case(self, listed: CaseState, rows: Iterator[list[set[Facet]]]) -> dict[str, Any]:
+        """`rows` gives, for each of its versions in turn, those that count each divergence."""
+        facets = self.facets.of(listed)
         last = listed.last
         drawn = [
             score.evidence.figures(case) if case and score.version else None
@@ -51,11 +45,12 @@ class Packer:
             "penalties": [c.penalty if c and c.status.ran else None for c in listed.versions],
             "digest": self._digest(last),
             "states": listed.states,
-            "facets": [self.word(key_of(facet)) for facet in self.facets.of(listed)],
+            "facets": [self.word(key_of(facet)) for facet in facets],
+            "runs": self._runs(facets),
             "golden": self._figure(golden),
             "outputs": [self._figure(pair and pair[1]) for pair in drawn],
             "spots": self._spots(listed.versions),
-            "faults": [*self._faults(listed.versions)],
+            "faults": [*self._faults(listed.versions, rows)],
         }
 
     def _digest(self, case: CaseScore) -> str | None:
@@ -64,21 +59,30 @@ class Packer:
             return None
         return digest([(case.id, *self.scores[-1].evidence.bodies(case))])
 
-    def _faults(self, versions: Sequence[CaseScore | None]) -> Iterator[list[int]]:
+    def _runs(self, facets: Mapping[Facet, Sequence[int]]) -> list[list[int]]:
+        """With several runs: rows of a facet, and then in how many of each version's it holds."""
+        if all(score.run_count == 1 for score in self.scores):
+            return []
+        return [[self.word(key_of(facet)), *runs] for facet, runs in facets.items() if runs]
+
+    def _faults(
+        self, versions: Sequence[CaseScore | None], rows: Iterator[list[set[Facet]]]
+    ) -> Iterator[list[int]]:
         """Rows of a version, places in the golden and the output, and the rows that count it.
 
         In a diff, what both versions get wrong alike is left out.
         """
-        found = [
-            [(fault_key(case.index, d), d) for d in case.divergences] if case else []
-            for case in versions
-        ]
-        known = dict(found[0]).keys() & dict(found[-1]).keys()
-        for version, divergences in enumerate(found):
-            for key, d in divergences:
-                if not (self.is_diff and key in known):
-                    rows = (*rows_of(self.task, d), *sorted(self.further_rows.get(key, ())))
-                    yield [version, d.place, d.test_place, *map(self.word, map(key_of, rows))]
+        found = [case.divergences if case else [] for case in versions]
+        known = set(map(_fault, found[0])) & set(map(_fault, found[-1]))
+        for version, case in enumerate(versions):
+            for d, own in zip(found[version], next(rows) if case else (), strict=True):
+                if not (self.is_diff and _fault(d) in known):
+                    yield [
+                        version,
+                        d.place,
+                        d.test_place,
+                        *(self.word(key_of(r)) for r in sorted(own)),
+                    ]
 
     def _spots(self, versions: Sequence[CaseScore | None]) -> list[list[int | None]]:
         """Rows of the place, the golden, the kinds, and then each version: None if it agrees."""
@@ -89,7 +93,7 @@ class Packer:
                 self.word(", ".join(dict.fromkeys(filter(None, change.kinds)))),
                 *(None if test is None else self.word(test) for test in change.tests),
             ]
-            for change in breakdowns.changes(self.task, [case for case in versions if case])
+            for change in spots_of(self.task, [case for case in versions if case])
         ]
 
     def _figure(self, figure: Figure | None) -> dict[str, Any] | None:
@@ -134,7 +138,17 @@ class Packer:
         """Six numbers a word, the last of them 1 for a wrong arc plus 2 for a wrong word."""
         flat: list[int] = []
         for node in tree.nodes:
-            marks = sum({1 if has_label(self.task, kind) else 2 for kind in node.marks})
+            marks = sum(
+                {
+                    1 if self.task.kinds[kind].group in self.task.label_groups else 2
+                    for kind in node.marks
+                }
+            )
             texts = map(self.word, (node.form, node.lexeme, node.features, node.relation))
             flat += (*texts, -1 if node.head is None else node.head, marks)
         return flat
+
+
+def _fault(d: Divergence) -> tuple[object, ...]:
+    """What a divergence shares with the same one in another version."""
+    return d.kind, d.at, d.place, d.test, d.test_label

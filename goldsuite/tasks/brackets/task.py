@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 from types import MappingProxyType
 
-from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import counted
@@ -80,10 +80,11 @@ class BracketsTask(Task):
             compare.TAG: "A word has another tag, or only one side has the word.",
         }
 
-    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
-        left_out = () if self.snapshot else _left_out(cases)
+    def tables(self, runs: Runs) -> list[Table]:
+        left_out = () if self.snapshot else _left_out(runs[0])
         rows: list[tuple[Cell, ...]] = [(c.id, c.index + 1, c.facts) for c in left_out]
-        return [Table("evalb_left_out", "Left out by evalb", ("case", "sentence", "why"), rows)]
+        columns = ("case", "sentence", "why")
+        return [Table("evalb_left_out", "Left out by evalb", columns, rows, is_of_one_run=True)]
 
     def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
         if old is None or self.snapshot:

@@ -17,8 +17,8 @@ from goldsuite.model.slices import (
 from goldsuite.tasks.calls import records
 
 if TYPE_CHECKING:
-    from goldsuite.model.charges import Charges
     from goldsuite.model.columns import Coded
+    from goldsuite.model.table import DivergenceTable
 
 _NUMBERS = ("no call", "1 call", "2 calls", "3+ calls")
 
@@ -35,12 +35,12 @@ def _expected_names(cases: Sequence[Case]) -> list[list[str]]:
     return [[call.name for call in records.golden(case.golden).calls] for case in cases]
 
 
-def _function_rows(charges: "Charges") -> "Coded":
+def _function_rows(table: "DivergenceTable") -> "Coded":
     """A call that the golden lacks goes by its own name."""
     from goldsuite.model.columns import Coded
 
-    expected = charges.derived(_expected_names)
-    charged = zip(charges.case_of, charges.divergences, strict=True)
+    expected = table.derived(_expected_names)
+    charged = zip(table.case_of, table.divergences, strict=True)
     names = (expected[case][d.place] if d.place >= 0 else d.test_label for case, d in charged)
     return Coded.of((name,) if name else () for name in names)
 

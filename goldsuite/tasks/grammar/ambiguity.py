@@ -11,7 +11,9 @@ def tables(cases: Sequence[CaseScore]) -> list[Table]:
     """The ambiguous sentences, those with the most readings first."""
     ambiguous = sorted((c for c in cases if (c.facts or 0) > 1), key=lambda case: -case.facts)
     rows: list[tuple[Cell, ...]] = [(case.id, case.text, case.facts) for case in ambiguous]
-    return [Table("ambiguity", "Ambiguity", ("case", "text", "readings"), rows)] * bool(rows)
+    return [
+        Table("ambiguity", "Ambiguity", ("case", "text", "readings"), rows, is_of_one_run=True)
+    ] * bool(rows)
 
 
 def _changed(
@@ -29,7 +31,9 @@ def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Tabl
         (case.id, case.text, was, now, now - was) for case, was, now in changed
     ]
     columns = ("case", "text", "old", "new", "change")
-    return [Table("ambiguity", "Ambiguity: readings", columns, rows)] * bool(rows)
+    return [Table("ambiguity", "Ambiguity: readings", columns, rows, is_of_one_run=True)] * bool(
+        rows
+    )
 
 
 def remarks(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Note]:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
@@ -124,11 +124,11 @@ class GrammarTask(Task):
             "overgenerated": "a starred sentence has a reading",
         }
 
-    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
-        return ambiguity.tables(cases)
+    def tables(self, runs: Runs) -> list[Table]:
+        return ambiguity.tables(runs[0])
 
-    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-        return ambiguity.diff_tables(old, new)
+    def diff_tables(self, old: Runs, new: Runs) -> list[Table]:
+        return ambiguity.diff_tables(old[0], new[0])
 
     def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
         return [] if old is None else ambiguity.remarks(old, new)

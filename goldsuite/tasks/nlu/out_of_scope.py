@@ -1,13 +1,13 @@
 """How well a system tells that an utterance is none of its business, at each threshold."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Self
 
 from goldsuite.model.batches import Comparisons
-from goldsuite.model.case_scores import CaseScore, distinct_facts
+from goldsuite.model.case_scores import CaseScore, Runs, mean_facts
 from goldsuite.model.columns import Coded
 from goldsuite.model.errors import counted, suggest
 from goldsuite.model.metrics import Metric
@@ -75,16 +75,16 @@ class OutOfScope:
             "OutOfScopeRecall": f"of the golden's {self.label}, those that are answered so",
         }
 
-    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+    def tables(self, runs: Runs) -> list[Table]:
         """The figures if each answer under a threshold of confidence were out of scope."""
-        scored = _scored(cases)
+        scored = _scored(runs)
         if all(facts.confidence is None for facts, _ in scored):
             return []
         rows = [self._row(scored, threshold) for threshold in THRESHOLDS]
         title = f"Answering {self.label} under a confidence threshold"
         return [Table("thresholds", title, _COLUMNS, rows, "curve")]
 
-    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+    def diff_tables(self, old: Runs, new: Runs) -> list[Table]:
         """Both versions' accuracy and recall at each threshold, if both have confidences."""
         columns = ("threshold", "old accuracy", "new accuracy", "old recall", "new recall")
         found = []
@@ -95,9 +95,9 @@ class OutOfScope:
         return found
 
     def _row(
-        self, scored: Sequence[tuple[UtteranceFacts, int]], threshold: float
+        self, scored: Sequence[tuple[UtteranceFacts, float]], threshold: float
     ) -> tuple[Cell, ...]:
-        sums: Counter[str] = Counter()
+        sums: defaultdict[str, float] = defaultdict(float)
         for facts, number in scored:
             is_unsure = facts.confidence is not None and facts.confidence < threshold
             test = self.label if is_unsure else facts.test_intent
@@ -117,7 +117,7 @@ class OutOfScope:
         if self.label not in intents:
             text = f"out_of_scope = {self.label!r} is the intent of no golden case."
             notes.append(Note(f"{text} {suggest(self.label, intents)}", is_warning=True))
-        answered = [(facts, n) for facts, n in _scored(cases) if facts.test_intent is not None]
+        answered = [(facts, n) for facts, n in _scored([cases]) if facts.test_intent is not None]
         unknown = sum(
             n for f, n in answered if f.confidence is None and f.test_intent != self.label
         )
@@ -125,11 +125,13 @@ class OutOfScope:
             notes.append(Note("No answer has a confidence, so there is no table of thresholds."))
         elif unknown:
             notes.append(
-                Note(f"No threshold applies to {counted(unknown, 'answer')} with no confidence.")
+                Note(
+                    f"No threshold applies to {counted(int(unknown), 'answer')} with no confidence."
+                )
             )
         return notes
 
 
-def _scored(cases: Sequence[CaseScore]) -> list[tuple[UtteranceFacts, int]]:
-    found = ((UtteranceFacts(*facts), number) for facts, number in distinct_facts(cases))
+def _scored(runs: Runs) -> list[tuple[UtteranceFacts, float]]:
+    found = ((UtteranceFacts(*facts), number) for facts, number in mean_facts(runs))
     return [(facts, number) for facts, number in found if facts.gold_intent is not None]

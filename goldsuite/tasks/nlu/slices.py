@@ -17,7 +17,7 @@ from goldsuite.model.slices import (
 from goldsuite.model.text import composed
 from goldsuite.tasks.nlu.compare import UtteranceFacts
 from goldsuite.tasks.nlu.formats import jsonl
-from goldsuite.tasks.nlu.tables import NONE
+from goldsuite.tasks.nlu.tables import NONE, square
 
 
 def _length(case: Case) -> list[str]:
@@ -47,9 +47,10 @@ def _slot_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
 SLICING = Slicing(
     {
         "intent": CaseSlice(_intent),
-        "slot": PartSlice(lambda charges: charges.each(_slot_rows), _slot_counts, _slot_metrics),
+        "slot": PartSlice(lambda table: table.each(_slot_rows), _slot_counts, _slot_metrics),
         "length": CaseSlice(_length, LENGTHS),
     },
     units={"intent": "utterance", "slot": "slot"},
     headline=("Intent", "Slots", "Frames"),
+    square=square,
 )

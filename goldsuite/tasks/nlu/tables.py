@@ -2,48 +2,53 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from goldsuite.model.case_scores import CaseScore, distinct_facts
+from goldsuite.model.case_scores import CaseScore, Runs, mean_facts
 from goldsuite.model.metrics import F1
+from goldsuite.model.scores import total
 from goldsuite.model.views import Cell, Table
 from goldsuite.tasks.nlu.compare import UtteranceFacts
 
 NONE = "(none)"
 CONFIDENT = 0.8
 
-Counted = Sequence[tuple[UtteranceFacts, int]]
+Counted = Sequence[tuple[UtteranceFacts, float]]
 
 
-def tables(cases: Sequence[CaseScore]) -> list[Table]:
-    facts = _counted(cases)
+def tables(runs: Runs) -> list[Table]:
+    facts = _counted(runs)
     confusions = _confusions(facts)
     intents = ((_intents(f), n) for f, n in facts)
     slots = (((f.gold_labels, f.test_labels, f.right_labels), n) for f, n in facts)
     matrix: list[tuple[Cell, ...]] = [(*pair, n) for pair, n in confusions.most_common()]
+    columns = ("golden", "answer", "cases")
     return [
         _by_label("intents", "intent", intents),
         _by_label("slots", "slot", slots),
-        Table("confusion", "Intent confusions", ("golden", "answer", "cases"), matrix, "matrix"),
-        _confident("Confident mistakes", cases),
+        Table("confusion", "Intent confusions", columns, matrix, "matrix", "square"),
+        _confident("Confident mistakes", runs[0]),
     ]
 
 
-def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+def diff_tables(old: Runs, new: Runs) -> list[Table]:
     before, after = _confusions(_counted(old)), _confusions(_counted(new))
     grown: list[tuple[Cell, ...]] = [
-        (*pair, before[pair], after[pair], rise)
+        (*pair, before[pair], after[pair], total([rise]))
         for pair, rise in (after - before).most_common()
         if pair[0] != pair[1]
     ]
     fresh = (
         now
-        for was, now in zip(old, new, strict=True)
+        for was, now in zip(old[0], new[0], strict=True)
         if now.differs_from(was)
         and UtteranceFacts(*was.facts).test_intent != UtteranceFacts(*now.facts).test_intent
     )
     columns = ("golden", "answer", "old", "new", "change")
     return [
-        Table("grown_confusions", "Intent confusions that grew", columns, grown),
+        Table(
+            "grown_confusions", "Intent confusions that grew", columns, grown, dimension="square"
+        ),
         _confident("New confident mistakes", fresh),
     ]
 
@@ -54,27 +59,39 @@ def _intents(facts: UtteranceFacts) -> Sequence[Sequence[str | None]]:
     return gold, test, [name for name in gold if name in test]
 
 
-def _counted(cases: Sequence[CaseScore]) -> Counted:
-    return [(UtteranceFacts(*facts), number) for facts, number in distinct_facts(cases)]
+def _counted(runs: Runs) -> Counted:
+    return [(UtteranceFacts(*facts), number) for facts, number in mean_facts(runs)]
 
 
 def _confusions(facts: Counted) -> Counter[tuple[str, str]]:
     confusions: Counter[tuple[str, str]] = Counter()
     for f, number in facts:
-        if f.gold_intent is not None:
-            confusions[f.gold_intent or NONE, f.test_intent or NONE] += number
-    return confusions
+        if pair := square(f):
+            confusions[pair] += number  # type: ignore[assignment]
+    return _tidied(confusions)
+
+
+def square(facts: Sequence[Any]) -> tuple[str, str] | None:
+    """The golden's intent and the answer's, where the intent is scored."""
+    gold, test, *_ = facts
+    return None if gold is None else (gold or NONE, test or NONE)
+
+
+def _tidied(means: Counter[Any]) -> Counter[Any]:
+    """So that three thirds are 1."""
+    return Counter({key: total([value]) for key, value in means.items()})
 
 
 def _by_label(
-    key: str, noun: str, cases: Iterable[tuple[Sequence[Sequence[str | None]], int]]
+    key: str, noun: str, cases: Iterable[tuple[Sequence[Sequence[str | None]], float]]
 ) -> Table:
     """One row a label, most errors first. A case lists its golden, answered and right labels."""
-    gold, test, right = sides = Counter[str](), Counter[str](), Counter[str]()
+    sides = Counter[str](), Counter[str](), Counter[str]()
     for listed, number in cases:
         for side, labels in zip(sides, listed, strict=True):
             for label in filter(None, labels):
-                side[label] += number
+                side[label] += number  # type: ignore[assignment]
+    gold, test, right = map(_tidied, sides)
     rows: list[tuple[Cell, ...]] = [
         (
             name,
@@ -88,7 +105,7 @@ def _by_label(
         for name in sorted(gold | test, key=lambda n: (2 * right[n] - gold[n] - test[n], n))
     ]
     columns = (noun, "gold", "system", "correct", "precision", "recall", "f1")
-    return Table(key, f"{noun.capitalize()}s", columns, rows)
+    return Table(key, f"{noun.capitalize()}s", columns, rows, dimension="label")
 
 
 def _confident(title: str, cases: Iterable[CaseScore]) -> Table:
@@ -105,4 +122,4 @@ def _confident(title: str, cases: Iterable[CaseScore]) -> Table:
     ]
     mistakes.sort(key=lambda row: -row[-1])
     columns = ("case", "text", "golden", "answer", "confidence")
-    return Table("confident_mistakes", title, columns, list(mistakes))
+    return Table("confident_mistakes", title, columns, list(mistakes), is_of_one_run=True)

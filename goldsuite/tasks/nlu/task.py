@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from goldsuite.formats.format import Format
 from goldsuite.model.batches import Batch, Comparisons
-from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, counted, some
@@ -216,10 +216,10 @@ class NluTask(Task):
     def describe(self, divergence: Divergence) -> tuple[str, str]:
         return divergence.gold or tables.NONE, divergence.test or tables.NONE
 
-    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
-        return [*(self._scope.tables(cases) if self._scope else ()), *tables.tables(cases)]
+    def tables(self, runs: Runs) -> list[Table]:
+        return [*(self._scope.tables(runs) if self._scope else ()), *tables.tables(runs)]
 
-    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
+    def diff_tables(self, old: Runs, new: Runs) -> list[Table]:
         thresholds = self._scope.diff_tables(old, new) if self._scope else []
         return [*tables.diff_tables(old, new), *thresholds]
 

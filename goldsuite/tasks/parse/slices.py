@@ -10,7 +10,6 @@ from typing import cast
 import numpy as np
 
 from goldsuite.model.cases import Case
-from goldsuite.model.charges import Charges
 from goldsuite.model.columns import Coded
 from goldsuite.model.metrics import Metric
 from goldsuite.model.slices import (
@@ -24,6 +23,7 @@ from goldsuite.model.slices import (
     Slicing,
     length_row,
 )
+from goldsuite.model.table import DivergenceTable
 from goldsuite.tasks.parse.align import Characters, align
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
 from goldsuite.tasks.parse.forest import Forest
@@ -91,21 +91,21 @@ def _forest(cases: Sequence[Case]) -> Forest:
     return golden_forest([case.golden for case in cases])
 
 
-def _words(rows_of: RowsOfWords, charges: Charges) -> Coded:
-    return rows_of(charges.derived(_forest))
+def _words(rows_of: RowsOfWords, table: DivergenceTable) -> Coded:
+    return rows_of(table.derived(_forest))
 
 
-def _word_rows(rows_of: RowsOfWords, charges: Charges) -> Coded:
+def _word_rows(rows_of: RowsOfWords, table: DivergenceTable) -> Coded:
     """A divergence at no golden word, such as an extra word, is in no row."""
-    words = _words(rows_of, charges)
-    word = charges.derived(_forest).bounds[charges.case_of] + charges.places
-    codes = np.where(charges.places >= 0, words.codes[word] + 1, 0)
+    words = _words(rows_of, table)
+    word = table.derived(_forest).bounds[table.case_of] + table.places
+    codes = np.where(table.places >= 0, words.codes[word] + 1, 0)
     return Coded([(), *((name,) for name in words.values)], codes)
 
 
-def _feature_rows(charges: Charges) -> Coded:
-    is_lexical = charges.sorts.where(lambda sort: sort.kind == "features")
-    wrong = charges.sides(is_lexical).map(lambda both: _wrong_features(*both))
+def _feature_rows(table: DivergenceTable) -> Coded:
+    is_lexical = table.sorts.where(lambda sort: sort.kind == "features")
+    wrong = table.sides(is_lexical).map(lambda both: _wrong_features(*both))
     return Coded.repeated((), len(is_lexical)).replaced(is_lexical, wrong)
 
 

@@ -83,7 +83,8 @@ class HitMovement(msgspec.Struct, frozen=True):
         for query in self.moved:
             words = "" if query.text == query.id else shorten(query.text, 40, placeholder="…")
             rows.append((query.id, words, query.overlap, _listed(query.old), _listed(query.new)))
-        return Table("moved", "Hits that moved", ("case", "query", "overlap", "old", "new"), rows)
+        columns = ("case", "query", "overlap", "old", "new")
+        return Table("moved", "Hits that moved", columns, rows, is_of_one_run=True)
 
     def under(self, least: float) -> Iterator[tuple[str, tuple[str, ...]]]:
         """The breach of `min_overlap`, if any, with the queries that pull the mean under it."""

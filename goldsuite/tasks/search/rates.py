@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import sqrt
 from statistics import NormalDist
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 from zlib import crc32
 
 import msgspec
 from msgspec import Struct
 
-from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.case_scores import CaseScore, Runs, mean
 from goldsuite.model.errors import counted, some
 from goldsuite.model.metrics import Metric
+from goldsuite.model.scores import total
 from goldsuite.model.views import Cell, Table
 
 State = Literal["violated", "held", "skipped"]
@@ -29,13 +30,13 @@ class Rocof(Metric, frozen=True):
 
     lower_is_better = True
 
-    violations: int
-    valid: int
-    skipped: int
+    violations: float
+    valid: float
+    skipped: float
     rocof: float
 
     @classmethod
-    def of(cls, violations: int, held: int, skipped: int) -> Self:
+    def of(cls, violations: float, held: float, skipped: float) -> Self:
         valid = violations + held
         return cls(violations, valid, skipped, violations / valid if valid else 0.0)
 
@@ -45,8 +46,8 @@ class Rocof(Metric, frozen=True):
 
     @property
     def detail(self) -> str:
-        skipped = f", {self.skipped:,} skipped" if self.skipped else ""
-        return f"{self.violations:,} of {self.valid:,} violated{skipped}"
+        skipped = f", {round(self.skipped, 1):,} skipped" if self.skipped else ""
+        return f"{round(self.violations, 1):,} of {round(self.valid, 1):,} violated{skipped}"
 
     @property
     def applies(self) -> bool:
@@ -75,7 +76,7 @@ class QueryFacts(Struct, array_like=True):
     graded: list[bool] = []
     """For a judged query, whether each of its first hits has a grade."""
 
-    def counts(self) -> dict[str, int]:
+    def counts(self) -> dict[str, float]:
         """The hits' number and a checksum of their order make any movement show as a change."""
         states = {f"{name} {state}": 1 for name, state in self.states.items()}
         order = crc32(msgspec.json.encode(list(self.hits)))
@@ -87,49 +88,65 @@ def facts_of(cases: Sequence[CaseScore]) -> list[QueryFacts]:
     return [msgspec.convert(case.facts, QueryFacts) for case in cases if case.status.ran]
 
 
-def _rocof(facts: Sequence[QueryFacts], relation: str) -> Rocof:
+def _rocof(facts: Sequence[QueryFacts], relation: str, runs: int = 1) -> Rocof:
+    """`facts` are those of so many runs, whose mean it gives."""
     states = Counter(case.states[relation] for case in facts)
-    return Rocof.of(states["violated"], states["held"], states["skipped"])
+    return Rocof.of(*(total([mean(states[state], runs)]) for state in get_args(State)))
 
 
-def tables(cases: Sequence[CaseScore], relations: Sequence[str], batch: int) -> list[Table]:
-    facts = facts_of(cases)
+def tables(runs: Runs, relations: Sequence[str], batch: int) -> list[Table]:
+    facts = facts_of(runs[0])
+    of_all_runs = facts_of([case for run in runs for case in run])
     rates: list[tuple[Cell, ...]] = []
     observations: list[tuple[Cell, ...]] = []
     # A short last batch would have a wider spread than the rest.
     batches = [facts[start : start + batch] for start in range(0, len(facts) - batch + 1, batch)]
     for name in relations:
-        rate = _rocof(facts, name)
+        rate = _rocof(of_all_runs, name, len(runs))
         observed = [part.rocof for tests in batches if (part := _rocof(tests, name)).valid]
         rates.append((name, rate.valid, rate.rocof, *rate.interval, len(observed)))
         observations += ((name, rocof) for rocof in observed)
     columns = ("relation", "valid", "rocof", "low", "high", "observations")
     title = f"ROCOF in observations of {counted(batch, 'test')}"
     return [
-        Table("rocof", "ROCOF, with its 95% interval", columns, rates),
-        Table("observations", title, ("relation", "rocof"), observations, "samples"),
+        Table("rocof", "ROCOF, with its 95% interval", columns, rates, dimension="label"),
+        Table(
+            "observations",
+            title,
+            ("relation", "rocof"),
+            observations,
+            "samples",
+            is_of_one_run=True,
+        ),
     ]
 
 
-def diff_tables(old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-    before = facts_of(old)
-    after = facts_of(new)
+def diff_tables(old: Runs, new: Runs) -> list[Table]:
+    before = facts_of(old[0])
+    after = facts_of(new[0])
     known = {(relation, kind, id) for case in before for relation, kind, id, _ in case.missed}
     missed = dict.fromkeys(row for case in after for row in case.missed if row[:3] not in known)
     lost: list[tuple[Cell, ...]] = [*sorted(missed, key=lambda row: row[1] != "absent")]
-    was = _amounts(before)
-    now = _amounts(after)
+    was, now = (
+        _amounts(facts_of([c for run in side for c in run]), len(side)) for side in (old, new)
+    )
     amounts: list[tuple[Cell, ...]] = [(k, was[k], now[k]) for k in was if was[k] != now[k]]
     return [
-        Table("missed", "Records newly missed", ("relation", "kind", "id", "title"), lost),
+        Table(
+            "missed",
+            "Records newly missed",
+            ("relation", "kind", "id", "title"),
+            lost,
+            is_of_one_run=True,
+        ),
         Table("tested", "Amount tested", ("count of", "old", "new"), amounts),
     ]
 
 
-def _amounts(facts: Sequence[QueryFacts]) -> dict[str, int]:
+def _amounts(facts: Sequence[QueryFacts], runs: int = 1) -> dict[str, float]:
     relations = facts[0].states if facts else ()
-    valid = {f"valid tests of {name}": _rocof(facts, name).valid for name in relations}
-    return {"hits": sum(len(case.hits) for case in facts), **valid}
+    valid = {f"valid tests of {name}": _rocof(facts, name, runs).valid for name in relations}
+    return {"hits": total([mean(sum(len(case.hits) for case in facts), runs)]), **valid}
 
 
 def untested(cases: Sequence[CaseScore], relations: Sequence[str]) -> Iterator[str]:
@@ -183,7 +200,7 @@ def lost_records(
         yield reason, tuple(case.id for case, facts in pairs if not now.issuperset(facts.hits))
 
 
-def _loss(what: str, was: int, now: int, max_loss: float) -> str:
+def _loss(what: str, was: float, now: float, max_loss: float) -> str:
     """The reason to fail, or nothing if the amount fell no further than is allowed."""
     if round(was - now - max_loss * was, 9) <= 0:
         return ""

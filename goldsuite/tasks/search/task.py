@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from goldsuite import plugins
-from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
@@ -261,13 +261,13 @@ class SearchTask(Task):
             terms |= {**relevance.GLOSSARY, relevance.KIND: "It costs 1 less the query's nDCG@10."}
         return terms
 
-    def tables(self, cases: Sequence[CaseScore]) -> list[Table]:
+    def tables(self, runs: Runs) -> list[Table]:
         if not self.relations:
             return []
-        return rates.tables(cases, list(self.relations), self.options.batch)
+        return rates.tables(runs, list(self.relations), self.options.batch)
 
-    def diff_tables(self, old: Sequence[CaseScore], new: Sequence[CaseScore]) -> list[Table]:
-        return [*rates.diff_tables(old, new), HitMovement.between(old, new).table()]
+    def diff_tables(self, old: Runs, new: Runs) -> list[Table]:
+        return [*rates.diff_tables(old, new), HitMovement.between(old[0], new[0]).table()]
 
     def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
         notes = list(remarks.untested(new))
