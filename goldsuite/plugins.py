@@ -6,7 +6,7 @@ Other distributions add theirs through the entry-point group `goldsuite.GROUP`.
 """
 
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -40,10 +40,16 @@ def _entry_points(group: str) -> Any:
     return entry_points(group=f"goldsuite.{group}")
 
 
-def every(group: str, name: str | None = None, task: str | None = None) -> Iterator[Any]:
-    """The plug-ins of that name, or of any, less those that are built in for another task."""
+def every(
+    group: str, name: str | None = None, task: str | None = None, but: Container[str] = ()
+) -> Iterator[Any]:
+    """The plug-ins of that name, or of any, less those that are built in for another task.
+
+    `but` leaves out more, each as `TASK/NAME`.
+    """
     for own_name, own_task, module in _modules(group):
         fits = name in (None, own_name) and (task is None or own_task in (None, task))
+        fits = fits and f"{own_task}/{own_name}" not in but
         if fits and (plugin := getattr(import_module(module), "PLUGIN", None)):
             yield plugin
     yield from (entry.load() for entry in _entry_points(group) if name in (None, entry.name))

@@ -152,7 +152,7 @@ def _paired(task, golden, answers, victims, folder):
 def _rules(folder):
     rules = folder / "rules.toml"
     own = 'extends = "ud"\nignore_features = ["ОД"]\n[penalty]\nhead = 0.5\n'
-    rules.write_text(own + (REPOSITORY / "goldsuite/scoring/presets/etap.toml").read_text())
+    rules.write_text(own + (REPOSITORY / "goldsuite/tasks/parse/presets/etap.toml").read_text())
     return Target(
         [rules], [partial(_report, DATA / "etap/gold.tgt", DATA / "etap/old.tgt", rules=rules)]
     )

@@ -23,8 +23,8 @@ def established(run):
 def established_in_release(run, suite):
     """Release 1.0 shrinks no failure, so this counts by all its edits, and by its last."""
     failures = run.failures()
-    task = suite.suite.task
-    with closing(suite.suite.system.create(task, suite.project.root)) as system:
+    task = suite.task
+    with closing(suite.declared.system.create(task, suite.project.root)) as system:
         examiner = Examiner(system, Pricing(suite.rules, task), False, lambda _: None)
         trials = examiner.trials([Variant.of(UtteranceSeed(case)) for case, _ in failures])
         mistakes = {trial.variant.id: trial.divergences[0].kind for trial in trials}

@@ -14,7 +14,7 @@ from goldsuite.scoring.suites import OpenSuite
 
 def inventory(suite: OpenSuite) -> list[str]:
     """The rules' names: one a line, less a comment after `#` or a description after a tab."""
-    settings = suite.suite.settings
+    settings = suite.settings
     if settings.inventory is None:
         cure = 'Add `inventory = "FILE"`, a file with the name of a rule on each line.'
         raise suite.error("inventory", f"the suite {suite.name} has no inventory", cure)
@@ -39,7 +39,7 @@ def coverage(suite: OpenSuite, score: SuiteScore | None = None) -> SuiteCoverage
     examples: dict[str, list[str]] = {name: [] for name in inventory(suite)}
     for index, case in enumerate(suite.cases):
         try:
-            own = suite.suite.task.illustrated(case) if case.golden else ()
+            own = suite.task.illustrated(case) if case.golden else ()
             names = {composed(name) for name in (*case.tags, *own)}
         except InputError as error:
             raise error.at(*suite.cases.place(index)) from None
@@ -61,7 +61,7 @@ def coverage(suite: OpenSuite, score: SuiteScore | None = None) -> SuiteCoverage
 
 def breaches(suite: OpenSuite) -> Iterator[Breach]:
     """What the gate's `min_coverage` has to say."""
-    floor = suite.suite.settings.gate.min_coverage
+    floor = suite.settings.gate.min_coverage
     if floor is not None and (found := coverage(suite)).share < floor:
         yield Breach(
             f"coverage is {found.share:.4f}, under min_coverage = {floor:g}; "

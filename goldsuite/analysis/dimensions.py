@@ -73,7 +73,7 @@ class Dimensions:
         self._known: dict[int, Mapping[str, str]] = {}
         self.task = score.task
         self.case_at = lru_cache(_KEPT_CASES)(score.evidence.case_at)
-        groups = self.task.label_groups
+        groups = self.task.wording.label_groups
         self._labelled = {name for name, kind in self.task.kinds.items() if kind.group in groups}
         self._plain = {
             CONFUSION: Dimension.by_sort(self._confusion),

@@ -18,7 +18,7 @@ BreakdownOf = Callable[[str], Breakdown]
 
 
 def of_score(score: SuiteScore, dimensions: Dimensions, by: BreakdownOf) -> list[Table]:
-    noun = score.task.label_name
+    noun = score.task.wording.label
     kinds = by(KIND).amounts()
     by_kind: list[tuple[Cell, ...]] = [(k, *kinds[k]) for k in score.task.kinds if k in kinds]
     confusions = _confusions(score, dimensions)
@@ -47,7 +47,7 @@ def of_task(score: SuiteScore) -> list[Table]:
 
 def of_diff(diff: SuiteDiff, dimensions: Dimensions, by: BreakdownOf) -> list[Table]:
     """Rows are in points, worst change first. Those that did not change are left out."""
-    old, new, noun = diff.old, diff.new, diff.new.task.label_name
+    old, new, noun = diff.old, diff.new, diff.new.task.wording.label
     was, now = _confusions(old, dimensions), _confusions(new, dimensions)
     # A label can keep its penalty and yet be mistaken for something else now.
     shifted = [label for label in {*was, *now} if was[label] != now[label]]

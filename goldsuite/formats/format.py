@@ -67,8 +67,8 @@ class Format(ABC):
     task: str
     suffixes: ClassVar[tuple[str, ...]]
     """They break ties, and pick the files of a folder that must be readable."""
-    precedence: ClassVar[int] = 0
-    """Where several formats recognise a file, the highest reads it."""
+    record_end: ClassVar[str] = ""
+    """A regular expression for it. With none, a command's output is read once it has exited."""
     editor: ClassVar[Any] = None
     """Its `Editor`, unless that is a plug-in of the same name."""
     variant_of: ClassVar[str] = ""

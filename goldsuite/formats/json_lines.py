@@ -22,6 +22,7 @@ class JsonLines(Format):
     """Objects with `text`, and perhaps `id` and `case_tags`. A record's body is its whole line."""
 
     name = "jsonl"
+    record_end = r"\}[ \t]*\n"
     suffixes = (".jsonl",)
     editor = JsonLinesEditor
 

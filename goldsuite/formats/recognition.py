@@ -7,21 +7,23 @@ from pathlib import Path
 from goldsuite.files.source import Source
 from goldsuite.formats import folders
 from goldsuite.formats.format import Format, Layout, Part
-from goldsuite.formats.lookup import every_format, format_named
+from goldsuite.formats.lookup import every_format, format_named, formats_of, in_order
 from goldsuite.model.errors import InputError, some
 
 
-def recognise(source: Source, task: str | None = None, name: str | None = None) -> Format | None:
+def recognise(source: Source, task: str | None = None, name: str = "") -> Format | None:
     """The format that the content shows, or None. `task` says which to prefer."""
     suffix = source.path.suffix.lower()
-    fitting = (format for format in every_format(task) if name in (None, format.name))
-    ranked = sorted(
-        fitting, key=lambda f: (f.task != task, -f.precedence, suffix not in f.suffixes)
-    )
-    for format in ranked:
+    for format in _candidates(task, suffix, name):
         if format.recognises(source) or (format.task == task and format.is_plausible(source)):
             return format
     return None
+
+
+def _candidates(task: str | None, suffix: str, name: str) -> Iterator[Format]:
+    if task:
+        yield from in_order(task, suffix, name)
+    yield from (format for format in in_order(None, suffix, name) if format.task != task)
 
 
 def parts(
@@ -34,7 +36,7 @@ def parts(
     """The files behind a path, each with its format, in a stable order."""
     source = Source(path, encoding)
     forced = format_named(format, task) if format else None
-    if forced and not task:
+    if format and not task:
         forced = recognise(source, name=format) or forced
     if layout:
         forced = _stated(layout, _family(forced, task))
@@ -60,17 +62,16 @@ def parts(
 def _variant(format: Format, source: Source) -> Format:
     """The format, or a variant of it that the file shows. A stated layout has no variants."""
     _, *variants = _family(format, format.task)
-    if not variants or format not in every_format():
+    if format not in formats_of(format.task):
         return format
-    ranked = sorted(variants, key=lambda variant: -variant.precedence)
-    return next((variant for variant in ranked if variant.recognises(source)), format)
+    return next((variant for variant in variants if variant.recognises(source)), format)
 
 
 def _family(format: Format | None, task: str | None) -> list[Format]:
     """A format and its variants, or with none all of the task's."""
     if format is None:
-        return [other for other in every_format() if other.task == task]
-    return [format, *(other for other in every_format() if other.variant_of == format.name)]
+        return sorted(formats_of(task), key=lambda other: other.name) if task else []
+    return [format, *(f for f in formats_of(format.task) if f.variant_of == format.name)]
 
 
 def _stated(layout: Layout, candidates: Sequence[Format]) -> Format:
@@ -136,12 +137,11 @@ def _format_of(source: Source, task: str | None) -> Format:
         raise source.error("the file is empty", "Check that it was saved, or written, in full.")
     for _ in source.chunks():
         pass
-    claims = [
-        format for format in every_format(task) if source.path.suffix.lower() in format.suffixes
-    ]
-    if claims:  # Its reader can name the line that is wrong. A first suffix is the format's own.
-        suffix = source.path.suffix.lower()
-        return min(claims, key=lambda f: (f.task != task, f.suffixes[0] != suffix, f.precedence))
+    suffix = source.path.suffix.lower()
+    plainest_first = reversed(list(_candidates(task, "", "")))
+    if claims := [format for format in plainest_first if suffix in format.suffixes]:
+        # Its reader can name the line that is wrong. A first suffix is the format's own.
+        return min(claims, key=lambda format: (format.task != task, format.suffixes[0] != suffix))
     raise source.error("the format is not recognised", _known(), 1)
 
 

@@ -30,7 +30,7 @@ class Since:
         self._past = past
         self.then = earlier.suite
         """None where its cases cannot be had, or are those of another task."""
-        if self.then and self.then.suite.task.name != suite.suite.task.name:
+        if self.then and self.then.task.name != suite.task.name:
             self.then = None
 
     @cached_property
@@ -38,7 +38,7 @@ class Since:
         """The places of the baseline's cases, among those that the selection asks for."""
         if self.then is None or self.then is self.suite:
             return self.suite.planned if self.then else ()
-        chosen = self.suite.selection.indices(self.then.cases, self.then.suite.task)
+        chosen = self.suite.selection.indices(self.then.cases, self.then.task)
         if self.suite.selection.cases:  # They were named among today's.
             chosen = list(self._paired.values())
         return [index for index in chosen if index not in self.then.cases.without_golden]
@@ -80,7 +80,7 @@ class Since:
         }
 
     def _identities(self, cases: Cases) -> list[str]:
-        identity = self.suite.suite.task.identity
+        identity = self.suite.task.inputs.identity
         return [identity(text, cases.contexts.get(i, "")) for i, text in enumerate(cases.texts)]
 
     def _pairs(self) -> Iterator[tuple[Case, Case]]:
@@ -106,7 +106,7 @@ class Since:
                 rewritten.append((was, now))
             if set(was.tags) != set(now.tags):
                 retagged.append(now.id)
-        edited = list(edits(suite.suite.task, rewritten))
+        edited = list(edits(suite.task, rewritten))
         if retagged:
             said.append(f"the tags of {counted(len(retagged), 'case')} changed: {some(retagged)}")
         known = {*retagged, *(edit.id for edit in edited)}

@@ -134,7 +134,7 @@ def _judged(
 
 
 def _verdict(hearing: _Hearing, old: dict[str, Recorded], new: dict[str, Recorded]) -> SuiteVerdict:
-    suite, settings = hearing.suite, hearing.suite.suite.settings
+    suite, settings = hearing.suite, hearing.suite.settings
     baseline, judged = old.get(suite.name), new[suite.name]
     score = suite.score(judged.answers)
     trial.account_for_all(score)
@@ -162,7 +162,7 @@ def _verdict(hearing: _Hearing, old: dict[str, Recorded], new: dict[str, Recorde
 
 def _latency(suite: OpenSuite, judged: Recorded) -> float | None:
     latency = judged.provenance.latency
-    if suite.suite.settings.gate.max_latency is not None and latency is None:
+    if suite.settings.gate.max_latency is not None and latency is None:
         cause = f"{judged.answers.name} has no latency for {suite.name}, so it cannot be limited"
         raise suite.error("gate.max_latency", cause, "Run the system itself, or remove the limit.")
     return latency.p95 if latency else None

@@ -164,7 +164,7 @@ class Past:
             return Earlier(name, suite, commit, table, suite.rules.digest)
         try:
             project = self._project_at(commit, suite)
-            own = (s for s in project.select([table]) if s.stem == suite.suite.stem)
+            own = (s for s in project.select([table]) if s.stem == suite.declared.stem)
             if (then := next(own, None)) is None:
                 return Earlier(name, None, commit)
             opened = open_suite(project, then)
@@ -176,11 +176,11 @@ class Past:
     def _table_name(self, suite: OpenSuite, commit: str) -> str | None:
         """The same as today, or else that of a table which has gone and had the same files."""
         tables = self.tables(commit)
-        if suite.suite.table in tables:
-            return suite.suite.table
+        if suite.declared.table in tables:
+            return suite.declared.table
         today = self._project.file.data["suites"]
         for name, table in tables.items():
-            if name not in today and self._is_renamed(commit, table, suite.suite.table):
+            if name not in today and self._is_renamed(commit, table, suite.declared.table):
                 return name
         return None
 
@@ -191,7 +191,7 @@ class Past:
         return has_its_files and name not in self.tables(commit)
 
     def _data(self, suite: OpenSuite) -> dict[str, Path]:
-        settings = suite.suite.settings
+        settings = suite.settings
         return {
             name: self._project.path(name) for name in (settings.golden, settings.corpus) if name
         }
@@ -208,14 +208,14 @@ class Past:
         # Rules may extend others, so any TOML file may bear on a suite.
         if any(path.suffix == ".toml" for path in self._changed_since(commit)):
             return True
-        paths = [*self._data(suite).values(), *suite.suite.task.inputs()]
-        if suite.suite.settings.rules:
-            paths.append(self._project.path(suite.suite.settings.rules))
+        paths = [*self._data(suite).values(), *suite.task.inputs.files]
+        if suite.settings.rules:
+            paths.append(self._project.path(suite.settings.rules))
         return any(self.has_changed(commit, path) for path in paths)
 
     def _project_at(self, commit: str, today: OpenSuite) -> config.Project:
         if commit not in self._projects:
-            tests_alone = replace(today, suite=replace(today.suite, system=None))
+            tests_alone = replace(today, declared=replace(today.declared, system=None))
             try:
                 root = self._held.enter_context(worktrees.checked_out([tests_alone], commit))
                 self._projects[commit] = config.load(root)

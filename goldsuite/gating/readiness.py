@@ -10,7 +10,7 @@ from goldsuite.suites.settings import Limits
 
 def check_gate(suite: OpenSuite) -> None:
     """Raise for settings and files under which no verdict could be trusted."""
-    settings = suite.suite.settings
+    settings = suite.settings
     if suite.cases.without_golden or suite.cases.not_in_corpus:
         raise suite.mismatches()[0]
     _check_metrics(suite, "gate", settings.gate)
@@ -27,17 +27,19 @@ def _check_metrics(suite: OpenSuite, table: str, limits: Limits) -> None:
                 cause = f"the suite {suite.name} has no metric {name!r}"
                 raise suite.error(where, cause, suggest(name, known))
             if known[name].is_share and not 0 <= limit <= 1:
-                cause = f"the setting suites.{suite.suite.table}.{where}.{name} has a wrong value"
+                cause = (
+                    f"the setting suites.{suite.declared.table}.{where}.{name} has a wrong value"
+                )
                 cure = "It should be a share such as 0.8: at least 0, and less than or equal to 1."
                 raise suite.error(where, cause, cure)
 
 
 def check_tags(suites: Sequence[OpenSuite]) -> None:
     """Raise for a slice, or a tag with limits, that has no case in any suite of its table."""
-    for table, suite in {suite.suite.table: suite for suite in suites}.items():
-        siblings = (other for other in suites if other.suite.table == table)
+    for table, suite in {suite.declared.table: suite for suite in suites}.items():
+        siblings = (other for other in suites if other.declared.table == table)
         known = {tag for other in siblings for own in other.cases.tags for tag in own}
-        settings = suite.suite.settings
+        settings = suite.settings
         for tag, request in settings.slices.items():
             if tag not in known:
                 error = unmatched(request)

@@ -42,7 +42,7 @@ class Departed:
         for table in (*past.gone(commit), *past.regrouped(commit)):
             try:
                 suites = past.suites_of(table, commit, today)
-                gone = [then for then in suites if (table, then.suite.stem) not in kept]
+                gone = [then for then in suites if (table, then.declared.stem) not in kept]
                 found = [_of_suite(today, then) for then in gone]
             except InputError as error:
                 untried = f"its cases cannot be tried: {error.cause}"
@@ -53,19 +53,19 @@ class Departed:
 
 
 def _of_cases(today: OpenSuite, then: OpenSuite, indices: Sequence[int]) -> OpenSuite:
-    suite = replace(today.suite, name=today.name + REMOVED)
+    suite = replace(today.declared, name=today.name + REMOVED)
     cases = then.cases.only(indices)
     return OpenSuite(today.project, suite, cases, today.rules, range(len(cases)), ALL, today.name)
 
 
 def _of_suite(today: OpenSuite, then: OpenSuite) -> OpenSuite:
-    file, name = today.project.file, then.suite.settings.system
+    file, name = today.project.file, then.settings.system
     if (table := file.data.get("systems", {}).get(name)) is None:
         raise InputError("it has no system today")
-    table = groups.filled(table, then.suite.stem)
-    system = config.read_system(file, str(name), table, then.suite.task.name)
-    revived = replace(then, project=today.project, suite=replace(then.suite, system=system))
-    chosen = today.selection.indices(then.cases, then.suite.task)
+    table = groups.filled(table, then.declared.stem)
+    system = config.read_system(file, str(name), table, then.task.name)
+    revived = replace(then, project=today.project, declared=replace(then.declared, system=system))
+    chosen = today.selection.indices(then.cases, then.task)
     return _of_cases(revived, then, [i for i in chosen if i not in then.cases.without_golden])
 
 
@@ -104,7 +104,7 @@ class Retried:
         """The score's, of which one that names a removed case is not stale while it is needed."""
         tried = {case.id: case for diff in self.diffs for case in diff.new.cases}
         states = {waived.case: waived for waived in score.waivers}
-        for waiver in self._suite.suite.waivers:
+        for waiver in self._suite.declared.waivers:
             known = states.get(waiver.case)
             if known and known.state not in ("stale", "unused"):
                 continue
@@ -125,7 +125,7 @@ class Retried:
         excused = self._settled | waived
         untried = [id for id in diff.tests.removed if id not in excused]
         had = len(diff.old.cases) + len(diff.tests.removed)
-        limit = self._suite.suite.settings.gate.max_removed
+        limit = self._suite.settings.gate.max_removed
         listed = f"{len(untried):,} of the baseline's {counted(had, 'case')}"
         listed += " left the suite and cannot be run or scored"
         if round(len(untried) - limit * had, 9) > 0:
@@ -149,7 +149,7 @@ class Retried:
         worse = [case for case in changed if self._is_worse(case)]
         if diff.old.varies:
             steady = [runs.without_failures(c) for c in diff.old.cases if c.id not in waived]
-            gate = self._suite.suite.settings.gate
+            gate = self._suite.settings.gate
             noise = Noise(diff.old.only(steady), diff.new.run_count, gate.significance)
             if sum(case.delta for case in changed) <= noise.of_penalty():
                 worse = [case for case in worse if is_lost(case)]
@@ -158,6 +158,6 @@ class Retried:
             yield Breach(f"{cases} got worse: {some(ids)}", removed_cases=ids)
 
     def _is_worse(self, case: CaseDiff) -> bool:
-        if self._suite.suite.settings.mode == "snapshot" and not case.old.diverges:
+        if self._suite.settings.mode == "snapshot" and not case.old.diverges:
             return case.new.diverges or is_lost(case)
         return case.delta > 0 or is_lost(case)

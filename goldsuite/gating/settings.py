@@ -21,8 +21,8 @@ def sentences(suite: OpenSuite, earlier: Earlier, past: Past) -> Iterator[str]:
         if past.tables(earlier.commit):
             yield f"the suite {suite.name} is new since {earlier.name}"
         return
-    if earlier.table != suite.suite.table:
-        yield f"the suite {suite.suite.table} was called {earlier.table}"
+    if earlier.table != suite.declared.table:
+        yield f"the suite {suite.declared.table} was called {earlier.table}"
     then = past.tables(earlier.commit)[earlier.table]
     yield from _of_keys(_flat(then), _flat(suite.table), earlier.name)
     yield from _of_waivers(_waivers(then), _waivers(suite.table))
@@ -81,8 +81,8 @@ def _of_waivers(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]
 
 
 def _of_files(suite: OpenSuite, baseline: str, commit: str, past: Past) -> Iterator[str]:
-    settings = suite.suite.settings
-    paths = list(suite.suite.task.inputs())
+    settings = suite.settings
+    paths = list(suite.task.inputs.files)
     if settings.inventory:
         paths.append(suite.project.path(settings.inventory))
     for path in paths:

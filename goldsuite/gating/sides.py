@@ -18,11 +18,11 @@ from goldsuite.store.versions import Recording, Store, Version
 
 def baseline_of(suite: OpenSuite, named: str | None) -> Version | Revision | None:
     """The one that is named, or else the suite's own. None where the suite needs none."""
-    settings, root = suite.suite.settings, suite.project.root
+    settings, root = suite.settings, suite.project.root
     name = settings.gate.baseline if named is None else named
     if name is None:
         if settings.mode == "evaluation" and not settings.gate.does_without_baseline:
-            table = f"[suites.{suite.suite.table}.gate]"
+            table = f"[suites.{suite.declared.table}.gate]"
             raise suite.error(
                 "gate",
                 f"the evaluation suite {suite.name} has no baseline to be judged against",
@@ -34,7 +34,7 @@ def baseline_of(suite: OpenSuite, named: str | None) -> Version | Revision | Non
         return apart
     if named is not None:
         return _having(suite, versions.locate(root, name))
-    with suite.project.file.reading(["suites", suite.suite.table, "gate", "baseline"]):
+    with suite.project.file.reading(["suites", suite.declared.table, "gate", "baseline"]):
         return _having(suite, versions.locate(root, name))
 
 
@@ -42,9 +42,9 @@ def _having(suite: OpenSuite, side: Version | Revision) -> Version | Revision | 
     """Only an evaluation suite cannot do without."""
     if isinstance(side, Version) and suite.name in side.suites():
         return side
-    if isinstance(side, Revision) and suite.suite.system:
+    if isinstance(side, Revision) and suite.declared.system:
         return side
-    if suite.suite.settings.mode == "evaluation":
+    if suite.settings.mode == "evaluation":
         raise versions.lacking(suite, side)
     return None
 
@@ -61,7 +61,7 @@ def check_asked(suite: OpenSuite, side: Recorded) -> None:
 
 def follows_latest(suite: OpenSuite, named: str | None) -> bool:
     """Whether `latest` is its baseline, in this gate or in the next."""
-    return LATEST in (named, suite.suite.settings.gate.baseline)
+    return LATEST in (named, suite.settings.gate.baseline)
 
 
 def set_apart(suites: Sequence[OpenSuite]) -> None:
@@ -77,7 +77,7 @@ def set_apart(suites: Sequence[OpenSuite]) -> None:
             entry = latest.suites().get(name)
             if entry and name not in apart.suites() and not entry.run.usage.get(CACHED_ANSWERS):
                 runs = [list(run) for run in latest.runs(name)]
-                kept[name] = Recording(suite.suite.task, runs, entry.run)
+                kept[name] = Recording(suite.task, runs, entry.run)
         if kept:
             apart.write(kept)
 
@@ -118,7 +118,7 @@ def proof(
 def _check_same_input(suite: OpenSuite, old: Recorded, new: Recorded) -> None:
     """A system that is given the golden's tokens has an easier task than one given raw text."""
     took_tokens = {inputs.took_tokens(version.provenance) for version in (old, new)}
-    if took_tokens == {True, False} and suite.suite.settings.mode == "evaluation":
+    if took_tokens == {True, False} and suite.settings.mode == "evaluation":
         raise suite.error(
             "gate.baseline",
             f"{old.answers.name} and {new.answers.name} did not get the same input: "

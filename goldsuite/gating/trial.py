@@ -38,7 +38,7 @@ def check_tested(score: SuiteScore) -> None:
 
 def proof(suite: OpenSuite, score: SuiteScore, diff: SuiteDiff | None) -> Proof:
     """No rule can make a missing answer acceptable here; only a waiver can."""
-    settings = suite.suite.settings
+    settings = suite.settings
     waived = score.waived
     failed = [case for case in score.cases if case.failure_rate and case.id not in waived]
     breaches: list[Breach] = []
@@ -83,6 +83,6 @@ def _shortfalls(score: SuiteScore, diff: SuiteDiff | None) -> list[Breach]:
     for run in range(score.run_count):
         old = cases(diff.old, run) if diff else None
         new = cases(diff.new if diff else score, run)
-        if found := [Breach(*shortfall) for shortfall in score.task.shortfalls(old, new)]:
+        if found := [Breach(*shortfall) for shortfall in score.task.checks.shortfalls(old, new)]:
             return found
     return []

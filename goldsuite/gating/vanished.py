@@ -14,7 +14,7 @@ from goldsuite.suites import groups
 def check(opened: Sequence[OpenSuite], names: Sequence[str], baseline: str | None) -> None:
     """A group must not shrink unseen: the file that is gone may be the one that would fail."""
     for suite in whole_groups(opened, names):
-        name = suite.suite.settings.gate.baseline if baseline is None else baseline
+        name = suite.settings.gate.baseline if baseline is None else baseline
         if name is not None and (gone := suites(suite, name)):
             raise suite.error(
                 "each",
@@ -25,14 +25,14 @@ def check(opened: Sequence[OpenSuite], names: Sequence[str], baseline: str | Non
 
 def whole_groups(opened: Sequence[OpenSuite], names: Sequence[str]) -> list[OpenSuite]:
     """One suite of each group that a command takes whole, given the names on its command line."""
-    by_group = {suite.suite.group: suite for suite in opened if suite.suite.group}
+    by_group = {suite.declared.group: suite for suite in opened if suite.declared.group}
     return [suite for group, suite in by_group.items() if not names or group in names]
 
 
 def suites(member: OpenSuite, version: str) -> list[str]:
     """Those of the member's group. `version` may be a git revision."""
     project = member.project
-    group = member.suite.group
+    group = member.declared.group
     store = Store(project.root)
     if store.has(version):
         recorded = store.version(version).suites()
@@ -52,7 +52,7 @@ def _stems_at(member: OpenSuite, revision: str) -> set[str]:
     if commit is None:
         return set()
     folder = PurePosixPath(repository.relative(member.project.root))
-    pattern = str(folder / (member.suite.settings.each or "").replace("\\", "/"))
+    pattern = str(folder / (member.settings.each or "").replace("\\", "/"))
     files = map(PurePosixPath, repository.files(commit, str(folder)))
     paths = {path for file in files for path in (file, *file.parents)}
     wanted = PurePosixPath(pattern).parts

@@ -19,8 +19,8 @@ def with_texts(project: Project, suite: Suite, changes: Sequence[CaseChange]) ->
         return []
     path = project.path(settings.corpus)
     listed = read_corpus(path, task, settings.encoding) if path.exists() else ()
-    known = {task.identity(record.text) for _, record in listed}
-    texts = {task.identity(change.case.text): change.case.text for change in changes}
+    known = {task.inputs.identity(record.text) for _, record in listed}
+    texts = {task.inputs.identity(change.case.text): change.case.text for change in changes}
     new = (text for key, text in texts.items() if key not in known)
     lines = [f"{text if task.exact_text else one_line(text)}\n" for text in new]
     if not lines:

@@ -16,6 +16,7 @@ from goldsuite.model.cases import Case
 from goldsuite.model.commits import Commit
 from goldsuite.model.errors import InputError
 from goldsuite.model.histories import CaseHistory, GoldenEdit
+from goldsuite.model.task import compared
 from goldsuite.model.text import squeezed
 from goldsuite.model.views import Spot
 from goldsuite.pairing import pair_same
@@ -39,11 +40,11 @@ _ABSENT = _GoldenAtCommit(None)
 
 def case_history(suite: OpenSuite, index: int) -> tuple[CaseHistory, list[str]]:
     """The history, and warnings about what it cannot show."""
-    case, setting = suite.cases[index], suite.suite.settings.golden
+    case, setting = suite.cases[index], suite.settings.golden
     unknown = CaseHistory(case.id, case.text, None)
     if setting is None:
         return unknown, []
-    parts = suite.suite.golden_parts(suite.project.path(setting))
+    parts = suite.declared.golden_parts(suite.project.path(setting))
     file, _ = suite.cases.place(index)
     part = next(part for part in parts if part.source.name == file)
     try:
@@ -57,7 +58,7 @@ def case_history(suite: OpenSuite, index: int) -> tuple[CaseHistory, list[str]]:
 
 class _Tracer:
     def __init__(self, repository: Repository, suite: OpenSuite, part: Part, case: Case):
-        self.repository, self.task, self.part = repository, suite.suite.task, part
+        self.repository, self.task, self.part = repository, suite.task, part
         self.today = read_golden([part], self.task)
         self.texts = [squeezed(text) for text in self.today.texts]
         alike = [i for i, other in enumerate(self.today) if other.golden == case.golden]
@@ -100,8 +101,8 @@ class _Tracer:
     def _changes(self, old: Case, new: Case) -> list[Spot]:
         """The old golden, scored as if it were an output against the new one."""
         with suppress(InputError):
-            (comparison,) = self.task.compare([new], old.golden, frozenset())
-            sides = ((d, self.task.describe(d)) for d in comparison.divergences)
+            (comparison,) = compared(self.task, [new], old.golden)
+            sides = ((d, self.task.wording.describe(d)) for d in comparison.divergences)
             return [Spot(d.at, now, (was,), (d.kind,)) for d, (now, was) in sides]
         return []
 

@@ -13,7 +13,7 @@ from goldsuite.formats.editing.editor import Editor, EditRules, editor_of
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.formats.editing.sections import Sections
 from goldsuite.formats.format import Format, Part
-from goldsuite.formats.lookup import every_format, format_named
+from goldsuite.formats.lookup import format_named, formats_of
 from goldsuite.goldens import removing
 from goldsuite.goldens.patching import CaseChange, FileEdit, Patch
 from goldsuite.model.cases import Case
@@ -200,11 +200,10 @@ class GoldenFiles:
         task = self.suite.task
         if self.suite.settings.format:
             return format_named(self.suite.settings.format, task.name)
-        own = task.container(body).suffix
+        own = task.outputs.container(body).suffix
         for suffix in (self.path.suffix.lower(), own):
-            claims = [
-                f for f in every_format(task.name) if f.task == task.name and suffix in f.suffixes
-            ]
+            own_formats = sorted(formats_of(task.name), key=lambda format: format.name)
+            claims = [format for format in own_formats if suffix in format.suffixes]
             if claims:
                 return min(claims, key=lambda f: (own not in f.suffixes, f.suffixes.index(suffix)))
         raise InputError(f"no format is known for {self.path.name}", "Set the suite's `format`.")

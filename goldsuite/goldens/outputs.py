@@ -47,7 +47,7 @@ class Outputs:
 
     def golden(self) -> GoldenFiles:
         suite = self.suite
-        return GoldenFiles(suite.project, suite.suite, suite.rules, self._edit_rules_for)
+        return GoldenFiles(suite.project, suite.declared, suite.rules, self._edit_rules_for)
 
     @cached_property
     def can_widen(self) -> bool:
@@ -102,7 +102,7 @@ class Outputs:
     def _change(self, index: int, widens: bool) -> CaseChange:
         cases, output = self.suite.cases, self.output(index)
         case, starred = cases[index], self.is_starred(index)
-        output = self.suite.suite.task.as_golden(case, output)
+        output = self.suite.task.outputs.as_golden(case, output)
         if index not in cases.without_golden:
             return CaseChange(case, output, widens=widens, starred=starred)
         record = Record(self.own_id(index), case.text, output, context=case.context)
@@ -119,7 +119,7 @@ class Outputs:
         if editor not in self._edit_rules:
             answered = (i for i in range(len(self.blocks)) if not self.unanswered(i))
             spared = editor.unfilled(self.answers.output(self.blocks[i]) for i in answered)
-            snapshot = self.suite.suite.settings.mode == "snapshot"
+            snapshot = self.suite.settings.mode == "snapshot"
             if snapshot:  # It must be able to pass again, so it follows a system that gives less.
                 self._erased |= {k: kind for k, kind in spared.items() if kind in self.score.kinds}
                 spared = {k: kind for k, kind in spared.items() if k not in self._erased}

@@ -31,7 +31,7 @@ def spots_of(
     ):
         if only_changed and len({d and (d.kind, d.test, d.test_label) for d in column_wise}) == 1:
             continue
-        tests = tuple(task.describe(d)[1] if d else None for d in column_wise)
+        tests = tuple(task.wording.describe(d)[1] if d else None for d in column_wise)
         kinds = tuple(_named(d) if d else None for d in column_wise)
         found.append(Spot(at or f"({group})", _expected(task, column_wise), tests, kinds))
     return found
@@ -39,7 +39,7 @@ def spots_of(
 
 def _expected(task: Task, divergences: Sequence[Divergence | None]) -> str:
     """The golden's side. Versions may miss different things there, such as a lemma and a case."""
-    sides = dict.fromkeys(task.describe(d)[0] for d in divergences if d)
+    sides = dict.fromkeys(task.wording.describe(d)[0] for d in divergences if d)
     return " / ".join(s for s in sides if not any(other.startswith(f"{s} ") for other in sides))
 
 

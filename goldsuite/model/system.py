@@ -74,7 +74,7 @@ class System(ABC):
         """Yield one outcome for each case, as soon as it is known, in any order.
 
         It may be called many times, and keeps what it has loaded until `close`. An output has
-        been through `Task.keep`. Cases that are `joined` come just before the one that holds their
+        been through `keep`. Cases that are `joined` come just before the one that holds their
         output. Raises `NoVerdictError` if the system will not start.
         """
 

@@ -111,7 +111,8 @@ def _weakness(weakness: Weakness, result: Generated) -> Item:
     variant = trial.variant
     known = {(d.kind, d.at, d.test) for d in result.seeds[variant.seed.id].divergences}
     wrong = [
-        f"{d.kind}: {' → '.join(result.task.describe(d))}" + (f" at “{d.at}”" if d.at else "")
+        f"{d.kind}: {' → '.join(result.task.wording.describe(d))}"
+        + (f" at “{d.at}”" if d.at else "")
         for d in trial.divergences
         if (d.kind, d.at, d.test) not in known
     ]

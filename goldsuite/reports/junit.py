@@ -100,7 +100,7 @@ def _details(score: SuiteScore, case: CaseScore) -> Iterator[str]:
         return
     for d in case.divergences:
         if not d.ignored:
-            gold, test = score.task.describe(d)
+            gold, test = score.task.wording.describe(d)
             yield f"{d.kind}{f' at {d.at}' if d.at else ''}: expected {gold}, got {test}"
 
 

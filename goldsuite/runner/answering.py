@@ -28,10 +28,10 @@ _log = logging.getLogger(__name__)
 
 
 def system_of(suite: OpenSuite) -> SystemSpec:
-    if suite.suite.system is None:
+    if suite.declared.system is None:
         cure = f"Set `system`, or record a file: goldsuite run {suite.name} --from FILE"
         raise suite.error("system", f"the suite {suite.name} has no system", cure)
-    return suite.suite.system
+    return suite.declared.system
 
 
 def answered(
@@ -64,7 +64,7 @@ def answered(
             runs[suite.name].append(_run_once(suite, root, number, workload, journal, progress))
     recordings = {}
     for suite in suites:
-        system = system_of(suite).create(suite.suite.task, root)
+        system = system_of(suite).create(suite.task, root)
         for warning in inputs.not_given_warnings(suite, system):
             _log.warning(f"{suite.name}: {warning}")
         settings = system.public_settings()
@@ -97,7 +97,7 @@ def _run_once(
 ) -> list[Outcome]:
     spec = system_of(suite)
     today = None if root == suite.project.root else suite.project.root
-    recipe = SystemRecipe(spec, suite.suite.task, root, today, number, workload.may_use_cache)
+    recipe = SystemRecipe(spec, suite.task, root, today, number, workload.may_use_cache)
     cases = [suite.cases[index] for index in suite.planned]
     try:
         with suite.project.file.reading(["systems", spec.name]):
@@ -132,7 +132,7 @@ def finished(
     for outcome in chain.from_iterable(runs):
         usage.update(outcome.usage)
     provenance = Provenance(
-        task=suite.suite.task.name,
+        task=suite.task.name,
         recorded=datetime.now(UTC).isoformat(timespec="milliseconds"),
         goldsuite=installed_version("goldsuite"),
         commit=state.commit,
@@ -141,9 +141,9 @@ def finished(
         hashes=suite.hashes,
         latency=_latency([outcome for run in runs for outcome in run]),
         usage=dict(sorted(usage.items())),
-        group="" if suite.removed_from else suite.suite.group,
+        group="" if suite.removed_from else suite.declared.group,
     )
-    return Recording(suite.suite.task, runs, provenance)
+    return Recording(suite.task, runs, provenance)
 
 
 def _latency(outcomes: Sequence[Outcome]) -> Latency | None:

@@ -18,7 +18,7 @@ from goldsuite.store.manifest import Provenance
 
 def takes_tokens(suite: OpenSuite) -> bool:
     """Whether the suite's system is given the golden's tokens."""
-    spec = suite.suite.system
+    spec = suite.declared.system
     return spec is not None and getattr(spec.settings, "input", None) == "conllu"
 
 
@@ -40,14 +40,14 @@ def stamped(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Outcome]:
     if not (takes_tokens(suite) or suite.cases.contexts):
         return list(outcomes)
     return [
-        replace(outcome, input=_digest(suite.suite.task, suite.cases[index], takes_tokens(suite)))
+        replace(outcome, input=_digest(suite.task, suite.cases[index], takes_tokens(suite)))
         for index, outcome in zip(suite.planned, outcomes, strict=True)
     ]
 
 
 def stamped_from_file(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Outcome]:
     """The same for a file's outputs. Only those with the golden's tokens can have had them."""
-    task = suite.suite.task
+    task = suite.task
     found = list(outcomes)
     for index, case in enumerate(suite.cases):
         output = outcomes[index].output
@@ -66,23 +66,23 @@ def drop_other_inputs(suite: OpenSuite, run: Answers, provenance: Provenance) ->
         if block.status.ran and (had_more or block.first in suite.cases.contexts):
             with suppress(InputError):  # Scoring reports a golden that is missing or malformed.
                 if not _same_input(suite, run, block):
-                    what = "tokens" if suite.suite.task.resegments else "context"
+                    what = "tokens" if suite.task.outputs.resegments else "context"
                     block.status = Status.ABSENT
                     block.reason = f"{run.name} was given other {what} than the golden has now"
 
 
 def _same_input(suite: OpenSuite, run: Answers, block: CaseSpan) -> bool:
-    task = suite.suite.task
+    task = suite.task
     case = suite.cases[block.first]
     if block.input or case.context:
-        return block.input == _digest(task, case, with_tokens=task.resegments)
+        return block.input == _digest(task, case, with_tokens=task.outputs.resegments)
     # Format 1 has no digests, but a parser repeats the tokens that it is given.
     return block.status is Status.FAILED or _shows_tokens(task, case, run.output(block))
 
 
 def _rows(task: Task, case: Case) -> list[str]:
     """The tokens without the comments, so that a new id is no new input."""
-    lines = composed(task.tokens(case)).split("\n")
+    lines = composed(task.inputs.tokens(case)).split("\n")
     return [line for line in lines if line and not line.startswith("#")]
 
 

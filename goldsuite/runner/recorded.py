@@ -19,7 +19,7 @@ def answers_of(
     for run in all_runs:
         inputs.drop_other_inputs(suite, run, provenance)
     took_tokens = inputs.took_tokens(provenance)
-    if suite.suite.system and took_tokens not in (None, inputs.takes_tokens(suite)):
+    if suite.declared.system and took_tokens not in (None, inputs.takes_tokens(suite)):
         given = "the golden's tokens" if took_tokens else "raw text"
         answers.warnings.append(f"{name} was given {given}, unlike today's system; see `input`")
     if answers.later:

@@ -101,7 +101,7 @@ def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions)
     if options.from_file and len(suites) != 1:
         raise InputError("--from records one suite", "Name it: goldsuite run SUITE --from FILE")
     if options.from_file and not suites[0].cases.has_golden:
-        cause = f"a {suites[0].suite.task.name} suite cannot be recorded from a file"
+        cause = f"a {suites[0].task.name} suite cannot be recorded from a file"
         raise InputError(cause, "Leave out --from: its follow-up queries need the system itself.")
     if options.from_file and (options.resume or options.revision or is_loaded):
         cure = "Leave out --jobs, --repeat, --resume, --cluster and --at."
@@ -135,9 +135,7 @@ def _kept(
         return {}
     progress.note(f"{version.name} has {some(suite.name for suite in whole)} already.")
     return {
-        s.name: Recording(
-            s.suite.task, [list(run) for run in version.runs(s.name)], recorded[s.name].run
-        )
+        s.name: Recording(s.task, [list(run) for run in version.runs(s.name)], recorded[s.name].run)
         for s in whole
     }
 
@@ -205,7 +203,7 @@ def _executed(
 
 
 def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | None) -> Recording:
-    task = suite.suite.task
+    task = suite.task
     paths = [*filter(None, [options.from_file]), *options.later_files]
     runs = []
     for path in paths:

@@ -32,10 +32,10 @@ def journal_of(
 
 def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     """Hashes of all that decides what the system is asked. A golden's analyses do not."""
-    spec, task = system_of(suite), suite.suite.task
+    spec, task = system_of(suite), suite.task
     seen: list[object] = [suite.hashes["corpus"]]
     if inputs.takes_tokens(suite):
-        seen += (task.tokens(suite.cases[index]) for index in suite.planned)
+        seen += (task.inputs.tokens(suite.cases[index]) for index in suite.planned)
     elif not suite.cases.has_golden:
         seen.append(suite.hashes["golden"])
     settings = [spec.settings.model_dump(mode="json"), spec.build]
@@ -43,9 +43,9 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
         settings.append("rebuild")
     if not flags.get("--at") and spec.kind.inputs(spec.settings):  # It may hash one: a prompt.
         settings.append(spec.create(task, suite.project.root).public_settings())
-    if task.inputs() and suite.cases.has_golden:  # They may reach the system, as tools do.
-        settings += (task.context(suite.cases[index]) for index in suite.planned)
-    options = [name for name in task.option_names if name not in task.limit_names]
+    if task.inputs.files and suite.cases.has_golden:  # They may reach the system, as tools do.
+        settings += (task.inputs.context(suite.cases[index]) for index in suite.planned)
+    options = [name for name in task.option_names if name not in task.checks.limit_names]
     parts = {
         _CORPUS: seen,
         _SETTINGS: settings,
@@ -56,7 +56,7 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
         },
     }
     selection = suite.selection
-    if selection.where or selection.cases or suite.suite.settings.slices.keys() & selection.tags:
+    if selection.where or selection.cases or suite.settings.slices.keys() & selection.tags:
         parts["the choice of cases has"] = list(suite.planned)
     return {
         what: sha256(json.dumps(part, sort_keys=True, default=str).encode()).hexdigest()
@@ -93,7 +93,7 @@ def _refill(journal: Journal, suite: OpenSuite, version: Version, repeat: int) -
     blocks = answers_of(suite, version.name, runs, entry.run).blocks
     if any(block.status is Status.ABSENT and block.reason for block in blocks):
         raise _changed(suite, "the golden's tokens have", shown(version.folder))
-    system = system_of(suite).create(suite.suite.task, suite.project.root)
+    system = system_of(suite).create(suite.task, suite.project.root)
     if entry.run.system != system.public_settings():
         raise _changed(suite, _SETTINGS, shown(version.folder))
     for number, outcomes in enumerate(runs):

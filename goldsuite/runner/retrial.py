@@ -37,7 +37,7 @@ class Retrial:
             if spec not in self._built:
                 build(spec, self._project.root, self._progress)
                 self._built.append(spec)
-            recipe = SystemRecipe(spec, suite.suite.task, self._project.root)
+            recipe = SystemRecipe(spec, suite.task, self._project.root)
             cases = [suite.cases[index] for index in places]
             try:
                 outcomes = run_cases(recipe, cases, Workload(), None, self._progress)

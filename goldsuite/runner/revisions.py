@@ -54,7 +54,7 @@ def _cache(store: Store, suite: OpenSuite, revision: Revision) -> Version:
 def _kept(suite: OpenSuite, cache: Version) -> Recording | None:
     try:
         if entry := cache.suites().get(suite.name):
-            return Recording(suite.suite.task, [list(cache.outcomes(suite.name))], entry.run)
+            return Recording(suite.task, [list(cache.outcomes(suite.name))], entry.run)
     except InputError:
         shutil.rmtree(cache.folder, ignore_errors=True)
     return None
@@ -93,7 +93,7 @@ def _check_complete(suite: str, run: Recording, revision: Revision) -> None:
 
 def _key(suite: OpenSuite, commit: str) -> str:
     """A hash of all that decides the outcomes. The revision's settings come with its commit."""
-    data, task = suite.project.file.data, suite.suite.task
+    data, task = suite.project.file.data, suite.task
     system = system_of(suite).name
     options = {key: suite.table.get(key) for key in task.option_names}
     settings = [installed_version("goldsuite"), commit, suite.name, task.name, options, system]
@@ -110,12 +110,12 @@ def _encoded(value: object) -> bytes:
 
 def _shown_to_system(suite: OpenSuite, case: Case) -> object:
     """As much of a case's record as a system can see, so that a corrected label costs no run."""
-    task = suite.suite.task
+    task = suite.task
     if not suite.cases.has_golden:
         return case.golden
     with suppress(InputError):
-        return task.tokens(case)
-    return task.context(case)
+        return task.inputs.tokens(case)
+    return task.inputs.context(case)
 
 
 def _trim(cache: Path) -> None:

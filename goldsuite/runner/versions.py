@@ -44,7 +44,7 @@ def of_each(
     """By the name of each suite that the side has. A revision lacks those with no system."""
     if isinstance(side, Version):
         return {suite.name: own for suite in suites if (own := _read(suite, side))}
-    runnable = [suite for suite in suites if suite.suite.system]
+    runnable = [suite for suite in suites if suite.declared.system]
     runs = revisions.run_at(runnable, side, progress) if runnable else {}
     found = {}
     for suite in runnable:
@@ -125,7 +125,7 @@ def _read(suite: OpenSuite, version: Version) -> Recorded | None:
 
 
 def _read_entry(suite: OpenSuite, version: Version, name: str, entry: StoredSuite) -> Recorded:
-    if entry.run.task != suite.suite.task.name:
+    if entry.run.task != suite.task.name:
         cause = f"{version.name} recorded {suite.name} as a {entry.run.task} suite"
         raise suite.error("task", cause, "Restore the task, or give the suite a new name.")
     store = Store(suite.project.root)

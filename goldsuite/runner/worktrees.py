@@ -59,19 +59,19 @@ def _table(file: SettingsFile, group: str, name: str) -> dict[str, Any]:
 
 
 def _with_system(suite: OpenSuite, then: SettingsFile, progress: Progress) -> OpenSuite:
-    if (today := suite.suite.system) is None:
+    if (today := suite.declared.system) is None:
         return suite
-    name = str(_table(then, "suites", suite.suite.table).get("system", today.name))
+    name = str(_table(then, "suites", suite.declared.table).get("system", today.name))
     if not (table := _table(then, "systems", name)):
         progress.note(f"{then.source.name} has no system {name}, so today's settings apply.")
         return suite
-    table = groups.filled(table, suite.suite.stem)
-    spec = config.read_system(then, name, table, suite.suite.task.name)
+    table = groups.filled(table, suite.declared.stem)
+    spec = config.read_system(then, name, table, suite.task.name)
     if (name, spec.kind) == (today.name, today.kind):
-        current = groups.filled(_table(suite.project.file, "systems", name), suite.suite.stem)
+        current = groups.filled(_table(suite.project.file, "systems", name), suite.declared.stem)
         inherited = {key: current[key] for key in _INHERITED if key in current}
-        spec = config.read_system(then, name, inherited | table, suite.suite.task.name)
-    return replace(suite, suite=replace(suite.suite, system=spec))
+        spec = config.read_system(then, name, inherited | table, suite.task.name)
+    return replace(suite, declared=replace(suite.declared, system=spec))
 
 
 @contextmanager
@@ -86,9 +86,9 @@ def checked_out(suites: Sequence[OpenSuite], revision: str) -> Iterator[Path]:
         # The project may be younger than the system that it tests.
         root.mkdir(parents=True, exist_ok=True)
         for suite in suites:
-            if spec := suite.suite.system:
+            if spec := suite.declared.system:
                 with (
-                    closing(spec.create(suite.suite.task, root)) as system,
+                    closing(spec.create(suite.task, root)) as system,
                     suite.project.file.reading(["systems", spec.name]),
                 ):
                     system.check_isolated(today)

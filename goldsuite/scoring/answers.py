@@ -86,18 +86,18 @@ class Answers:
         stand_ins: dict[int, Case] = {}
         for block in blocks:
             if block.before:
-                stand_ins[len(indices)] = task.stand_in(block.before)
+                stand_ins[len(indices)] = _stand_in(task, block.before)
                 indices.append(None)
             indices.append(block.first)
             if block.stop > block.first + 1:
                 indices += range(block.first + 1, block.stop)
             if block.after:
-                stand_ins[len(indices)] = task.stand_in(block.after)
+                stand_ins[len(indices)] = _stand_in(task, block.after)
                 indices.append(None)
             bounds.append(len(indices))
         for row, index in enumerate(indices if cases.without_golden else ()):
             if index is not None and index in cases.without_golden:
-                stand_ins[row] = task.stand_in(cases.texts[index])
+                stand_ins[row] = _stand_in(task, cases.texts[index])
                 indices[row] = None
 
         firsts = [blocks[0].first if index is None else index for index in indices]
@@ -123,7 +123,7 @@ class Answers:
             reason = block.reason
             if block.status is Status.ANSWERED:
                 try:
-                    yield Outcome.answered(first, task.keep(first, self.output(block)))
+                    yield Outcome.answered(first, task.outputs.keep(first, self.output(block)))
                     yield from (Outcome(case.id, case.text, joined=True) for case in rest)
                     continue
                 except InputError as error:
@@ -168,9 +168,12 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
 def _ids_by_context(read: OutputFile, cases: Cases, task: Task) -> list[str | None]:
     """An answer with no id takes that of the case whose text and context, or history, it has."""
     known: dict[int, str] = {}
-    for part in (task.history, str):
+    for part in (task.inputs.history, str):
         ours, theirs = (
-            [task.identity(t, part(side.contexts.get(i, ""))) for i, t in enumerate(side.texts)]
+            [
+                task.inputs.identity(t, part(side.contexts.get(i, "")))
+                for i, t in enumerate(side.texts)
+            ]
             for side in (cases, read)
         )
         known |= {j: cases.own_ids[i] or cases.ids[i] for i, j in unique_links(ours, theirs)}
@@ -182,7 +185,9 @@ def _is_of_another_dialogue(read: OutputFile, j: int, cases: Cases, i: int, task
     is_named = read.ids[j] is not None and read.ids[j] in (cases.own_ids[i], cases.ids[i])
     if is_named or j not in read.contexts:
         return False
-    return not task.history(read.contexts[j]).endswith(task.history(cases.contexts.get(i, "")))
+    return not task.inputs.history(read.contexts[j]).endswith(
+        task.inputs.history(cases.contexts.get(i, ""))
+    )
 
 
 def _in_step(cases: Cases, ids: Sequence[str | None], texts: Sequence[str]) -> bool:
@@ -200,16 +205,18 @@ def _lacking(first: int, stop: int) -> list[CaseSpan]:
 def _pairs(
     cases: Cases, task: Task, ids: Sequence[str | None], texts: Sequence[str], outputs: Spool
 ) -> Iterable[Pair]:
-    if task.pairs_by_id:
+    if task.inputs.corpus:
         paired = pair_named(cases.ids, cases.texts, ids, texts)
         return [(range(i, i + 1), range(j, j + 1)) for i, j in sorted(paired.items())]
     ours, theirs = list(map(squeezed, cases.texts)), list(map(squeezed, texts))
     if "".join(ours) != "".join(theirs):  # A stated text may be stale; the words cost more to read.
-        ours = [task.characters(case.text, case.golden) for case in cases]
-        theirs = [task.characters(text, outputs.read(j, j + 1)) for j, text in enumerate(texts)]
+        ours = [task.inputs.characters(case.text, case.golden) for case in cases]
+        theirs = [
+            task.inputs.characters(text, outputs.read(j, j + 1)) for j, text in enumerate(texts)
+        ]
     # A recorded or generated file carries the ids that goldsuite gave.
     known = [own or id for own, id in zip(cases.own_ids, cases.ids, strict=True)]
-    return pair_similar(known, ours, ids, theirs, resegment=task.resegments)
+    return pair_similar(known, ours, ids, theirs, resegment=task.outputs.resegments)
 
 
 def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[IndexLine]:
@@ -270,3 +277,8 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
     used = set(paired.values())
     answers.retired = [o.id for j, o in enumerate(recorded) if j not in used and o.status.ran]
     return answers
+
+
+def _stand_in(task: Task, text: str) -> Case:
+    assert task.outputs.stand_in, "only a task that resegments has merged outputs"
+    return task.outputs.stand_in(text)

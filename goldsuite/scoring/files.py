@@ -13,7 +13,7 @@ from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.scoring import answers, differ, outputs
 from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.scorer import Scorer
-from goldsuite.suites.cases import read_golden
+from goldsuite.suites.cases import knowing, read_golden
 from goldsuite.suites.selection import ALL, Selection
 from goldsuite.tasks.lookup import task_named
 
@@ -76,6 +76,7 @@ def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteSco
 
         rules = rulefile.load(reading.rules, Path(), task)
     cases = read_golden(parts, task)
+    task = knowing(task, parts, cases)
     for name in reading.selection.cases:
         cases.find(name)  # Raises unless it names one case.
     (chosen,) = reading.selection.choose([(cases, task)])

@@ -14,7 +14,7 @@ from goldsuite.model.errors import InputError, some, suggest
 from goldsuite.model.task import Task
 from goldsuite.scoring.rules import Rule, Rules
 
-_PRESETS = Path(__file__).parent / "presets"
+_TASKS = Path(__file__).parents[1] / "tasks"
 
 Points = Annotated[float, Field(ge=0, le=1e9)]
 Values = Annotated[Names, Field(min_length=1)]
@@ -52,12 +52,11 @@ class _RuleFile(Settings):
 
 def load(name: str, folder: Path, task: Task, within: Sequence[Path] = ()) -> Rules:
     """The preset of that name, or else the file at that path from `folder`."""
-    presets = {path.stem: path for path in _PRESETS.glob("*.toml")}
+    presets = {path.stem: path for path in _TASKS.glob("*/presets/*.toml")}
     path = presets.get(name, folder / name)
-    if name in presets and task.name != "parse":
-        raise InputError(
-            f"the preset {name!r} is for parsers", "Name a TOML file of rules instead."
-        )
+    if name in presets and (owner := path.parents[1].name) != task.name:
+        cause = f"the preset {name!r} is for the {owner} task"
+        raise InputError(cause, "Name a TOML file of rules instead.")
     if not path.exists():
         cure = f"Name a TOML file or a preset: {some(sorted(presets))}."
         raise InputError(f"there are no rules named {name!r}", cure)

@@ -18,7 +18,7 @@ from goldsuite.model.errors import ExpressionTimeout, InputError, counted, some
 from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.scored_batch import ScoredBatch
 from goldsuite.model.scores import SuiteScore, total
-from goldsuite.model.task import Task
+from goldsuite.model.task import Task, compared
 from goldsuite.scoring.answers import Answers, CaseSpan, malformed
 from goldsuite.scoring.evidence import Spooled
 from goldsuite.scoring.rules import Pricing, Rules
@@ -174,7 +174,7 @@ def _compared(
 def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
     """What a case costs unanswered. Raises, with its file and line, if its golden is malformed."""
     try:
-        return task.unanswered(cases[index])
+        return compared(task, [cases[index]], None)[0]
     except InputError as error:
         raise error.at(*cases.place(index)) from None
 

@@ -10,21 +10,24 @@ from goldsuite.model.cases import Outcome
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore
+from goldsuite.model.task import Task
 from goldsuite.model.text import squeezed
 from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.waivers import standing
-from goldsuite.suites.cases import Cases, from_corpus, read_corpus, read_golden
+from goldsuite.suites.cases import Cases, from_corpus, knowing, read_corpus, read_golden
 from goldsuite.suites.config import Project, Suite
 from goldsuite.suites.named import from_named
 from goldsuite.suites.selection import ALL, Selection, matching
+from goldsuite.suites.settings import SuiteSettings
 
 
 @dataclass(frozen=True)
 class OpenSuite:
     project: Project
-    suite: Suite
+    declared: Suite
+    """As the settings have it. Its task knows the golden."""
     cases: Cases
     rules: Rules
     planned: Sequence[int]
@@ -35,12 +38,20 @@ class OpenSuite:
 
     @property
     def name(self) -> str:
-        return self.suite.name
+        return self.declared.name
+
+    @property
+    def task(self) -> Task:
+        return self.declared.task
+
+    @property
+    def settings(self) -> SuiteSettings:
+        return self.declared.settings
 
     @property
     def table(self) -> Mapping[str, Any]:
         """Its settings as `goldsuite.toml` has them. A suite that has been removed has none."""
-        table: Mapping[str, Any] = self.project.file.data["suites"].get(self.suite.table, {})
+        table: Mapping[str, Any] = self.project.file.data["suites"].get(self.declared.table, {})
         return table
 
     @property
@@ -55,11 +66,13 @@ class OpenSuite:
 
     @cached_property
     def _scorer(self) -> scorer.Scorer:
-        return scorer.Scorer(self.name, self.suite.task, self.cases, self.rules)
+        return scorer.Scorer(self.name, self.declared.task, self.cases, self.rules)
 
     def error(self, key: str, cause: str, cure: str) -> InputError:
         """An error at one of the suite's settings, such as `gate.baseline`."""
-        return self.project.file.error(["suites", self.suite.table, *key.split(".")], cause, cure)
+        return self.project.file.error(
+            ["suites", self.declared.table, *key.split(".")], cause, cure
+        )
 
     def check_golden(self) -> dict[str, list[str]]:
         """Raise if a golden is malformed. Otherwise give its warnings, with the cases' ids."""
@@ -76,7 +89,7 @@ class OpenSuite:
         if left_out := cases.not_in_corpus:
             cause = f"{counted(len(left_out), 'golden case')} not in the corpus: {some(left_out)}"
             cure = "Add them to it, or remove them from the golden"
-            if self.suite.settings.mode == "snapshot":
+            if self.declared.settings.mode == "snapshot":
                 cure += f" with `goldsuite accept {self.name} --prune`"
             found.append(self.error("corpus", cause, f"{cure}."))
         return found
@@ -84,7 +97,7 @@ class OpenSuite:
     def answers(self, version: str, *outcomes: Iterable[Outcome]) -> Answers:
         """A version's runs, laid against today's cases."""
         first, *later = (
-            answers.from_outcomes(version, run, self.cases, self.suite.task) for run in outcomes
+            answers.from_outcomes(version, run, self.cases, self.declared.task) for run in outcomes
         )
         first.later = later
         return first
@@ -97,12 +110,12 @@ class OpenSuite:
         return self._with_waivers(score.only_at(self.planned) if self.selection else score)
 
     def _with_waivers(self, score: SuiteScore) -> SuiteScore:
-        if not self.suite.waivers:
+        if not self.declared.waivers:
             return score
         scored, known = {case.id: case for case in score.cases}, set(self.cases.ids)
         waivers = [
             standing(waiver, scored.get(waiver.case), date.today())
-            for waiver in self.suite.waivers
+            for waiver in self.declared.waivers
             if waiver.case in scored or waiver.case not in known
         ]
         return replace(score, waivers=waivers)
@@ -121,7 +134,7 @@ class OpenSuite:
 
     def blank_metrics(self, wanted: Collection[str] = ()) -> dict[str, Metric]:
         """The metrics of the first case with no answer or, if it lacks some `wanted`, of all."""
-        task = self.suite.task
+        task = self.declared.task
         counts = scorer.check_golden(task, self.cases, 0).counts
         found = task.metrics({name: counts.get(name, 0) for name in task.counts})
         return found if found.keys() >= set(wanted) else self._scorer.unanswered().metrics
@@ -139,7 +152,7 @@ def narrowed(suites: Sequence[OpenSuite], selection: Selection) -> list[OpenSuit
     if not selection:
         return list(suites)
     named = [find_case(suites, name) for name in selection.cases]
-    chosen = replace(selection, cases=()).choose([(s.cases, s.suite.task) for s in suites])
+    chosen = replace(selection, cases=()).choose([(s.cases, s.task) for s in suites])
     selected = []
     for suite, indices in zip(suites, chosen, strict=True):
         own = {index for holder, index in named if holder is suite}
@@ -156,11 +169,11 @@ def open_suite(project: Project, suite: Suite, selection: Selection = ALL) -> Op
     where = ["suites", suite.table]
     rules = rules_of(project, suite)
     with project.file.reading(where):
-        cases = _cases(project, suite)
+        suite, cases = _read(project, suite)
     if not cases:
         cause = f"{suite.name} has no cases"
         raise project.file.error([*where, "corpus"], cause, "Add some to its corpus.")
-    for key, error in suite.task.check_options(cases):
+    for key, error in suite.task.checks.options(cases):
         raise project.file.error([*where, key], error.cause, error.cure)
     _tag_slices(suite, cases)
     return OpenSuite(project, suite, cases, rules, selection.indices(cases, suite.task), selection)
@@ -184,7 +197,8 @@ def _tag_slices(suite: Suite, cases: Cases) -> None:
                 cases.tags[index] += (tag,)
 
 
-def _cases(project: Project, suite: Suite) -> Cases:
+def _read(project: Project, suite: Suite) -> tuple[Suite, Cases]:
+    """Its cases, and the suite with a task that knows the golden."""
     settings, task = suite.settings, suite.task
     # A snapshot's first golden is made from its corpus, by `accept`.
     unborn = settings.mode == "snapshot" and settings.corpus is not None
@@ -192,22 +206,27 @@ def _cases(project: Project, suite: Suite) -> Cases:
         if setting and not project.path(setting).exists():
             cause = f"the {key} {setting} does not exist"
             cure = "Correct the path, which starts from the folder of goldsuite.toml."
-            if key == "golden" and settings.corpus and not task.pairs_by_id:
+            if key == "golden" and settings.corpus and not task.inputs.corpus:
                 cure += ' To make it from the system\'s answers, set mode = "snapshot".'
             raise project.file.error(["suites", suite.table, key], cause, cure)
     corpus = project.path(settings.corpus) if settings.corpus else None
+    read_inputs = task.inputs.corpus
     if settings.golden is None:
-        listed = task.corpus(corpus, settings.encoding)
-        return from_corpus(((settings.corpus or "", record) for record in listed), None, task)
-    path, golden = project.path(settings.golden), Cases()
-    if path.exists():
-        golden = read_golden(suite.golden_parts(path), task)
-    if corpus is None:
-        return golden
-    if task.pairs_by_id:
-        listed = list(task.corpus(corpus, settings.encoding))
-        return from_named(settings.corpus or "", listed, golden, task)
-    return from_corpus(read_corpus(corpus, task, settings.encoding), golden, task)
+        assert read_inputs
+        listed = read_inputs(corpus, settings.encoding)
+        return suite, from_corpus(((settings.corpus or "", r) for r in listed), None, task)
+    path = project.path(settings.golden)
+    parts = suite.golden_parts(path) if path.exists() else []
+    cases = golden = read_golden(parts, task)
+    task = knowing(task, parts, golden)
+    if corpus and read_inputs:
+        named = list(read_inputs(corpus, settings.encoding))
+        cases = from_named(settings.corpus or "", named, golden, task)
+    elif corpus:
+        cases = from_corpus(read_corpus(corpus, task, settings.encoding), golden, task)
+    if not golden:  # The corpus is what it is going to be.
+        task = task.bind(cases=cases)
+    return replace(suite, task=task), cases
 
 
 def find_case(suites: Sequence[OpenSuite], name: str) -> tuple[OpenSuite, int]:

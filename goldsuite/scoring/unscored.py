@@ -55,6 +55,6 @@ def _accepting(suite: OpenSuite, version: str) -> str:
     words = ["goldsuite", "accept", suite.name]
     if version != LATEST:
         words += ["--version", version]
-    if suite.suite.settings.mode != "snapshot":
+    if suite.settings.mode != "snapshot":
         words += ["--case", "ID"]
     return shlex.join(words)

@@ -100,7 +100,7 @@ def _checksum(outcomes: Sequence[Outcome]) -> str:
 def _write_run(
     folder: Path, suite: str, number: int, task: Task, outcomes: Sequence[Outcome]
 ) -> StoredRun:
-    container = task.container(next((o.output for o in outcomes if o.output), ""))
+    container = task.outputs.container(next((o.output for o in outcomes if o.output), ""))
     name = suite + container.suffix
     index_path, outputs_path = _paths(folder, suite, number, name)
     checksum = sha256()

@@ -193,10 +193,13 @@ def read_golden(parts: Sequence[Part], task: Task) -> Cases:
         if len(cases) == before:
             raise part.source.error("the golden holds no cases", "Add some, or check the path.")
         cases.skip(part.skipped, "golden")
-        task.heed(part.format)
-    task.heed_golden(cases)
     cases.warnings += _unscored(parts)
     return cases
+
+
+def knowing(task: Task, parts: Sequence[Part], golden: Cases) -> Task:
+    """The task that is to compare a golden, which was read from these files."""
+    return task.bind(formats=[part.format for part in parts], cases=golden)
 
 
 def _unscored(parts: Sequence[Part]) -> list[str]:
@@ -213,13 +216,13 @@ def _unscored(parts: Sequence[Part]) -> list[str]:
 
 def _name(record: Record, naming: TextIds, task: Task) -> str:
     if record.id is None:
-        return naming.next(task.identity(record.text, record.context))
+        return naming.next(task.inputs.identity(record.text, record.context))
     return naming.unique(record.id)
 
 
 def _names(found: Records, naming: TextIds, task: Task) -> list[str]:
     named = zip(found.ids, found.texts, strict=True)
-    names = [naming.hashed(task.identity(text)) if id is None else id for id, text in named]
+    names = [naming.hashed(task.inputs.identity(text)) if id is None else id for id, text in named]
     return names if naming.all_new(names) else list(map(naming.unique, names))
 
 
@@ -278,8 +281,8 @@ def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None, task
         cases.skipped += golden.skipped
         cases.warnings += golden.warnings
         ids = [record.id for _, record in listed]
-        ours = [task.identity(record.text, record.context) for _, record in listed]
-        theirs = [task.identity(case.text, case.context) for case in golden]
+        ours = [task.inputs.identity(record.text, record.context) for _, record in listed]
+        theirs = [task.inputs.identity(case.text, case.context) for case in golden]
         paired = pair_same(ids, ours, golden.own_ids, theirs)
         used = set(paired.values())
         cases.not_in_corpus = [id for j, id in enumerate(golden.ids) if j not in used]
@@ -297,6 +300,4 @@ def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None, task
         cases.add(case, record.id, file, record.line)
         if golden is not None:
             cases.without_golden.add(index)
-    if golden is not None and not len(golden):  # The corpus is what it is going to be.
-        task.heed_golden(cases)
     return cases

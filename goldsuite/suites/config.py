@@ -63,7 +63,9 @@ class SystemSpec:
     """The names of the variables that go with it to a cluster. None where it does not say."""
 
     def create(self, task: Task, root: Path) -> System:
-        return self.kind(self.settings, task.rooted(root), root)
+        return self.kind(
+            self.settings, task if root == task.binding.root else task.bind(root=root), root
+        )
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ class Project:
         versions = [path.parent for path in self.root.glob("reports/*/manifest.json")]
         specs = [suite.system for suite in self.suites.values() if suite.system]
         named += [name for spec in specs for name in spec.kind.inputs(spec.settings)]
-        of_tasks = [path for suite in self.suites.values() for path in suite.task.inputs()]
+        of_tasks = [path for suite in self.suites.values() for path in suite.task.inputs.files]
         return [self.root / FILE_NAME, *map(self.path, named), *of_tasks, *versions]
 
     def path(self, setting: str) -> Path:
@@ -191,7 +193,7 @@ def _of_member(
     with file.reading(["suites", group, "task"]):
         kind = task_named(table["task"]) if isinstance(table.get("task"), str) else None
     has_own_golden = groups.PLACEHOLDER in str(table.get("golden"))
-    does_without = kind and not kind.needs_golden and "corpus" not in table
+    does_without = kind and not kind().inputs.needs_golden and "corpus" not in table
     key = "corpus" if has_own_golden or does_without else "golden"
     if key in table:
         cause = f"suites.{group} has both `each` and `{key}`"
@@ -245,7 +247,7 @@ def _suite(
             cause = f"unknown setting {key!r} in suites.{name}"
             raise file.error([*where, key], cause, suggest(key, known))
     if kind and isinstance(gate := table.get("gate"), dict):
-        limits = {key: gate[key] for key in kind.limit_names if key in gate}
+        limits = {key: gate[key] for key in kind().checks.limit_names if key in gate}
         table = {**table, **limits, "gate": {k: v for k, v in gate.items() if k not in limits}}
     settings = file.validated(
         SuiteSettings, {k: v for k, v in table.items() if k not in own}, where
@@ -253,10 +255,9 @@ def _suite(
     assert kind
     with file.reading(where):
         task = kind.configured({key: table[key] for key in own if key in table}, root)
-    if settings.golden is not None:
-        task = task.with_golden()
-    task.snapshot = settings.mode == "snapshot"
-    if task.needs_golden and settings.golden is None:
+        is_snapshot = settings.mode == "snapshot"
+        task = task.bind(snapshot=is_snapshot, has_golden=settings.golden is not None, root=root)
+    if task.inputs.needs_golden and settings.golden is None:
         raise file.error(where, f"suites.{name} has no golden", 'Add `golden = "golden/FILE"`.')
     if settings.gate.min_coverage is not None and settings.inventory is None:
         cause = f"suites.{name} has `min_coverage`, but no inventory"
@@ -264,8 +265,9 @@ def _suite(
         raise file.error([*where, "gate", "min_coverage"], cause, cure)
     for tag, request in settings.slices.items():
         with file.reading([*where, "slices", tag]):
-            if task.query(request) is None:
+            if task.inputs.query is None:
                 raise unmatched(request, is_understood=False)
+            task.inputs.query(request)
     if settings.system is None:
         return Suite(name, settings, task, None, stem=stem)
     if settings.system not in top.systems:

@@ -30,6 +30,6 @@ def from_named(file: str, inputs: Sequence[Record], golden: Cases, task: Task) -
             cases.add(whole, plain.own_ids[index], *golden.place(j))
             continue
         cases.add(case, plain.own_ids[index], *plain.place(index))
-        if task.needs_golden:
+        if task.inputs.needs_golden:
             cases.without_golden.add(index)
     return cases

@@ -74,7 +74,7 @@ ALL = Selection()
 
 def matching(request: str, cases: Cases, task: Task) -> list[int] | None:
     """The places of the cases whose golden matches, or None if the task has no requests."""
-    is_match = task.query(request)
+    is_match = task.inputs.query(request) if task.inputs.query else None
     if is_match is None:
         return None
     found = []

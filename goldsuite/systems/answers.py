@@ -25,11 +25,11 @@ FormatName = Annotated[str, AfterValidator(_format_name)]
 
 def output_format(name: str | None, task: Task) -> Format:
     """The format that a system's `output` setting names, or else the task's usual one."""
-    format = format_named(name or task.default_output, task.name)
+    format = format_named(name or task.outputs.format, task.name)
     if format.task != task.name:
         raise InputError(
             f'output = "{name}" is a format of the {format.task} task, not of {task.name}',
-            f'Use output = "{task.default_output}".',
+            f'Use output = "{task.outputs.format}".',
         )
     return format
 
@@ -41,4 +41,4 @@ def kept(task: Task, case: Case, records: Sequence[Record]) -> str:
     for record in records:
         if record.error:
             raise record.error
-    return task.keep(case, "".join(record.body for record in records))
+    return task.outputs.keep(case, "".join(record.body for record in records))

@@ -51,7 +51,7 @@ class ChatSystem(WebSystem):
 
     def turns(self, case: Case) -> list[dict[str, Any]]:
         """The conversation that the model is to go on with."""
-        messages = self.task.context(case).get("messages")
+        messages = self.task.inputs.context(case).get("messages")
         return messages or [{"role": "user", "content": case.text}]
 
     def instructions(self) -> str:
@@ -93,7 +93,7 @@ class ChatSystem(WebSystem):
             return Outcome.failed(case, completion.problem)
         try:
             output = self.output(case, completion).encode(errors="replace").decode()
-            return Outcome.answered(case, self.task.keep(case, output), completion.seconds)
+            return Outcome.answered(case, self.task.outputs.keep(case, output), completion.seconds)
         except InputError as error:
             return Outcome.failed(case, f"malformed output: {error.cause}")
 

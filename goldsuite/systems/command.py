@@ -56,7 +56,11 @@ class CommandSystem(LocalSystem):
 
     @property
     def merges(self) -> bool:
-        return self.task.resegments and self.settings.input == "text" and not self.settings.split
+        return (
+            self.task.outputs.resegments
+            and self.settings.input == "text"
+            and not self.settings.split
+        )
 
     def why_not_given(self, name: str) -> str:
         return "" if self.settings.input == "jsonl" else 'Set input = "jsonl".'
@@ -84,9 +88,9 @@ class CommandSystem(LocalSystem):
     def input_of(self, case: Case) -> str:
         """What the command is sent for a case."""
         if self.settings.input == "conllu":
-            return self.task.tokens(case)
+            return self.task.inputs.tokens(case)
         if self.settings.input == "jsonl":
-            record = {"id": case.id, "text": case.text, **self.task.context(case)}
+            record = {"id": case.id, "text": case.text, **self.task.inputs.context(case)}
             line = json.dumps(record, ensure_ascii=False)
             return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
         # One space for each, so that a slot's offsets hold.

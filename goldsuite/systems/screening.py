@@ -46,6 +46,6 @@ def _starred(outcome: Outcome, covered: Sequence[Case], task: Task, secrets: Sec
     if output == outcome.output:
         return outcome
     try:
-        return replace(outcome, output=task.keep(covered[0], output), starred=True)
+        return replace(outcome, output=task.outputs.keep(covered[0], output), starred=True)
     except InputError:
         return Outcome.failed(covered[0], "the answer holds a secret, and is malformed without it")

@@ -85,7 +85,7 @@ class UrlSystem(WebSystem):
     def ask(self, case: Case, client: "Client") -> Outcome:
         settings = self.settings
         fill = self.secrets.fill
-        context = self.task.context(case)
+        context = self.task.inputs.context(case)
         fields = {"text": case.text, "id": case.id}
         body = fill(settings.template, context | fields)
         if body and settings.body is None:

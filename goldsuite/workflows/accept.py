@@ -91,7 +91,7 @@ def _pruned(suite: OpenSuite) -> Pruned:
     lacking = set(suite.cases.not_in_corpus)
     if not lacking:
         return Pruned(suite.name, [], [], warnings)
-    golden = GoldenFiles(suite.project, suite.suite, suite.rules)
+    golden = GoldenFiles(suite.project, suite.declared, suite.rules)
     indices = [index for index, id in enumerate(golden.cases.ids) if id in lacking]
     if len(indices) == len(golden.cases):
         cause = f"the corpus of {suite.name} has no case of its golden, so nothing was removed"
@@ -105,7 +105,7 @@ def _pruned(suite: OpenSuite) -> Pruned:
 def _check_unshared(suite: OpenSuite, golden: GoldenFiles, indices: Sequence[int]) -> None:
     """Raise if another suite, with the same golden or a part of it, runs one of the cases."""
     project, ours = suite.project, golden.path.resolve()
-    identity = suite.suite.task.identity
+    identity = suite.task.inputs.identity
     texts = {identity(golden.cases.texts[index]) for index in indices}
     for other in project.suites.values():
         if other.name == suite.name or other.settings.golden is None:

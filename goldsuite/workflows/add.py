@@ -43,19 +43,19 @@ class NewCase:
         self._golden = GoldenFiles(project, suite, self._rules)
         self._draft: str | None = None
         """A person's last edit, so that one with a slip in it need not be typed again."""
-        typed = suite.task.typed(line)
+        typed = suite.task.inputs.typed(line)
         _check_new(typed, tags, self._golden)
         stems = {Path(part.name).stem for part in self._golden.parts}
         self._file = next((tag for tag in tags if tag in stems), _DEFAULT_FILE)
         self._own_id = _next_id(typed, self._golden)
-        id = self._own_id or TextIds().next(suite.task.identity(typed.text, typed.context))
+        id = self._own_id or TextIds().next(suite.task.inputs.identity(typed.text, typed.context))
         all_tags = tuple(dict.fromkeys([*typed.tags, *tags]))
         self.case = Case(id, typed.text, all_tags, typed.body, typed.context)
         (self._outcomes,) = execute(self._alone(), project.root, progress).runs
         if not typed.body:
             if self._outcomes[0].starred:
                 raise starred_answer()
-            answer = suite.task.as_golden(self.case, self._outcomes[0].output)
+            answer = suite.task.outputs.as_golden(self.case, self._outcomes[0].output)
             self.case = Case(id, typed.text, all_tags, answer, typed.context)
 
     def score(self) -> SuiteScore:
@@ -130,7 +130,7 @@ def _check_new(typed: Record, tags: Sequence[str], golden: GoldenFiles) -> None:
 
 
 def _id_of(asked: Case | Record, golden: GoldenFiles) -> str | None:
-    identity = golden.suite.task.identity
+    identity = golden.suite.task.inputs.identity
     cases = golden.cases
     wanted = identity(asked.text, asked.context)
     known = (identity(own, cases.contexts.get(i, "")) for i, own in enumerate(cases.texts))
@@ -144,4 +144,4 @@ def _next_id(typed: Record, golden: GoldenFiles) -> str | None:
         return None
     if all(id.isdecimal() for id in own):
         return str(max(map(int, own)) + 1)
-    return TextIds().next(golden.suite.task.identity(typed.text, typed.context))
+    return TextIds().next(golden.suite.task.inputs.identity(typed.text, typed.context))

@@ -30,7 +30,7 @@ def check(project: Project) -> list[Checked]:
 
 
 def _check(suite: OpenSuite) -> Checked:
-    settings, spec = suite.suite.settings, suite.suite.system
+    settings, spec = suite.settings, suite.declared.system
     warnings = [in_cases(warning, ids) for warning, ids in suite.check_golden().items()]
     warnings += suite.cases.warnings
     if len(suite.cases.skipped) > MOST_NAMED:
@@ -41,20 +41,20 @@ def _check(suite: OpenSuite) -> Checked:
         check_gate(suite)
     if spec:
         with suite.project.file.reading(["systems", spec.name]):
-            system = spec.create(suite.suite.task, suite.project.root)
+            system = spec.create(suite.task, suite.project.root)
         warnings += not_given_warnings(suite, system)
     warnings += (error.summary for error in _doubts(suite))
     golden = suite.project.path(settings.golden) if settings.golden else None
-    parts = suite.suite.golden_parts(golden) if golden and golden.exists() else []
-    understood = understand(parts, suite.cases, suite.suite.task)
+    parts = suite.declared.golden_parts(golden) if golden and golden.exists() else []
+    understood = understand(parts, suite.cases, suite.task)
     return Checked(suite.name, settings.task, settings.mode, len(suite.cases), warnings, understood)
 
 
 def _doubts(suite: OpenSuite) -> Iterator[InputError]:
-    settings, cases = suite.suite.settings, suite.cases
+    settings, cases = suite.settings, suite.cases
     index = {id: i for i, id in enumerate(cases.ids)}
     with_golden = (case for i, case in enumerate(cases) if i not in cases.without_golden)
-    for id, problem in suite.suite.task.lint(with_golden):
+    for id, problem in suite.task.checks.lint(with_golden):
         yield InputError(problem, "", *cases.place(index[id]))
     for i, (id, own) in enumerate(zip(cases.ids, cases.own_ids, strict=True)):
         if own not in (None, id):

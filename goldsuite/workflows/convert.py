@@ -7,7 +7,7 @@ from goldsuite.files import disk
 from goldsuite.files.source import Source
 from goldsuite.formats import recognition
 from goldsuite.formats.format import Format, Part, Unwritable, Written
-from goldsuite.formats.lookup import every_format, format_named
+from goldsuite.formats.lookup import format_named, formats_of
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
@@ -104,20 +104,20 @@ def _as_its_suite_reads_it(source: Path) -> list[Part]:
 def _target(name: str | None, output: Path, task: Task) -> Format:
     fitting = [
         format
-        for format in every_format()
-        if format.task == task.name and (format.writable or format.name in _TREE_WRITERS)
+        for format in formats_of(task.name)
+        if format.writable or format.name in _TREE_WRITERS
     ]
     if not fitting:
         raise InputError(f"no format of the {task.name} task can be written", "Keep the file.")
-    cure = f"Give --to one of: {', '.join(format.name for format in fitting)}."
+    cure = f"Give --to one of: {', '.join(sorted(format.name for format in fitting))}."
     if name is None:
         own = [format for format in fitting if format.suffixes[:1] == (output.suffix.lower(),)]
         if len(fitting) == 1 and output.suffix.lower() in (*fitting[0].suffixes, ".txt"):
             return fitting[0]
-        # The native format has the lowest precedence, and shares its suffix with others.
+        # The native format comes last, and shares its suffix with others.
         if not own or output.suffix.lower() in (".json", ".in"):
             raise InputError(f"the name {output.name!r} does not say which format to write", cure)
-        return min(own, key=lambda format: format.precedence)
+        return own[-1]
     target = format_named(name, task.name)
     if target.task != task.name:
         raise InputError(f"{name} is a format of the {target.task} task, not of {task.name}", cure)

@@ -61,13 +61,13 @@ def generate(
 ) -> Generated:
     """The output is saved after every batch, and once more however the search ends."""
     root = suite.project.root
-    task = suite.suite.task
+    task = suite.task
     if (kind := SEEDS.get(task.name)) is None:
         cause = f"{suite.name} is a {task.name} suite"
         raise InputError(cause, "Name an nlu or a parse suite: only their cases can be generated.")
-    if (spec := suite.suite.system) is None:
+    if (spec := suite.declared.system) is None:
         raise suite.error("system", f"the suite {suite.name} has no system", "Set `system`.")
-    language = languages.code(suite.suite.settings.language)
+    language = languages.code(suite.settings.language)
     named = {name: kind.operator(name) for name in options.operators or kind.usual_operators}
     fitting = _fitting(suite, language, named, progress)
     _check_output(output, suite)
@@ -119,7 +119,7 @@ def _seeds(suite: OpenSuite, kind: type[Seed]) -> dict[int, Seed]:
                 seeds[index] = kind(case)
             except InputError as error:
                 raise error.at(*suite.cases.place(index)) from None
-    if len({suite.suite.task.container(seed.case.golden) for seed in seeds.values()}) > 1:
+    if len({suite.task.outputs.container(seed.case.golden) for seed in seeds.values()}) > 1:
         cause = f"the golden of {suite.name} has several formats, and the output can have one"
         raise suite.error("golden", cause, "Give it one format with `goldsuite convert`.")
     return seeds
@@ -162,7 +162,7 @@ def _fitting(
 ) -> dict[str, type[Operator]]:
     """The operators that know the suite's language. A note names each of the others."""
     if not re.fullmatch("[a-z]{2,3}", language):
-        cause = f"{suite.suite.settings.language!r} is not a language code"
+        cause = f"{suite.settings.language!r} is not a language code"
         raise suite.error("language", cause, 'Write one such as "en", "ru" or "zh-CN".')
     kinds = dict(named)
     for name, kind in named.items():
@@ -203,5 +203,5 @@ def _is_disposable(path: Path) -> bool:
 
 def _save(trials: Sequence[VariantTrial], task: Task, output: Path) -> None:
     if records := [trial.record for trial in trials if trial.kept]:
-        container = task.container(records[0])
+        container = task.outputs.container(records[0])
         disk.write(output, container.head + "".join(records) + container.tail)

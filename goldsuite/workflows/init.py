@@ -14,7 +14,7 @@ from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.scoring.understanding import Understanding, understand
-from goldsuite.suites.cases import read_golden
+from goldsuite.suites.cases import knowing, read_golden
 from goldsuite.suites.config import FILE_NAME
 from goldsuite.tasks.lookup import task_named
 
@@ -22,20 +22,6 @@ _DEMO = (FILE_NAME, "grammar.toml", "corpora", "golden", "reports")
 _BATCH_CASES = 2000
 _TREE = Case("1", "Go", golden="1\tGo\tgo\tVERB\tVB\tMood=Imp\t0\troot\t0:root\t_\n")
 """Stands for a golden that is yet to come. It fills every column."""
-
-_PARSER = 'command = ["python", "parse.py"]  # reads a sentence a line, prints trees'
-_SYSTEMS = {
-    "parse": f"""\
-{_PARSER}
-output = "FORMAT"
-# input = "conllu"                # to be given the golden's own tokens""",
-    "brackets": _PARSER,
-    "nlu": 'python = "bot:predict"  # predict(texts) gives {"intent": ..., "slots": [...]} a text',
-    "calls": 'python = "agent:answer"  # answer(texts) gives {"calls": [...]} for each text',
-    "grammar": 'python = "grammar:readings"  # readings(texts) gives the number that each has',
-    "search": 'python = "engine:search"  # search(text, *, fields, filters, limit) gives its hits',
-}
-_ANY_SYSTEM = 'python = "system:answer"  # answer(texts) gives an answer for each text'
 
 _SETTINGS = """\
 [systems.mine]
@@ -84,6 +70,7 @@ def around(
     parts = recognition.parts(golden, input_format, encoding)
     task = task_named(parts[0].format.task)()
     cases = read_golden(parts, task)
+    task = knowing(task, parts, cases)
     understood = understand(parts, cases, task)
     has_labels = any(any(task.labels(case)) for case in cases)
     metrics = [*understood.scored, *_metrics_of(task, cases)]
@@ -122,7 +109,7 @@ def _limits(task: Task, metrics: Sequence[str], *, has_labels: bool) -> str:
     lines = []
     if has_labels:
         lines.append(
-            f"max_label_drop = 0.2  # how far the recall of one {task.label_name} may fall"
+            f"max_label_drop = 0.2  # how far the recall of one {task.wording.label} may fall"
         )
     if metrics:
         headline = [name for name in task.slicing.headline[::-1] if name in metrics]
@@ -139,11 +126,11 @@ def _settings(
     output = format_named(format, task.name).variant_of or format
     reading = "".join(f"{key} = {json.dumps(value)}\n" for key, value in overrides.items() if value)
     return _SETTINGS.format(
-        system=_SYSTEMS.get(task.name, _ANY_SYSTEM).replace("FORMAT", output),
+        system=task.wording.system.replace("FORMAT", output),
         key=_key(name),
         task=task.name,
         golden=json.dumps(golden.as_posix(), ensure_ascii=False),
-        reading=reading + (_CORPUS if task.pairs_by_id else ""),
+        reading=reading + (_CORPUS if task.inputs.corpus else ""),
         limits=limits,
     ).encode()
 

@@ -66,8 +66,8 @@ def _right(
 ) -> tuple[list[CaseChange], int]:
     """The cases that have no penalty, under their own suite's rules or under the other's."""
     origin, target = open_suite(project, project.one(name)), golden.suite
-    _check_task(name, origin.suite.task.name, target)
-    if origin.suite.settings.system != target.settings.system:
+    _check_task(name, origin.task.name, target)
+    if origin.settings.system != target.settings.system:
         progress.note(f"{name} and {target.name} have different systems; gate {target.name} next")
     outputs = Outputs(origin, versions.required(origin, version, progress).answers)
     there = Outputs(replace(origin, rules=golden.rules), outputs.answers).scores
@@ -118,7 +118,7 @@ def _check_task(origin: str, task: str, target: Suite) -> None:
 
 def _fresh(changes: Sequence[CaseChange], golden: GoldenFiles) -> Iterator[CaseChange]:
     """One case for each input that the golden lacks, under an id that it lacks too."""
-    identity = golden.suite.task.identity
+    identity = golden.suite.task.inputs.identity
     texts = {identity(case.text, case.context) for case in golden.cases}
     taken = {id.rpartition(":")[2] if golden.path.is_dir() else id for id in golden.cases.ids}
     naming = TextIds()

@@ -113,7 +113,7 @@ class Changed:
 
     def unjudged(self) -> list[tuple[int, Hit]]:
         """In a search suite with judgements, the hits that had no grade when the review began."""
-        task = self.outputs.suite.suite.task
+        task = self.outputs.suite.task
         if not (isinstance(task, SearchTask) and task.is_judged):
             return []
         if self.outputs.unanswered(self.index):
@@ -253,7 +253,7 @@ class SuiteReview(Review):
 def _baseline(outputs: Outputs, named: str | None, progress: Progress) -> Outputs | None:
     """Only an evaluation suite needs one: in the others, whatever diverges has changed."""
     suite = outputs.suite
-    settings = outputs.suite.suite.settings
+    settings = outputs.suite.settings
     name = settings.gate.baseline if named is None else named
     if settings.mode != "evaluation" or name in (None, outputs.answers.name):
         return None

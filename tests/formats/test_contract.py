@@ -20,6 +20,7 @@ from goldsuite.formats.format import Unwritable
 from goldsuite.formats.lookup import every_format
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
+from goldsuite.model.task import compared
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.lookup import task_named
 from goldsuite.tasks.nlu.formats import jsonl
@@ -132,7 +133,7 @@ def test_damage_gives_a_result_or_an_input_error(format, sample):
             for record in format.read(source):
                 if record.error:
                     raise record.error
-                task.unanswered(Case("1", record.text, golden=record.body))
+                compared(task, [Case("1", record.text, golden=record.body)], None)[0]
         except InputError as error:
             assert error.cure
             refused += 1

@@ -59,7 +59,7 @@ def scored(banking):
         outcomes = [Outcome.answered(case, lines({"intent": intent})) for case, intent in pairs]
         return suite.score(suite.answers(name, outcomes))
 
-    return suite.suite.settings, {name: score(name) for name in given}
+    return suite.settings, {name: score(name) for name in given}
 
 
 def splits(names, group, sizes, count):

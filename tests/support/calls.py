@@ -2,6 +2,7 @@
 
 import json
 
+from goldsuite.model import task as tasks
 from goldsuite.model.cases import Case
 from goldsuite.tasks.calls.task import CallsTask
 
@@ -32,10 +33,9 @@ def lines(*records):
 
 def compared(gold, test, ordered=False, **fields):
     """The comparison of two lists of calls. `fields` go into the golden."""
-    task = CallsTask()
-    task.ordered = ordered
+    task = CallsTask(ordered)
     case = Case("1", "Hi", golden=lines({"text": "Hi", "calls": gold, **fields}))
-    return task.compare([case], lines({"calls": test}), frozenset())[0]
+    return tasks.compared(task, [case], lines({"calls": test}), frozenset())[0]
 
 
 def kinds(gold, test, **options):

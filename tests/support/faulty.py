@@ -125,7 +125,7 @@ def faulty_project(folder, kind, cases, settings=""):
 
 def planned(folder):
     (suite,) = open_suites(config.load(folder.root), [])
-    return SystemRecipe(suite.suite.system, suite.suite.task, Path(folder.root)), list(suite.cases)
+    return SystemRecipe(suite.declared.system, suite.task, Path(folder.root)), list(suite.cases)
 
 
 def outcomes(folder, **workload):

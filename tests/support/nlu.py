@@ -2,8 +2,8 @@
 
 import json
 
-from goldsuite import formats
 from goldsuite.formats import recognition
+from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import jsonl
 
 
@@ -27,7 +27,7 @@ def utterances(path, **options):
             if record.error:
                 raise record.error
             found.append(jsonl.utterance(record.body))
-        except formats.InputError as error:
+        except InputError as error:
             raise (error if error.path else error.at(path.name, record.line)) from None
     return found
 

@@ -10,6 +10,7 @@ import goldsuite
 from goldsuite import plugins
 from goldsuite.model.divergences import NO_OUTPUT
 from goldsuite.model.errors import InputError
+from goldsuite.model.task import compared
 from goldsuite.reports.style import Style, renderer_named
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
@@ -45,8 +46,8 @@ def test_it_declares_its_kinds_and_counts(recorded):
     task = score.task
     for scored in score.cases:
         case = score.evidence.case(scored)
-        (answered,) = task.compare([case], score.evidence.bodies(scored)[1], frozenset())
-        unanswered = task.unanswered(case)
+        (answered,) = compared(task, [case], score.evidence.bodies(scored)[1], frozenset())
+        unanswered = compared(task, [case], None)[0]
         assert [d.kind for d in unanswered.divergences] == [NO_OUTPUT]
         for comparison in (answered, unanswered):
             assert {d.kind for d in comparison.divergences} <= set(task.kinds)
@@ -58,7 +59,7 @@ def test_keeping_an_output_twice_changes_nothing(recorded):
     score = verdict(recorded).suites[0].score
     for scored in score.cases:
         output = score.evidence.bodies(scored)[1]
-        assert score.task.keep(score.evidence.case(scored), output) == output
+        assert score.task.outputs.keep(score.evidence.case(scored), output) == output
 
 
 @pytest.mark.parametrize("format", plugins.names("reports"))

@@ -207,7 +207,7 @@ def _example(
 def _name(task: Task, rows: Sequence[Row], kinds: Collection[str]) -> str:
     """`nsubj:pass taken for nsubj`, `genre email`, `head errors in distance 7+`."""
     sorts = {task.kinds[kind].misses for kind in kinds} - {""}
-    label = sorts.pop() if len(sorts) == 1 else task.label_name
+    label = sorts.pop() if len(sorts) == 1 else task.wording.label
     patterns = {
         KIND: "{} errors",
         CONFUSION: "{}",

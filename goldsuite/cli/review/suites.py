@@ -42,7 +42,7 @@ class SuiteDesk(Desk):
         changed = self.review.cases[place]
         if changed.outputs.can_widen and not changed.is_new:
             actions = {"a": actions["a"], "+": ("allow too", self._allow)} | actions
-        if not isinstance(changed.outputs.suite.suite.task, SearchTask):
+        if not isinstance(changed.outputs.suite.task, SearchTask):
             return actions
         grades = _GRADES if self.review.unjudged(place) else ""
         grading = {key: ("grade", partial(self._grade, int(key))) for key in grades}
@@ -51,7 +51,7 @@ class SuiteDesk(Desk):
     def title(self, place: int) -> str:
         changed = self.review.cases[place]
         suite = changed.outputs.suite
-        return f"{suite.name} ({suite.suite.settings.mode}): case {changed.case.id}"
+        return f"{suite.name} ({suite.settings.mode}): case {changed.case.id}"
 
     def page(self, place: int) -> list[str]:
         if not (hits := self.review.unjudged(place)):
@@ -83,9 +83,7 @@ class SuiteDesk(Desk):
             outputs = changed.outputs
             output = outputs.answers.output(outputs.blocks[changed.index])
             tree = (
-                drawn(outputs.suite.suite.task, Case(case.id, case.text, golden=output))
-                if output
-                else []
+                drawn(outputs.suite.task, Case(case.id, case.text, golden=output)) if output else []
             )
             return [
                 printable(case.text),

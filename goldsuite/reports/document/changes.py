@@ -53,7 +53,7 @@ def edits(diff: SuiteDiff, everything: bool) -> Grid | None:
             text = f"{text[:_CHARACTERS]}…"
         for number, found in enumerate(edit.divergences):
             is_raw = found.kind == OTHER and not found.at
-            old, new = (found.gold, found.test) if is_raw else diff.new.task.describe(found)
+            old, new = (found.gold, found.test) if is_raw else diff.new.task.wording.describe(found)
             case: list[Phrase] = [(edit.id, "strong"), ("" if number else text, "")]
             rows.append([*case, (found.at, ""), (old or "–", ""), (new or "–", "")])
     columns = ("case", "text", "at", "was", "is")

@@ -56,7 +56,7 @@ def _share(delta: float, whole: float) -> str:
 def example(task: Task, one: Example) -> list[Phrase]:
     """`“Bush was nominated.”  at “Bush” expected nsubj:pass, got nsubj`"""
     d = one.divergence
-    gold, test = task.describe(d)
+    gold, test = task.wording.describe(d)
     verb = "no longer" if one.has_gone else "got"
     if d.kind == NO_OUTPUT or not (gold or test):
         fault = f"{verb} {d.kind}"

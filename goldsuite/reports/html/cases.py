@@ -140,7 +140,7 @@ class Packer:
         for node in tree.nodes:
             marks = sum(
                 {
-                    1 if self.task.kinds[kind].group in self.task.label_groups else 2
+                    1 if self.task.kinds[kind].group in self.task.wording.label_groups else 2
                     for kind in node.marks
                 }
             )

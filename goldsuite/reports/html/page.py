@@ -244,7 +244,7 @@ class _Builder:
             # Of a page that leaves cases out, a list says how many of its own those are.
             "totals": {key_of(f): n for f, n in packer.facets.totals.items() if section.left_out},
         }
-        section.glossary = last.task.glossary()
+        section.glossary = last.task.wording.glossary
         section.states = [
             (state, found) for state in STATES if (found := packer.facets.filter("state", state))
         ]

@@ -46,7 +46,9 @@ class Attribution:
         self._cases = cases
         self._ids = [None if input == "text" else one_line(case.id) for case in cases]
         self._texts = [
-            task.characters(case.text, case.golden) if input == "conllu" else squeezed(case.text)
+            task.inputs.characters(case.text, case.golden)
+            if input == "conllu"
+            else squeezed(case.text)
             for case in cases
         ]
         self._text_of = dict(zip(self._ids, self._texts, strict=True))
@@ -95,7 +97,7 @@ class Attribution:
     def finish(self, clean: bool) -> Iterator[Match]:
         """The rest. After a crash, the last record may be only the first part of a split case."""
         stop = len(self._cases)
-        closed = clean or not self._task.resegments
+        closed = clean or not self._task.outputs.resegments
         yield from self._settle(self._pairs(range(self._next, stop), self._waiting), stop, closed)
         # Answers may come in any order.
         skipped = self._skipped
@@ -105,7 +107,7 @@ class Attribution:
             pieces = spare[theirs.start : theirs.stop]
             if len(cases) == len(ours) and self._sure(cases, pieces):
                 yield self._match(cases, pieces)
-        if self._task.resegments:
+        if self._task.outputs.resegments:
             yield from self._readings()
         answered = set(chain.from_iterable(cases for cases, _ in self._matched))
         # While an answer has no case, any case may be the one that it was meant for.
@@ -125,12 +127,12 @@ class Attribution:
         return cases, [piece.record for piece in pieces]
 
     def _piece(self, record: Record) -> _PrintedPiece | None:
-        characters = self._task.characters(record.text, record.body)
+        characters = self._task.inputs.characters(record.text, record.body)
         if characters not in self._known:
             characters = self._unfolded.get(characters.casefold(), characters)
         id = record.id if record.id in self._text_of else None
         piece = _PrintedPiece(record, characters, id, len(self._printed))
-        if self._task.resegments and (characters or id is not None):
+        if self._task.outputs.resegments and (characters or id is not None):
             return piece
         by_text = self._place_of_text.get(characters) if characters else None
         named = by_text if id is None else self._place_of_id[id]
@@ -160,7 +162,7 @@ class Attribution:
         if start == len(self._cases) or len(waiting) > _WINDOW:
             return None
         stop = start + 1
-        if self._task.resegments:
+        if self._task.outputs.resegments:
             end = closing(self._texts, [piece.characters for piece in waiting], start, 0)
             stop = end[0] if end else stop
         if not self._sure(range(start, stop), waiting):
@@ -178,11 +180,13 @@ class Attribution:
         theirs = "".join(piece.characters for piece in pieces)
         same = theirs == "".join(self._texts[cases.start : cases.stop]) != ""
         if len(cases) > 1 or len(pieces) > 1:
-            return same and self._task.resegments
+            return same and self._task.outputs.resegments
         if (id := pieces[0].id) is None:
             return same
         if id == self._ids[cases.start]:
-            return same or not theirs or not (self._task.resegments or theirs in self._known)
+            return (
+                same or not theirs or not (self._task.outputs.resegments or theirs in self._known)
+            )
         return same and self._text_of[id] != theirs  # Else it answers a twin of this case.
 
     def _pairs(self, cases: Sequence[int], pieces: Sequence[_PrintedPiece]) -> list[Pair]:
@@ -193,7 +197,7 @@ class Attribution:
             [self._texts[i] for i in cases],
             [piece.id for piece in pieces],
             [piece.characters for piece in pieces],
-            resegment=self._task.resegments,
+            resegment=self._task.outputs.resegments,
             readings=False,
         )
 

@@ -75,8 +75,8 @@ class FunctionSystem(LocalSystem):
         self, cases: Sequence[Case], suspected: bool
     ) -> Generator[Outcome | Failure, None, None]:
         tokens = self.settings.input == "conllu"
-        texts = [self.task.tokens(case) if tokens else case.text for case in cases]
-        contexts = [self.task.context(case) for case in cases]
+        texts = [self.task.inputs.tokens(case) if tokens else case.text for case in cases]
+        contexts = [self.task.inputs.context(case) for case in cases]
         offered = {name: [own.get(name) for own in contexts] for name in ChainMap(*contexts)}
         warm = self._worker is not None and self._launched is None
         try:

@@ -7,13 +7,6 @@ import re
 from goldsuite.formats.format import Format
 from goldsuite.model.cases import Record
 
-# What ends a record. Output in any other format is read once the command has exited.
-_ENDS = {
-    "conllu": re.compile(r"^[^#\n].*\n[ \t]*\n", re.MULTILINE),
-    "brackets": re.compile(r"\)[ \t]*\n(?=[(\n])"),
-    "etap": re.compile("</S>"),
-    "jsonl": re.compile(r"\}[ \t]*\n"),
-}
 _LOOK_BACK = 4096
 
 
@@ -22,7 +15,7 @@ class Printed:
 
     def __init__(self, format: Format, encoding: str) -> None:
         self._format = format
-        self._end = _ENDS.get(format.name)
+        self._end = re.compile(format.record_end, re.MULTILINE) if format.record_end else None
         decoder = codecs.getincrementaldecoder(encoding)("replace")
         self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
         self._held: list[str] = []

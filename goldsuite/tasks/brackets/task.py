@@ -2,22 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from types import MappingProxyType
 
+from goldsuite.model.abilities import (
+    Container,
+    Outputs,
+    Wording,
+)
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import counted
 from goldsuite.model.metrics import Metric
-from goldsuite.model.task import Container, Task
+from goldsuite.model.task import Task
 from goldsuite.model.views import Cell, DrawnPhrase, Figure, Note, Phrases, Table
 from goldsuite.tasks.brackets import compare, metrics, snapshot
 from goldsuite.tasks.brackets.slices import NONE, SLICING
 from goldsuite.tasks.brackets.spans import Overlay, counted_words, own_brackets
 from goldsuite.tasks.brackets.tree import PhraseTree, written
 
+_GLOSSARY = {
+    **metrics.GLOSSARY,
+    compare.MISSING: "The golden has a phrase over these words, and the output has none.",
+    compare.EXTRA: "The output has a phrase over these words, and the golden has none.",
+    compare.LABEL: "Both have a phrase over these words, with different labels.",
+    compare.TAG: "A word has another tag, or only one side has the word.",
+}
 
+
+@dataclass(frozen=True, eq=False)
 class BracketsTask(Task):
     """Constituency trees, by their labelled brackets and their words' tags."""
 
@@ -34,9 +50,24 @@ class BracketsTask(Task):
     )
     counts = metrics.COUNTS
     traits = ("label", "function", "parent", "form")
-    label_groups = ("bracket", "tag")
-    default_output = "brackets"
     slicing = SLICING
+
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(
+            lambda case, output: written(PhraseTree.read(output).nodes),
+            format="brackets",
+            container=lambda output: Container(".ptb"),
+        )
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(
+            label_groups=("bracket", "tag"),
+            describe=lambda d: (d.gold or NONE, d.test or NONE),
+            glossary=_GLOSSARY,
+            system='command = ["python", "parse.py"]  # reads a sentence a line, prints trees',
+        )
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
@@ -53,12 +84,6 @@ class BracketsTask(Task):
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
         return metrics.of(counts)
 
-    def keep(self, case: Case, output: str) -> str:
-        return written(PhraseTree.read(output).nodes)
-
-    def container(self, output: str) -> Container:
-        return Container(".ptb")
-
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
     ) -> tuple[Figure | None, Figure | None]:
@@ -67,18 +92,6 @@ class BracketsTask(Task):
             _drawn(cases[index].golden, ((d.place, d.kind) for d in charged)),
             _drawn(output, ((d.test_place, d.kind) for d in charged)),
         )
-
-    def describe(self, divergence: Divergence) -> tuple[str, str]:
-        return divergence.gold or NONE, divergence.test or NONE
-
-    def glossary(self) -> dict[str, str]:
-        return {
-            **metrics.GLOSSARY,
-            compare.MISSING: "The golden has a phrase over these words, and the output has none.",
-            compare.EXTRA: "The output has a phrase over these words, and the golden has none.",
-            compare.LABEL: "Both have a phrase over these words, with different labels.",
-            compare.TAG: "A word has another tag, or only one side has the word.",
-        }
 
     def tables(self, runs: Runs) -> list[Table]:
         left_out = () if self.snapshot else _left_out(runs[0])

@@ -3,13 +3,21 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
 from goldsuite.files.source import Source
 from goldsuite.formats.jsonfile import dumps
+from goldsuite.model.abilities import (
+    Checks,
+    Inputs,
+    Outputs,
+    Wording,
+    own_context,
+)
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
@@ -31,12 +39,14 @@ from goldsuite.tasks.calls import (
 from goldsuite.tasks.calls.formats import jsonl
 from goldsuite.tasks.calls.records import Answer, BrokenArguments, ExpectedCalls
 from goldsuite.tasks.calls.slices import SLICING
+from goldsuite.tasks.calls.tools import Tool
 
 _NONE = "(none)"
 _CELL = 60
 _PYTHON_CALLS = re.compile(r"[\s`]*\[[\w.]+\(.*\)\][\s`]*", re.DOTALL)
 
 
+@dataclass(frozen=True, eq=False)
 class CallsTask(Task):
     """A model picks functions and fills in their arguments."""
 
@@ -55,68 +65,62 @@ class CallsTask(Task):
     )
     counts = compare.COUNTS
     traits = ("name", "argument", "key")
-    label_name = "function or argument"
-    label_groups = ("call", "argument")
     option_names = ("tools", "ordered")
     slicing = SLICING
-
-    def __init__(self) -> None:
-        self.ordered = False
-        self.tools: list[tools.Tool] = []
-        """The suite's, for the cases that have none of their own."""
-        self._tools_setting = ""
-        self._root = Path()
+    ordered: bool = False
+    tools_file: str = ""
 
     @classmethod
     def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
         from goldsuite.tasks.calls.options import CallsOptions
 
         given = CallsOptions.model_validate(dict(options))
-        task = cls()
-        task.ordered = given.ordered
-        task._tools_setting = (given.tools or "").replace("\\", "/")
-        task._read_tools(root)
+        return cls(given.ordered, (given.tools or "").replace("\\", "/")).bind(root=root)
+
+    def bind(self, **known: Any) -> Self:
+        task = super().bind(**known)
+        task.tools  # noqa: B018  A faulty file is named now, and not in the middle of a run.
         return task
 
-    def rooted(self, root: Path) -> Self:
-        if root == self._root:
-            return self
-        task = copy(self)
-        task._read_tools(root)
-        return task
+    @property
+    def _files(self) -> list[Path]:
+        return [self.binding.root / self.tools_file] if self.tools_file else []
 
-    def _read_tools(self, root: Path) -> None:
-        self._root = root
-        for path in self.inputs():
-            self.tools = tools.read_file(Source(path))
+    @cached_property
+    def tools(self) -> list[Tool]:
+        """The suite's, for the cases that have none of their own."""
+        return [tool for path in self._files for tool in tools.read_file(Source(path))]
 
-    def inputs(self) -> list[Path]:
-        return [self._root / self._tools_setting] if self._tools_setting else []
-
-    def context(self, case: Case) -> dict[str, Any]:
+    def _context(self, case: Case) -> dict[str, Any]:
         """Every case has `messages` and `tools`."""
-        own = super().context(case)
+        own = own_context(case)
         offered = tools.read(own["tools"]) if "tools" in own else self.tools
         return {
             "messages": own.get("messages") or conversations.only_saying(case.text),
             "tools": [tool.offered for tool in offered],
         }
 
-    def history(self, context: str) -> str:
-        """A log of a new prompt has another system message, and perhaps other tools."""
-        messages = json.loads(context or "{}").get("messages", [])
-        return "".join(f"{one_line(said)}\n" for said in conversations.from_user(messages)[:-1])
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(context=self._context, history=_history, typed=_typed, files=self._files)
 
-    def typed(self, line: str) -> Record:
-        """A text, or a whole record in JSON."""
-        if not line.lstrip().startswith("{"):
-            return super().typed(line)
-        record = jsonl.record(records.fields_of(line))
-        if record.error:
-            raise record.error
-        if "calls" not in records.fields_of(record.body):
-            record.body = ""
-        return record
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(self._keep)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(
+            label="function or argument",
+            label_groups=("call", "argument"),
+            describe=_describe,
+            glossary=_glossary(),
+            system='python = "agent:answer"  # answer(texts) gives {"calls": [...]} for each text',
+        )
+
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks(options=self._check_options, lint=self._lint)
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
@@ -142,7 +146,7 @@ class CallsTask(Task):
             "Arguments": F1.of(*arguments),
         }
 
-    def keep(self, case: Case, output: str) -> str:
+    def _keep(self, case: Case, output: str) -> str:
         test = _answer(case, records.golden(case.golden) if case.golden else None, output)
         calls = [records.written(vars(call)) for call in test.calls]
         kept = {"id": case.id, "text": case.text, "calls": calls}
@@ -159,40 +163,26 @@ class CallsTask(Task):
         spots = {(d.place, argument) for d, argument in charged}
         reply = gold.other_keys.get("reply") if self.snapshot else None
         golden = figures.drawn(gold.calls, matchers.described, spots, reply)
-        golden = figures.in_conversation(super().context(cases[index]).get("messages", ()), golden)
+        golden = figures.in_conversation(own_context(cases[index]).get("messages", ()), golden)
         if not output:
             return golden, None
         test = _answer(cases[index], gold, output)
         spots = {(d.test_place, argument) for d, argument in charged}
         return golden, figures.drawn(test.calls, dumps, spots, test.other_keys.get("reply"))
 
-    def describe(self, divergence: Divergence) -> tuple[str, str]:
-        gold = figures.shortened(divergence.gold or _NONE, _CELL)
-        test = figures.shortened(divergence.test or _NONE, _CELL)
-        return gold, test
-
-    def glossary(self) -> dict[str, str]:
-        return {
-            "Exact": "cases in which every call and every argument is right",
-            "Names": "F1 of the functions called, whatever their arguments",
-            "Arguments": "F1 of the arguments; an optional one counts only where it is given",
-            "call-missing": "a call that was not made; it costs 1 plus the golden's arguments",
-            "call-name": "another function in its place; it costs as a missing call does",
-        }
-
     def labels(self, case: Case) -> Iterator[tuple[str, str]]:
         return (("function", call.name) for call in records.golden(case.golden).calls)
 
-    def check_options(self, cases: Iterable[Case]) -> Iterator[tuple[str, InputError]]:
+    def _check_options(self, cases: Iterable[Case]) -> Iterator[tuple[str, InputError]]:
         if self.tools and all("tools" in json.loads(case.context or "{}") for case in cases):
-            cause = f"no case is offered {self._tools_setting}: each has `tools` of its own"
+            cause = f"no case is offered {self.tools_file}: each has `tools` of its own"
             cure = (
                 "Take them out of the records, as `goldsuite convert IN OUT --tools FILE` does, "
                 "or remove this setting."
             )
             yield "tools", InputError(cause, cure)
 
-    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+    def _lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         for case in cases:
             gold = records.golden(case.golden)
             if gold.tools is None and not self.tools:
@@ -220,6 +210,40 @@ def _check_same_case(case: Case, output: str) -> None:
     own_id = records.fields_of(case.golden).get("id")
     if "text" not in answered and answered.get("id") not in (None, own_id):
         raise InputError(f"it is the answer to {answered['id']}")
+
+
+def _history(context: str) -> str:
+    """A log of a new prompt has another system message, and perhaps other tools."""
+    messages = json.loads(context or "{}").get("messages", [])
+    return "".join(f"{one_line(said)}\n" for said in conversations.from_user(messages)[:-1])
+
+
+def _typed(line: str) -> Record:
+    """A text, or a whole record in JSON."""
+    if not line.lstrip().startswith("{"):
+        return Record(None, line.strip(), "")
+    record = jsonl.record(records.fields_of(line))
+    if record.error:
+        raise record.error
+    if "calls" not in records.fields_of(record.body):
+        record.body = ""
+    return record
+
+
+def _describe(divergence: Divergence) -> tuple[str, str]:
+    gold = figures.shortened(divergence.gold or _NONE, _CELL)
+    test = figures.shortened(divergence.test or _NONE, _CELL)
+    return gold, test
+
+
+def _glossary() -> dict[str, str]:
+    return {
+        "Exact": "cases in which every call and every argument is right",
+        "Names": "F1 of the functions called, whatever their arguments",
+        "Arguments": "F1 of the arguments; an optional one counts only where it is given",
+        "call-missing": "a call that was not made; it costs 1 plus the golden's arguments",
+        "call-name": "another function in its place; it costs as a missing call does",
+    }
 
 
 PLUGIN = CallsTask

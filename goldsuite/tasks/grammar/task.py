@@ -1,18 +1,27 @@
 """The task `grammar`: good sentences must be accepted, and starred ones rejected."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
 from msgspec.structs import replace
 
+from goldsuite.model.abilities import (
+    Checks,
+    Container,
+    Inputs,
+    Outputs,
+    Wording,
+)
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import F1, Metric
-from goldsuite.model.task import Container, Task
+from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line
 from goldsuite.model.views import Figure, Note, Plain, Remark, Table
 from goldsuite.tasks.grammar import ambiguity
@@ -20,6 +29,7 @@ from goldsuite.tasks.grammar.judgement import Judgement
 from goldsuite.tasks.grammar.patterns import Patterns
 
 
+@dataclass(frozen=True, eq=False)
 class GrammarTask(Task):
     """Which sentences a grammar accepts, and with how many readings."""
 
@@ -34,21 +44,14 @@ class GrammarTask(Task):
     )
     # No metric needs `readings`, but with it a diff lists the sentences whose readings changed.
     counts = ("good", "accepted", "starred", "refused", "readings")
-    default_output = "sentences"
     option_names = tuple(Patterns.model_fields)
-    patterns = Patterns()
+    patterns: Patterns = field(default_factory=Patterns)
 
     @classmethod
     def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
-        task = cls()
-        task.patterns = Patterns.model_validate(options)
-        return task
+        return cls(Patterns.model_validate(options))
 
-    def identity(self, text: str, context: str = "") -> str:
-        # To a grammar, "every day" and "everyday" are different sentences.
-        return composed(one_line(text))
-
-    def typed(self, line: str) -> Record:
+    def _typed(self, line: str) -> Record:
         judgement = Judgement.of(one_line(line))
         # A snapshot takes the system's answer, with its readings, unless there is a star.
         takes_answer = self.snapshot and judgement.is_accepted
@@ -56,15 +59,32 @@ class GrammarTask(Task):
 
     def _answer(self, case: Case, output: str) -> Judgement:
         answer = Judgement.of(output)
-        if answer.text and self.identity(answer.text) != self.identity(case.text):
+        if answer.text and self.inputs.identity(answer.text) != self.inputs.identity(case.text):
             raise InputError("it is for another sentence")
         return replace(answer, text=case.text)
 
-    def keep(self, case: Case, output: str) -> str:
-        return self._answer(case, output).body
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(spelling=_spelling, typed=self._typed)
 
-    def container(self, output: str) -> Container:
-        return Container(".batch")
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(
+            lambda case, output: self._answer(case, output).body,
+            format="sentences",
+            container=lambda output: Container(".batch"),
+        )
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(
+            glossary=_glossary(),
+            system='python = "grammar:readings"  # readings(texts) gives the number that each has',
+        )
+
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks(lint=self._lint)
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
@@ -116,14 +136,6 @@ class GrammarTask(Task):
         said = self._answer(case, output).in_words
         return golden, Plain(said, ((0, len(said)),) if divergences else ())
 
-    def glossary(self) -> dict[str, str]:
-        return {
-            "Coverage": "good sentences that are accepted",
-            "Rejection": "starred sentences that are rejected",
-            "rejected": "a good sentence has no reading",
-            "overgenerated": "a starred sentence has a reading",
-        }
-
     def tables(self, runs: Runs) -> list[Table]:
         return ambiguity.tables(runs[0])
 
@@ -133,14 +145,30 @@ class GrammarTask(Task):
     def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
         return [] if old is None else ambiguity.remarks(old, new)
 
-    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+    def _lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         firsts: dict[str, tuple[str, bool]] = {}
         for case in cases:
             if case.golden:
                 is_good = Judgement.of(case.golden).is_accepted
-                id, was_good = firsts.setdefault(self.identity(case.text), (case.id, is_good))
+                id, was_good = firsts.setdefault(
+                    self.inputs.identity(case.text), (case.id, is_good)
+                )
                 if is_good != was_good:
                     yield case.id, f"case {id} is the same sentence, and only one has a star"
+
+
+def _glossary() -> dict[str, str]:
+    return {
+        "Coverage": "good sentences that are accepted",
+        "Rejection": "starred sentences that are rejected",
+        "rejected": "a good sentence has no reading",
+        "overgenerated": "a starred sentence has a reading",
+    }
+
+
+def _spelling(text: str) -> str:
+    # To a grammar, "every day" and "everyday" are different sentences.
+    return composed(one_line(text))
 
 
 PLUGIN = GrammarTask

@@ -42,18 +42,18 @@ def add_changes(
     golds: Sequence[Utterance],
     records: Sequence[bytes],
     tests: Sequence[Utterance],
-    room: Detail,
+    held: Detail,
 ) -> None:
-    """Add what else has changed. What a golden has no room for becomes a note."""
+    """Add what else has changed. What a golden cannot hold becomes a note."""
     cases: list[int] = []
     added: list[Divergence] = []
     for case, (gold, record, test) in enumerate(zip(golds, records, tests, strict=True)):
-        if test is UNANSWERED or not (changes := _changes(gold, record.decode(), test, room)):
+        if test is UNANSWERED or not (changes := _changes(gold, record.decode(), test, held)):
             continue
-        held = [divergence for divergence, fits in changes if fits]
-        added += held
-        cases += [case] * len(held)
-        if any(divergence.gold_label == "value" for divergence in held):
+        charged = [divergence for divergence, fits in changes if fits]
+        added += charged
+        cases += [case] * len(charged)
+        if any(divergence.gold_label == "value" for divergence in charged):
             found.notes.pop(case, None)  # They say that a value went unchecked.
         for key in dict.fromkeys(divergence.gold_label for divergence, fits in changes if not fits):
             note = f"the answer's {key!r} is not checked, as the snapshot has no place for it,"
@@ -62,12 +62,12 @@ def add_changes(
     found.divergences = in_order([found.divergences, others])
 
 
-def _changes(gold: Utterance, record: str, test: Utterance, room: Detail) -> list[SnapshotChange]:
+def _changes(gold: Utterance, record: str, test: Utterance, held: Detail) -> list[SnapshotChange]:
     return [
-        *_new_parts(gold, test, room),
-        *_values(gold, test, room),
-        *_spans(gold, test, room),
-        *_keys(gold, record, test, room),
+        *_new_parts(gold, test, held),
+        *_values(gold, test, held),
+        *_spans(gold, test, held),
+        *_keys(gold, record, test, held),
     ]
 
 
@@ -75,14 +75,14 @@ def _other(key: str, was: str | None, now: str | None) -> Divergence:
     return Divergence(OTHER, key, was, now, gold_label=key, test_label=key)
 
 
-def _new_parts(gold: Utterance, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
+def _new_parts(gold: Utterance, test: Utterance, held: Detail) -> Iterator[SnapshotChange]:
     if gold.intent is None and test.intent:
-        yield _other("intent", None, test.intent), Detail.INTENT in room
+        yield _other("intent", None, test.intent), Detail.INTENT in held
     if not gold.has_slots and (slots := test.all_slots()):
-        yield _other("slots", None, ", ".join(map(full_label, slots))), Detail.SLOTS in room
+        yield _other("slots", None, ", ".join(map(full_label, slots))), Detail.SLOTS in held
 
 
-def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
+def _values(gold: Utterance, test: Utterance, held: Detail) -> Iterator[SnapshotChange]:
     if gold.slots == test.slots and gold.text == test.text:
         return
     if all(slot.value is None for slot in [*(gold.slots or ()), *(test.slots or ())]):
@@ -94,16 +94,16 @@ def _values(gold: Utterance, test: Utterance, room: Detail) -> Iterator[Snapshot
     for i, j in same_slots(ours, theirs):
         if (ours[i].value is None) == (theirs[j].value is None):
             continue  # Two values that differ are a `slot-value`.
-        was = _value(golden[i], gold.text, room)
-        now = _value(answered[j], test.text, room)
+        was = _value(golden[i], gold.text, held)
+        now = _value(answered[j], test.text, held)
         if was != now:
             words = gold.text[golden[i].start : golden[i].end]
-            holds = Detail.ANY_VALUES in room or is_loadable(answered[j].value)
-            fits = now is None or (Detail.VALUES in room and gold.slots is not None and holds)
+            holds = Detail.ANY_VALUES in held or is_loadable(answered[j].value)
+            fits = now is None or (Detail.VALUES in held and gold.slots is not None and holds)
             yield Divergence(OTHER, words, was, now, i, j, "value", "value"), fits
 
 
-def _spans(gold: Utterance, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
+def _spans(gold: Utterance, test: Utterance, held: Detail) -> Iterator[SnapshotChange]:
     """Slots that still match by their value, but gained or lost their span."""
     if not (gold.has_spanless or test.has_spanless):
         return
@@ -115,17 +115,17 @@ def _spans(gold: Utterance, test: Utterance, room: Detail) -> Iterator[SnapshotC
                 f"{s.start}:{s.end}" if s.has_span else None for s in (golden[i], answered[j])
             )
             at = str(golden[i].stated(gold.text))
-            fits = Detail.SPANS in room and gold.tags is None
+            fits = Detail.SPANS in held and gold.tags is None
             yield Divergence(OTHER, at, was, now, i, j, "span", "span"), fits
 
 
-def _value(slot: Slot, text: str, room: Detail) -> str | None:
-    if slot.value is None or (slot.echoes(text) and Detail.ECHOES not in room):
+def _value(slot: Slot, text: str, held: Detail) -> str | None:
+    if slot.value is None or (slot.echoes(text) and Detail.ECHOES not in held):
         return None
     return str(slot.value)
 
 
-def _keys(gold: Utterance, record: str, test: Utterance, room: Detail) -> Iterator[SnapshotChange]:
+def _keys(gold: Utterance, record: str, test: Utterance, held: Detail) -> Iterator[SnapshotChange]:
     said = test.other_keys or {}
     # A key beside `other_keys` may be a person's note, so it counts only if the system gives it.
     beside = other_keys.of_line(record) if said else {}
@@ -134,7 +134,7 @@ def _keys(gold: Utterance, record: str, test: Utterance, room: Detail) -> Iterat
         was = _spelled(kept.get(key))
         now = _spelled(said.get(key))
         if was != now:
-            yield _other(key, was, now), Detail.KEYS in room
+            yield _other(key, was, now), Detail.KEYS in held
 
 
 def _spelled(value: Any) -> str | None:

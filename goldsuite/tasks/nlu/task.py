@@ -2,17 +2,26 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from operator import and_
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
 from msgspec.structs import replace
 
-from goldsuite.formats.format import Format
+from goldsuite.model.abilities import (
+    Checks,
+    Inputs,
+    Outputs,
+    Wording,
+    own_context,
+)
 from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Divergence, Kind
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
@@ -30,6 +39,8 @@ from goldsuite.tasks.nlu.slices import SLICING
 from goldsuite.tasks.nlu.survey import Survey
 from goldsuite.tasks.nlu.turns import messages
 from goldsuite.tasks.nlu.utterance import Detail, Slot, Utterance, same_intents
+
+_SYSTEM = 'python = "bot:predict"  # predict(texts) gives {"intent": ..., "slots": [...]} a text'
 
 
 def golden(case: Case) -> Utterance:
@@ -61,6 +72,7 @@ def _read_answer(line: str, text: str, is_lean: bool = False) -> Utterance:
     return test
 
 
+@dataclass(frozen=True, eq=False)
 class NluTask(Task):
     name = "nlu"
     kinds = MappingProxyType(
@@ -75,70 +87,79 @@ class NluTask(Task):
             NO_OUTPUT: Kind("utterance"),
         }
     )
-    counts: Sequence[str] = compare.UtteranceCounts._fields
     option_names = ("aliases", "out_of_scope")
     traits = ("intent", "label", "key")
-    label_groups = ("intent", "slot")
     slicing = SLICING
-    _room: Detail | None = None
-    _is_rasa: bool | None = None
-    survey = Survey((), Aliases({}))
-    """What the whole golden holds."""
-    _aliases = Aliases({})
-    _scope: OutOfScope | None = None
+    aliases: Aliases = field(default_factory=lambda: Aliases({}))
+    scope: OutOfScope | None = None
 
     @classmethod
     def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
-        task = cls()
         if not options:
-            return task
+            return cls()
         from goldsuite.tasks.nlu.options import NluOptions
 
         given = NluOptions.model_validate(dict(options))
-        task._aliases = Aliases(given.aliases)
-        if given.out_of_scope:
-            task._scope = OutOfScope(task._aliases.name(given.out_of_scope))
-            task.counts = (*cls.counts, *OutOfScope.counts)
-        return task
+        aliases = Aliases(given.aliases)
+        scope = OutOfScope(aliases.name(given.out_of_scope)) if given.out_of_scope else None
+        return cls(aliases, scope)
 
-    def heed(self, format: Format) -> None:
-        """A snapshot is held only to what each of its files has room for."""
-        if isinstance(format, NluFormat):
-            self._room = format.room if self._room is None else self._room & format.room
-        self._is_rasa = isinstance(format, RasaData) and self._is_rasa is not False
+    @cached_property
+    def counts(self) -> Sequence[str]:  # type: ignore[override]
+        return (*compare.UtteranceCounts._fields, *(OutOfScope.counts if self.scope else ()))
 
-    def heed_golden(self, cases: Iterable[Case]) -> None:
-        self.survey = Survey(cases, self._aliases)
+    @cached_property
+    def survey(self) -> Survey:
+        """What the whole golden holds."""
+        return Survey(self.binding.cases, self.aliases)
 
-    def context(self, case: Case) -> dict[str, Any]:
+    @cached_property
+    def _held(self) -> Detail:
+        """A snapshot is held only to what each of its files can hold."""
+        held = [format.holds for format in self.binding.formats if isinstance(format, NluFormat)]
+        return reduce(and_, held) if held else Detail.NOTHING
+
+    @cached_property
+    def _is_rasa(self) -> bool:
+        formats = self.binding.formats
+        return bool(formats) and all(isinstance(format, RasaData) for format in formats)
+
+    def _context(self, case: Case) -> dict[str, Any]:
         """Among dialogues, a first turn has an empty context, so that all are asked alike."""
-        return super().context(case) or ({"context": []} if self.survey.has_dialogues else {})
-
-    def history(self, context: str) -> str:
-        turns = messages(json.loads(context)["context"]) if context else []
-        return "".join(f"{one_line(turn['content'])}\n" for turn in turns)
+        return own_context(case) or ({"context": []} if self.survey.has_dialogues else {})
 
     @property
     def out_of_scope(self) -> str | None:
         """The intent of utterances that have no other."""
-        return self._scope.label if self._scope else None
+        return self.scope.label if self.scope else None
 
     def without_pretrained(self, test: Utterance) -> tuple[Utterance, list[Slot]]:
         """An answer less the pretrained entities whose label the golden lacks; and those."""
         return rasa_scoring.without_pretrained(test, self.survey.has_slot_label)
 
     def _golden(self, case: Case) -> Utterance:
-        return self._aliases.applied(golden(case))
+        return self.aliases.applied(golden(case))
 
-    def compare(
-        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
-    ) -> list[Comparison]:
-        found = self.compare_batch(Batch.of([(cases, output)]), ignore_features)
-        return list(found.one_by_one(self.traits))
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(context=self._context, history=_history)
 
-    def unanswered(self, case: Case) -> Comparison:
-        found = self.compare_batch(Batch.of([([case], None)]), frozenset())
-        return next(found.one_by_one(self.traits))
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(self._keep, as_golden=self._as_golden)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(
+            label_groups=("intent", "slot"),
+            describe=lambda d: (d.gold or tables.NONE, d.test or tables.NONE),
+            glossary=self.scope.glossary() if self.scope else {},
+            system=_SYSTEM,
+        )
+
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks(shortfalls=self._shortfalls, lint=self._lint)
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
         golds = [_read_golden(line.decode(), is_lean=True) for line in batch.goldens]
@@ -146,18 +167,18 @@ class NluTask(Task):
         left_out = {}
         for case in [n for n, test in enumerate(tests) if test.slots]:
             tests[case], left_out[case] = self.without_pretrained(tests[case])
-        if self._aliases:
-            golds = list(map(self._aliases.applied, golds))
-            tests = [test if test is UNANSWERED else self._aliases.applied(test) for test in tests]
+        if self.aliases:
+            golds = list(map(self.aliases.applied, golds))
+            tests = [test if test is UNANSWERED else self.aliases.applied(test) for test in tests]
         if self._is_rasa and not self.snapshot:
             golds = list(map(rasa_scoring.with_own_words, golds, tests))
 
-        found = compare.compared(golds, tests, any_confidence=self._scope is not None)
+        found = compare.compared(golds, tests, any_confidence=self.scope is not None)
         found.failures = failures
-        if self._scope:
-            self._scope.count(found)
+        if self.scope:
+            self.scope.count(found)
         if self.snapshot:
-            snapshot.add_changes(found, golds, batch.goldens, tests, self._room or Detail.NOTHING)
+            snapshot.add_changes(found, golds, batch.goldens, tests, self._held)
         for case, slots in left_out.items():
             if slots:
                 found.notes[case] += rasa_scoring.notes(slots)
@@ -183,10 +204,7 @@ class NluTask(Task):
 
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
         found = compare.metrics({name: counts[name] for name in compare.UtteranceCounts._fields})
-        return found | self._scope.metrics(counts) if self._scope else found
-
-    def glossary(self) -> dict[str, str]:
-        return self._scope.glossary() if self._scope else {}
+        return found | self.scope.metrics(counts) if self.scope else found
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
@@ -197,36 +215,33 @@ class NluTask(Task):
         if not output:
             return gold, None
         test, _ = self.without_pretrained(answer(case, output))
-        test = replace(self._aliases.applied(test), context=golden(case).context)
+        test = replace(self.aliases.applied(test), context=golden(case).context)
         return gold, annotated(test, [(d.test_place, d.kind) for d in charged])
 
-    def keep(self, case: Case, output: str) -> str:
+    def _keep(self, case: Case, output: str) -> str:
         kept, _ = self.without_pretrained(self._answer(case.text, output))
         kept.id = case.id
         kept.context = None  # An answer may echo it, and it is the case's.
         return jsonl.body(kept)
 
-    def as_golden(self, case: Case, output: str) -> str:
+    def _as_golden(self, case: Case, output: str) -> str:
         test, left_out = self.without_pretrained(answer(case, output))
-        if not (left_out or self._aliases):
+        if not (left_out or self.aliases):
             return output
         known = golden(case) if case.golden else Utterance()
-        return jsonl.body(self._aliases.spelled_as_in(known).applied(test))
-
-    def describe(self, divergence: Divergence) -> tuple[str, str]:
-        return divergence.gold or tables.NONE, divergence.test or tables.NONE
+        return jsonl.body(self.aliases.spelled_as_in(known).applied(test))
 
     def tables(self, runs: Runs) -> list[Table]:
-        return [*(self._scope.tables(runs) if self._scope else ()), *tables.tables(runs)]
+        return [*(self.scope.tables(runs) if self.scope else ()), *tables.tables(runs)]
 
     def diff_tables(self, old: Runs, new: Runs) -> list[Table]:
-        thresholds = self._scope.diff_tables(old, new) if self._scope else []
+        thresholds = self.scope.diff_tables(old, new) if self.scope else []
         return [*tables.diff_tables(old, new), *thresholds]
 
     def remarks(self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]) -> list[Note]:
-        return self._scope.remarks(new, self.survey.intents) if self._scope else []
+        return self.scope.remarks(new, self.survey.intents) if self.scope else []
 
-    def shortfalls(
+    def _shortfalls(
         self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]
     ) -> Iterator[tuple[str, tuple[str, ...]]]:
         if old is None or self.snapshot:  # In a snapshot, a lost value is a divergence.
@@ -243,12 +258,12 @@ class NluTask(Task):
         for slot in gold.all_slots():
             yield "slot", composed(slot.label)
 
-    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+    def _lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
         first: dict[str, tuple[str, str]] = {}
         for case in cases:
             if (intent := self._golden(case).intent) is None:
                 continue
-            identity = self.identity(case.text, case.context)
+            identity = self.inputs.identity(case.text, case.context)
             other, other_intent = first.setdefault(identity, (case.id, intent))
             if not same_intents(other_intent, intent):
                 problem = f"has the intent {intent!r} here and {other_intent!r} in case {other}"
@@ -260,6 +275,11 @@ def _lost_value(was: CaseScore, now: CaseScore) -> bool:
     return bool(withheld) and not withheld.isdisjoint(
         compare.UtteranceFacts(*was.facts).given_values
     )
+
+
+def _history(context: str) -> str:
+    turns = messages(json.loads(context)["context"]) if context else []
+    return "".join(f"{one_line(turn['content'])}\n" for turn in turns)
 
 
 PLUGIN = NluTask

@@ -3,17 +3,26 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 from types import MappingProxyType
 
 from lxml import etree
 
+from goldsuite.model.abilities import (
+    Checks,
+    Container,
+    Inputs,
+    Outputs,
+    Wording,
+)
 from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Divergence, Kind
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
-from goldsuite.model.task import Container, Task
+from goldsuite.model.task import Task
 from goldsuite.model.text import one_line, squeezed
 from goldsuite.model.views import DrawnWord, Figure, Token, Tree
 from goldsuite.tasks.parse import counts
@@ -29,8 +38,13 @@ RELATION = "relation"
 
 # A parser's numbering and banners would differ with the way that cases are batched.
 _COMMENT = re.compile(r"^#(?![ \t]*text[ \t]*=).*\n", re.MULTILINE)
+_SYSTEM = """\
+command = ["python", "parse.py"]  # reads a sentence a line, prints trees
+output = "FORMAT"
+# input = "conllu"                # to be given the golden's own tokens"""
 
 
+@dataclass(frozen=True, eq=False)
 class ParseTask(Task):
     name = "parse"
     kinds = MappingProxyType(
@@ -52,21 +66,23 @@ class ParseTask(Task):
     )
     counts = counts.TreeCounts._fields
     traits = ("form", "lexeme", "pos", "features", "relation", "head_pos", "head_lexeme", "column")
-    label_name = RELATION
-    label_groups = ("syntactic",)
-    default_output = "conllu"
-    resegments = True
     slicing = SLICING
 
-    def compare(
-        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
-    ) -> list[Comparison]:
-        found = self.compare_batch(Batch.of([(cases, output)]), ignore_features)
-        return list(found.one_by_one(self.traits))
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(characters=_characters, tokens=_bare, query=_query)
 
-    def unanswered(self, case: Case) -> Comparison:
-        found = self.compare_batch(Batch.of([([case], None)]), frozenset())
-        return next(found.one_by_one(self.traits))
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(_keep, format="conllu", container=_container, stand_in=_stand_in)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(RELATION, ("syntactic",), self._describe, system=_SYSTEM)
+
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks(lint=_lint)
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
         return compare(batch, ignore_features, snapshot=self.snapshot)
@@ -95,46 +111,7 @@ class ParseTask(Task):
         note = _resegmented(len(cases), len(tests))
         return gold, _tree(tests, ((d.test_place, d) for d in divergences), note)
 
-    def keep(self, case: Case, output: str) -> str:
-        sentences(output)
-        name = one_line(case.id)
-        if is_xml(output):
-            elements = etap.elements(output)
-            for number, element in enumerate(elements, 1):
-                element.set("ID", name if number == 1 else f"{name}/{number}")
-            return "".join(
-                etree.tostring(element, encoding="unicode", with_tail=False) + "\n"
-                for element in elements
-            )
-        blocks = filter(None, _COMMENT.sub("", output).split("\n\n"))
-        return "".join(
-            f"# sent_id = {name if number == 1 else f'{name}/{number}'}\n{block}\n\n"
-            for number, block in enumerate(blocks, 1)
-        )
-
-    def container(self, output: str) -> Container:
-        return Container(".tgt", etap.HEAD, etap.TAIL) if is_xml(output) else Container(".conllu")
-
-    def characters(self, text: str, body: str) -> str:
-        return squeezed(text if is_xml(body) else conllu.surface(body) or text)
-
-    def stand_in(self, text: str) -> Case:
-        rows = (
-            f"{number}\t{form}\t_\t_\t_\t_\t{number - 1}\tdep\t_\t_\n"
-            for number, form in enumerate(text.split() or ["_"], 1)
-        )
-        return Case("", text, golden="".join(rows) + "\n")
-
-    def tokens(self, case: Case) -> str:
-        if not case.golden:
-            raise InputError(
-                f'case {case.id} has no golden to take tokens from, as input = "conllu" asks',
-                'Add it to the golden, or use input = "text".',
-            )
-        rows = _bare_xml(case.golden) if is_xml(case.golden) else conllu.bare(case.golden)
-        return f"# sent_id = {one_line(case.id)}\n# text = {one_line(case.text)}\n{rows}\n"
-
-    def describe(self, divergence: Divergence) -> tuple[str, str]:
+    def _describe(self, divergence: Divergence) -> tuple[str, str]:
         d = divergence
         if d.kind == "not-a-tree":
             return "a tree", "not a tree"
@@ -143,17 +120,6 @@ class ParseTask(Task):
         if d.kind == "relation" or self.kinds[d.kind].group != "syntactic":
             return d.gold or "(none)", d.test or "(none)"
         return _link(d.gold_label, d.gold), _link(d.test_label, d.test)
-
-    def query(self, request: str) -> Callable[[Case], bool]:
-        from goldsuite.tasks.parse.query.compiling import compiled  # It brings lark.
-
-        return compiled(request)
-
-    def lint(self, cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
-        for case in cases:
-            if self.characters(case.text, case.golden) != squeezed(case.text):
-                spelled = conllu.surface(case.golden)
-                yield case.id, f"`# text` disagrees with the words, which spell {spelled!r}"
 
 
 def _link(relation: str, head: str | None) -> str:
@@ -218,6 +184,63 @@ def _tree(
         tuple(_tokens(parts)),
         note,
     )
+
+
+def _keep(case: Case, output: str) -> str:
+    sentences(output)
+    name = one_line(case.id)
+    if is_xml(output):
+        elements = etap.elements(output)
+        for number, element in enumerate(elements, 1):
+            element.set("ID", name if number == 1 else f"{name}/{number}")
+        return "".join(
+            etree.tostring(element, encoding="unicode", with_tail=False) + "\n"
+            for element in elements
+        )
+    blocks = filter(None, _COMMENT.sub("", output).split("\n\n"))
+    return "".join(
+        f"# sent_id = {name if number == 1 else f'{name}/{number}'}\n{block}\n\n"
+        for number, block in enumerate(blocks, 1)
+    )
+
+
+def _container(output: str) -> Container:
+    return Container(".tgt", etap.HEAD, etap.TAIL) if is_xml(output) else Container(".conllu")
+
+
+def _characters(text: str, body: str) -> str:
+    return squeezed(text if is_xml(body) else conllu.surface(body) or text)
+
+
+def _stand_in(text: str) -> Case:
+    rows = (
+        f"{number}\t{form}\t_\t_\t_\t_\t{number - 1}\tdep\t_\t_\n"
+        for number, form in enumerate(text.split() or ["_"], 1)
+    )
+    return Case("", text, golden="".join(rows) + "\n")
+
+
+def _bare(case: Case) -> str:
+    if not case.golden:
+        raise InputError(
+            f'case {case.id} has no golden to take tokens from, as input = "conllu" asks',
+            'Add it to the golden, or use input = "text".',
+        )
+    rows = _bare_xml(case.golden) if is_xml(case.golden) else conllu.bare(case.golden)
+    return f"# sent_id = {one_line(case.id)}\n# text = {one_line(case.text)}\n{rows}\n"
+
+
+def _query(request: str) -> Callable[[Case], bool]:
+    from goldsuite.tasks.parse.query.compiling import compiled  # It brings lark.
+
+    return compiled(request)
+
+
+def _lint(cases: Iterable[Case]) -> Iterator[tuple[str, str]]:
+    for case in cases:
+        if _characters(case.text, case.golden) != squeezed(case.text):
+            spelled = conllu.surface(case.golden)
+            yield case.id, f"`# text` disagrees with the words, which spell {spelled!r}"
 
 
 PLUGIN = ParseTask

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import sqrt
+from math import isclose, sqrt
 from statistics import NormalDist
 from typing import Literal, Self, get_args
 from zlib import crc32
@@ -130,7 +130,8 @@ def diff_tables(old: Runs, new: Runs) -> list[Table]:
     was, now = (
         _amounts(facts_of([c for run in side for c in run]), len(side)) for side in (old, new)
     )
-    amounts: list[tuple[Cell, ...]] = [(k, was[k], now[k]) for k in was if was[k] != now[k]]
+    changed = (name for name in was if not isclose(was[name], now[name], rel_tol=1e-8))
+    amounts: list[tuple[Cell, ...]] = [(name, was[name], now[name]) for name in changed]
     return [
         Table(
             "missed",

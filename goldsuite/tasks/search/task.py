@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
@@ -10,6 +12,14 @@ import msgspec
 from msgspec.structs import replace
 
 from goldsuite import plugins
+from goldsuite.model.abilities import (
+    Checks,
+    Inputs,
+    Outputs,
+    Shortfall,
+    Wording,
+    both_sides,
+)
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
@@ -39,8 +49,10 @@ from goldsuite.tasks.search.trial import Relation, Skip, Trial, Violation
 
 _STATES: tuple[State, ...] = ("violated", "held", "skipped")
 _WITHOUT_RANK = {"unstable": "other hits", "query-rejected": "an error"}
+_SYSTEM = 'python = "engine:search"  # search(text, *, fields, filters, limit) gives its hits'
 
 
+@dataclass(frozen=True, eq=False)
 class SearchTask(Task):
     """Relations between queries, relevance judgements, or both."""
 
@@ -53,37 +65,45 @@ class SearchTask(Task):
         }
     )
     traits = ("relation",)
-    label_name = "relation"
-    label_groups = ("relation",)
-    pairs_by_id = True
     slicing = Slicing(headline=("MRR", "MAP", relevance.NDCG))
     option_names = tuple(SearchOptions.model_fields)
-    limit_names = ("min_overlap",)
+    given: SearchOptions | None = None
+    """With no options it scores files, where all there is to go by is judgements."""
 
-    def __init__(
-        self, options: SearchOptions | None = None, root: Path = Path(), is_judged: bool = False
-    ) -> None:
-        """With no options it scores files, where all there is to go by is judgements."""
-        self.is_judged = is_judged or options is None
-        self.options = options = options or SearchOptions()
-        self.root = root
-        is_alone = self.is_judged and "relations" not in options.model_fields_set
-        self.relations: dict[str, Relation] = {
-            name: plugins.load("relations", name) for name in options.relations if not is_alone
-        }
-        self.needs_golden = not self.relations
-        about = {n: options.keys.get(n, options.key(r.about)) for n, r in self.relations.items()}
+    @cached_property
+    def options(self) -> SearchOptions:
+        return self.given or SearchOptions()
+
+    @property
+    def is_judged(self) -> bool:
+        return self.binding.has_golden or self.given is None
+
+    @cached_property
+    def relations(self) -> dict[str, Relation]:
+        if self.is_judged and "relations" not in self.options.model_fields_set:
+            return {}
+        return {name: plugins.load("relations", name) for name in self.options.relations}
+
+    @cached_property
+    def counts(self) -> Sequence[str]:  # type: ignore[override]
         states = (f"{name} {state}" for name in self.relations for state in _STATES)
-        self.counts = [*states, "hits", "order", *relevance.COUNTS]
-        self.plan = RequestPlan(about, options.follow_up, options.window)
-        self.keys = list(
-            dict.fromkeys((options.key("title"), options.key("venue"), *about.values()))
-        )
+        return [*states, "hits", "order", *relevance.COUNTS]
+
+    @cached_property
+    def plan(self) -> RequestPlan:
+        options = self.options
+        about = {n: options.keys.get(n, options.key(r.about)) for n, r in self.relations.items()}
+        return RequestPlan(about, options.follow_up, options.window)
+
+    @cached_property
+    def keys(self) -> list[str]:
         """The keys of a hit that are recorded."""
+        always = self.options.key("title"), self.options.key("venue")
+        return list(dict.fromkeys((*always, *self.plan.relations.values())))
 
     @classmethod
     def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
-        task = cls(SearchOptions.model_validate(dict(options)), root)
+        task = cls(SearchOptions.model_validate(dict(options))).bind(root=root)
         if task.options.catalogue is None and (names := task._needing_catalogue()):
             raise InputError(
                 f"the relation {names[0]} has no records to look for",
@@ -91,24 +111,24 @@ class SearchTask(Task):
             )
         return task
 
-    def with_golden(self) -> Self:
-        return type(self)(self.options, self.root, is_judged=True)
-
-    def heed(self, format: Any) -> None:
-        if not isinstance(format, JudgementFormat):
-            cure = "Give the judgements as the golden, and then the run."
-            raise InputError(f"the golden holds hits ({format.name}), not judgements", cure)
+    def bind(self, **known: Any) -> Self:
+        for format in known.get("formats", ()):
+            if not isinstance(format, JudgementFormat):
+                cure = "Give the judgements as the golden, and then the run."
+                raise InputError(f"the golden holds hits ({format.name}), not judgements", cure)
+        return super().bind(**known)
 
     def _needing_catalogue(self) -> list[str]:
         return [name for name, relation in self.relations.items() if relation.needs_catalogue]
 
-    def inputs(self) -> list[Path]:
+    @property
+    def _files(self) -> list[Path]:
         named = self.options.catalogue
-        return [self.root / named.replace("\\", "/")] if named else []
+        return [self.binding.root / named.replace("\\", "/")] if named else []
 
-    def corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
-        corpus = QueryCorpus(self.options, self.root, encoding)
-        catalogue = next(iter(self.inputs()), None)
+    def _corpus(self, path: Path | None, encoding: str | None) -> Iterable[Record]:
+        corpus = QueryCorpus(self.options, self.binding.root, encoding)
+        catalogue = next(iter(self._files), None)
         if catalogue and not catalogue.is_file():
             raise InputError(
                 f"the catalogue {self.options.catalogue} is not a file",
@@ -186,6 +206,28 @@ class SearchTask(Task):
         recorded.plan.check_covers(self.plan)
         return recorded, *self._try_all(recorded.source.text, recorded.item, recorded.reply)
 
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(files=self._files, corpus=self._corpus, needs_golden=not self.relations)
+
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(_keep)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(
+            "relation",
+            ("relation",),
+            self._describe,
+            self._glossary(),
+            system=_SYSTEM,
+        )
+
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks(shortfalls=self._shortfalls, limit_names=("min_overlap",))
+
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
@@ -243,17 +285,14 @@ class SearchTask(Task):
             shown.listings.insert(0, listings.of_ranking(recorded.ranking(), judged, self.options))
         return golden, shown
 
-    def keep(self, case: Case, output: str) -> str:
-        return transcript.write(replace(transcript.read(output), id=case.id))
-
-    def describe(self, divergence: Divergence) -> tuple[str, str]:
+    def _describe(self, divergence: Divergence) -> tuple[str, str]:
         if divergence.kind == relevance.KIND:
-            return super().describe(divergence)
+            return both_sides(divergence)
         rank = divergence.test_place
         found = f"at rank {rank}" if rank > 0 else _WITHOUT_RANK.get(divergence.kind, "not found")
         return self.relations[divergence.at].expects, found
 
-    def glossary(self) -> dict[str, str]:
+    def _glossary(self) -> dict[str, str]:
         terms = {"overlap": movement.EXPLANATION}
         if self.relations:
             terms |= {"ROCOF": rates.EXPLANATION, **listings.KINDS}
@@ -277,9 +316,9 @@ class SearchTask(Task):
             notes.append(remarks.unjudged(old, new))
         return notes
 
-    def shortfalls(
+    def _shortfalls(
         self, old: Sequence[CaseScore] | None, new: Sequence[CaseScore]
-    ) -> Iterator[tuple[str, tuple[str, ...]]]:
+    ) -> Iterator[Shortfall]:
         least = self.options.min_overlap
         if old is None and least is not None:
             raise InputError(
@@ -298,6 +337,10 @@ class SearchTask(Task):
 
 def _sides(divergence: Divergence) -> tuple[dict[str, str], dict[str, str]]:
     return {"relation": divergence.at}, {"relation": divergence.at}
+
+
+def _keep(case: Case, output: str) -> str:
+    return transcript.write(replace(transcript.read(output), id=case.id))
 
 
 PLUGIN = SearchTask

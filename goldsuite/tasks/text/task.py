@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
@@ -11,11 +13,16 @@ from pydantic import Field
 
 from goldsuite.files.expressions import Expression
 from goldsuite.files.settings import ExpressionText, Settings
+from goldsuite.model.abilities import (
+    Container,
+    Outputs,
+    Wording,
+)
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.metrics import F1, Metric
-from goldsuite.model.task import Container, Task
+from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Plain, Remark
 from goldsuite.tasks.text import changes
 from goldsuite.tasks.text.snapshot import Snapshot
@@ -32,26 +39,25 @@ class _Options(Settings):
     scrub: list[ExpressionText] = Field(default_factory=list)
 
 
+@dataclass(frozen=True, eq=False)
 class TextTask(Task):
     """Whatever a tool prints. Outside a snapshot, a difference is priced by its word edits."""
 
     name = "text"
     kinds = MappingProxyType({"output": Kind("output"), NO_OUTPUT: Kind("case")})
     counts = ("cases", "same", "words", "right words")
-    default_output = "text"
     exact_text = True
     option_names = ("scrub",)
-
-    def __init__(self, scrub: Sequence[str] = ()) -> None:
-        place = "the suite's setting `scrub`"
-        self._scrub = [Expression(pattern, place, re.MULTILINE) for pattern in scrub]
+    scrub: Sequence[Expression] = ()
 
     @classmethod
     def configured(cls, options: Mapping[str, Any], root: Path) -> Self:
-        return cls(_Options.model_validate(options).scrub)
+        patterns = _Options.model_validate(options).scrub
+        place = "the suite's setting `scrub`"
+        return cls([Expression(pattern, place, re.MULTILINE) for pattern in patterns])
 
     def _scrubbed(self, text: str) -> str:
-        for pattern in self._scrub:
+        for pattern in self.scrub:
             text = _blanked(pattern, text)
         return text
 
@@ -67,11 +73,16 @@ class TextTask(Task):
             raise InputError("it has an input and no output")
         return self._scrubbed(answer.output)
 
-    def keep(self, case: Case, output: str) -> str:
+    def _keep(self, case: Case, output: str) -> str:
         return Snapshot(case.text, self._answer(case, output)).body
 
-    def container(self, output: str) -> Container:
-        return Container(".snap")
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(self._keep, format="text", container=lambda output: Container(".snap"))
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(describe=_describe, glossary=self._glossary())
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
@@ -122,18 +133,7 @@ class TextTask(Task):
             changes.marked(test, [edit.new for edit in edits]),
         )
 
-    def describe(self, divergence: Divergence) -> tuple[str, str]:
-        gold = divergence.gold or ""
-        test = divergence.test or ""
-        edits = list(islice(changes.edits(gold, test), _MOST_EDITS + 1))
-        if len(edits) > _MOST_EDITS:
-            return _from_line(gold, divergence.place), _from_line(test, divergence.place)
-        return (
-            _excerpts(gold, [edit.old for edit in edits]),
-            _excerpts(test, [edit.new for edit in edits]),
-        )
-
-    def glossary(self) -> dict[str, str]:
+    def _glossary(self) -> dict[str, str]:
         meanings = {
             "Exact": "outputs that equal their golden, white space included",
             "output": "the output is not the golden's",
@@ -176,6 +176,18 @@ def _from_line(text: str, number: int) -> str:
     """The start of a line, for a change in too many places to list."""
     line = "".join(text.split("\n")[number : number + 1])
     return line.strip()[:_MOST_CHARACTERS] + " …"
+
+
+def _describe(divergence: Divergence) -> tuple[str, str]:
+    gold = divergence.gold or ""
+    test = divergence.test or ""
+    edits = list(islice(changes.edits(gold, test), _MOST_EDITS + 1))
+    if len(edits) > _MOST_EDITS:
+        return _from_line(gold, divergence.place), _from_line(test, divergence.place)
+    return (
+        _excerpts(gold, [edit.old for edit in edits]),
+        _excerpts(test, [edit.new for edit in edits]),
+    )
 
 
 PLUGIN = TextTask

@@ -6,6 +6,7 @@ import random
 import pytest
 
 import goldsuite
+from goldsuite.model import task as tasks
 from goldsuite.model.cases import Case
 from goldsuite.tasks.brackets.task import BracketsTask
 
@@ -13,9 +14,8 @@ GOLD = "( (S (NP-SBJ (DT The) (NN owl)) (VP (VBZ hunts) (NP (NNS mice))) (. .)) 
 
 
 def compared(test, gold=GOLD, snapshot=False):
-    task = BracketsTask()
-    task.snapshot = snapshot
-    (comparison,) = task.compare([Case("1", "", golden=gold)], test, frozenset())
+    task = BracketsTask().bind(snapshot=snapshot)
+    (comparison,) = tasks.compared(task, [Case("1", "", golden=gold)], test, frozenset())
     return comparison
 
 

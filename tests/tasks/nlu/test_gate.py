@@ -7,6 +7,7 @@ import pytest
 from goldsuite.goldens.golden import commit
 from goldsuite.goldens.outputs import Outputs
 from goldsuite.model.cases import Case, Outcome
+from goldsuite.model.task import compared
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.tasks.nlu.task import NluTask
@@ -37,7 +38,7 @@ def test_labels_are_spelled_as_divergences_spell_them():
     golden = lines({"text": "to NY", "intent": "cafe\u0301", "slots": [CITY | {"role": "to"}]})
     case = Case("1", "to NY", golden=golden)
     task = NluTask()
-    (comparison,) = task.compare([case], lines({"intent": "go", "slots": []}), frozenset())
+    (comparison,) = compared(task, [case], lines({"intent": "go", "slots": []}), frozenset())
     missed = [(task.kinds[d.kind].misses, d.gold_label) for d in comparison.divergences]
     assert list(task.labels(case)) == missed == [("intent", "café"), ("slot", "city")]
 
@@ -48,7 +49,8 @@ def test_an_unanswered_case_counts_against_a_floor(folder, answered, code):
     gate = 'gate = { baseline = "v1", min = { Intent = 0.9, Frames = 0.9 } }'
     project(folder, lines(*cases), gate)
     assert f"{answered * 5}.0" in record(folder, "v1", *cases[:answered]).out
-    suite = folder.run("gate", "v1", "--format", "json", code=code).suite
+    record(folder, "v2", *cases[:answered])
+    suite = folder.run("gate", "v2", "--format", "json", code=code).suite
     assert len(suite["reasons"]) == 2 * code
     assert suite["new"]["metrics"]["Intent"]["f1"] == 2 * answered / (20 + answered)
 
@@ -60,14 +62,15 @@ def test_a_system_that_stops_giving_values_fails_and_one_that_never_did_is_warne
     ran = folder.run("gate", "plain", "--baseline", "valued", "--format", "json", code=1)
     assert "1 case with a slot value in the baseline and none now" in str(ran.suite["reasons"])
     assert len(ran.suite["cases"]) == 1
-    folder.run("gate", "plain", "--baseline", "plain")
+    record(folder, "again", PLAIN)
+    folder.run("gate", "again", "--baseline", "plain")
     folder.run("gate", "valued", "--baseline", "plain")
 
 
 def outputs(folder, answer):
     (suite,) = open_suites(config.load(folder.root), ())
     case = suite.cases[0]
-    outcome = Outcome.answered(case, suite.suite.task.keep(case, lines(answer)))
+    outcome = Outcome.answered(case, suite.task.outputs.keep(case, lines(answer)))
     return Outputs(suite, suite.answers("v1", [outcome]))
 
 

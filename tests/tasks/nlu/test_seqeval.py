@@ -7,6 +7,7 @@ from seqeval.metrics.sequence_labeling import get_entities, precision_recall_fsc
 from seqeval.scheme import IOB2, Entities
 
 from goldsuite.model.cases import Case
+from goldsuite.model.task import compared
 from goldsuite.tasks.nlu.task import NluTask
 from tests.support.nlu import lines
 
@@ -21,7 +22,7 @@ def metrics(gold, test, retokenised):
         case = Case("1", " ".join(tokens), golden=lines({"tokens": tokens, "tags": ours}))
         # Other tokens make the comparison go by characters, which must give the same counts.
         answer = {"tokens": [t.upper() for t in tokens] if retokenised else tokens, "tags": theirs}
-        counts.append(task.compare([case], lines(answer), frozenset())[0].counts)
+        counts.append(compared(task, [case], lines(answer), frozenset())[0].counts)
     return task.metrics({name: sum(own[name] for own in counts) for name in task.counts})
 
 

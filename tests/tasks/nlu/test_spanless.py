@@ -8,6 +8,7 @@ import pytest
 
 from goldsuite.formats.format import Unwritable
 from goldsuite.formats.lookup import format_named
+from goldsuite.model import task as tasks
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.editors._drafts import drafted, undrafted
@@ -29,7 +30,9 @@ def said(slots):
 
 
 def compared(gold, test):
-    return NluTask().compare([Case("1", TEXT, golden=said(gold))], said(test), frozenset())[0]
+    return tasks.compared(NluTask(), [Case("1", TEXT, golden=said(gold))], said(test), frozenset())[
+        0
+    ]
 
 
 @pytest.mark.parametrize(

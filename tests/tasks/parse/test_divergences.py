@@ -2,6 +2,7 @@ import pytest
 
 import goldsuite
 from goldsuite.model.cases import Case
+from goldsuite.model.task import compared
 from goldsuite.tasks.parse.task import ParseTask
 from tests.support.trees import chain
 
@@ -126,7 +127,7 @@ def test_each_lost_attachment_misses_one_of_the_goldens_labels():
     gold = rows("big big ADJ _ 2 amod", "dogs dog NOUN _ 3 nsubj:pass", ROOT)
     test = rows("dogs cat NOUN _ 2 nsubj", ROOT)
     case = Case("1", "big dogs bark", golden=gold)
-    found = task.compare([case], test, frozenset())[0].divergences
+    found = compared(task, [case], test, frozenset())[0].divergences
     missed = [(task.kinds[d.kind].misses, d.gold_label) for d in found if task.kinds[d.kind].misses]
     assert missed == [("relation", "amod"), ("relation", "nsubj:pass")]
     assert list(task.labels(case)) == [*missed, ("relation", "root")]

@@ -36,7 +36,7 @@ def read(path):
 
 
 def texts(path, **options):
-    return [record.text for record in task(**options).corpus(path, None)]
+    return [record.text for record in task(**options).inputs.corpus(path, None)]
 
 
 @pytest.fixture
@@ -137,7 +137,7 @@ def test_a_draw_is_the_same_in_either_unicode_form(folder):
 def test_a_folder_of_word_lists_tags_by_file(folder):
     folder.write("words/graphs.txt", "tree\n")
     folder.write("words/.hidden", "no\n")
-    assert [(r.text, r.tags) for r in task().corpus(folder / "words", None)] == [
+    assert [(r.text, r.tags) for r in task().inputs.corpus(folder / "words", None)] == [
         ("tree", ("graphs",))
     ]
 
@@ -180,7 +180,10 @@ def test_a_new_query_moves_few_known_items():
 def test_a_large_file_is_read_again_only_when_it_changes(folder, monkeypatch):
     monkeypatch.setattr(drawing, "_WORTH_CACHING", 0)
     path = folder.write("big.jsonl", as_lines([{"id": 1, "title": "alpha"}]))
-    suite, times = SearchTask(root=folder.root), (path.stat().st_atime_ns, path.stat().st_mtime_ns)
+    suite, times = (
+        SearchTask().bind(root=folder.root),
+        (path.stat().st_atime_ns, path.stat().st_mtime_ns),
+    )
     assert [record.text for record in suite.corpus(path, None)] == ["alpha"]
     path.write_bytes(as_lines([{"id": 1, "title": "gamma"}]))
     for shift, expected in ((0, "alpha"), (10**9, "gamma")):

@@ -72,7 +72,7 @@ def test_the_gate_warns_and_min_overlap_makes_that_a_limit(recorded):
     assert "the hits moved for 1 of 2 queries" in recorded.run(*judge).err
     recorded.write("goldsuite.toml", SETTINGS + "gate = { min_overlap = 0.8, max.mp-title = 1 }")
     assert "under min_overlap = 0.8" in recorded.run(*judge, code=1).out
-    assert "moved" not in recorded.run("gate", "none", "--baseline", "none").err
+    assert "moved" not in recorded.run("gate", "--baseline", "none").err
     assert "min_overlap has no baseline" in recorded.run("gate", "none", code=2).err
 
 

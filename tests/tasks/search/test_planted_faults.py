@@ -20,7 +20,7 @@ def setting(request):
         path, options = request.getfixturevalue("shared") / "data/dblp/records.jsonl", {"draw": 300}
     options |= {"relations": RELATIONS, "catalogue": str(path)}
     options["words"] = 2 if request.param == "dblp" else 1
-    cases = [Case("", r.text, (), r.body) for r in task(**options).corpus(None, None)]
+    cases = [Case("", r.text, (), r.body) for r in task(**options).inputs.corpus(None, None)]
 
     def violations(engine, **more):
         suite = task(**options, **more)

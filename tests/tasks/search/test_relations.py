@@ -9,7 +9,7 @@ from goldsuite import plugins
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError
 from goldsuite.model.system import CallFailed
-from goldsuite.model.task import Unrecorded
+from goldsuite.model.task import Unrecorded, compared
 from goldsuite.tasks.search.trial import Relation
 from tests.support.search import RELATIONS, scored, task
 
@@ -197,7 +197,7 @@ def test_the_record_is_one_line_with_nothing_that_varies():
     scores = itertools.count()
     noisy = lambda: [PAPER | {"score": next(scores), "title": "A\u2028B\n\ud800"}]  # noqa: E731
     one, other = (task().converse(CASE, engine(noisy, noisy)).output for _ in range(2))
-    assert one == other == task().keep(CASE, one)
+    assert one == other == task().outputs.keep(CASE, one)
     assert (one.count("\n"), one.count('"venue":"ACL"}]')) == (1, 1)
 
 
@@ -226,4 +226,4 @@ def test_settings_that_need_other_replies_leave_even_an_empty_case_unrecorded(to
 @pytest.mark.parametrize("output", ["", "{}", "[1]", '{"id":"1","plan":{},"replies":[]}'])
 def test_a_damaged_record_is_refused(output):
     with pytest.raises(InputError, match="not a record of a search"):
-        task().compare([CASE], output, frozenset())
+        compared(task(), [CASE], output, frozenset())

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from goldsuite.model.cases import Case
+from goldsuite.model.task import compared
 from goldsuite.scoring.rules import Pricing, Rule, Rules
 from goldsuite.tasks.text.snapshot import Snapshot
 from goldsuite.tasks.text.task import TextTask
@@ -16,12 +17,12 @@ NO_RULES = Rules()
 def scored(gold, answer, rules=NO_RULES, snapshot=False):
     """The penalty and the metrics. None stands for no output."""
     task = TextTask()
-    task.snapshot = snapshot
+    task = task.bind(snapshot=snapshot)
     case = Case("1", "in", golden=Snapshot("in", gold).body)
     if answer is None:
-        found = task.unanswered(case)
+        found = compared(task, [case], None)[0]
     else:
-        (found,) = task.compare([case], Snapshot("in", answer).body, frozenset())
+        (found,) = compared(task, [case], Snapshot("in", answer).body, frozenset())
     penalty = sum(divergence.penalty for divergence in Pricing(rules, task).price(found, ["hard"]))
     metrics = task.metrics({name: found.counts.get(name, 0) for name in task.counts})
     return penalty, {name: metric.value for name, metric in metrics.items()}

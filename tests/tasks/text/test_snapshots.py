@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from goldsuite.files.source import Source
 from goldsuite.formats.lookup import format_named
 from goldsuite.model.cases import Case, Record
+from goldsuite.model.task import compared
 from goldsuite.tasks.text.snapshot import Snapshot
 from goldsuite.tasks.text.task import TextTask
 from tests.support.tools import lacking
@@ -76,7 +77,7 @@ def test_the_words_that_changed_are_marked(old, new, at, marked):
     task = TextTask()
     cases = [Case("1", "in", golden=Snapshot("in", old).body)]
     output = Snapshot("in", new).body
-    (divergence,) = task.compare(cases, output, frozenset())[0].divergences
+    (divergence,) = compared(task, cases, output, frozenset())[0].divergences
     assert (divergence.kind, divergence.at) == ("output", at)
     figures = task.figures(cases, 0, output, [divergence])
     assert tuple([f.text[start:stop] for start, stop in f.marks] for f in figures) == marked
@@ -85,9 +86,9 @@ def test_the_words_that_changed_are_marked(old, new, at, marked):
 def test_scrubbing_twice_takes_out_no_more():
     task = TextTask([r"\d+", r"\[\w*.\]"])
     case = Case("1", "in")
-    kept = task.keep(case, Snapshot(None, "took 12 [ms]").body)
+    kept = task.outputs.keep(case, Snapshot(None, "took 12 [ms]").body)
     assert kept == "> in\n| took […] […]\n"
-    assert task.keep(case, kept) == kept
+    assert task.outputs.keep(case, kept) == kept
 
 
 def project(folder, corpus, settings=r"scrub = ['^[\d.]+']"):

@@ -26,9 +26,9 @@ class BracketsFormat(Format):
     """A record's body is its tree's lines. Comments above it may give its id, tags and text."""
 
     name = "brackets"
+    record_end = r"\)[ \t]*\n(?=[(\n])"
     task = "brackets"
     suffixes = (".ptb", ".mrg", ".penn", ".trees", ".tree")
-    precedence = 30
 
     def recognises(self, source: Source) -> bool:
         lines = list(islice(filter(_is_data, source.first_rows.split("\n")), _SAMPLE))

@@ -40,7 +40,6 @@ class Questions(Format):
     name = "bfcl"
     task = "calls"
     suffixes = (".json",)
-    precedence = 19
 
     def recognises(self, source: Source) -> bool:
         return _holds(source, "question", "function") or _holds(source, "id", "ground_truth")

@@ -29,7 +29,6 @@ class Results(Format):
     name = "bfcl-results"
     task = "calls"
     suffixes = (".json",)
-    precedence = 18
 
     def recognises(self, source: Source) -> bool:
         if not _HINT.search(source.head):

@@ -30,9 +30,9 @@ class CallsJsonl(Format):
     """Records with `text` or `messages`, and `calls`."""
 
     name = "jsonl"
+    record_end = r"\}[ \t]*\n"
     task = "calls"
     suffixes = (".jsonl", ".ndjson", ".json")
-    precedence = 17
 
     def recognises(self, source: Source) -> bool:
         if not _HINT.search(source.head):

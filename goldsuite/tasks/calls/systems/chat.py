@@ -18,7 +18,7 @@ class CallsChat(ChatSystem):
     task: CallsTask
 
     def request(self, case: Case) -> dict[str, Any]:
-        tools = self.task.context(case)["tools"]
+        tools = self.task.inputs.context(case)["tools"]
         if not tools:
             self.note("tools", f"The model is offered no `tools` in case {case.id}.")
         return super().request(case) | ({"tools": tools} if tools else {})

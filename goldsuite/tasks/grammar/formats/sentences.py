@@ -22,7 +22,6 @@ class SentencesFormat(Format):
     name = "sentences"
     task = "grammar"
     suffixes = (".batch",)
-    precedence = -10
 
     def recognises(self, source: Source) -> bool:
         if not self.is_plausible(source) or source.path.suffix.lower() in (".md", ".rst"):

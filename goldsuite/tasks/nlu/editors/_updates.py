@@ -67,25 +67,25 @@ def update_for(
     answer: Utterance,
     edit_rules: EditRules,
     exact: bool = False,
-    room: Detail = Detail.NOTHING,
+    held: Detail = Detail.NOTHING,
     own_words: bool = False,
     pinned: Container[str] = (),
 ) -> Update:
-    """What the golden leaves unscored stays so, unless there is `room` for it.
+    """What the golden leaves unscored stays so, unless the format can hold it.
 
     With `exact`, values are as the answer has them. With `own_words`, a slot with no value has
     its words for one, so another name for them is a change. The values of `pinned` labels
     are taken even where the golden has none.
     """
     intent: str | None = answer.intent or ""
-    takes_intent = gold.intent is not None or Detail.INTENT in room
+    takes_intent = gold.intent is not None or Detail.INTENT in held
     same = same_intents(intent or "", gold.intent or "")
     if same or not takes_intent or "intent" in edit_rules.spared:
         intent = None
-    has_keys = Detail.KEYS in room and (gold.other_keys or answer.other_keys)
+    has_keys = Detail.KEYS in held and (gold.other_keys or answer.other_keys)
     other_keys = answer.other_keys or {} if has_keys else None
     update = Update(gold, intent, None, (), other_keys, answer.intent_list)
-    if not (gold.has_slots or Detail.SLOTS in room) or "slots" in edit_rules.spared:
+    if not (gold.has_slots or Detail.SLOTS in held) or "slots" in edit_rules.spared:
         return update
     ours, theirs = gold.all_slots(), carried(answer, gold.text)
     places = places_of(gold.text, [*ours, *theirs])
@@ -98,7 +98,7 @@ def update_for(
         as_given = exact or (slot.label in pinned and slot.value is not None)
         slots.append(_taken(gold.text, None if old is None else ours[old], slot, moved, as_given))
     if edit_rules.snapshot:
-        slots = [_as_said(gold.text, *pair, room) for pair in zip(slots, theirs, strict=True)]
+        slots = [_as_said(gold.text, *pair, held) for pair in zip(slots, theirs, strict=True)]
     elif own_words:
         pairs = zip(slots, theirs, strict=True)
         slots = [replace(s, value=t.value) if renames(t, gold.text) else s for s, t in pairs]
@@ -110,12 +110,12 @@ def update_for(
     return dataclasses.replace(update, slots=slots, origins=origins)
 
 
-def _as_said(text: str, taken: Slot, said: Slot, room: Detail) -> Slot:
+def _as_said(text: str, taken: Slot, said: Slot, held: Detail) -> Slot:
     """A snapshot's slot gains and loses its value as the answer's does."""
     if (taken.value is None) == (said.value is None):
         return taken
     is_echo = taken.echoes(text) or said.echoes(text)
-    return taken if is_echo and Detail.ECHOES not in room else replace(taken, value=said.value)
+    return taken if is_echo and Detail.ECHOES not in held else replace(taken, value=said.value)
 
 
 def carried(answer: Utterance, text: str) -> list[Slot]:

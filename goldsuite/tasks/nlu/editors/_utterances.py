@@ -48,19 +48,19 @@ class UtteranceEditor(Editor):
 
     def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         gold = jsonl.utterance(self.records[index].body)
-        update = self._to_agree(gold, output, edit_rules, self._room(edit_rules))
+        update = self._to_agree(gold, output, edit_rules, self._held(edit_rules))
         self.check_intent(update.intent)
         return self._revision(index, update)
 
     def _to_agree(
-        self, gold: Utterance, output: str, edit_rules: EditRules, room: Detail
+        self, gold: Utterance, output: str, edit_rules: EditRules, held: Detail
     ) -> Update:
         answer = self._fitted(jsonl.utterance(output, gold.text))
         pinned = {slot.label for slot in answer.slots or () if not slot.has_span}
-        if Detail.SPANS not in room or gold.tags is not None:
+        if Detail.SPANS not in held or gold.tags is not None:
             answer = self._restated(gold, answer)
         own_words = isinstance(self.part.format, RasaData)
-        return update_for(gold, answer, edit_rules, room=room, own_words=own_words, pinned=pinned)
+        return update_for(gold, answer, edit_rules, held=held, own_words=own_words, pinned=pinned)
 
     def _restated(self, gold: Utterance, answer: Utterance) -> Utterance:
         if not (gold.has_spanless or answer.has_spanless):
@@ -83,11 +83,13 @@ class UtteranceEditor(Editor):
         format = self.part.format
         return format.fitted(given) if isinstance(format, NluFormat) else given
 
-    def _room(self, edit_rules: EditRules) -> Detail:
+    def _held(self, edit_rules: EditRules) -> Detail:
         """Only a snapshot takes on what its record did not have."""
         format = self.part.format
         return (
-            format.room if edit_rules.snapshot and isinstance(format, NluFormat) else Detail.NOTHING
+            format.holds
+            if edit_rules.snapshot and isinstance(format, NluFormat)
+            else Detail.NOTHING
         )
 
     def _revision(self, index: int, update: Update) -> RevisedRecord:
@@ -128,11 +130,11 @@ class UtteranceEditor(Editor):
 
     def check(self, was: Record, now: Record) -> None:
         old, new = (jsonl.utterance(record.body) for record in (was, now))
-        room = self._room(EditRules(snapshot=True))
+        held = self._held(EditRules(snapshot=True))
         same_intent = (old.intent is None) == (new.intent is None) or (
-            old.intent is None and Detail.INTENT in room
+            old.intent is None and Detail.INTENT in held
         )
-        same_slots = old.has_slots == new.has_slots or (new.has_slots and Detail.SLOTS in room)
+        same_slots = old.has_slots == new.has_slots or (new.has_slots and Detail.SLOTS in held)
         if not (same_intent and same_slots):
             raise InputError("the format would change which parts of it are scored", CONVERT)
 

@@ -151,7 +151,6 @@ class DialectFormat(Format):
 
     task = "nlu"
     suffixes = ()  # A damaged or empty file is left to the native reader of its suffix.
-    precedence = 35
     mark = ""
     """A pattern that the start of such a file has, which spares other files a closer look."""
     dialects: Sequence[Dialect] = ()

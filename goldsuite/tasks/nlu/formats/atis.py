@@ -20,7 +20,6 @@ class Atis(Format):
     name = "atis"
     task = "nlu"
     suffixes = ()
-    precedence = 39
     variant_of = "bio"
 
     def recognises(self, source: Source) -> bool:

@@ -22,7 +22,6 @@ _JSON = re.compile(r'\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:')
 class Bio(TokenColumns, NluFormat[str]):
     name = "bio"
     suffixes = (".bio", ".iob", ".conll", ".iob2", ".bmes")
-    precedence = 20
 
     def recognises(self, source: Source) -> bool:
         if _JSON.match(source.head):

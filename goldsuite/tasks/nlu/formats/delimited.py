@@ -26,7 +26,6 @@ FORMULA = re.compile(r"'*\s*[=+@-]|'*[\t\r]")
 class Delimited(NluFormat[Entry]):
     separators: ClassVar[str]
     """Those that it is known by. It writes the first, and reads any."""
-    precedence = 30
     holds_spanless = True
 
     def recognises(self, source: Source) -> bool:

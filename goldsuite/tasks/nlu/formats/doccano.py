@@ -15,7 +15,6 @@ _NUMBERED = {
 
 class Doccano(DialectFormat):
     name = "doccano"
-    precedence = 34
     mark = (
         r'"(?:labels?|cats)"\s*:\s*\[|"start_offset"|"cats"\s*:\s*\{|"label"\s*:\s*\d+\s*,\s*"user"'
     )

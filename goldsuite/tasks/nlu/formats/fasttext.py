@@ -18,7 +18,6 @@ class FastText(Format):
     name = "fasttext"
     task = "nlu"
     suffixes = (".ft",)
-    precedence = 45
 
     def recognises(self, source: Source) -> bool:
         words = source.head.lstrip().partition("\n")[0].split() or [""]

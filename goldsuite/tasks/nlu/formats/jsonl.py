@@ -72,9 +72,9 @@ _words = msgspec.json.Decoder(list[str]).decode
 
 class UtterancesJsonl(NluFormat[str]):
     name = "jsonl"
+    record_end = r"\}[ \t]*\n"
     suffixes = (".jsonl", ".ndjson", ".json")
-    precedence = 10
-    room = ~Detail.NOTHING
+    holds = ~Detail.NOTHING
     holds_spanless = True
 
     def recognises(self, source: Source) -> bool:

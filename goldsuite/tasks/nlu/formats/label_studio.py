@@ -15,7 +15,6 @@ _SPAN = "{label: join('#', labels), start: start, end: end}"
 
 class LabelStudio(DialectFormat):
     name = "label-studio"
-    precedence = 37
     mark = r'"(?:from_name|completed_by|annotation_id)"|"labels"\s*:\s*\[\s*"'
     usual = (
         *("annotation_id", "annotator", "lead_time", "created_at", "updated_at", "updated_by"),

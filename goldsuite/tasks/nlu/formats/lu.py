@@ -25,7 +25,6 @@ class Lu(Format):
     name = "lu"
     task = "nlu"
     suffixes = (".lu",)
-    precedence = 41
 
     def recognises(self, source: Source) -> bool:
         if source.path.suffix.lower() in self.suffixes:

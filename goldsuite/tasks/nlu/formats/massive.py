@@ -24,7 +24,6 @@ _SHAPE = 'A record looks like {"intent": "set", "utt": "at six", "annot_utt": "a
 
 class Massive(UtteranceLines):
     name = "massive"
-    precedence = 16
 
     def recognises(self, source: Source) -> bool:
         if not jsonfile.opens(source):

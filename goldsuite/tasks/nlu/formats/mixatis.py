@@ -17,7 +17,6 @@ _INTENT_NAME = re.compile(r"\w[#_.]\w|[a-z][A-Z]")
 class MixAtis(TokenColumns):
     name = "mixatis"
     suffixes = ()
-    precedence = 21
     variant_of = "bio"
 
     def recognises(self, source: Source) -> bool:

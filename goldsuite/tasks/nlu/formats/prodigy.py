@@ -9,7 +9,6 @@ _SPANS = f"(spans || `[]`)[?!({_UNWANTED})]"
 
 class Prodigy(DialectFormat):
     name = "prodigy"
-    precedence = 36
     mark = (
         r'"_(?:input|task)_hash"|"answer"\s*:\s*"(?:accept|reject|ignore)"|"tokens"\s*:\s*\[\s*\{'
         r'|"token_start"'

@@ -44,8 +44,7 @@ _SHAPE = "Under `nlu:`, write `- intent: NAME`, then `examples: |`, then lines o
 class Rasa(RasaData, NluFormat[tuple[str, str]]):
     name = "rasa"
     suffixes = (".yml", ".yaml")
-    precedence = 40
-    room = Detail.VALUES
+    holds = Detail.VALUES
     groups_by_intent = True
 
     def recognises(self, source: Source) -> bool:

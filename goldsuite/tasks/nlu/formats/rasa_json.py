@@ -24,8 +24,7 @@ _SHAPE = 'The file looks like {"rasa_nlu_data": {"common_examples": [...]}}.'
 class RasaJson(RasaData, NluFormat[dict[str, Any]]):
     name = "rasa-json"
     suffixes = (".json",)
-    precedence = 15
-    room = Detail.INTENT | Detail.VALUES
+    holds = Detail.INTENT | Detail.VALUES
 
     def recognises(self, source: Source) -> bool:
         return jsonfile.opens(source) and _START.search(source.head) is not None

@@ -18,7 +18,6 @@ _SHAPE = "Write `## intent:NAME`, then lines of `- example`."
 class RasaMarkdown(RasaData):
     name = "rasa-markdown"
     suffixes = ()  # Most Markdown in a folder is about the data, and is no damaged golden.
-    precedence = 61  # A file that opens with `<!--` would pass for XML.
 
     def recognises(self, source: Source) -> bool:
         return _HEADING.search(source.head) is not None

@@ -22,7 +22,6 @@ _READ = ("id", "text", "intent", "entities", "intent_ranking")
 
 class RasaReplies(UtteranceLines):
     name = "rasa-replies"
-    precedence = 14
 
     def recognises(self, source: Source) -> bool:
         # One odd answer among native records must not make the rest unreadable.

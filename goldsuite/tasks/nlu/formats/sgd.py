@@ -52,7 +52,6 @@ class Sgd(Format):
     name = "sgd"
     task = "nlu"
     suffixes = ()  # A damaged or empty file is left to the native reader of its suffix.
-    precedence = 38
 
     def recognises(self, source: Source) -> bool:
         return jsonfile.opens(source) and all(sign.search(source.head) for sign in _SIGNS)

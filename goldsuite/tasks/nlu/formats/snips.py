@@ -31,7 +31,6 @@ Entry = tuple[str, list[dict[str, str]]]
 class Snips(NluFormat[Entry]):
     name = "snips"
     suffixes = (".json",)
-    precedence = 13
     groups_by_intent = True
 
     def recognises(self, source: Source) -> bool:

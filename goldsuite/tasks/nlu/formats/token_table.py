@@ -20,7 +20,6 @@ _OF_UTTERANCES = ("text", "tokens", "words")
 class TokenTable(TokenColumns):
     name = "token-table"
     suffixes = ()
-    precedence = 91
     variant_of = "bio"
 
     def recognises(self, source: Source) -> bool:

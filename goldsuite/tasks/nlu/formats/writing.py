@@ -34,7 +34,7 @@ _FIELDS = {
 class NluFormat(Format, Generic[Entry]):
     task = "nlu"
     groups_by_intent: ClassVar[bool] = False
-    room: ClassVar[Detail] = Detail.NOTHING
+    holds: ClassVar[Detail] = Detail.NOTHING
     """What `accept` can add to its records."""
     holds_spanless: ClassVar[bool] = False
     """Whether a slot can have a value and no span."""

@@ -31,7 +31,6 @@ _SPELLED = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 class Xlsx(NluFormat[Entry]):
     name = "xlsx"
     suffixes = (".xlsx", ".xlsm", ".xls", ".ods")
-    precedence = 90
     holds_spanless = True
 
     def recognises(self, source: Source) -> bool:

@@ -32,7 +32,7 @@ class NluChatSystem(ChatSystem):
         return self._instructions
 
     def turns(self, case: Case) -> list[dict[str, Any]]:
-        earlier = turns.messages(self.task.context(case).get("context", ()))
+        earlier = turns.messages(self.task.inputs.context(case).get("context", ()))
         return [*earlier, {"role": "user", "content": case.text}]
 
     def output(self, case: Case, completion: Completion) -> str:

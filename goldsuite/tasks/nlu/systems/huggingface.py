@@ -45,7 +45,7 @@ class HuggingFaceSystem(System):
         classify = self._classify
         for case in cases:
             try:
-                output = self.task.keep(case, jsonl.body(classify(case.text)))
+                output = self.task.outputs.keep(case, jsonl.body(classify(case.text)))
             except InputError as error:
                 yield Outcome.failed(case, error.cause)
             else:

@@ -48,7 +48,7 @@ class ModelSystem(System):
         for start in range(0, len(cases), _AT_ONCE):
             batch = cases[start : start + _AT_ONCE]
             for case, answer in zip(batch, self._predict([c.text for c in batch]), strict=True):
-                yield Outcome.answered(case, self.task.keep(case, jsonl.body(answer)))
+                yield Outcome.answered(case, self.task.outputs.keep(case, jsonl.body(answer)))
 
     def public_settings(self) -> Mapping[str, Any]:
         """Weights are seldom committed, so only their hash tells two versions' models apart."""

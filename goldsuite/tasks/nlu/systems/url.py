@@ -47,7 +47,7 @@ class NluUrlSystem(UrlSystem):
     def output(self, case: Case, reply: str) -> str:
         answer = self._answer(jsonl.loads(reply))
         in_code_points(answer, answer.text or case.text, self.settings.offsets)
-        return self.task.keep(case, jsonl.body(answer))
+        return self.task.outputs.keep(case, jsonl.body(answer))
 
     def _answer(self, reply: Any) -> Utterance:
         if self.settings.preset:

@@ -41,7 +41,6 @@ class Columns(Format):
     name = "columns"
     task = "parse"
     suffixes = (".conllup", ".cupt")
-    precedence = 55
     variant_of = "conllu"
 
     def __init__(self, stated: Naming | None = None, *, answers: bool = False) -> None:

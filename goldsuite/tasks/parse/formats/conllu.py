@@ -31,9 +31,9 @@ _USUAL_CELLS = 300 * COLUMNS
 
 class Conllu(Format):
     name = "conllu"
+    record_end = r"^[^#\n].*\n[ \t]*\n"
     task = "parse"
     suffixes = (".conllu", ".conll", ".conllx")
-    precedence = 50
 
     def recognises(self, source: Source) -> bool:
         head = source.head

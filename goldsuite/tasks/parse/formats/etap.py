@@ -28,9 +28,9 @@ _FEED = 1 << 16
 
 class Etap(Format):
     name = "etap"
+    record_end = "</S>"
     task = "parse"
     suffixes = (".tgt", ".xml")
-    precedence = 60
 
     def recognises(self, source: Source) -> bool:
         head = source.head.lstrip()

@@ -14,9 +14,9 @@ class Searches(Format):
     """A version's folder may stand for the file, if it has one search suite."""
 
     name = "jsonl"
+    record_end = r"\}[ \t]*\n"
     task = "search"
     suffixes = ()
-    precedence = 17
 
     def recognises(self, source: Source) -> bool:
         return bool(self.members(source)) or transcript.opens(source.head)

@@ -47,7 +47,6 @@ class JudgementTable(JudgementFormat):
 
     name = "judgements"
     suffixes = ()
-    precedence = 35
 
     def recognises(self, source: Source) -> bool:
         return _dialect(source) is not None

@@ -17,7 +17,6 @@ class Qrels(JudgementFormat):
 
     name = "qrels"
     suffixes = (".qrels",)
-    precedence = 25
 
     def recognises(self, source: Source) -> bool:
         return _columns.looks_like(source, _SHAPE)

@@ -22,7 +22,6 @@ class TrecRun(Format):
     name = "trec"
     task = "search"
     suffixes = (".run", ".trec")
-    precedence = 26
 
     def recognises(self, source: Source) -> bool:
         return _columns.looks_like(source, _SHAPE)

@@ -20,7 +20,6 @@ class TextFormat(Format):
     name = "text"
     task = "text"
     suffixes = (".snap",)
-    precedence = 9
 
     def recognises(self, source: Source) -> bool:
         if source.path.suffix.lower() in self.suffixes and source.head.lstrip()[:1] == INPUT:

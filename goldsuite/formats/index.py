@@ -1,0 +1,42 @@
+"""The order in which formats are asked whether they recognise a file: the most particular first.
+
+Each is named by its task and its own name. Among those on one line, the file's suffix decides.
+"""
+
+OTHERS = "*"
+"""Where every format that is not named here is asked, such as a plug-in's."""
+
+ORDER = (
+    "nlu/token-table",
+    "nlu/xlsx",
+    "nlu/rasa-markdown",  # A file that opens with `<!--` would pass for XML.
+    "parse/etap",
+    "parse/columns",
+    "parse/conllu",
+    "nlu/fasttext",
+    "nlu/lu",
+    "nlu/rasa",
+    "nlu/atis",
+    "nlu/sgd",
+    "nlu/label-studio",
+    "nlu/prodigy",
+    "nlu/clinc150 nlu/hwu64 search/judgements nlu/luis nlu/spacy",
+    "nlu/doccano",
+    "brackets/brackets nlu/csv nlu/tsv",
+    "search/trec",
+    "search/qrels",
+    "nlu/mixatis",
+    "nlu/bio",
+    "calls/bfcl",
+    "calls/bfcl-results",
+    "calls/jsonl search/jsonl",
+    "nlu/massive",
+    "nlu/rasa-json",
+    "nlu/rasa-replies",
+    "nlu/snips",
+    "nlu/jsonl",
+    "text/text",
+    "nlu/seq",
+    OTHERS,
+    "grammar/sentences",
+)

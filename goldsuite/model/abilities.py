@@ -1,0 +1,127 @@
+"""The optional sides of a task. Each is a few functions and values, all with defaults."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.cases import Case, Record
+from goldsuite.model.divergences import Divergence
+from goldsuite.model.errors import InputError
+from goldsuite.model.text import squeezed
+
+Shortfall = tuple[str, tuple[str, ...]]
+"""A reason, and the ids of the cases behind it."""
+
+
+@dataclass(frozen=True)
+class Container:
+    """What makes a valid file out of outputs laid end to end."""
+
+    suffix: str
+    head: str = ""
+    tail: str = ""
+
+
+def own_context(case: Case) -> dict[str, Any]:
+    return json.loads(case.context) if case.context else {}
+
+
+def both_sides(divergence: Divergence) -> tuple[str, str]:
+    return divergence.gold or "", divergence.test or ""
+
+
+def _no_tokens(case: Case) -> str:
+    cure = 'Use input = "text" or input = "jsonl".'
+    raise InputError('input = "conllu" does not apply to this task', cure)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What its cases are, and what a system is given."""
+
+    spelling: Callable[[str], str] = squeezed
+    """A text, less what does not make it another case."""
+    context: Callable[[Case], dict[str, Any]] = own_context
+    """What a system is given besides the case's text, by name."""
+    history: Callable[[str], str] = lambda context: ""
+    """The part of a context that no change of the system alters, such as what the user said.
+
+    A logged answer that has no id pairs only with a case whose history ends its own.
+    """
+    characters: Callable[[str, str], str] = lambda text, body: squeezed(text)
+    """What a record pairs by when ids and texts do not settle it."""
+    tokens: Callable[[Case], str] = _no_tokens
+    """The golden's tokens as CoNLL-U with no annotation, for `input = "conllu"`."""
+    typed: Callable[[str], Record] = lambda line: Record(None, line.strip(), "")
+    """The case that `add` is given. It has a body if the line says what is expected of it."""
+    query: Callable[[str], Callable[[Case], bool]] | None = None
+    """Compiles a request of `--where` or `slices` to a test. Raises `InputError`."""
+    files: Sequence[Path] = ()
+    """Those that the task's options name, which no report may replace."""
+    corpus: Callable[[Path | None, str | None], Iterable[Record]] | None = None
+    """Reads the cases from a path in an encoding, where goldens and answers only name them."""
+    needs_golden: bool = True
+    """If not, a suite that has none takes its cases from `corpus`."""
+
+    def identity(self, text: str, context: str = "") -> str:
+        """What two records must share to be the same case, and what a missing id is made from."""
+        return self.spelling(text) + context
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """How its outputs are read, recorded and made into goldens."""
+
+    keep: Callable[[Case, str], str]
+    """An output as it is recorded, ending in a line feed. It may be put under the case's id.
+
+    Raises `InputError` if the output is malformed.
+    """
+    format: str = "jsonl"
+    """What a command answers in unless its settings say."""
+    as_golden: Callable[[Case, str], str] = lambda case, output: output
+    """A recorded output as `accept` is to write it, such as under the golden's own labels."""
+    container: Callable[[str], Container] = lambda output: Container(".jsonl")
+    """The kind of file that holds outputs like this one."""
+    stand_in: Callable[[str], Case] | None = None
+    """Makes a case of a text, to absorb the part of a merged output that has left the golden."""
+
+    @property
+    def resegments(self) -> bool:
+        """Whether a system may split and merge cases."""
+        return self.stand_in is not None
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How reports and `init` speak of it."""
+
+    label: str = "label"
+    """What a divergence's labels are called."""
+    label_groups: Sequence[str] = ()
+    """The groups of kinds that are broken down by label."""
+    describe: Callable[[Divergence], tuple[str, str]] = both_sides
+    """The golden and the test side of a divergence, in a few words each."""
+    glossary: Mapping[str, str] = field(default_factory=dict)
+    """What its metrics and kinds mean, where their names do not say."""
+    system: str = 'python = "system:answer"  # answer(texts) gives an answer for each text'
+    """The settings of a system, to begin from. FORMAT stands for that of the golden."""
+
+
+@dataclass(frozen=True)
+class Checks:
+    """What it finds wrong that is no divergence."""
+
+    shortfalls: Callable[[Sequence[CaseScore] | None, Sequence[CaseScore]], Iterable[Shortfall]] = (
+        lambda old, new: ()
+    )
+    """Where a version tests less than it should, or than the baseline. Each fails the gate."""
+    limit_names: Sequence[str] = ()
+    """The task's options that may also stand in the gate's table."""
+    options: Callable[[Iterable[Case]], Iterable[tuple[str, InputError]]] = lambda cases: ()
+    """(key, error) for each option that a suite's cases would leave without effect."""
+    lint: Callable[[Iterable[Case]], Iterable[tuple[str, str]]] = lambda cases: ()
+    """(case id, problem) for what is well-formed but would make a score meaningless."""
