@@ -40,9 +40,21 @@ def test_the_commands_of_a_page_run(demo, page):
     run(demo, "bash", "-exo", "pipefail", "-c", "".join(blocks(page, "sh")))
 
 
-def test_the_readme_shows_what_the_diff_prints(demo):
-    printed = demo.run("diff", "v54_1", "v54_2", "--suite", "news").out.split("\n")
-    quoted = blocks(REPOSITORY / "README.md", "console")[0].split("--suite news\n")[1].split("\n")
+def test_the_readme_shows_what_its_gate_prints(folder):
+    readme = REPOSITORY / "README.md"
+    said = {"play some jazz": "play_music", "stop the music": "stop", "wake me at six": "set_alarm"}
+    folder.write(
+        "golden.jsonl", "".join(f'{{"text": "{t}", "intent": "{said[t]}"}}\n' for t in said)
+    )
+    folder.write("goldsuite.toml", blocks(readme, "toml")[0])
+    bot = "def predict(texts):\n    return [{{'intent': {}[text]}} for text in texts]\n"
+    folder.write("bot.py", bot.format(said))
+    folder.git("init", "--initial-branch", "main")
+    folder.git("add", ".")
+    folder.git("commit", "-m", "Start")
+    folder.write("bot.py", bot.format(said | {"stop the music": "play_music"}))
+    printed = folder.run("gate", "--baseline", "main", code=1).out.split("\n")
+    _, *quoted = blocks(readme, "console")[0].split("\n")
     assert [line for line in quoted if line not in (*printed, "…")] == []
 
 

@@ -1,6 +1,5 @@
 """Files with a token a line: their cells, and the names that their columns are given."""
 
-import csv
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from goldsuite.files.source import Source
+from goldsuite.formats import delimited
 from goldsuite.model.errors import InputError
 
 DECLARATION = re.compile(r"#[^\S\n]*global\.columns[^\S\n]*=(.*)", re.IGNORECASE)
@@ -18,7 +18,6 @@ UNREAD = "_"
 _HEADER = "its header"
 _SAMPLE_LINES = 1000
 _TITLE_ROWS = 10
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _ENDS_IN_TAG = re.compile(r"\s[BIESLU]-\S*$")
 
@@ -98,8 +97,8 @@ def separator_of(source: Source) -> str:
 
 def _separator(source: Source) -> str:
     rows = [row.strip() for row in source.first_rows.split("\n")[:_SAMPLE_LINES] if row.strip()]
-    if rows and (stated := _SEPARATOR_LINE.fullmatch(rows[0])):
-        return stated[1]
+    if rows and (stated := delimited.stated_separator(rows[0])):
+        return stated
     rows = [row for row in rows if row.strip(",;") and not row.startswith("#")]
     untabbed = [row for row in rows if "\t" not in row]
     untagged = [row for row in untabbed if not _ENDS_IN_TAG.search(row)]
@@ -127,15 +126,13 @@ def _quotes_its_cells(source: Source) -> bool:
 
 def tabbed(line: str, separator: str) -> str:
     """A row of CSV, with tabs between its cells."""
-    if _SEPARATOR_LINE.fullmatch(line):
+    if delimited.stated_separator(line):
         return ""
     if line.startswith("# ") and separator != "\t":
         return line.rstrip(separator)
-    try:
-        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        row = line.split(separator)
-    return "\t".join(row)
+    row = delimited.cells(line, separator)
+    # A quote that is not closed is a token.
+    return "\t".join(line.split(separator) if isinstance(row, InputError) else row)
 
 
 def naming(source: Source, is_header: Callable[[Collection[str]], bool]) -> Naming | None:

@@ -69,6 +69,8 @@ class Format(ABC):
     """They break ties, and pick the files of a folder that must be readable."""
     record_end: ClassVar[str] = ""
     """A regular expression for it. With none, a command's output is read once it has exited."""
+    takes_fields: ClassVar[bool] = False
+    """Whether its files may be read through `fields`, by the task's format that does so."""
     editor: ClassVar[Any] = None
     """Its `Editor`, unless that is a plug-in of the same name."""
     variant_of: ClassVar[str] = ""

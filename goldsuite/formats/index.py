@@ -4,7 +4,10 @@ Each is named by its task and its own name. Among those on one line, the file's 
 """
 
 OTHERS = "*"
-"""Where every format that is not named here is asked, such as a plug-in's."""
+"""Where every format that is not named here is asked, such as a plug-in's.
+
+For a file that has its suffix, such a format is asked first of all.
+"""
 
 ORDER = (
     "nlu/token-table",

@@ -12,6 +12,8 @@ _NAMED = frozenset(entry for line in ORDER for entry in line.split())
 
 def in_order(task: str | None = None, suffix: str = "", name: str = "") -> Iterator[Format]:
     """The formats of one task or of all, as the index has them. `name` leaves out the others."""
+    if suffix:
+        yield from (format for format in _others(task, name) if suffix in format.suffixes)
     for line in ORDER:
         found = _others(task, name) if line == OTHERS else _named(line.split(), task, name)
         yield from sorted(found, key=lambda format: suffix not in format.suffixes)

@@ -75,6 +75,8 @@ def _family(format: Format | None, task: str | None) -> list[Format]:
 
 
 def _stated(layout: Layout, candidates: Sequence[Format]) -> Format:
+    if not layout.columns and candidates and candidates[0].takes_fields:
+        candidates = formats_of(candidates[0].task)
     for candidate in candidates:
         if format := candidate.with_layout(layout):
             return format

@@ -39,7 +39,7 @@ def _no_tokens(case: Case) -> str:
 
 
 @dataclass(frozen=True)
-class Inputs:
+class TaskInputs:
     """What its cases are, and what a system is given."""
 
     spelling: Callable[[str], str] = squeezed
@@ -72,7 +72,7 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Outputs:
+class TaskOutputs:
     """How its outputs are read, recorded and made into goldens."""
 
     keep: Callable[[Case, str], str]
@@ -96,7 +96,7 @@ class Outputs:
 
 
 @dataclass(frozen=True)
-class Wording:
+class TaskWording:
     """How reports and `init` speak of it."""
 
     label: str = "label"
@@ -112,7 +112,7 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Checks:
+class TaskChecks:
     """What it finds wrong that is no divergence."""
 
     shortfalls: Callable[[Sequence[CaseScore] | None, Sequence[CaseScore]], Iterable[Shortfall]] = (

@@ -21,8 +21,6 @@ _WORD = 8
 """Bytes are read this many at a time, as one integer."""
 _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.uint64)
 _WIDTHS = (8, 16, 32, 64)
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_SLOT_BITS = 16
 _MOST_DIGITS = 9
 _SHORT = 24
 _FEW = 200
@@ -288,28 +286,14 @@ class Strings:
         return same
 
     def coded(self) -> Coded:
-        """The same values, of which few are decoded more than once."""
-        if len(self) < _FEW:
-            return Coded.of(map(bytes.decode, self.encoded()))
-        rows = np.arange(len(self))
-        mixed = self.first_words * _MIXER
-        long = np.flatnonzero(self.sizes > _WORD)
-        starts, rest = self.starts[long], self.sizes[long] - _WORD
-        further = mixed[long]
-        for quarters in range(1, 5 if len(long) else 1):
-            further = (further + self._windows(starts + (rest * quarters >> 2))) * _MIXER
-        mixed[long] = further
-        slots = (mixed >> np.uint64(64 - _SLOT_BITS)).astype(np.int64)
-        # Rows with the same hash get one of them as their model. One that differs is its own.
-        table = np.empty(1 << _SLOT_BITS, np.int32)
-        table[slots] = rows
-        models = table.take(slots).astype(np.int64)
-        same = (self.sizes == self.sizes[models]) & (self.first_words == self.first_words[models])
-        models = np.where(self._same_beyond(self[models], same & (models != rows)), models, rows)
-        distinct = np.flatnonzero(models == rows)
-        codes = np.empty(len(self), np.int64)
-        codes[distinct] = rows[: len(distinct)]
-        return Coded(self[distinct].tolist(), codes[models])
+        """The same values, each of which is decoded once."""
+        if len(self) < _FEW or self.sizes.max() > _WORD:
+            found = Coded.of(self.encoded())
+            return Coded([value.decode() for value in found.values], found.codes)
+        # A value that fits a machine word is told from the others by that number.
+        words = self.first_words | ~_FIRST_BYTES.take(self.sizes)
+        _, firsts, codes = np.unique(words, return_index=True, return_inverse=True)
+        return Coded(self[firsts].tolist(), codes)
 
     def numbers(self) -> Numbers:
         """Each value as a number of up to nine digits, or `NO_NUMBER`."""

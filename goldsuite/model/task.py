@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from goldsuite.model.abilities import Checks, Inputs, Outputs, Wording
+from goldsuite.model.abilities import TaskChecks, TaskInputs, TaskOutputs, TaskWording
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
@@ -157,27 +157,27 @@ class Task(ABC):
         return (label for _, label in self.labels(case))
 
     @cached_property
-    def inputs(self) -> Inputs:
+    def inputs(self) -> TaskInputs:
         if self.exact_text:
-            return Inputs(spelling=str, typed=lambda line: Record(None, line, ""))
-        return Inputs()
+            return TaskInputs(spelling=str, typed=lambda line: Record(None, line, ""))
+        return TaskInputs()
 
     @cached_property
-    def outputs(self) -> Outputs:
+    def outputs(self) -> TaskOutputs:
         def keep(case: Case, output: str) -> str:
             if case.golden:
                 compared(self, [case], output)
             return output
 
-        return Outputs(keep)
+        return TaskOutputs(keep)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording()
+    def wording(self) -> TaskWording:
+        return TaskWording()
 
     @cached_property
-    def checks(self) -> Checks:
-        return Checks()
+    def checks(self) -> TaskChecks:
+        return TaskChecks()
 
 
 def compared(

@@ -43,7 +43,7 @@ class TextIds:
         self._seen: dict[str, int] = {}
 
     def next(self, identity: str) -> str:
-        """The id of a case, from what `Inputs.identity` makes of it."""
+        """The id of a case, from what `TaskInputs.identity` makes of it."""
         return self.unique(self.hashed(identity))
 
     @staticmethod

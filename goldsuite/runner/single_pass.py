@@ -64,27 +64,27 @@ class Runner:
 
     def run(self, known: Iterable[Group] = ()) -> list[Outcome]:
         """One outcome for each case, in the cases' order. `known` is what need not be run."""
-        ledger = _Outcomes(self.cases)
+        so_far = _Outcomes(self.cases)
         for group in known:
-            ledger.add(group)
-        self.step(ledger.settled)
+            so_far.add(group)
+        self.step(so_far.settled)
         # A server's client has its own idea of when to give up.
         trusted, cut = not self.recipe.spec.kind.replicable, True
-        while pending := ledger.pending():
-            seams = self._round(ledger, self._batches(pending, cut), trusted)
+        while pending := so_far.pending():
+            seams = self._round(so_far, self._batches(pending, cut), trusted)
             if seams is None:
-                self._sample(ledger)
+                self._sample(so_far)
                 trusted = True
             elif seams:
                 # A merge runs over the end of a batch: run both sides of it again, in one piece.
                 for place in seams:
-                    ledger.remove(place)
+                    so_far.remove(place)
                 cut = False
             else:
                 break
         return [
             outcome or Outcome.not_run(case, "the system skipped it")
-            for case, outcome in zip(self.cases, ledger.outcomes, strict=True)
+            for case, outcome in zip(self.cases, so_far.outcomes, strict=True)
         ]
 
     def _batches(self, pending: Sequence[int], cut: bool) -> list[CaseBatch]:
@@ -104,35 +104,35 @@ class Runner:
         ]
 
     def _round(
-        self, ledger: _Outcomes, batches: Sequence[CaseBatch], trusted: bool
+        self, so_far: _Outcomes, batches: Sequence[CaseBatch], trusted: bool
     ) -> list[int] | None:
         """The cases that were joined to a batch before theirs; None if all seems to fail."""
         seams, failures = [], 0
         with closing(self.workers.answer(batches)) as results:
             for batch, group in results:
                 if batch.ahead and group[-1].id == batch.ahead.id:
-                    seams.append(ledger.places[batch.ahead.id])
+                    seams.append(so_far.places[batch.ahead.id])
                     continue
-                before = ledger.settled
-                ledger.add(group)
+                before = so_far.settled
+                so_far.add(group)
                 self.journal(group)
-                self.step(ledger.settled - before)
+                self.step(so_far.settled - before)
                 failures += group[0].status is Status.FAILED
-                if failures >= _FAILURES_TO_DOUBT and not (trusted or ledger.answered or seams):
+                if failures >= _FAILURES_TO_DOUBT and not (trusted or so_far.answered or seams):
                     return None
         return seams
 
-    def _sample(self, ledger: _Outcomes) -> None:
+    def _sample(self, so_far: _Outcomes) -> None:
         """Give up, unless the system answers one of a few cases from all over the rest."""
-        if not (pending := ledger.pending()):
+        if not (pending := so_far.pending()):
             return
         spread = (pending[len(pending) * n // _SAMPLE - 1] for n in range(_SAMPLE, 0, -1))
         batches = [CaseBatch([self.cases[place]]) for place in dict.fromkeys(spread)]
         with closing(self.workers.answer(batches)) as results:
             if any(group[0].status is Status.ANSWERED for _, group in results):
                 return
-        tried = ledger.settled + len(batches)
-        reason = next(outcome.reason for outcome in ledger.outcomes if outcome)
+        tried = so_far.settled + len(batches)
+        reason = next(outcome.reason for outcome in so_far.outcomes if outcome)
         raise NothingAnswered(
             f"the system answered no case of the {tried} that it was tried on: {reason}",
             f"Nothing was recorded. Try {self.recipe.spec.name} by hand, and check its settings.",

@@ -1,10 +1,9 @@
-"""Scoring a suite's versions: compare a batch of cases, price it, and keep it as a scored."""
+"""Scoring a suite's versions: compare a batch of cases, price it, and keep what was found."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress, count, islice, repeat
 from math import ceil
-from operator import attrgetter, eq, ne, not_, or_
+from operator import attrgetter
 
 import numpy as np
 from msgspec import msgpack
@@ -28,8 +27,6 @@ _BATCH_BYTES = 2 * MEGABYTE
 _MOST_BLOCKS = 2000
 _WORTH_A_BATCH = 500
 _NO_BLOCK = CaseSpan(0, 0)
-_ROWS = list(range(_MOST_BLOCKS))
-"""So that a million cases need no million numbers for their rows."""
 _state = attrgetter("first", "stop", "status", "reason", "unstable", "before", "after")
 
 
@@ -64,7 +61,7 @@ class Scorer:
         return SuiteScore(
             self._name,
             answers.name,
-            list(filter(None, islice(self._scores, first, stop))),
+            [score for score in self._scores[first:stop] if score],
             self._task,
             Spooled(self._task, self._cases, answers),
             self._rules.name,
@@ -102,19 +99,23 @@ class Scorer:
         for first in range(0, len(blocks), size):
             now = blocks[first : first + size]
             was = [earlier.get(block.first, _NO_BLOCK) for block in now]
-            differs: Iterable[bool] = map(ne, answers.encoded(now), last.encoded(was))
-            if now != was:
-                differs = map(or_, differs, map(ne, map(_state, now), map(_state, was)))
-            changed += compress(now, differs)
+            outputs = zip(answers.encoded(now), last.encoded(was), strict=True)
+            for block, before, (output, last_output) in zip(now, was, outputs, strict=True):
+                if output != last_output or _state(block) != _state(before):
+                    changed.append(block)
         return changed
 
     def _score_batch(self, blocks: Sequence[CaseSpan], answers: Answers) -> None:
         batch, indices = answers.batch(blocks, self._cases, self._task)
         # A task can skip the comparing where all of a batch's outputs are their goldens.
-        is_golden = list(map(eq, batch.outputs, map(batch.goldens.__getitem__, batch.bounds)))
+        is_golden = [
+            output == batch.goldens[first]
+            for output, first in zip(batch.outputs, batch.bounds, strict=False)
+        ]
         if _WORTH_A_BATCH <= sum(is_golden) < len(blocks):
-            self._score_batch(list(compress(blocks, is_golden)), answers)
-            self._score_batch(list(compress(blocks, map(not_, is_golden))), answers)
+            for wanted in (True, False):
+                part = [b for b, own in zip(blocks, is_golden, strict=True) if own is wanted]
+                self._score_batch(part, answers)
             return
         found = _compared(self._task, self._cases, batch, indices, self._rules.ignore_features)
         scores = self._priced(found, indices)
@@ -130,21 +131,19 @@ class Scorer:
         """Each row's score, as if it were answered. That of a stand-in is of no use."""
         cases = self._cases
         places = [index or 0 for index in indices]
-        ids, texts, tags = (
-            list(map(column.__getitem__, places)) for column in (cases.ids, cases.texts, cases.tags)
-        )
+        tags = [cases.tags[place] for place in places]
         kept, prices = self._pricing.price_batch(found, tags)
         divergences = found.divergences[kept]
         counts = np.array([found.counts[name] for name in self._task.counts], float)
         scored = ScoredBatch(counts.reshape(-1, found.size).T, divergences, prices)
-        rows = chain(_ROWS, count(len(_ROWS)))
-        scores = list(
-            map(CaseScore, places, ids, texts, tags, repeat(Status.ANSWERED), repeat(scored), rows)
-        )
-        for score, penalty in zip(
-            scores, _penalties(divergences.case, prices, found.size), strict=True
-        ):
-            score.penalty = penalty
+        penalties = _penalties(divergences.case, prices, found.size)
+        answered = Status.ANSWERED
+        scores = []
+        for row, place in enumerate(places):
+            id, text = cases.ids[place], cases.texts[place]
+            score = CaseScore(place, id, text, tags[row], answered, scored, row)
+            score.penalty = penalties[row]
+            scores.append(score)
         for row, facts in found.facts.items():
             scores[row].packed_facts = msgpack.encode(facts)
         for row in found.empty:

@@ -8,20 +8,35 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import counted
 from goldsuite.systems.process import cuts
+from goldsuite.systems.process.printed import PrintedLines
 from goldsuite.systems.process.recovery import Failure, recovering
-
-if TYPE_CHECKING:
-    from goldsuite.systems.command import CommandSystem
 
 Split = Literal["line", "paragraph", "echo", "process"]
 
 _MOST_CASES = 2000
 """In one start. Nothing is known until it ends, so an interruption loses that many."""
+
+
+class Startable(Protocol):
+    """What the splitter needs of a command."""
+
+    @property
+    def drops_banners(self) -> bool: ...
+
+    def input_of(self, case: Case) -> str: ...
+
+    def transcript(
+        self, cases: Sequence[Case], suspected: bool, is_progress: Callable[[str], bool], /
+    ) -> PrintedLines: ...
+
+    def failure(self, what: str, heard: PrintedLines) -> Failure: ...
+
+    def outcome(self, case: Case, answer: str, seconds: float) -> Outcome: ...
 
 
 @dataclass(frozen=True)
@@ -38,7 +53,7 @@ class _Cut:
 class Splitter:
     """The answers of one command."""
 
-    def __init__(self, system: "CommandSystem", split: Split) -> None:
+    def __init__(self, system: Startable, split: Split) -> None:
         self._system = system
         self._split = split
 

@@ -9,8 +9,8 @@ from types import MappingProxyType
 
 from goldsuite.model.abilities import (
     Container,
-    Outputs,
-    Wording,
+    TaskOutputs,
+    TaskWording,
 )
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case
@@ -53,16 +53,16 @@ class BracketsTask(Task):
     slicing = SLICING
 
     @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(
+    def outputs(self) -> TaskOutputs:
+        return TaskOutputs(
             lambda case, output: written(PhraseTree.read(output).nodes),
             format="brackets",
             container=lambda output: Container(".ptb"),
         )
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(
+    def wording(self) -> TaskWording:
+        return TaskWording(
             label_groups=("bracket", "tag"),
             describe=lambda d: (d.gold or NONE, d.test or NONE),
             glossary=_GLOSSARY,

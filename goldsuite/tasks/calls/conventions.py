@@ -69,14 +69,14 @@ class Leaderboard(Conventions):
         accepted = _accepted(pattern)
         if declared is float and type(value) is int and abs(value) < 1e308:
             value = float(value)
-        usual = _first_type(accepted) or declared
-        if type(value) not in (declared, usual):
+        expected = _first_type(accepted) or declared
+        if type(value) not in (declared, expected):
             return False
         is_list = declared is list and isinstance(value, list)
         item_type = _type(schema.get("items")) if is_list else None
         if item_type and not any(_has_item_types(value, item_type, one) for one in accepted):
             return False
-        if usual is not declared:
+        if expected is not declared:
             return any(_equal(option, value) for option in accepted)
         if is_list:
             item_fits = _object_fits if item_type is dict else _equal_laxly

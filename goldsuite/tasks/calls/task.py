@@ -12,10 +12,10 @@ from typing import Any, Self
 from goldsuite.files.source import Source
 from goldsuite.formats.jsonfile import dumps
 from goldsuite.model.abilities import (
-    Checks,
-    Inputs,
-    Outputs,
-    Wording,
+    TaskChecks,
+    TaskInputs,
+    TaskOutputs,
+    TaskWording,
     own_context,
 )
 from goldsuite.model.cases import Case, Record
@@ -101,16 +101,16 @@ class CallsTask(Task):
         }
 
     @cached_property
-    def inputs(self) -> Inputs:
-        return Inputs(context=self._context, history=_history, typed=_typed, files=self._files)
+    def inputs(self) -> TaskInputs:
+        return TaskInputs(context=self._context, history=_history, typed=_typed, files=self._files)
 
     @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(self._keep)
+    def outputs(self) -> TaskOutputs:
+        return TaskOutputs(self._keep)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(
+    def wording(self) -> TaskWording:
+        return TaskWording(
             label="function or argument",
             label_groups=("call", "argument"),
             describe=_describe,
@@ -119,8 +119,8 @@ class CallsTask(Task):
         )
 
     @cached_property
-    def checks(self) -> Checks:
-        return Checks(options=self._check_options, lint=self._lint)
+    def checks(self) -> TaskChecks:
+        return TaskChecks(options=self._check_options, lint=self._lint)
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]

@@ -10,11 +10,11 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from goldsuite.model.abilities import (
-    Checks,
     Container,
-    Inputs,
-    Outputs,
-    Wording,
+    TaskChecks,
+    TaskInputs,
+    TaskOutputs,
+    TaskWording,
 )
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Record
@@ -64,27 +64,27 @@ class GrammarTask(Task):
         return replace(answer, text=case.text)
 
     @cached_property
-    def inputs(self) -> Inputs:
-        return Inputs(spelling=_spelling, typed=self._typed)
+    def inputs(self) -> TaskInputs:
+        return TaskInputs(spelling=_spelling, typed=self._typed)
 
     @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(
+    def outputs(self) -> TaskOutputs:
+        return TaskOutputs(
             lambda case, output: self._answer(case, output).body,
             format="sentences",
             container=lambda output: Container(".batch"),
         )
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(
+    def wording(self) -> TaskWording:
+        return TaskWording(
             glossary=_glossary(),
             system='python = "grammar:readings"  # readings(texts) gives the number that each has',
         )
 
     @cached_property
-    def checks(self) -> Checks:
-        return Checks(lint=self._lint)
+    def checks(self) -> TaskChecks:
+        return TaskChecks(lint=self._lint)
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]

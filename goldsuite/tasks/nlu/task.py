@@ -12,10 +12,10 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from goldsuite.model.abilities import (
-    Checks,
-    Inputs,
-    Outputs,
-    Wording,
+    TaskChecks,
+    TaskInputs,
+    TaskOutputs,
+    TaskWording,
     own_context,
 )
 from goldsuite.model.batches import Batch, Comparisons
@@ -141,16 +141,16 @@ class NluTask(Task):
         return self.aliases.applied(golden(case))
 
     @cached_property
-    def inputs(self) -> Inputs:
-        return Inputs(context=self._context, history=_history)
+    def inputs(self) -> TaskInputs:
+        return TaskInputs(context=self._context, history=_history)
 
     @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(self._keep, as_golden=self._as_golden)
+    def outputs(self) -> TaskOutputs:
+        return TaskOutputs(self._keep, as_golden=self._as_golden)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(
+    def wording(self) -> TaskWording:
+        return TaskWording(
             label_groups=("intent", "slot"),
             describe=lambda d: (d.gold or tables.NONE, d.test or tables.NONE),
             glossary=self.scope.glossary() if self.scope else {},
@@ -158,8 +158,8 @@ class NluTask(Task):
         )
 
     @cached_property
-    def checks(self) -> Checks:
-        return Checks(shortfalls=self._shortfalls, lint=self._lint)
+    def checks(self) -> TaskChecks:
+        return TaskChecks(shortfalls=self._shortfalls, lint=self._lint)
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
         golds = [_read_golden(line.decode(), is_lean=True) for line in batch.goldens]

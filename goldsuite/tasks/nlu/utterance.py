@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed
+from goldsuite.tasks.nlu import schemes
 
 Chunk = tuple[int, int, str, bool]
 """A slot in tags: its first token, the one after its last, its label, and if it opens with B-."""
@@ -172,11 +173,12 @@ class Tag(Struct, frozen=True):
 
 @lru_cache(maxsize=1 << 12)
 def read_tag(tag: str) -> Tag:
-    """A tag of BIO, BIOES or BILOU. Raises `InputError` for any other."""
+    """A tag of BIO, BIOES, BILOU or BMES, in any spelling. Raises `InputError` for any other."""
     if tag == "O":
         return Tag()
-    prefix, label = tag[:1], composed(tag[2:])
-    if not (label and tag[1] in "-_" and prefix in "BIESLU"):
+    spelled = schemes.prefixed(tag)
+    prefix, label = spelled[:1], composed(spelled[2:])
+    if not label:
         raise InputError(
             f"the tag {tag!r} has no B- or I- prefix",
             f"Write B-{tag} on a slot's first token, I-{tag} on the rest, and O elsewhere.",

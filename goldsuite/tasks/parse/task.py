@@ -11,11 +11,11 @@ from types import MappingProxyType
 from lxml import etree
 
 from goldsuite.model.abilities import (
-    Checks,
     Container,
-    Inputs,
-    Outputs,
-    Wording,
+    TaskChecks,
+    TaskInputs,
+    TaskOutputs,
+    TaskWording,
 )
 from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.cases import Case
@@ -69,20 +69,20 @@ class ParseTask(Task):
     slicing = SLICING
 
     @cached_property
-    def inputs(self) -> Inputs:
-        return Inputs(characters=_characters, tokens=_bare, query=_query)
+    def inputs(self) -> TaskInputs:
+        return TaskInputs(characters=_characters, tokens=_bare, query=_query)
 
     @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(_keep, format="conllu", container=_container, stand_in=_stand_in)
+    def outputs(self) -> TaskOutputs:
+        return TaskOutputs(_keep, format="conllu", container=_container, stand_in=_stand_in)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(RELATION, ("syntactic",), self._describe, system=_SYSTEM)
+    def wording(self) -> TaskWording:
+        return TaskWording(RELATION, ("syntactic",), self._describe, system=_SYSTEM)
 
     @cached_property
-    def checks(self) -> Checks:
-        return Checks(lint=_lint)
+    def checks(self) -> TaskChecks:
+        return TaskChecks(lint=_lint)
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
         return compare(batch, ignore_features, snapshot=self.snapshot)

@@ -13,11 +13,11 @@ from msgspec.structs import replace
 
 from goldsuite import plugins
 from goldsuite.model.abilities import (
-    Checks,
-    Inputs,
-    Outputs,
     Shortfall,
-    Wording,
+    TaskChecks,
+    TaskInputs,
+    TaskOutputs,
+    TaskWording,
     both_sides,
 )
 from goldsuite.model.case_scores import CaseScore, Runs
@@ -207,16 +207,16 @@ class SearchTask(Task):
         return recorded, *self._try_all(recorded.source.text, recorded.item, recorded.reply)
 
     @cached_property
-    def inputs(self) -> Inputs:
-        return Inputs(files=self._files, corpus=self._corpus, needs_golden=not self.relations)
+    def inputs(self) -> TaskInputs:
+        return TaskInputs(files=self._files, corpus=self._corpus, needs_golden=not self.relations)
 
     @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(_keep)
+    def outputs(self) -> TaskOutputs:
+        return TaskOutputs(_keep)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(
+    def wording(self) -> TaskWording:
+        return TaskWording(
             "relation",
             ("relation",),
             self._describe,
@@ -225,8 +225,8 @@ class SearchTask(Task):
         )
 
     @cached_property
-    def checks(self) -> Checks:
-        return Checks(shortfalls=self._shortfalls, limit_names=("min_overlap",))
+    def checks(self) -> TaskChecks:
+        return TaskChecks(shortfalls=self._shortfalls, limit_names=("min_overlap",))
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]

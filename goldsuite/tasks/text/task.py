@@ -15,8 +15,8 @@ from goldsuite.files.expressions import Expression
 from goldsuite.files.settings import ExpressionText, Settings
 from goldsuite.model.abilities import (
     Container,
-    Outputs,
-    Wording,
+    TaskOutputs,
+    TaskWording,
 )
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
@@ -77,12 +77,12 @@ class TextTask(Task):
         return Snapshot(case.text, self._answer(case, output)).body
 
     @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(self._keep, format="text", container=lambda output: Container(".snap"))
+    def outputs(self) -> TaskOutputs:
+        return TaskOutputs(self._keep, format="text", container=lambda output: Container(".snap"))
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(describe=_describe, glossary=self._glossary())
+    def wording(self) -> TaskWording:
+        return TaskWording(describe=_describe, glossary=self._glossary())
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]

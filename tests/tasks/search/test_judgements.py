@@ -163,7 +163,12 @@ def test_every_spelling_of_the_judgements_scores_alike(folder, golden):
         (QRELS + "3 0 a 1.5\n", RUN, "gold.txt", "'1.5' is not a whole number"),
         (QRELS + "1 0 b 0\n", RUN, "gold.txt", "has the grades 2 and 0"),
         ("query,record,grade\n1,b,2\nowls, big,a,1\n", RUN, "gold.txt", "should have 3 cells"),
-        ('query,record,grade\n1,b,2\n"owls,a,1\n2,c,1\n', RUN, "gold.txt", "cannot be read"),
+        (
+            'query,record,grade\n1,b,2\n"owls,a,1\n2,c,1\n',
+            RUN,
+            "gold.txt",
+            "quote in the row is not closed",
+        ),
         ("query,record,grade\n1,b,2\n,a,1\n", RUN, "gold.txt", "has no query"),
         (QRELS, RUN.replace("c 1 1.0 x", "c 1 1.0"), "run.txt", "should have 6 columns"),
         (QRELS, RUN.replace("c 1 1.0", "c 1 nan"), "run.txt", "'nan' is not a number"),

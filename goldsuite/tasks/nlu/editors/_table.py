@@ -7,6 +7,7 @@ from functools import cached_property
 import msgspec
 from msgspec import Struct
 
+from goldsuite.formats.delimited import guarded
 from goldsuite.formats.editing.json_values import Spelling
 from goldsuite.formats.editing.splices import Splice, deletions
 from goldsuite.formats.tags import joined_tags
@@ -156,7 +157,7 @@ class TableEditor(UtteranceEditor):
         }.get(field or "", "")
 
     def _spelled(self, value: str, quoted: bool = False) -> str:
-        value = f"'{value}" if delimited.FORMULA.match(value) else value
+        value = guarded(value)
         separator = self._layout[0]
         # Much TSV knows no quoting, so there a quote inside a cell is left bare.
         has_quote = value.startswith('"') if separator == "\t" else '"' in value

@@ -15,7 +15,7 @@ from goldsuite.tasks.nlu.editors._utterances import Update, UtteranceEditor, off
 from goldsuite.tasks.nlu.formats import bio, jsonl
 from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, TokenLines, TokenRow
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
-from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED
+from goldsuite.tasks.nlu.schemes import PREFIXED
 from goldsuite.tasks.nlu.utterance import Slot, Utterance
 
 _INTENT = re.compile(r"[ \t]*#[ \t]*(?:intent|label)[ \t]*[:=] ?[ \t]*(.*?)[ \t]*$", re.I | re.M)

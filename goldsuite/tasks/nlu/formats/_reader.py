@@ -56,9 +56,9 @@ class _Reading:
         keys = [key for key in keys if _names.meant(key) not in taken]
         keys = [key for key in keys if key in PARTS or _names.meant(key) not in keys]
         places = _names.assigned(keys, "key" if self._is_json else "column")
-        usual = {part: keys[place] for part, place in places.items()}
+        standard_keys = {part: keys[place] for part, place in places.items()}
         has_turns = "context" in keys and isinstance(value["context"], list)
-        return usual | {"context": "context"} if has_turns else usual
+        return standard_keys | {"context": "context"} if has_turns else standard_keys
 
     def overrides(self, value: Any) -> bool:
         """Whether a path would hide a key that has a usual name for the same part."""
@@ -155,7 +155,7 @@ class DialectFormat(Format):
     """A pattern that the start of such a file has, which spares other files a closer look."""
     dialects: Sequence[Dialect] = ()
     """A file may be in several at once, such as one for its intents and one for its slots."""
-    usual: Sequence[str] = ()
+    standard_keys: Sequence[str] = ()
     """The tool's own bookkeeping, which nobody expects to be scored."""
     is_table = False
 
@@ -206,7 +206,7 @@ class DialectFormat(Format):
             else:
                 keys.update(key for key, value in reading.others(entry.value).items() if value)
         noun = "key" if _entries.is_json(source) else "column"
-        yield from (f"{noun} {key!r}" for key in sorted(keys.difference(self.usual)))
+        yield from (f"{noun} {key!r}" for key in sorted(keys.difference(self.standard_keys)))
         if skipped:
             count = counted(len(skipped), "rejected or unlabelled record")
             yield f"{count} (line {some(skipped)})"

@@ -2,15 +2,12 @@
 
 import csv
 import io
-import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import ClassVar
 
 from goldsuite.files.source import Source
-from goldsuite.formats import jsonfile
-from goldsuite.formats.format import Format, Layout
-from goldsuite.model import limits
+from goldsuite.formats import delimited, jsonfile
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import _names, other_keys, table
@@ -18,15 +15,12 @@ from goldsuite.tasks.nlu.formats.table import Entry, Header, TableRow
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file
 from goldsuite.tasks.nlu.utterance import Utterance
 
-_DECLARED = re.compile(r'\s*"?sep=([^\w"\n ])', re.IGNORECASE)
-# A spreadsheet would run a cell that begins so, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*\s*[=+@-]|'*[\t\r]")
-
 
 class Delimited(NluFormat[Entry]):
     separators: ClassVar[str]
     """Those that it is known by. It writes the first, and reads any."""
     holds_spanless = True
+    takes_fields = True
 
     def recognises(self, source: Source) -> bool:
         if jsonfile.opens(source) or not (found := _dialect(source.head, self.separators)):
@@ -35,11 +29,6 @@ class Delimited(NluFormat[Entry]):
         claimed = source.path.suffix.lower() in self.suffixes
         # Far down a file of another kind, two words may look like a header by chance.
         return separator in self.separators and (claimed or (header.is_full and header.line < 10))
-
-    def with_layout(self, layout: Layout) -> Format | None:
-        from goldsuite.tasks.nlu.formats._reader import stated  # It builds on this module.
-
-        return stated(layout)
 
     def read(self, source: Source) -> Iterator[Record]:
         lines = [line + "\n" for _, line in source.lines()]
@@ -81,7 +70,7 @@ class Delimited(NluFormat[Entry]):
         )
         for row in rows:
             cells = (cell.replace("\r\n", "\n").replace("\r", "\n") for cell in row)
-            writer.writerow(f"'{cell}" if FORMULA.match(cell) else cell for cell in cells)
+            writer.writerow(map(delimited.guarded, cells))
         return one_file(text.getvalue())
 
     def header(self, source: Source) -> tuple[str, Header]:
@@ -99,20 +88,19 @@ def rows_under(source: Source, columns: Collection[str]) -> list[TableRow]:
         names = header.names if header else ()
         return sum(name in columns for name in _names.respelled(names, columns)), len(names)
 
-    declared = _DECLARED.match(source.head)
-    separator = declared[1] if declared else max(",;\t|", key=fit)
+    separator = delimited.stated_separator(source.head) or max(",;\t|", key=fit)
     header = table.header_with(columns, _rows(lines, separator))
     padded = not header or f"{separator} " in lines[header.line - 1]
-    return list(_cut(lines, separator, header.line - 1 if header else 0, padded))
+    return list(delimited.rows(lines, separator, header.line - 1 if header else 0, padded))
 
 
 def _dialect(head: str, preferred: str) -> tuple[str, Header] | None:
     """The separator that gives the best header, and that header."""
     lines = [line + "\n" for line in head.split("\n", 500)[:500]]
-    declared = _DECLARED.match(head)
+    separators = delimited.stated_separator(head) or f"{preferred},;\t|"
     found = [
         (separator, header)
-        for separator in dict.fromkeys(declared[1] if declared else f"{preferred},;\t|")
+        for separator in dict.fromkeys(separators)
         if (header := table.find_header(islice(_rows(lines, separator), table.TITLE_ROWS)))
     ]
     return max(found, key=lambda f: (f[1].is_full, len(f[1].names)), default=None)
@@ -123,52 +111,4 @@ def _rows(lines: Sequence[str], separator: str, header: Header | None = None) ->
     at = header.line - 1 if header else 0
     # A space after a separator is padding, unless offsets may count it.
     padded = not header or "slots" not in header.columns() or f"{separator} " in lines[at]
-    return _cut(lines, separator, at, padded)
-
-
-def _cut(lines: Sequence[str], separator: str, at: int, padded: bool) -> Iterator[TableRow]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
-
-    def rest() -> Iterator[str]:
-        nonlocal at
-        while at < len(lines):
-            at += 1
-            yield lines[at - 1]
-
-    while (first := at) < len(lines):
-        try:
-            for row in csv.reader(
-                rest(), delimiter=separator, skipinitialspace=padded, strict=True
-            ):
-                if at > first + 1 and separator == "\t" and _are_rows(lines[first:at]):
-                    raise csv.Error
-                if "".join(row).strip():
-                    yield first + 1, [_unguarded(cell) for cell in row]
-                first = at
-        except csv.Error:
-            at = first + 1
-            yield at, _misquoted(lines[first][:-1], separator)
-
-
-def _are_rows(lines: Sequence[str]) -> bool:
-    """Whether a quote has swallowed whole rows: much TSV is written with no quoting at all."""
-    tabs = {line.count("\t") for line in lines}
-    return len(tabs) == 1 and tabs != {0} and all(line.count('"') <= 1 for line in lines)
-
-
-def _misquoted(line: str, separator: str) -> Sequence[str] | InputError:
-    cells = line.split(separator)
-    if separator == "\t" or not any(cell.count('"') % 2 for cell in cells):
-        return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells]
-    try:  # A space after the closing quote is harmless.
-        tidy = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line)
-        return next(csv.reader([tidy], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return InputError(
-            "a quote in the row is not closed",
-            'Put the whole cell in double quotes, and write "" for one inside it.',
-        )
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+    return delimited.rows(lines, separator, at, padded)

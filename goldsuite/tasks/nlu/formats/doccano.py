@@ -18,7 +18,7 @@ class Doccano(DialectFormat):
     mark = (
         r'"(?:labels?|cats)"\s*:\s*\[|"start_offset"|"cats"\s*:\s*\{|"label"\s*:\s*\d+\s*,\s*"user"'
     )
-    usual = ("Comments", "comments", "annotation_approver", "meta")
+    standard_keys = ("Comments", "comments", "annotation_approver", "meta")
     dialects = (
         Dialect(f"type({_LABEL}[0]) == 'array'", {"slots": _LABEL}, is_fallback=True),
         Dialect(

@@ -8,7 +8,14 @@ class Hwu64(DialectFormat):
     name = "hwu64"
     is_table = True
     mark = "(?i)answer.?annotation"
-    usual = ("userid", "answerid", "notes", "suggested_entities", "answer_normalised", "answer")
+    standard_keys = (
+        "userid",
+        "answerid",
+        "notes",
+        "suggested_entities",
+        "answer_normalised",
+        "answer",
+    )
     dialects = (
         Dialect(
             "answer_annotation != null",

@@ -7,7 +7,6 @@ import msgspec
 
 from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
-from goldsuite.formats.format import Format, Layout
 from goldsuite.formats.jsonfile import is_lines, loads
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records
@@ -72,6 +71,7 @@ _words = msgspec.json.Decoder(list[str]).decode
 
 class UtterancesJsonl(NluFormat[str]):
     name = "jsonl"
+    takes_fields = True
     record_end = r"\}[ \t]*\n"
     suffixes = (".jsonl", ".ndjson", ".json")
     holds = ~Detail.NOTHING
@@ -79,11 +79,6 @@ class UtterancesJsonl(NluFormat[str]):
 
     def recognises(self, source: Source) -> bool:
         return jsonfile.opens(source)
-
-    def with_layout(self, layout: Layout) -> Format | None:
-        from goldsuite.tasks.nlu.formats._reader import stated  # It builds on this module.
-
-        return stated(layout)
 
     def read(self, source: Source) -> Iterator[Record]:
         if is_lines(source):

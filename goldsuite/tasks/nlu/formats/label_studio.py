@@ -16,7 +16,7 @@ _SPAN = "{label: join('#', labels), start: start, end: end}"
 class LabelStudio(DialectFormat):
     name = "label-studio"
     mark = r'"(?:from_name|completed_by|annotation_id)"|"labels"\s*:\s*\[\s*"'
-    usual = (
+    standard_keys = (
         *("annotation_id", "annotator", "lead_time", "created_at", "updated_at", "updated_by"),
         *("project", "inner_id", "file_upload", "meta", "drafts", "predictions"),
         *("total_annotations", "cancelled_annotations", "total_predictions"),

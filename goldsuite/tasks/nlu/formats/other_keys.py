@@ -107,6 +107,6 @@ def check_no_predictions(source: Source, values: Iterable[Any]) -> None:
             check_no_prediction(source, value)
 
 
-def named(keys: Iterable[str], usual: Iterable[str] = ()) -> Iterator[str]:
+def named(keys: Iterable[str], standard_keys: Iterable[str] = ()) -> Iterator[str]:
     """As `Format.unscored` words them, less those that the format usually has."""
-    return (f"key {key!r}" for key in sorted(set(keys).difference(usual)))
+    return (f"key {key!r}" for key in sorted(set(keys).difference(standard_keys)))

@@ -13,7 +13,7 @@ class Prodigy(DialectFormat):
         r'"_(?:input|task)_hash"|"answer"\s*:\s*"(?:accept|reject|ignore)"|"tokens"\s*:\s*\[\s*\{'
         r'|"token_start"'
     )
-    usual = (
+    standard_keys = (
         *("_input_hash", "_task_hash", "_view_id", "_session_id", "_annotator_id", "_timestamp"),
         *("_is_binary", "answer", "tokens", "options", "config", "meta", "score"),
     )

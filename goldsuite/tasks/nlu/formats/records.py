@@ -18,7 +18,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import _names
 from goldsuite.tasks.nlu.utterance import NOWHERE, Slot, Utterance, locate, read_tag
 
-TAG = re.compile(r"O|[BIESLU][-_]\S+")
+TAG = re.compile(r"O|[BIESLUM][-_]\S+")
 
 _OFFSET_KEY = re.compile(r"start|offset|span|range|location|position", re.IGNORECASE)
 

@@ -49,8 +49,8 @@ class Snips(NluFormat[Entry]):
         keys: set[str] = set()
         for _, given in _listed(source):
             keys.update(given, (f"slots.{key}" for piece in given["data"] for key in piece))
-        usual = ("data", "slots.text", "slots.entity", "slots.slot_name", "slots.slotName")
-        return other_keys.named(keys, (*usual, "slots.value", "slots.role", "slots.group"))
+        standard_keys = ("data", "slots.text", "slots.entity", "slots.slot_name", "slots.slotName")
+        return other_keys.named(keys, (*standard_keys, "slots.value", "slots.role", "slots.group"))
 
     def entry(self, utterance: Utterance) -> Entry:
         return required_intent(utterance), [

@@ -8,7 +8,6 @@ from contextlib import closing
 from typing import Any
 
 from goldsuite.files.source import Source
-from goldsuite.formats.format import Format, Layout
 from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
@@ -30,6 +29,7 @@ _SPELLED = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 
 class Xlsx(NluFormat[Entry]):
     name = "xlsx"
+    takes_fields = True
     suffixes = (".xlsx", ".xlsm", ".xls", ".ods")
     holds_spanless = True
 
@@ -37,11 +37,6 @@ class Xlsx(NluFormat[Entry]):
         start = source.first_bytes
         claimed = source.path.suffix.lower() in self.suffixes
         return start.startswith((_ZIP, _OLD_OR_LOCKED)) and (claimed or b"xl/" in start)
-
-    def with_layout(self, layout: Layout) -> Format | None:
-        from goldsuite.tasks.nlu.formats._reader import stated  # It builds on this module.
-
-        return stated(layout)
 
     def read(self, source: Source) -> Iterator[Record]:
         sheets = read_sheets(source)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from goldsuite.files.source import Source
+from goldsuite.formats import delimited
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.text import composed, one_line
 from goldsuite.tasks.search.formats.base import WHOLE_NUMBER, JudgementFormat, JudgementRow
@@ -24,7 +25,6 @@ _NAMES = {
 }
 _SAMPLE = 20
 _SHAPE = "Write a row `query,record,grade` for each judgement, and quote a cell that has a comma."
-_FORMULA = re.compile(r"'*[=+@-]")
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,7 @@ class JudgementTable(JudgementFormat):
     def spelled(self, source: Source, row: JudgementRow) -> str:
         dialect = _known_dialect(source)
         given = {"id": row.query, "query": row.text, "record": row.record}
-        # A spreadsheet would run a cell that begins like a formula.
-        given = {role: f"'{cell}" if _FORMULA.match(cell) else cell for role, cell in given.items()}
+        given = {role: delimited.guarded(cell) for role, cell in given.items()}
         given["grade"] = row.grade
         cells = [""] * dialect.width
         for role, place in dialect.places.items():
@@ -84,37 +83,23 @@ class JudgementTable(JudgementFormat):
 
 
 def _cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not blank, each after its last line."""
-    # Between tabs, people type a query such as `"neural nets" survey` as it stands.
-    is_strict = separator != "\t"
-    ended = (f"{line}\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=is_strict)
-    done = 0
-    try:
-        for row in reader:
-            if not is_strict and any("\t" in cell and "\n" in cell for cell in row):
-                raise csv.Error("a quote is not closed")
-            done = reader.line_num
-            if any(cells := [cell.strip() for cell in row]):
-                yield done, cells
-    except csv.Error as error:
-        raise InputError(f"the row cannot be read: {error}", _SHAPE, line=done + 1) from None
+    """The rows that are not blank, each after its last line. Raises at a broken one."""
+    for line, cells in delimited.rows([f"{line}\n" for line in lines], separator):
+        if isinstance(cells, InputError):
+            raise InputError(cells.cause, cells.cure, line=line)
+        yield line + "".join(cells).count("\n"), [cell.strip() for cell in cells]
 
 
 def _row(dialect: _Dialect, line: int, cells: list[str]) -> JudgementRow:
     if len(cells) <= max(dialect.places.values()) or any(cells[dialect.width :]):
         cause = f"the row should have {dialect.width} cells, and has {len(cells)}"
         raise InputError(cause, _SHAPE, line=line)
-    found = {role: _unguarded(cells[place]) for role, place in dialect.places.items()}
+    found = {role: cells[place] for role, place in dialect.places.items()}
     text = composed(one_line(found.get("query", "")))
     query = found.get("id", text)
     if not (query and found["record"]):
         raise InputError(f"the row has no {'record' if query else 'query'}", _SHAPE, line=line)
     return JudgementRow(line, query, found["record"], found["grade"], text)
-
-
-def _unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def _known_dialect(source: Source) -> _Dialect:

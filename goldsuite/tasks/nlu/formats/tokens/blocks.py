@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from goldsuite.formats import columns
 from goldsuite.model import limits
-from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED
+from goldsuite.tasks.nlu.schemes import PREFIXED
 
 KEYS = {"sent_id": "id", "label": "intent"} | {k: k for k in ("id", "text", "intent", "tags")}
 """The comments that are read, and what each gives."""

@@ -11,7 +11,8 @@ from goldsuite.formats import columns
 from goldsuite.formats.columns import UNREAD, Naming
 from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, blocks, row_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout, below_header
-from goldsuite.tasks.nlu.formats.tokens.schemes import (
+from goldsuite.tasks.nlu.formats.tokens.survey import Rows, TokenSurvey
+from goldsuite.tasks.nlu.schemes import (
     PLAIN,
     PREFIXED,
     SUFFIXED,
@@ -19,7 +20,6 @@ from goldsuite.tasks.nlu.formats.tokens.schemes import (
     labels,
     scheme_of,
 )
-from goldsuite.tasks.nlu.formats.tokens.survey import Rows, TokenSurvey
 from goldsuite.tasks.nlu.utterance import chunks
 
 _NAMES = {

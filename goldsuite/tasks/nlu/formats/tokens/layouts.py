@@ -13,7 +13,7 @@ from goldsuite.tasks.nlu.formats.tokens.blocks import (
     blocks,
     first_number,
 )
-from goldsuite.tasks.nlu.formats.tokens.schemes import PREFIXED, Scheme
+from goldsuite.tasks.nlu.schemes import PREFIXED, Scheme
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,8 @@ from goldsuite.formats.format import Format
 from goldsuite.formats.tags import split_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted, some
+from goldsuite.tasks.nlu import schemes
 from goldsuite.tasks.nlu.formats.records import broken, check_tags, record
-from goldsuite.tasks.nlu.formats.tokens import schemes
 from goldsuite.tasks.nlu.formats.tokens.blocks import Columns, TokenLines, TokenRow, row_of
 from goldsuite.tasks.nlu.formats.tokens.detection import layout_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout

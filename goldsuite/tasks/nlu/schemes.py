@@ -9,7 +9,7 @@ NO_LABEL = "entity"
 """The label of slots whose tags have none."""
 
 _PLACEHOLDERS = ("-", "_", "*")
-_USUAL_MARKS = {"M": "I", "W": "S"}
+_OTHER_MARKS = {"M": "I", "W": "S"}
 _CONTINUING = "IEL"
 
 
@@ -25,18 +25,18 @@ class Scheme:
     def read(self, cell: str) -> tuple[str, ...]:
         """The tags in a cell: several where bars join nested ones, and none if it holds no tag."""
         if cell not in self._read:
-            nested = tuple(map(self._tag, cell.split("|")))
-            self._read[cell] = nested if all(nested) else tuple(filter(None, [self._tag(cell)]))
+            nested = tuple(map(self.tag, cell.split("|")))
+            self._read[cell] = nested if all(nested) else tuple(filter(None, [self.tag(cell)]))
         return self._read[cell]
 
-    def _tag(self, cell: str) -> str:
+    def tag(self, cell: str) -> str:
         if cell in ("O", self.outside):
             return "O"
         if not (found := self.pattern.fullmatch(cell)):
             return ""
         parts = found.groupdict()
         mark = parts.get("mark", "I")
-        return _USUAL_MARKS.get(mark, mark) + parts.get("joint", "-") + parts.get("label", NO_LABEL)
+        return _OTHER_MARKS.get(mark, mark) + parts.get("joint", "-") + parts.get("label", NO_LABEL)
 
     @property
     def is_usual(self) -> bool:
@@ -53,6 +53,11 @@ BARE = Scheme("B, with no label", re.compile(r"(?P<mark>[BIESLUM])"))
 PLAIN = Scheme(
     "a label alone, where a run is one slot", re.compile(r"(?P<label>[^\W\d_][\w./-]*\w)")
 )
+
+
+def prefixed(tag: str) -> str:
+    """A tag that stands alone, as `O` or as a prefix and a label. Empty if it is none."""
+    return PREFIXED.tag(tag) or BARE.tag(tag) or SUFFIXED.tag(tag)
 
 
 def scheme_of(column: Counter[str], *, plain: bool = False) -> Scheme | None:
