@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import goldsuite
-from goldsuite import formats
+from goldsuite.files.source import Source
 from goldsuite.formats import recognition
 from goldsuite.formats.format import Unwritable
 from goldsuite.formats.lookup import every_format
@@ -129,7 +129,7 @@ def test_damage_gives_a_result_or_an_input_error(format, sample):
         for path, content in originals.items():
             path.write_bytes(damaged(content, chance))
         try:
-            recognition.recognise(source := formats.Source(sample))
+            recognition.recognise(source := Source(sample))
             for record in format.read(source):
                 if record.error:
                     raise record.error

@@ -76,7 +76,8 @@ def test_an_outage_in_some_runs_of_the_baseline_buys_no_credit(folder):
 def test_a_regression_suite_fails_if_any_run_is_wrong(folder):
     judged(folder, [RIGHT], [RIGHT, wrong(3)])
     intent_project(folder, RIGHT, suite='mode = "regression"')
-    assert goldsuite.gate(baseline="v1", project=folder.root)
+    record_intents(folder, "v3", RIGHT, RIGHT)
+    assert goldsuite.gate("v3", project=folder.root)
     assert not goldsuite.gate("v2", project=folder.root)
     assert "→ b" in folder.run("show", "3", "v2").out
 

@@ -72,4 +72,4 @@ def test_small_batches_give_the_same_score(folder, monkeypatch):
     monkeypatch.setattr(scorer, "_WORTH_A_BATCH", 2)
     cut = goldsuite.score(gold, test).suites[0]
     assert whole.penalty > 0
-    assert (cut.cases, cut.metrics, cut.tally) == (whole.cases, whole.metrics, whole.tally)
+    assert (cut.cases, cut.metrics, cut.kinds) == (whole.cases, whole.metrics, whole.kinds)

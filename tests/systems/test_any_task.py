@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from goldsuite.model.cases import Case, Record
+from goldsuite.model.task import Task
 from goldsuite.runner.passes import Workload, run_cases
 from goldsuite.runner.workers import SystemRecipe
 from goldsuite.suites.cases import from_corpus
 from goldsuite.suites.config import load
-from goldsuite.tasks.nlu.task import NluTask
 
 CASE = Case("1", "yes", context=json.dumps({"turns": ["Book it?"]}))
 SCRIPT = """
@@ -49,7 +49,7 @@ def test_a_system_gets_the_context_that_it_asks_for(folder, system):
 def test_an_id_comes_from_the_text_and_the_context(exact):
     plain = Record(None, "a b", "")
     records = [plain, replace(plain, context=CASE.context), replace(plain, text="a  b")]
-    task = type("Task", (NluTask,), {"exact_text": exact})()
+    task = type("Own", (Task,), {"exact_text": exact, "metrics": dict})()
     first, with_context, spaced = from_corpus((("", r) for r in records), None, task).ids
     assert not with_context.startswith(first)
     assert spaced.startswith(first) != exact

@@ -7,6 +7,7 @@ import pytest
 from goldsuite.model.errors import InputError
 from goldsuite.model.system import CallFailed
 from goldsuite.tasks.search.systems.python import PythonEngine
+from goldsuite.tasks.search.task import SearchTask
 from tests.support.faulty import answers, failures, faulty_project, logged, planned, texts
 from tests.support.processes import is_running
 
@@ -126,7 +127,7 @@ def test_a_conversation_survives_exceptions_and_deaths(folder):
             except CallFailed as failed:
                 yield failed.reason.split(":")[0], failed.raised
 
-    recipe.task.converse = converse
-    with closing(PythonEngine(recipe.spec.settings, recipe.task, recipe.root)) as system:
+    task = type("Own", (SearchTask,), {"converse": staticmethod(converse)})()
+    with closing(PythonEngine(recipe.spec.settings, task, recipe.root)) as system:
         heard = list(next(system.answer(cases)))
     assert heard == [("ZeroDivisionError", True), ("the system exited with status 3", False), [3]]

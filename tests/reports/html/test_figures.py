@@ -7,12 +7,11 @@ from playwright.sync_api import expect
 
 from goldsuite.model.views import Table
 from goldsuite.reports.html.cards import Histogram, boxes, matrix
-from goldsuite.reports.html.facets import Facets
+from goldsuite.reports.html.facets import Filters
 from goldsuite.reports.html.page import MOST_CASES
-from goldsuite.tasks.nlu.task import NluTask
 from tests.support.command import Folder
 
-NO_FACETS = Facets(NluTask(), [])
+NO_FACETS = Filters([], {}, Histogram([]).bar)
 SETTINGS = """
     [systems.library]
     python = "library:search"

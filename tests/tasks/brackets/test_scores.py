@@ -50,7 +50,7 @@ def test_the_counts_on_craft_equal_evalbs(shared, golden, output):
     assert counts(suite.metrics["Tags"])[:2] == [totals["correct_tags"], totals["words"]]
     assert suite.metrics["Exact"].correct == totals["complete_matches"]
     assert suite.metrics["Brackets"].crossing == totals["crossing"]
-    (table,) = suite.task.tables(suite.cases)
+    (table,) = suite.task.tables([suite.cases])
     left_out = [error["sentence"] for error in wanted["standard"]["error_sentences"]]
     assert [row[1] for row in table.rows] == left_out
 

@@ -184,11 +184,11 @@ def test_a_large_file_is_read_again_only_when_it_changes(folder, monkeypatch):
         SearchTask().bind(root=folder.root),
         (path.stat().st_atime_ns, path.stat().st_mtime_ns),
     )
-    assert [record.text for record in suite.corpus(path, None)] == ["alpha"]
+    assert [record.text for record in suite.inputs.corpus(path, None)] == ["alpha"]
     path.write_bytes(as_lines([{"id": 1, "title": "gamma"}]))
     for shift, expected in ((0, "alpha"), (10**9, "gamma")):
         os.utime(path, ns=(times[0], times[1] + shift))
-        assert [record.text for record in suite.corpus(path, None)] == [expected]
+        assert [record.text for record in suite.inputs.corpus(path, None)] == [expected]
 
 
 @settings(max_examples=150)

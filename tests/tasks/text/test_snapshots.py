@@ -84,7 +84,7 @@ def test_the_words_that_changed_are_marked(old, new, at, marked):
 
 
 def test_scrubbing_twice_takes_out_no_more():
-    task = TextTask([r"\d+", r"\[\w*.\]"])
+    task = TextTask.configured({"scrub": [r"\d+", r"\[\w*.\]"]}, Path())
     case = Case("1", "in")
     kept = task.outputs.keep(case, Snapshot(None, "took 12 [ms]").body)
     assert kept == "> in\n| took […] […]\n"
