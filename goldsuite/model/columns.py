@@ -23,6 +23,8 @@ _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.u
 _WIDTHS = (8, 16, 32, 64)
 _MOST_DIGITS = 9
 _SHORT = 24
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_SLOT_BITS = 16
 _FEW = 200
 
 
@@ -286,14 +288,40 @@ class Strings:
         return same
 
     def coded(self) -> Coded:
-        """The same values, each of which is decoded once."""
-        if len(self) < _FEW or self.sizes.max() > _WORD:
-            found = Coded.of(self.encoded())
-            return Coded([value.decode() for value in found.values], found.codes)
-        # A value that fits a machine word is told from the others by that number.
-        words = self.first_words | ~_FIRST_BYTES.take(self.sizes)
-        _, firsts, codes = np.unique(words, return_index=True, return_inverse=True)
-        return Coded(self[firsts].tolist(), codes)
+        """The same values, of which few are decoded more than once.
+
+        A dictionary would do the same, and add a quarter to the time of scoring a treebank.
+        """
+        if len(self) < _FEW:
+            return Coded.of(map(bytes.decode, self.encoded()))
+        rows = np.arange(len(self))
+        twins = self._twins()
+        distinct = np.flatnonzero(twins == rows)
+        codes = np.empty(len(self), np.int64)
+        codes[distinct] = rows[: len(distinct)]
+        return Coded(self[distinct].tolist(), codes[twins])
+
+    def _twins(self) -> Numbers:
+        """For each row, the one that stands for all with its hash. If that differs, itself."""
+        rows = np.arange(len(self))
+        hashes = self._hashes()
+        row_by_hash = np.empty(1 << _SLOT_BITS, np.int32)
+        row_by_hash[hashes] = rows
+        twins = row_by_hash.take(hashes).astype(np.int64)
+        alike = (self.sizes == self.sizes[twins]) & (self.first_words == self.first_words[twins])
+        same = self._same_beyond(self[twins], alike & (twins != rows))
+        return np.where(same, twins, rows)
+
+    def _hashes(self) -> Numbers:
+        """From each value's first eight bytes and, if it is longer, from four later places."""
+        mixed = self.first_words * _MIXER
+        long = np.flatnonzero(self.sizes > _WORD)
+        starts, rest = self.starts[long], self.sizes[long] - _WORD
+        further = mixed[long]
+        for quarters in range(1, 5 if len(long) else 1):
+            further = (further + self._windows(starts + rest * quarters // 4)) * _MIXER
+        mixed[long] = further
+        return (mixed >> np.uint64(64 - _SLOT_BITS)).astype(np.int64)
 
     def numbers(self) -> Numbers:
         """Each value as a number of up to nine digits, or `NO_NUMBER`."""
