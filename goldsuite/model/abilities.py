@@ -109,6 +109,8 @@ class TaskWording:
     """What its metrics and kinds mean, where their names do not say."""
     system: str = 'python = "system:answer"  # answer(texts) gives an answer for each text'
     """The settings of a system, to begin from. FORMAT stands for that of the golden."""
+    project: Callable[[Path, Path], str | None] = lambda golden, place: None
+    """All the settings, for a golden that names its own systems. `place` is its path in them."""
 
 
 @dataclass(frozen=True)
@@ -125,3 +127,41 @@ class TaskChecks:
     """(key, error) for each option that a suite's cases would leave without effect."""
     lint: Callable[[Iterable[Case]], Iterable[tuple[str, str]]] = lambda cases: ()
     """(case id, problem) for what is well-formed but would make a score meaningless."""
+
+
+@dataclass(frozen=True)
+class UngradedItem:
+    """Something in an output that the golden has no grade for."""
+
+    id: str
+    place: str
+    """Where it stands in the output, such as "Hit 3"."""
+    details: Sequence[str]
+    """The lines that a person judges it by."""
+
+
+@dataclass(frozen=True)
+class TaskGrading:
+    """For a task whose goldens are not answers: `review` grades items, and accepts nothing."""
+
+    ungraded: Callable[[Case, str], Sequence[UngradedItem]]
+    """Those of a case's output, in the order in which to ask."""
+    graded: Callable[..., Any]
+    """Gives the `FileChange` from a `Part`, the case, the suite's ids, an item's id and a grade."""
+    grades: str
+    """The digits that are grades."""
+    scale: str
+    """What they mean, in a line."""
+
+
+@dataclass(frozen=True)
+class TaskStages:
+    """For a task whose outputs and goldens hold every stage of a pipeline.
+
+    Its divergences then begin their `at` with the stage, as `model.stages.at_stage` does.
+    """
+
+    record: Callable[[Case, Mapping[str, str]], str]
+    """An output for `keep`, from what each stage printed."""
+    gists: Callable[[str], Mapping[str, object]]
+    """What counts in each stage of an output, in order. A stage has changed where that differs."""

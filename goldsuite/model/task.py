@@ -8,7 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from goldsuite.model.abilities import TaskChecks, TaskInputs, TaskOutputs, TaskWording
+from goldsuite.model.abilities import (
+    TaskChecks,
+    TaskGrading,
+    TaskInputs,
+    TaskOutputs,
+    TaskStages,
+    TaskWording,
+)
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
@@ -178,6 +185,14 @@ class Task(ABC):
     @cached_property
     def checks(self) -> TaskChecks:
         return TaskChecks()
+
+    @cached_property
+    def grading(self) -> TaskGrading | None:
+        return None
+
+    @cached_property
+    def stages(self) -> TaskStages | None:
+        return None
 
 
 def compared(
