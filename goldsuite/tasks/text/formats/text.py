@@ -58,6 +58,7 @@ class TextFormat(Format):
 
 def _record(heading: RecordComments, lines: Sequence[str], first: int) -> Record:
     record = Record(heading.id, "", "\n".join(lines) + "\n", first, heading.tags)
+    record.metadata = heading.metadata
     try:
         text = Snapshot.of(record.body).input
         if text is None:
