@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from goldsuite.files.disk import shown
-from goldsuite.formats import recognition
+from goldsuite.formats import folders, recognition
 from goldsuite.git.repository import tree_state
 from goldsuite.model.errors import InputError, NoVerdictError, some
 from goldsuite.model.names import LATEST, REMOVED
@@ -19,6 +19,7 @@ from goldsuite.scoring.suites import OpenSuite
 from goldsuite.store import attempts
 from goldsuite.store.journal import unfinished
 from goldsuite.store.versions import Recording, Store, Version
+from goldsuite.suites import groups
 from goldsuite.systems.screening import screened
 from goldsuite.systems.web.secrets import Secrets
 
@@ -31,11 +32,16 @@ class RunOptions:
     revision: str | None = None
     workload: Workload = field(default_factory=Workload)
     from_file: Path | None = None
-    """A file of outputs to record in place of running."""
+    """A file of outputs to record in place of running, or a folder with one for each suite."""
     later_files: Sequence[Path] = ()
     """The same for each further run."""
     input_format: str | None = None
     encoding: str | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        """What each run is read from."""
+        return [*filter(None, [self.from_file]), *self.later_files]
 
     @property
     def replaces(self) -> list[str]:
@@ -50,11 +56,11 @@ def record(
     suites: Sequence[OpenSuite],
     options: RunOptions,
     progress: Progress = SILENT,
-    warnings: list[str] | None = None,
+    warnings: dict[str, list[str]] | None = None,
 ) -> dict[str, Recording]:
     """Run the suites and store them under the version's name, and as `latest`.
 
-    `warnings` receives what is odd about a file of outputs.
+    `warnings` receives what is odd about each suite's files of outputs.
     """
     store = Store(suites[0].project.root)
     attempts.narrow([suite.name for suite in suites])
@@ -68,7 +74,7 @@ def record(
     with ExitStack() as held:
         with _forgetting_latest(store, suites, options):
             if options.from_file:
-                runs = {todo[0].name: _from_files(todo[0], options, warnings)}
+                runs = _from_files(todo, options, {} if warnings is None else warnings)
             else:
                 runs = held.enter_context(_executed(todo, options, progress))
         with store.locked():
@@ -98,10 +104,11 @@ def _complete(recordings: Mapping[str, Recording]) -> bool:
 def _check_flags(store: Store, suites: Sequence[OpenSuite], options: RunOptions) -> None:
     workload = options.workload
     is_loaded = workload.jobs > 1 or workload.repeat > 1 or workload.cluster is not None
-    if options.from_file and len(suites) != 1:
-        raise InputError("--from records one suite", "Name it: goldsuite run SUITE --from FILE")
-    if options.from_file and not suites[0].cases.has_golden:
-        cause = f"a {suites[0].task.name} suite cannot be recorded from a file"
+    if len(suites) > 1 and not all(path.is_dir() for path in options.files):
+        cure = "Name it: goldsuite run SUITE --from FILE. Or give a folder with a file for each."
+        raise InputError("--from records one suite", cure)
+    if options.from_file and (lacking := [s for s in suites if not s.cases.has_golden]):
+        cause = f"a {lacking[0].task.name} suite cannot be recorded from a file"
         raise InputError(cause, "Leave out --from: its follow-up queries need the system itself.")
     if options.from_file and (options.resume or options.revision or is_loaded):
         cure = "Leave out --jobs, --repeat, --resume, --cluster and --at."
@@ -202,15 +209,51 @@ def _executed(
             journal.discard()
 
 
-def _from_files(suite: OpenSuite, options: RunOptions, warnings: list[str] | None) -> Recording:
+def _from_files(
+    suites: Sequence[OpenSuite], options: RunOptions, warnings: dict[str, list[str]]
+) -> dict[str, Recording]:
+    """Every suite's files are found before any is read."""
+    is_alone = len(suites) == 1
+    paths = [[_own_file(suite, path, is_alone) for path in options.files] for suite in suites]
+    return {
+        suite.name: _read(suite, own, options, warnings.setdefault(suite.name, []))
+        for suite, own in zip(suites, paths, strict=True)
+    }
+
+
+def _own_file(suite: OpenSuite, path: Path, is_alone: bool) -> Path:
+    """The entry of a folder that is named after a suite. One suite alone may take all of it."""
+    if not path.is_dir() or (is_alone and not suite.declared.group):
+        return path
+    stem = suite.declared.stem or suite.name
+    entries = folders.children(path, folders.is_not_data, [])
+    for name in (suite.name, stem):
+        found = [entry for entry in entries if name in (entry.name, groups.stem_of(entry.name))]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            cause = (
+                f"{some(entry.name for entry in found)} could each be the outputs of {suite.name}"
+            )
+            raise InputError(cause, "Keep one of them in the folder.", shown(path))
+    if is_alone:
+        return path
+    raise InputError(
+        f"the folder has no outputs for {suite.name}, so nothing was recorded",
+        f"Add a file named {stem}, with any suffix, or name the suites that it has files for.",
+        shown(path),
+    )
+
+
+def _read(
+    suite: OpenSuite, paths: Sequence[Path], options: RunOptions, warnings: list[str]
+) -> Recording:
     task = suite.task
-    paths = [*filter(None, [options.from_file]), *options.later_files]
     runs = []
     for path in paths:
         parts = recognition.parts(path, options.input_format, options.encoding, task.name)
         given = answers.from_file(shown(path), outputs.read(parts, task), suite.cases, task)
-        if warnings is not None:
-            warnings += given.warnings
+        warnings += given.warnings
         outcomes = list(screened(given.outcomes(suite.cases, task), suite.cases, task, Secrets({})))
         check_answered(f"{suite.name} in {shown(path)}", outcomes)
         runs.append(inputs.stamped_from_file(suite, outcomes))

@@ -22,13 +22,13 @@ def run(suites: Sequence[OpenSuite], options: RunOptions, progress: Progress = S
     for suite in suites:
         _refuse_to_shrink(suite, options)
     replaced = {suite.name: _to_be_replaced(suite, options) for suite in suites}
-    warnings: list[str] = []
+    warnings: dict[str, list[str]] = {}
     recordings = record(suites, options, progress, warnings)
     scores = []
     for suite in suites:
         recording = recordings[suite.name]
         given = answers_of(suite, options.version, recording.runs, recording.provenance)
-        given.warnings += warnings
+        given.warnings += warnings.get(suite.name, [])
         score = unscored.added(suite.score(given), suite, given)
         if old := replaced[suite.name]:
             score = replace(score, notes=[*score.notes, _comparison(suite, old, score)])

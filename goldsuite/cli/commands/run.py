@@ -25,7 +25,8 @@ def run(
         Option(
             "--from",
             metavar="FILE",
-            help="Record this output file instead of running. Give it once for each run.",
+            help="Record this output file instead of running, or a folder with a file for each "
+            "suite. Give it once for each run.",
         ),
     ] = None,
     revision: Annotated[
@@ -100,6 +101,7 @@ COMMAND = Command(
         "run news --as v54_3 --jobs 4",
         "run news --as v54_3 --resume",
         "run news --as v54_3 --from parsed.conllu",
+        "run treebanks --as v54_3 --from parsed/",
         "run --as v54_3 --repeat 5",
         "run --as v53 --at v53.0",
     ),
