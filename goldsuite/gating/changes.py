@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import structs
 
 from goldsuite.gating import settings
-from goldsuite.gating.edits import edits
+from goldsuite.gating.edits import alternatives_changed, edits
 from goldsuite.gating.past import Earlier, Past
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.changes import SuiteChanges
@@ -100,13 +100,18 @@ class Since:
         added = [suite.cases.ids[i] for i in suite.planned if i not in self._paired]
         removed = dict.fromkeys([*(then.cases.ids[index] for index in self.removed), *retired])
         rewritten = []
+        widened = []
         retagged = []
         for was, now in self._pairs():
             if was.golden != now.golden:
                 rewritten.append((was, now))
+            if was.alternatives or now.alternatives:
+                widened.append((was, now))
             if set(was.tags) != set(now.tags):
                 retagged.append(now.id)
-        edited = list(edits(suite.task, rewritten))
+        exchanged, sentences = alternatives_changed(widened)
+        said += sentences
+        edited = edits(suite.task, [*rewritten, *exchanged])
         if retagged:
             said.append(f"the tags of {counted(len(retagged), 'case')} changed: {some(retagged)}")
         known = {*retagged, *(edit.id for edit in edited)}
@@ -124,11 +129,12 @@ class Since:
         """Of some cases that got better, those that gain less against their old goldens."""
         assert self.then
         today = self.suite.cases
-        goldens = {g.new.index: self.then.cases[self._paired[g.new.index]].golden for g in gains}
+        earlier = {g.new.index: self.then.cases[self._paired[g.new.index]] for g in gains}
         cases = Cases()
         cases.without_golden = today.without_golden
         for index, case in enumerate(today):
-            unedited = structs.replace(case, golden=goldens.get(index, case.golden))
+            was = earlier.get(index, case)
+            unedited = structs.replace(case, golden=was.golden, alternatives=was.alternatives)
             cases.add(unedited, today.own_ids[index], *today.place(index))
         suite = replace(self.suite, cases=cases)
         before, after = ({c.id: c.penalty for c in suite.score(side).cases} for side in (old, new))

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case
 from goldsuite.model.changes import EditedGolden
 from goldsuite.model.divergences import OTHER, Divergence
-from goldsuite.model.errors import InputError
+from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.task import Task
 from goldsuite.model.text import one_line
 
@@ -18,8 +20,37 @@ _Compared = list[Divergence] | None
 """None where a golden cannot be read as an output."""
 
 
-def edits(task: Task, pairs: Sequence[tuple[Case, Case]]) -> Iterator[EditedGolden]:
+def edits(task: Task, pairs: Sequence[tuple[Case, Case]]) -> list[EditedGolden]:
     """Each pair is a case then and now. One that differs in nothing that is scored is left out."""
+    by_case: dict[str, EditedGolden] = {}
+    for edit in _of_each(task, pairs):
+        known = by_case[edit.id].divergences if edit.id in by_case else ()
+        by_case[edit.id] = EditedGolden(edit.id, edit.text, [*known, *edit.divergences])
+    return list(by_case.values())
+
+
+def alternatives_changed(
+    pairs: Sequence[tuple[Case, Case]],
+) -> tuple[list[tuple[Case, Case]], list[str]]:
+    """Of cases then and now: a pair for each alternative that came or went, and what to say.
+
+    A new one is set against the golden then, and a lost one against the golden now.
+    """
+    gained, lost = [], []
+    for was, now in pairs:
+        before = [other.golden for other in was.alternatives]
+        after = [other.golden for other in now.alternatives]
+        gained += [(was, replace(now, golden=new)) for new in after if new not in before]
+        lost += [(replace(was, golden=old), now) for old in before if old not in after]
+    sentences = [
+        f"{counted(len(ids), 'case')} {verb} an alternative: {some(ids)}"
+        for verb, found in (("gained", gained), ("lost", lost))
+        if (ids := list(dict.fromkeys(now.id for _, now in found)))
+    ]
+    return gained + lost, sentences
+
+
+def _of_each(task: Task, pairs: Sequence[tuple[Case, Case]]) -> Iterator[EditedGolden]:
     for first in range(0, len(pairs), _BATCH):
         batch = pairs[first : first + _BATCH]
         unedited = _compared(task, [(new, new) for _, new in batch])

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from goldsuite.files.source import Source
+from goldsuite.formats import alternatives
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
 from goldsuite.formats.editing.editor import Editor, EditRules, editor_of
 from goldsuite.formats.editing.golden_file import GoldenFile
@@ -16,7 +17,7 @@ from goldsuite.formats.format import Format, Part
 from goldsuite.formats.lookup import format_named, formats_of
 from goldsuite.goldens import removing
 from goldsuite.goldens.patching import CaseChange, FileEdit, Patch
-from goldsuite.model.cases import Case
+from goldsuite.model.cases import Alternative, Case
 from goldsuite.model.errors import InputError
 from goldsuite.scoring.rules import Rules
 from goldsuite.store import transaction
@@ -128,11 +129,15 @@ class GoldenFiles:
     ) -> Iterator[tuple[int, FileChange]]:
         """What becomes of each section. Each case comes after its line."""
         by_section = defaultdict(list)
+        others = defaultdict(list)
         for line, case in leaving:
             by_section[sections.holding(line)].append(case)
-        for section, cases in sorted(by_section.items()):
+            for other in case.alternatives:
+                others[sections.holding(other.line)].append(other)
+        for section in sorted({*by_section, *others}):
             file, first_line = sections.open(section), sections.first_lines[section]
-            indices = {self._index_in(file, first_line, case) for case in cases}
+            indices = {self._index_in(file, first_line, case) for case in by_section[section]}
+            indices |= {_index_of(other, file, first_line) for other in others[section]}
             yield from ((section, change) for change in removing.without_records(file, indices))
 
     def format_for(self, change: CaseChange) -> Format:
@@ -161,23 +166,34 @@ class GoldenFiles:
             yield from ((section, change) for change in edit.make(placed))
 
     def _place(self, case: Case) -> tuple[Part, int]:
-        """The file that holds a case, and its line."""
+        """The file that holds a case, and the line of the record whose golden it has."""
         if case.id not in self._indices:
             raise changed_meanwhile(self.path)
         name, line = self.cases.place(self._indices[case.id])
-        return self._firsts[name][0], line
+        other = self._alternative(case)
+        return self._firsts[name][0], other.line if other else line
+
+    def _alternative(self, case: Case) -> Alternative | None:
+        """The one whose golden a case comes with, unless that is its first right answer."""
+        index = self._indices[case.id]
+        others = self.cases.alternatives.get(index, ())
+        if not others or case.golden == self.cases[index].golden:
+            return None
+        return next((other for other in others if other.golden == case.golden), None)
 
     def _index_in(self, file: GoldenFile, first_line: int, case: Case) -> int:
         """A case's place among the records of the section that starts on that line."""
+        if other := self._alternative(case):
+            return _index_of(other, file, first_line)
         own = self._indices[case.id]
         name, _ = self.cases.place(own)
         _, first = self._firsts[name]
         indices = range(first, own + 1)
         above = bisect_left(indices, (name, first_line), key=self.cases.place)
-        index, records = own - first - above, file.editor.records
-        if index >= len(records) or records[index].body != case.golden:
+        number, places = own - first - above, file.case_places
+        if number >= len(places) or file.editor.records[places[number]].body != case.golden:
             raise changed_meanwhile(file.part.source.path)
-        return index
+        return places[number]
 
     def _home(self, change: CaseChange) -> Part:
         """The file that a new case goes into."""
@@ -207,6 +223,15 @@ class GoldenFiles:
             if claims:
                 return min(claims, key=lambda f: (own not in f.suffixes, f.suffixes.index(suffix)))
         raise InputError(f"no format is known for {self.path.name}", "Set the suite's `format`.")
+
+
+def _index_of(other: Alternative, file: GoldenFile, first_line: int) -> int:
+    """An alternative's place among the records of the section that starts on that line."""
+    for index, record in enumerate(file.editor.records):
+        is_there = record.line + first_line - 1 == other.line
+        if is_there and alternatives.unmarked(record.body) == other.golden:
+            return index
+    raise changed_meanwhile(file.part.source.path)
 
 
 def _holds_something(path: Path) -> bool:

@@ -10,7 +10,7 @@ from goldsuite.formats.editing.editor import BY_HAND, Editor, EditRules, editor_
 from goldsuite.goldens.golden import GoldenFiles
 from goldsuite.goldens.patching import CaseChange, Patch
 from goldsuite.model.case_scores import CaseScore
-from goldsuite.model.cases import Record, Status
+from goldsuite.model.cases import Case, Record, Status
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.progress import Progress
 from goldsuite.model.scores import SuiteScore
@@ -51,10 +51,15 @@ class Outputs:
 
     @cached_property
     def can_widen(self) -> bool:
-        """Whether the golden can allow an output as one more answer."""
+        """Whether the golden can be edited to allow an output as one more answer."""
         with suppress(InputError):
-            return any(editor_of(part).can_widen for part in self.golden().parts)
+            return any(map(editor_of, self.golden().parts))
         return False
+
+    def case(self, index: int) -> Case:
+        """The case, with the one of its right answers that the output was scored against."""
+        cases = self.suite.cases
+        return self.score.evidence.case_at(index) if index in cases.alternatives else cases[index]
 
     def state(self, index: int) -> CaseSpan | CaseScore:
         """Scoring may find an answer malformed, so the score's status is the better one."""
@@ -101,7 +106,7 @@ class Outputs:
 
     def _change(self, index: int, widens: bool) -> CaseChange:
         cases, output = self.suite.cases, self.output(index)
-        case, starred = cases[index], self.is_starred(index)
+        case, starred = cases[index] if widens else self.case(index), self.is_starred(index)
         output = self.suite.task.outputs.as_golden(case, output)
         if index not in cases.without_golden:
             return CaseChange(case, output, widens=widens, starred=starred)

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from goldsuite.formats import alternatives
 from goldsuite.formats.editing.changes import FileChange
 from goldsuite.formats.editing.editor import CONVERT, EditRules, RevisedRecord
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.goldens.rescoring import Rescored, rescored
+from goldsuite.goldens.widening import alternative_for, cannot_hold
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.task import Task
@@ -100,7 +102,12 @@ class FileEdit:
                 assert change.added
                 self.file.check(self.editor.append([change.added]))
                 return _Proposal(change, None, RevisedRecord([]))
-            if change.widens:
+            if change.widens and not self.editor.can_widen:
+                revision = alternative_for(
+                    self.file, index, change.case, change.output, self.edit_rules
+                )
+                index = None
+            elif change.widens:
                 revision = self.editor.widen(index, change.output)
             elif change.draft is None:
                 revision = self.editor.revise(index, change.output, self.edit_rules)
@@ -172,12 +179,17 @@ class FileEdit:
         was = None if proposal.index is None else self.editor.records[proposal.index]
         if record is None or (was and was.id != record.id):
             raise InputError("its text or its id would change", "Leave both as they are.")
+        is_alternative = alternatives.original_of(record) is not None
+        if is_alternative != (
+            alternatives.original_of(was) is not None if was else proposal.change.widens
+        ):
+            raise cannot_hold(self.file)
         if was:
             self.editor.check(was, record)
         if self._must_be_valid(proposal.change):
             self.editor.check_valid(was.body if was else "", record.body)
         case = proposal.change.case
-        return Case(case.id, case.text, case.tags, record.body, case.context)
+        return Case(case.id, case.text, case.tags, alternatives.unmarked(record.body), case.context)
 
     def _must_be_valid(self, change: CaseChange) -> bool:
         """A snapshot takes whatever the system said, and what a person wrote is theirs."""

@@ -7,6 +7,7 @@ from itertools import pairwise, repeat
 from typing import Any, Self
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from goldsuite.model.cases import Case
@@ -41,6 +42,18 @@ class Batch:
         goldens = [case.golden.encode(errors="replace") for case in cases]
         outputs = [None if text is None else text.encode(errors="replace") for _, text in answered]
         return cls([case.text for case in cases], goldens, outputs, bounds, cases.__getitem__)
+
+    def with_goldens(self, goldens: Mapping[int, str]) -> "Batch":
+        """The batch with other goldens for some cases, by their numbers."""
+        encoded = list(self.goldens)
+        for row, golden in goldens.items():
+            encoded[row] = golden.encode(errors="replace")
+
+        def case(row: int) -> Case:
+            own = self.case(row)
+            return structs.replace(own, golden=goldens[row]) if row in goldens else own
+
+        return Batch(self.texts, encoded, self.outputs, self.bounds, case)
 
     def rows(self, output: int) -> range:
         """The numbers of the cases that an output answers."""

@@ -1,7 +1,7 @@
 """Cases, the records that they are read from, and what a system made of them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Self
 
@@ -41,6 +41,20 @@ class Records(Struct, gc=False):
     """Of each body, in bytes."""
     lines: list[int]
 
+    def one_by_one(self) -> Iterator[Record]:
+        start = 0
+        for id, text, size, line in zip(self.ids, self.texts, self.sizes, self.lines, strict=True):
+            yield Record(id, text, self.bodies[start : start + size].decode(), line)
+            start += size
+
+
+class Alternative(Struct, frozen=True, gc=False):
+    """Another right answer to a case, and where its record starts."""
+
+    golden: str
+    file: str
+    line: int
+
 
 class Case(Struct, frozen=True, gc=False):
     """An input for a system. `golden` is its record's body, or empty where it has no golden."""
@@ -52,6 +66,7 @@ class Case(Struct, frozen=True, gc=False):
     context: str = ""
     """As in its record. Cases with the same text and another context are other cases."""
     metadata: dict[str, str] | None = None
+    alternatives: tuple[Alternative, ...] = ()
 
 
 def context_names(contexts: Iterable[str]) -> set[str]:
@@ -92,6 +107,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):
     """Latency, where the system can tell it. It is never stored with the outputs."""
     usage: dict[str, int] | None = None
     """What answering took, by a plural such as "input tokens". A manifest has the sums."""
+    stages: dict[str, str] | None = None
+    """What each stage of a pipeline printed, for a task whose outputs do not hold that."""
 
     @classmethod
     def answered(cls, case: Case, output: str, seconds: float | None = None) -> Self:

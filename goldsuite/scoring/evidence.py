@@ -1,10 +1,13 @@
 """The goldens and outputs behind a score, fetched from spools for the cases that are shown."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from operator import attrgetter
 
+from msgspec.structs import replace
+
+from goldsuite.model.batches import Batch
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.task import Task
@@ -15,6 +18,12 @@ from goldsuite.suites.cases import Cases
 _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
 
 
+def with_chosen(batch: Batch, indices: Sequence[int | None], chosen: Mapping[int, str]) -> Batch:
+    """A batch of the cases at `indices`, with the alternatives that were chosen for them."""
+    own = {row: chosen[index] for row, index in enumerate(indices) if index in chosen}
+    return batch.with_goldens(own)
+
+
 @dataclass(frozen=True)
 class Spooled:
     """The `Evidence` of one run."""
@@ -22,24 +31,30 @@ class Spooled:
     task: Task
     cases: Cases
     answers: Answers
+    chosen: Mapping[int, str] = field(default_factory=dict)
+    """By a case's index, the alternative that it was scored against in place of its golden."""
 
     def case(self, case: CaseScore) -> Case:
-        return self.cases[case.index]
+        return self.case_at(case.index)
 
     def case_at(self, index: int) -> Case:
         """Any case of the suite, selected or not."""
-        return self.cases[index]
+        case = self.cases[index]
+        return replace(case, golden=self.chosen[index]) if index in self.chosen else case
 
     def bodies(self, case: CaseScore) -> tuple[str, str]:
         output = self.answers.output(self._block_of(case)) if case.status is Status.ANSWERED else ""
-        return self.cases[case.index].golden, output
+        return self.case(case).golden, output
+
+    def stages(self, case: CaseScore) -> dict[str, str]:
+        return self.answers.stages.get(case.index, {})
 
     def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
         block = self._block_of(case)
         if block.stop == block.first + 1 and not (block.before or block.after):
             return [self.case(case)], 0
         batch, indices = self.answers.batch([block], self.cases, self.task)
-        return batch.cases(0), indices.index(case.index)
+        return with_chosen(batch, indices, self.chosen).cases(0), indices.index(case.index)
 
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         covered, index = self.covered(case)

@@ -6,7 +6,7 @@ from math import ceil
 from operator import attrgetter
 
 import numpy as np
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.case_scores import CaseScore
@@ -19,7 +19,7 @@ from goldsuite.model.scored_batch import ScoredBatch
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.task import Task, compared
 from goldsuite.scoring.answers import Answers, CaseSpan, malformed
-from goldsuite.scoring.evidence import Spooled
+from goldsuite.scoring.evidence import Spooled, with_chosen
 from goldsuite.scoring.rules import Pricing, Rules
 from goldsuite.suites.cases import Cases
 
@@ -43,6 +43,8 @@ class Scorer:
         self._scores: list[CaseScore | None] = [None] * len(cases)
         """Each case's, from the last run that had it."""
         self._warnings: dict[int, tuple[str, ...]] = {}
+        self._chosen: dict[int, str] = {}
+        """The golden that costs least, of each case that has alternatives."""
 
     def score(self, answers: Answers) -> SuiteScore:
         """The score of one run. Cases that have no golden are left out."""
@@ -52,6 +54,8 @@ class Scorer:
         size = min(ceil(_BATCH_BYTES / bytes_each), _MOST_BLOCKS)
         blocks = self._changed(answers, last, size)
         for start in range(0, len(blocks), size):
+            if self._cases.alternatives:
+                self._choose(blocks[start : start + size], answers)
             self._score_batch(blocks[start : start + size], answers)
         self._last = answers
         first = answers.blocks[0].first if answers.blocks else 0
@@ -63,7 +67,7 @@ class Scorer:
             answers.name,
             [score for score in self._scores[first:stop] if score],
             self._task,
-            Spooled(self._task, self._cases, answers),
+            Spooled(self._task, self._cases, answers, dict(self._chosen)),
             self._rules.name,
             (*self._cases.warnings, *answers.warnings, *warnings),
             has_golden=self._cases.has_golden,
@@ -105,8 +109,34 @@ class Scorer:
                     changed.append(block)
         return changed
 
+    def _choose(self, blocks: Sequence[CaseSpan], answers: Answers) -> None:
+        """Try each right answer of the cases that have several. Of equals, the first is taken."""
+        cases = self._cases
+        trials = [
+            (block, index, golden)
+            for block in blocks
+            for index in range(block.first, block.stop)
+            if index in cases.alternatives
+            for golden in (cases[index].golden, *(a.golden for a in cases.alternatives[index]))
+        ]
+        if not trials:
+            return
+        batch, indices = answers.batch([block for block, _, _ in trials], cases, self._task)
+        rows = [indices.index(index, batch.bounds[n]) for n, (_, index, _) in enumerate(trials)]
+        goldens = {row: golden for row, (_, _, golden) in zip(rows, trials, strict=True)}
+        batch = batch.with_goldens(goldens)
+        found = _compared(self._task, cases, batch, indices, self._rules.ignore_features)
+        scores = self._priced(found, indices)
+        by_case = defaultdict(list)
+        for row in rows:
+            by_case[scores[row].index].append(row)
+        for index, own in by_case.items():
+            self._chosen[index] = goldens[min(own, key=lambda row: _cost(scores[row]))]
+
     def _score_batch(self, blocks: Sequence[CaseSpan], answers: Answers) -> None:
         batch, indices = answers.batch(blocks, self._cases, self._task)
+        if self._chosen:
+            batch = with_chosen(batch, indices, self._chosen)
         # A task can skip the comparing where all of a batch's outputs are their goldens.
         is_golden = [
             output == batch.goldens[first]
@@ -153,6 +183,11 @@ class Scorer:
         return scores
 
 
+def _cost(score: CaseScore) -> tuple[float, bool, int]:
+    """A snapshot fails on a divergence that has no price, so those count too."""
+    return score.penalty, score.diverges, len(score.divergences)
+
+
 def _compared(
     task: Task, cases: Cases, batch: Batch, indices: Sequence[int | None], ignored: frozenset[str]
 ) -> Comparisons:
@@ -172,8 +207,14 @@ def _compared(
 
 def check_golden(task: Task, cases: Cases, index: int) -> Comparison:
     """What a case costs unanswered. Raises, with its file and line, if its golden is malformed."""
+    case = cases[index]
+    for other in case.alternatives:
+        try:
+            compared(task, [structs.replace(case, golden=other.golden)], None)
+        except InputError as error:
+            raise error.at(other.file, other.line) from None
     try:
-        return compared(task, [cases[index]], None)[0]
+        return compared(task, [case], None)[0]
     except InputError as error:
         raise error.at(*cases.place(index)) from None
 

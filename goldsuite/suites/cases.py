@@ -8,11 +8,13 @@ from hashlib import sha256
 from operator import itemgetter
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from goldsuite.files.disk import shown
 from goldsuite.files.source import Source
-from goldsuite.formats import folders, recognition
+from goldsuite.formats import alternatives, folders, recognition
 from goldsuite.formats.format import Part
-from goldsuite.model.cases import Case, Record, Records
+from goldsuite.model.cases import Alternative, Case, Record, Records
 from goldsuite.model.errors import InputError, counted, some, suggest
 from goldsuite.model.task import Task
 from goldsuite.model.text import TextIds
@@ -44,6 +46,8 @@ class Cases:
         self.contexts: dict[int, str] = {}
         """Of the cases that have one."""
         self.metadata: dict[int, dict[str, str]] = {}
+        self.alternatives: dict[int, tuple[Alternative, ...]] = {}
+        """Of the cases that have several right answers: all but the first."""
         self.goldens = Spool()
         self._files: list[tuple[int, str]] = []
         """Each file, after the first of a run of cases that it holds."""
@@ -56,7 +60,9 @@ class Cases:
         golden = self.goldens.read(index, index + 1)
         context = self.contexts.get(index, "")
         metadata = self.metadata.get(index)
-        return Case(self.ids[index], self.texts[index], self.tags[index], golden, context, metadata)
+        others = self.alternatives.get(index, ())
+        id, text, tags = self.ids[index], self.texts[index], self.tags[index]
+        return Case(id, text, tags, golden, context, metadata, others)
 
     def __iter__(self) -> Iterator[Case]:
         return map(self.__getitem__, range(len(self)))
@@ -66,6 +72,8 @@ class Cases:
             self.contexts[len(self.ids)] = case.context
         if case.metadata:
             self.metadata[len(self.ids)] = case.metadata
+        if case.alternatives:
+            self.alternatives[len(self.ids)] = case.alternatives
         self._enter(file)
         self.ids.append(case.id)
         self.own_ids.append(own_id)
@@ -113,6 +121,9 @@ class Cases:
             texts.update(f"{id}\t{text}{self.contexts.get(index, '')}\n".encode(errors="replace"))
         for chunk in self.goldens.chunks():
             goldens.update(chunk)
+        for index, others in sorted(self.alternatives.items()):
+            for other in others:
+                goldens.update(f"\0{index}\0{other.golden}".encode(errors="replace"))
         return texts.hexdigest(), goldens.hexdigest()
 
     def matching(self, name: str) -> list[int]:
@@ -180,21 +191,54 @@ def read_golden(parts: Sequence[Part], task: Task) -> Cases:
     for part in parts:
         before, file = len(cases), part.source.name
         file_tags = tags_of_file(part.name)
-        for record in in_bulk(part, task):
+        marked: list[tuple[str, Record]] = []
+        for record in _with_alternatives_apart(in_bulk(part, task)):
             if isinstance(record, Records):
                 cases.extend(record, _names(record, naming, task), file_tags, file)
                 continue
             if record.error:
                 raise record.error if record.error.path else record.error.at(file, record.line)
+            if (original := alternatives.original_of(record)) is not None:
+                marked.append((original, record))
+                continue
             id = _name(record, naming, task)
             tags = record.tags + file_tags
             case = Case(id, record.text, tags, record.body, record.context, record.metadata)
             cases.add(case, record.id, file, record.line)
+        if marked:
+            _attach(marked, cases, before, part, task)
         if len(cases) == before:
             raise part.source.error("the golden holds no cases", "Add some, or check the path.")
         cases.skip(part.skipped, "golden")
     cases.warnings += _unscored(parts)
     return cases
+
+
+def _with_alternatives_apart(found: Iterable[Record | Records]) -> Iterator[Record | Records]:
+    for run in found:
+        if isinstance(run, Records) and alternatives.may_hold(run):
+            yield from run.one_by_one()
+        else:
+            yield run
+
+
+def _attach(
+    marked: Sequence[tuple[str, Record]], cases: Cases, first: int, part: Part, task: Task
+) -> None:
+    """Give a file's alternatives to its cases, which start at `first`. Each follows its mark."""
+    indices = {id: index for index, id in enumerate(cases.ids[first:], first)}
+    for original, record in marked:
+        index = indices.get(_in_folder(part, original) or "", indices.get(original))
+        if index is None:
+            cause = f"this is an alternative of {original!r}, and the file has no such case"
+            cure = "Give the id of a case in this file, as reports show it, or remove the record."
+            raise part.source.error(cause, cure, record.line)
+        if task.inputs.identity(record.text) != task.inputs.identity(cases.texts[index]):
+            cause = f"this alternative has another text than the case {original!r}"
+            cure = f"Give it the case's text, or remove `{alternatives.KEY}` to make it a case."
+            raise part.source.error(cause, cure, record.line)
+        other = Alternative(alternatives.unmarked(record.body), part.source.name, record.line)
+        cases.alternatives[index] = (*cases.alternatives.get(index, ()), other)
 
 
 def knowing(task: Task, parts: Sequence[Part], golden: Cases) -> Task:
@@ -205,7 +249,10 @@ def knowing(task: Task, parts: Sequence[Part], golden: Cases) -> Task:
 def _unscored(parts: Sequence[Part]) -> list[str]:
     """One warning for all that the golden holds and nothing scores, or none."""
     found = [
-        (part.source.name, what) for part in parts for what in part.format.unscored(part.source)
+        (part.source.name, what)
+        for part in parts
+        for what in part.format.unscored(part.source)
+        if not what.endswith(repr(alternatives.KEY))
     ]
     if not found:
         return []
@@ -261,7 +308,8 @@ def _inputs(source: Source, name: str, task: Task) -> Iterator[Record]:
         None if source.path.suffix.lower() == ".txt" else recognition.recognise(source, task.name)
     )
     if format and format.task == task.name:
-        return (record for _, record in records([Part(source, format, name)], task))
+        found = records([Part(source, format.for_inputs(), name)], task)
+        return (record for _, record in found if alternatives.original_of(record) is None)
     lines = ((number, line) for number, line in source.lines() if line.strip())
     return (Record(None, line if task.exact_text else line.strip(), "", n) for n, line in lines)
 
@@ -292,7 +340,7 @@ def from_corpus(inputs: Iterable[tuple[str, Record]], golden: Cases | None, task
         if golden is not None and (j := paired.get(index)) is not None:
             known = golden[j]
             tags = tuple(dict.fromkeys(known.tags + record.tags))
-            case = Case(known.id, record.text, tags, known.golden, known.context, known.metadata)
+            case = replace(known, text=record.text, tags=tags)
             cases.add(case, golden.own_ids[j], *golden.place(j))
             continue
         body = record.body if golden is None else ""

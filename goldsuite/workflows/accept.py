@@ -145,7 +145,7 @@ def _check_shown(named: Sequence[tuple[Outputs, Sequence[int]]], shown: str, ver
     for outputs, indices in named:
         for index in indices:
             if not outputs.unanswered(index):
-                case = outputs.suite.cases[index]
+                case = outputs.case(index)
                 found.append((case.id, case.golden, outputs.answers.output(outputs.blocks[index])))
     if digest(found) != shown:
         raise InputError(

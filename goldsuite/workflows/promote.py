@@ -76,7 +76,7 @@ def _right(
         works = score.status is Status.ANSWERED and not (score.penalty or there[index].penalty)
         # Beside other neighbours, a case that the system merged would be parsed another way.
         if works and not score.unstable and not outputs.is_merged(index):
-            case, id = origin.cases[index], outputs.own_id(index)
+            case, id = outputs.case(index), outputs.own_id(index)
             record = Record(id, case.text, case.golden, 1, case.tags, context=case.context)
             output, starred = outputs.output(index), outputs.is_starred(index)
             changes.append(CaseChange(case, output, added=record, file=name, starred=starred))

@@ -17,6 +17,7 @@ from goldsuite.goldens.golden import commit
 from goldsuite.goldens.outputs import Outputs, recorded
 from goldsuite.goldens.patching import CaseChange, Patch
 from goldsuite.goldens.waive import waived
+from goldsuite.model.abilities import UngradedItem
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError
 from goldsuite.model.progress import SILENT, Progress
@@ -26,9 +27,6 @@ from goldsuite.scoring.suites import open_suites
 from goldsuite.store import transaction
 from goldsuite.store.versions import Store
 from goldsuite.suites.config import Project, Waiver
-from goldsuite.tasks.search import grading
-from goldsuite.tasks.search.queries import Hit
-from goldsuite.tasks.search.task import SearchTask
 
 SKIPPED = "skipped"
 WAIVED = "waived"
@@ -99,7 +97,7 @@ class Changed:
 
     @property
     def case(self) -> Case:
-        return self.outputs.suite.cases[self.index]
+        return self.outputs.case(self.index)
 
     @property
     def is_new(self) -> bool:
@@ -111,16 +109,14 @@ class Changed:
         found = ((side, side.scores[self.index]) for side in sides)
         return [side.score.only([case]) for side, case in found if case.status.ran]
 
-    def unjudged(self) -> list[tuple[int, Hit]]:
-        """In a search suite with judgements, the hits that had no grade when the review began."""
-        task = self.outputs.suite.task
-        if not (isinstance(task, SearchTask) and task.is_judged):
+    def ungraded(self) -> Sequence[UngradedItem]:
+        """In a task that grades, the output's items that had no grade when the review began."""
+        grading = self.outputs.suite.task.grading
+        if grading is None or self.outputs.unanswered(self.index):
             return []
-        if self.outputs.unanswered(self.index):
-            return []
-        return grading.unjudged(self.case, self.outputs.output(self.index))
+        return grading.ungraded(self.case, self.outputs.output(self.index))
 
-    def graded(self, record: str, grade: int) -> FileChange:
+    def graded(self, item: str, grade: int) -> FileChange:
         """The file that judges the case, or else the golden's first, with one more judgement."""
         cases = self.outputs.suite.cases
         golden = self.outputs.golden()
@@ -128,7 +124,10 @@ class Changed:
             raise changed_meanwhile(golden.path)
         file = cases.place(self.index)[0]
         part = next((part for part in golden.parts if part.source.name == file), golden.parts[0])
-        return grading.graded(part, self.case, set(cases.own_ids), record, grade)
+        grading = self.outputs.suite.task.grading
+        assert grading
+        change: FileChange = grading.graded(part, self.case, set(cases.own_ids), item, grade)
+        return change
 
     def likeness(self) -> Hashable:
         name = self.outputs.suite.name
@@ -176,20 +175,19 @@ class SuiteReview(Review):
         self.rejected_before = len(found) - len(self.cases)
         super().__init__(project, [changed.likeness() for changed in self.cases])
         self._grades: dict[int, tuple[int, str]] = {}
-        """The place and record of each grade, by its step in the history."""
+        """The place and item of each grade, by its step in the history."""
 
-    def unjudged(self, place: int) -> list[tuple[int, Hit]]:
-        """The case's hits that still have no grade, each after its rank."""
+    def ungraded(self, place: int) -> list[UngradedItem]:
+        """The case's items that still have no grade."""
         done = set(self._grades.values())
-        hits = self.cases[place].unjudged()
-        return [(rank, hit) for rank, hit in hits if (place, hit["id"]) not in done]
+        return [item for item in self.cases[place].ungraded() if (place, item.id) not in done]
 
     def grade(self, place: int, grade: int) -> None:
-        """Judge the first of the case's unjudged hits. The last one settles the case."""
-        (_, hit), *rest = self.unjudged(place)
-        change = self.cases[place].graded(hit["id"], grade)
+        """Judge the first of the case's ungraded items. The last one settles the case."""
+        item, *rest = self.ungraded(place)
+        change = self.cases[place].graded(item.id, grade)
         self._settle({} if rest else {place: GRADED}, [change])
-        self._grades[len(self._history)] = place, hit["id"]
+        self._grades[len(self._history)] = place, item.id
 
     def undo(self) -> int:
         step = len(self._history)
@@ -271,7 +269,7 @@ def _changed(outputs: Outputs, baseline: Outputs | None) -> Iterator[Changed]:
                 old = baseline.scores[index]
                 wanted = old.status is not score.status or old.divergences != score.divergences
         changed = Changed(outputs, index, baseline)
-        if (wanted and id not in outputs.waived) or changed.unjudged():
+        if (wanted and id not in outputs.waived) or changed.ungraded():
             yield changed
 
 

@@ -16,11 +16,7 @@ from goldsuite.reports import text
 from goldsuite.reports.document.blocks import Drawings, Heading
 from goldsuite.reports.document.outline import outline
 from goldsuite.reports.style import Style
-from goldsuite.tasks.search import listings
-from goldsuite.tasks.search.task import SearchTask
 from goldsuite.workflows.review import SuiteReview
-
-_GRADES = "01234"
 
 
 class SuiteDesk(Desk):
@@ -42,11 +38,11 @@ class SuiteDesk(Desk):
         changed = self.review.cases[place]
         if changed.outputs.can_widen and not changed.is_new:
             actions = {"a": actions["a"], "+": ("allow too", self._allow)} | actions
-        if not isinstance(changed.outputs.suite.task, SearchTask):
+        if not (grading := changed.outputs.suite.task.grading):
             return actions
-        grades = _GRADES if self.review.unjudged(place) else ""
-        grading = {key: ("grade", partial(self._grade, int(key))) for key in grades}
-        return grading | {key: actions[key] for key in "rsw"}
+        grades = grading.grades if self.review.ungraded(place) else ""
+        keys = {key: ("grade", partial(self._grade, int(key))) for key in grades}
+        return keys | {key: actions[key] for key in "rsw"}
 
     def title(self, place: int) -> str:
         changed = self.review.cases[place]
@@ -54,25 +50,25 @@ class SuiteDesk(Desk):
         return f"{suite.name} ({suite.settings.mode}): case {changed.case.id}"
 
     def page(self, place: int) -> list[str]:
-        if not (hits := self.review.unjudged(place)):
-            return self._comparison(place)
         changed = self.review.cases[place]
-        rank, hit = hits[0]
-        details = (f"{key}: {listings.text(hit, key)}" for key in hit if key != "id")
+        grading, items = changed.outputs.suite.task.grading, self.review.ungraded(place)
+        if not (grading and items):
+            return self._comparison(place)
+        item = items[0]
         return [
             self.tinted(changed.case.text, STRONG),
             "",
-            self.tinted(f"Hit {rank}, {hit['id']}, is unjudged ({len(hits)} to go).", NOTE),
-            *map(printable, details),
-            "0 is not relevant; from 1 up, higher is better.",
+            self.tinted(f"{item.place}, {item.id}, is unjudged ({len(items)} to go).", NOTE),
+            *map(printable, item.details),
+            grading.scale,
             "",
             *([] if changed.is_new else self._comparison(place)),
         ]
 
     def _grade(self, grade: int, places: Sequence[int]) -> str:
-        _, hit = self.review.unjudged(places[0])[0]
+        item = self.review.ungraded(places[0])[0]
         self.review.grade(places[0], grade)
-        return f"Gave {hit['id']} the grade {grade}."
+        return f"Gave {item.id} the grade {grade}."
 
     def _comparison(self, place: int) -> list[str]:
         changed = self.review.cases[place]

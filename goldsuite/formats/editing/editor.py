@@ -46,7 +46,7 @@ class Editor(ABC):
     boundary: ClassVar[re.Pattern[bytes] | None] = None
     """After a match of this, a file may be cut into two that are read and edited on their own."""
     can_widen: ClassVar[bool] = False
-    """Whether a record can allow several answers, and so has `widen`."""
+    """Whether one record can allow several answers, and so has `widen`."""
 
     def __init__(self, part: Part, texts: Mapping[str, str], records: Sequence[Record]) -> None:
         self.part, self.texts, self.records = part, texts, records

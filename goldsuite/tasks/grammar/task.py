@@ -16,6 +16,7 @@ from goldsuite.model.abilities import (
     TaskOutputs,
     TaskWording,
 )
+from goldsuite.model.ambiguity import Ambiguity
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
@@ -42,8 +43,7 @@ class GrammarTask(Task):
             NO_OUTPUT: Kind("sentence"),
         }
     )
-    # No metric needs `readings`, but with it a diff lists the sentences whose readings changed.
-    counts = ("good", "accepted", "starred", "refused", "readings")
+    counts = ("good", "accepted", "starred", "refused", "readings", "counted")
     option_names = tuple(Patterns.model_fields)
     patterns: Patterns = field(default_factory=Patterns)
 
@@ -96,6 +96,7 @@ class GrammarTask(Task):
         else:
             counts = {"starred": 1, "refused": int(not test.is_accepted)}
         counts["readings"] = test.readings or 0
+        counts["counted"] = int(bool(test.readings))
         kind = self._kind(gold, test)
         divergences = [Divergence(kind, "", gold.in_words, test.in_words)] if kind else []
         notes = tuple(self._notes(gold, test))
@@ -122,6 +123,7 @@ class GrammarTask(Task):
         return {
             "Coverage": F1.of(counts["accepted"], counts["good"], counts["good"]),
             "Rejection": F1.of(counts["refused"], counts["starred"], counts["starred"]),
+            "Ambiguity": Ambiguity.of(counts["readings"], counts["counted"]),
         }
 
     def figures(
@@ -161,6 +163,7 @@ def _glossary() -> dict[str, str]:
     return {
         "Coverage": "good sentences that are accepted",
         "Rejection": "starred sentences that are rejected",
+        "Ambiguity": "the mean number of readings of a sentence that has any",
         "rejected": "a good sentence has no reading",
         "overgenerated": "a starred sentence has a reading",
     }

@@ -46,7 +46,7 @@ class SentencesFormat(Format):
             elif _is_sentence(line):
                 tags = heading.tags or tags
                 lines = [above, line] if DETAIL.fullmatch(above) else [line]
-                yield _record(heading.id, lines, number, tags)
+                yield _record(heading, lines, number, tags)
                 heading = RecordComments()
             else:
                 heading.read(line)
@@ -89,9 +89,10 @@ def _first_sentences(source: Source) -> list[str]:
     return list(filter(_is_sentence, map(str.strip, source.head.split("\n"))))
 
 
-def _record(id: str | None, lines: list[str], last: int, tags: tuple[str, ...]) -> Record:
+def _record(heading: RecordComments, lines: list[str], last: int, tags: tuple[str, ...]) -> Record:
     body = "\n".join(lines) + "\n"
-    record = Record(id, Judgement.of(body).text, body, last + 1 - len(lines), tags)
+    record = Record(heading.id, Judgement.of(body).text, body, last + 1 - len(lines), tags)
+    record.metadata = heading.metadata
     if not record.text:
         cause = f"{lines[-1]!r} has no sentence after it"
         record.error = InputError(cause, "Add the sentence, or remove the line.", line=len(lines))
