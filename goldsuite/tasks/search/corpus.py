@@ -12,7 +12,7 @@ from goldsuite.files.source import Source
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, one_line
-from goldsuite.tasks.search import catalogue, drawing
+from goldsuite.tasks.search import catalogue, drawing, ids
 from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Hit, values
 
@@ -63,18 +63,18 @@ class QueryCorpus:
 
     def _listed(self, path: Path) -> Iterator[Record]:
         """One query a line. In a folder, each file's name is a tag."""
-        ids: set[str] = set()
+        used: set[str] = set()
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             steps = file.relative_to(path).parts
             if file.is_dir() or any(step.startswith(".") for step in steps):
                 continue
             with catalogue.opened(file, self.encoding) as source:
                 for query in _queries(source):
-                    if query.id in ids:
+                    if query.id in used:
                         cause = f"the id {query.id!r} is used again"
                         raise source.error(cause, "Give each query its own.", query.line)
                     if query.id:
-                        ids.add(query.id)
+                        used.add(query.id)
                     query.tags = (file.stem,) if steps else ()
                     yield query
 
@@ -86,12 +86,13 @@ def _queries(source: Source) -> Iterator[Record]:
     has_ids = 2 * with_ids >= len(lines)
     if lines and _HEADER.fullmatch(lines[0][1]):
         del lines[0]
-    for number, line in lines:
-        named = _WITH_ID.match(line) if has_ids else None
+    matches = [_WITH_ID.match(line) if has_ids else None for _, line in lines]
+    names = ids.restored([named[1] for named in matches if named])
+    for (number, line), named in zip(lines, matches, strict=True):
         text = composed(one_line(named[2] if named else line))
         if not text:
             raise source.error("the query has no text", "Write its id, a tab and its text.", number)
-        yield Record(named[1] if named else None, text, "", number)
+        yield Record(names[named[1]] if named else None, text, "", number)
 
 
 def _unquoted(line: str) -> str:

@@ -4,21 +4,28 @@ from collections.abc import Collection, Iterable, Sequence
 
 from goldsuite.files.source import Source
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
-from goldsuite.formats.editing.splices import Splice, line_starts
+from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
 from goldsuite.formats.format import Part
+from goldsuite.model.abilities import UngradedItem
 from goldsuite.model.cases import Case
-from goldsuite.tasks.search import relevance, transcript
+from goldsuite.tasks.search import listings, relevance, transcript
 from goldsuite.tasks.search.formats.base import JudgementFormat, JudgementRow
 from goldsuite.tasks.search.queries import Hit
 
 
-def unjudged(case: Case, output: str) -> list[tuple[int, Hit]]:
-    """The first hits that have no grade, each after its rank."""
+def unjudged(case: Case, output: str) -> list[UngradedItem]:
+    """The first hits that have no grade."""
     judged = relevance.judged_in(case.golden)
-    grades = judged.grades if judged else {}
-    hits = transcript.read(output).ranking().hits[: relevance.CUT]
-    return [(rank, hit) for rank, hit in enumerate(hits, 1) if hit["id"] not in grades]
+    ranking = transcript.read(output).ranking()
+    grades = judged.grades_for(ranking.ids) if judged else {}
+    hits = ranking.hits[: relevance.CUT]
+    return [_item(rank, hit) for rank, hit in enumerate(hits, 1) if hit["id"] not in grades]
+
+
+def _item(rank: int, hit: Hit) -> UngradedItem:
+    details = [f"{key}: {listings.text(hit, key)}" for key in hit if key != "id"]
+    return UngradedItem(hit["id"], f"Hit {rank}", details)
 
 
 def graded(
@@ -37,8 +44,8 @@ def graded(
     new = _row_before(case, rows, ids)._replace(record=record, grade=str(grade))
     if any((row.query, row.record) == (new.query, record) for row in rows):
         raise changed_meanwhile(path)
-    place = line_starts(text.plain)[new.line]
-    change = text.change([Splice(place, place, format.spelled(text.source, new) + "\n")])
+    place, added = format.insertion(text.source, text.plain, new)
+    change = text.change([Splice(place, place, added)])
     after = Source(path, part.source.encoding, change.after)
     if _meaning(format.rows(after)) != _meaning([*rows, new]):
         cause = f"the file cannot hold the record {record!r} for {new.query!r}"

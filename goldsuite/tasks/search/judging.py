@@ -1,7 +1,5 @@
 """A case's judgements at work: beside its catalogue record, and on its recorded ranking."""
 
-from collections.abc import Mapping
-
 import msgspec
 
 from goldsuite.model.cases import Case
@@ -10,7 +8,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.task import Unrecorded
 from goldsuite.tasks.search.queries import Hit
 from goldsuite.tasks.search.rates import QueryFacts
-from goldsuite.tasks.search.relevance import CUT, DEPTH, KIND, NDCG, judged_in, measures
+from goldsuite.tasks.search.relevance import CUT, DEPTH, KIND, NDCG, Judged, judged_in, measures
 from goldsuite.tasks.search.transcript import Transcript
 
 
@@ -26,11 +24,10 @@ def item_of(case: Case) -> Hit | None:
     return msgspec.json.decode(line) if line else None
 
 
-def add(
-    comparison: Comparison, facts: QueryFacts, recorded: Transcript, grades: Mapping[str, int]
-) -> None:
+def add(comparison: Comparison, facts: QueryFacts, recorded: Transcript, judged: Judged) -> None:
     """Add to a comparison, and to its facts, what the judgements say of the ranking."""
     ranking = recorded.ranking()
+    grades = judged.grades_for(ranking.ids)
     is_cut_short = len(ranking.hits) == ranking.limit < DEPTH and not recorded.is_from_file
     if is_cut_short and ranking.limit < CUT:
         raise Unrecorded(f"recorded with only {ranking.limit} hits a query")

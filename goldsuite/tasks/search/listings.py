@@ -39,7 +39,7 @@ def of_grades(query: str, grades: Mapping[str, int]) -> Listings:
 
 def of_ranking(reply: Reply, judged: relevance.Judged | None, options: SearchOptions) -> Listing:
     """The first hits, each with its grade."""
-    grades = judged.grades if judged else {}
+    grades = judged.grades_for(reply.ids) if judged else {}
     entries = []
     for hit in reply.hits[: max(options.window, relevance.CUT)]:
         grade = f"grade {grades[hit['id']]}" if hit["id"] in grades else "unjudged"

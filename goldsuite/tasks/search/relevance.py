@@ -6,6 +6,7 @@ from math import log2
 import msgspec
 
 from goldsuite.model.metrics import Mean, Metric
+from goldsuite.tasks.search import ids
 
 KIND = "relevance"
 CUT = 10
@@ -32,6 +33,17 @@ class Judged(msgspec.Struct, frozen=True, omit_defaults=True):
     """As the golden names it."""
     lacks_text: bool = False
     """The golden gives only the query's id."""
+
+    def grades_for(self, hits: Sequence[str]) -> dict[str, int]:
+        """The grades, under the hits' ids where only one side has `7` saved as `7.0`."""
+        if "." not in "".join((*hits, *self.grades)):
+            return self.grades
+        unjudged = {ids.whole(id): id for id in reversed(hits) if id not in self.grades}
+        found = set(hits)
+        return {
+            id if id in found else unjudged.pop(ids.whole(id), id): grade
+            for id, grade in self.grades.items()
+        }
 
     def line(self) -> str:
         """As `judged_in` finds them."""

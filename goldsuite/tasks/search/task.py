@@ -15,6 +15,7 @@ from goldsuite import plugins
 from goldsuite.model.abilities import (
     Shortfall,
     TaskChecks,
+    TaskGrading,
     TaskInputs,
     TaskOutputs,
     TaskWording,
@@ -40,6 +41,7 @@ from goldsuite.tasks.search import (
 from goldsuite.tasks.search.corpus import QueryCorpus
 from goldsuite.tasks.search.formats.base import JudgementFormat
 from goldsuite.tasks.search.function import as_engine
+from goldsuite.tasks.search.grading import graded, unjudged
 from goldsuite.tasks.search.movement import HitMovement
 from goldsuite.tasks.search.options import SearchOptions
 from goldsuite.tasks.search.queries import Engine, Hit, Malformed, Query, Reply, Unavailable
@@ -228,6 +230,12 @@ class SearchTask(Task):
     def checks(self) -> TaskChecks:
         return TaskChecks(shortfalls=self._shortfalls, limit_names=("min_overlap",))
 
+    @cached_property
+    def grading(self) -> TaskGrading:
+        ungraded = unjudged if self.is_judged else lambda case, output: []
+        scale = "0 is not relevant; from 1 up, higher is better."
+        return TaskGrading(ungraded, graded, "01234", scale)
+
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
@@ -244,7 +252,7 @@ class SearchTask(Task):
         facts = QueryFacts(states, hits, missed)
         comparison = Comparison(divergences, facts.counts(), _sides, facts, empty=not hits)
         if judged := relevance.judged_in(cases[0].golden):
-            judging.add(comparison, facts, recorded, judged.grades)
+            judging.add(comparison, facts, recorded, judged)
         else:
             comparison.untested = all(state == "skipped" for state in states.values())
         if recorded.is_from_file and self.relations:

@@ -112,7 +112,7 @@ def test_a_live_run_on_cranfield_converts_to_a_run_that_trec_eval_agrees_on(fold
 def test_random_runs_score_as_in_trec_eval(folder):
     chance = random.Random(1)
     records = [*map(str, range(140)), "é", "Z", "d-1"]
-    # Some scores differ only beyond single precision.
+    # Some scores differ only beyond single precision, and trec_eval 10 tells them apart.
     levels = [-1.5, 0, 1, 1 + 1e-9, 1.001, 2, 1e30, 16777216, 16777217]
     grades = {}
     scores = {}
@@ -125,7 +125,12 @@ def test_random_runs_score_as_in_trec_eval(folder):
     chance.shuffle(lines)
     suite = scored(folder, qrels_of(grades), "".join(lines))
     floored = {q: {id: max(n, 0) for id, n in own.items()} for q, own in grades.items()}
-    official = pytrec_eval.RelevanceEvaluator(floored, MEASURES.values()).evaluate(scores)
+    # pytrec_eval still holds single precision, so it gets small numbers in the same order.
+    spaced = {
+        query: {id: sorted(own.values()).index(score) for id, score in own.items()}
+        for query, own in scores.items()
+    }
+    official = pytrec_eval.RelevanceEvaluator(floored, MEASURES.values()).evaluate(spaced)
     assert len(suite.cases) == 300
     for case in suite.cases:
         wanted = {name.lower(): official[case.id][measure] for name, measure in MEASURES.items()}

@@ -27,9 +27,10 @@ _CREDITS_A_SEARCH = 10
 
 class OpenAlex(Preset):
     address = "https://api.openalex.org"
-    page = 200
+    page = 100
     reach = 10_000
     rate = 10
+    too_fast = 403
     credential = Credential("api_key")
 
     @cached_property

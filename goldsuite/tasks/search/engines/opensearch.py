@@ -13,6 +13,7 @@ from goldsuite.tasks.search.engines.preset import (
     at,
     flat,
     listed,
+    number,
     parsed,
     plain,
 )
@@ -21,6 +22,8 @@ from goldsuite.tasks.search.queries import Query, Unavailable, Value
 _QUERY_STRING = re.compile(r'[-+=&|!(){}\[\]^"~*?:\\/]')
 _SIMPLE_QUERY_STRING = re.compile(r'[-+|"*()~\\]')
 _PATTERNS = {"wildcard": re.compile(r"[*?\\]"), "regexp": re.compile(r"[^\w\s]")}
+_WINDOWED = ("rrf", "linear", "text_similarity_reranker", "rule")
+_USUAL_WINDOW = 10
 
 
 def _escaped(text: str, place: templates.Place) -> str:
@@ -63,6 +66,18 @@ class OpenSearch(Preset):
             filters = [*templates.items(body.get("post_filter")), *self._edit_rules(query)]
             body["post_filter"] = {"bool": {"filter": filters}}
         return self._search(body, offset, size)
+
+    def most_hits(self, body: dict[str, Any]) -> int | None:
+        """Elasticsearch's window stays as it is, since a wider one would rank otherwise."""
+        ranker = body.get("retriever") or body.get("rank")
+        for kind, settings in ranker.items() if isinstance(ranker, dict) else ():
+            windows = [at(settings, "rank_window_size"), at(settings, "window_size")]
+            windows += (at(one, "window_size") for one in templates.items(at(settings, "rescore")))
+            if sizes := [int(size) for size in map(number, windows) if size]:
+                return min(sizes)
+            if kind in _WINDOWED:
+                return _USUAL_WINDOW
+        return None
 
     def _search(self, body: dict[str, Any], offset: int, size: int) -> Request:
         return Request(f"/{self.index}/_search", body=body | {"from": offset, "size": size})

@@ -85,6 +85,8 @@ class Preset(ABC):
     """Which of `index`, `id_field`, `text_fields`, `filter_fields` and `body` apply."""
     past_the_end: ClassVar[int | None] = None
     """The status for a page beyond the last, where that is not an empty page."""
+    too_fast: ClassVar[int | None] = None
+    """The status for too many requests a second, where that is not 429."""
 
     def __init__(self, settings: IndexSettings) -> None:
         self.settings = settings
@@ -101,6 +103,10 @@ class Preset(ABC):
     def own_request(self, body: dict[str, Any], query: Query, offset: int, size: int) -> Request:
         """The same with the user's `body`, for a preset that takes one."""
         raise NotImplementedError
+
+    def most_hits(self, body: dict[str, Any]) -> int | None:
+        """How many hits the user's `body` ranks, where the service refuses to be asked for more."""
+        return None
 
     @abstractmethod
     def records(self, reply: str) -> Iterator[Record]:

@@ -15,12 +15,13 @@ def looks_like(source: Source, shape: re.Pattern[str]) -> bool:
     return bool(fitting) and (fitting[0] or 2 * sum(fitting) >= len(fitting))
 
 
-def rows(source: Source, layout: str) -> Iterator[tuple[int, list[str]]]:
+def rows(source: Source, layout: str, or_more: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and columns, which must be as many as `layout` names."""
     wanted = len(layout.split())
     for number, line in source.lines():
         if _is_data(line):
-            if len(columns := line.split()) != wanted:
+            columns = line.split()
+            if len(columns) < wanted or (len(columns) > wanted and not or_more):
                 cause = f"the line should have {wanted} columns, and has {len(columns)}"
                 raise source.error(cause, f"Write `{layout}`, with no space in an id.", number)
             yield number, columns

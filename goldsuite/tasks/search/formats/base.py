@@ -1,16 +1,17 @@
 """What the formats of judgements share: rows become one record a query, and one can be added."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from goldsuite.files.source import Source
+from goldsuite.formats.editing.splices import line_starts
 from goldsuite.formats.format import Format
 from goldsuite.model.cases import Record
+from goldsuite.tasks.search import ids
+from goldsuite.tasks.search.formats._rows import WHOLE_NUMBER
+from goldsuite.tasks.search.formats._runs import judgements_as_answers
 from goldsuite.tasks.search.relevance import Judged
-
-WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:\.0*)?")
 
 
 class JudgementRow(NamedTuple):
@@ -35,12 +36,11 @@ class JudgementFormat(Format):
         """Raises `InputError` at a line that has another shape."""
 
     @abstractmethod
-    def spelled(self, source: Source, row: JudgementRow) -> str:
-        """A further judgement, in the style of the line that it names, without a line end."""
+    def insertion(self, source: Source, text: str, row: JudgementRow) -> tuple[int, str]:
+        """Where in the file's text a further judgement goes, and how it is written there."""
 
     def check_answers(self, source: Source) -> None:
-        cure = "Give the judgements as the golden, and a TREC run or a version as the answers."
-        raise source.error(f"the file holds judgements ({self.name}), not hits", cure)
+        raise judgements_as_answers(source)
 
     def read(self, source: Source) -> Iterator[Record]:
         firsts: dict[str, JudgementRow] = {}
@@ -52,10 +52,22 @@ class JudgementFormat(Format):
             if earlier != grade:
                 cause = f"{row.record!r} has the grades {earlier} and {grade} for {row.query!r}"
                 raise source.error(cause, "Keep one line for each query and record.", row.line)
+        names = ids.restored(firsts)
         for query, first in firsts.items():
             judged = Judged(dict(sorted(grades[query].items())), query, not first.text)
-            id = None if " " in query else query
+            id = None if " " in query else names[query]
             yield Record(id, first.text or query, judged.line(), first.line)
+
+
+class JudgementLines(JudgementFormat):
+    """A file with a line for each judgement."""
+
+    @abstractmethod
+    def spelled(self, source: Source, row: JudgementRow) -> str:
+        """A further judgement, in the style of the line that it names, without a line end."""
+
+    def insertion(self, source: Source, text: str, row: JudgementRow) -> tuple[int, str]:
+        return line_starts(text)[row.line], self.spelled(source, row) + "\n"
 
 
 def _grade(source: Source, row: JudgementRow) -> int:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from goldsuite.files.source import Source
 from goldsuite.formats.format import Unwritable
 from goldsuite.tasks.search.formats import _columns
-from goldsuite.tasks.search.formats.base import JudgementFormat, JudgementRow
+from goldsuite.tasks.search.formats.base import JudgementLines, JudgementRow
 
 # Two tabs make a table of three columns, whose query may have two words.
 _SHAPE = re.compile(r"(?![^\t]*\t[^\t]*\t[^\t]*$)\S+\s+(?:[Qq]?0\s+\S+\s+\S+|[\d.]+\s+\S+\s+-?\d+)")
 
 
-class Qrels(JudgementFormat):
+class Qrels(JudgementLines):
     """The second column is not read, as in trec_eval."""
 
     name = "qrels"

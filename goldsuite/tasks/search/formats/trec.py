@@ -1,46 +1,41 @@
 """TREC's run files: `query Q0 record rank score name`, a line for each hit."""
 
 import re
-from array import array
 from collections.abc import Iterator, Sequence
-from math import isnan
 
 from goldsuite.files.source import Source
-from goldsuite.formats.format import Format, Unwritable, Written
+from goldsuite.formats.format import Unwritable, Written
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.search import transcript
 from goldsuite.tasks.search.formats import _columns
+from goldsuite.tasks.search.formats._rows import NUMBER
+from goldsuite.tasks.search.formats._runs import HitRow, RunFormat
 
 _LAYOUT = "query Q0 record rank score name"
 _SHAPE = re.compile(r"\S+\s+(?:[Qq]0(?:\s+\S+){3,}|\d+\s+\S+\s+\d+\s+[\d.eE+-]+\s+\S+)")
+_LONGER = re.compile(r"\S+\s+\d+\s+\S+\s+\d+\s+[\d.eE+-]+\s+\S.*")
 
 
-class TrecRun(Format):
-    """Hits are in trec_eval's order: by score, then by id, both descending. Ranks are not read."""
+class TrecRun(RunFormat):
+    """As in trec_eval, ranks are not read, nor is anything after the sixth field."""
 
     name = "trec"
-    task = "search"
     suffixes = (".run", ".trec")
 
     def recognises(self, source: Source) -> bool:
         return _columns.looks_like(source, _SHAPE)
 
-    def read(self, source: Source) -> Iterator[Record]:
-        firsts: dict[str, int] = {}
-        scores: dict[str, dict[str, float]] = {}
-        for line, (query, _, record, _, score, _) in _columns.rows(source, _LAYOUT):
-            firsts.setdefault(query, line)
-            hits = scores.setdefault(query, {})
-            if record in hits:
-                cause = f"{record!r} is listed again for the query {query!r}"
-                raise source.error(cause, "Keep one line for each query and record.", line)
-            hits[record] = _score(source, score, line)
-        for query, hits in scores.items():
-            # trec_eval holds scores in single precision, so close ones tie.
-            order = sorted(zip(array("f", hits.values()), hits, strict=True), reverse=True)
-            body = transcript.write(transcript.of_ranking(query, [id for _, id in order]))
-            yield Record(query, query, body, firsts[query])
+    def is_plausible(self, source: Source) -> bool:
+        return _columns.looks_like(source, _LONGER)
+
+    def hits(self, source: Source) -> Iterator[HitRow]:
+        for line, columns in _columns.rows(source, _LAYOUT, or_more=True):
+            query, _, record, rank, score, _, *further = columns
+            if further and not NUMBER.fullmatch(rank):  # A space in an id has shifted the rest.
+                cause = f"the line has {len(columns)} columns, and {rank[:40]!r} for its rank"
+                raise source.error(cause, f"Write `{_LAYOUT}`, with no space in an id.", line)
+            yield HitRow(line, query, record, score)
 
     def write(self, records: Sequence[Record]) -> Written:
         lines: list[str] = []
@@ -53,16 +48,6 @@ class TrecRun(Format):
             lines += own
             empty += not own
         return Written({"": "".join(lines).encode()}, {"an empty answer": empty} if empty else {})
-
-
-def _score(source: Source, written: str, line: int) -> float:
-    try:
-        if not isnan(score := float(written)):
-            return score
-    except ValueError:
-        pass
-    cause = f"the score {written[:40]!r} is not a number"
-    raise source.error(cause, f"Write `{_LAYOUT}`, with a score such as 12.5.", line)
 
 
 def _lines(record: Record) -> list[str]:

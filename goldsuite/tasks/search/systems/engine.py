@@ -38,6 +38,7 @@ REJECTED = (400, 413, 414, 422)
 _DENIED = (401, 402, 403, 404)
 _MOST_DENIALS = 3
 _PAUSE = 0.25
+_RATE_PAUSE = 1.0
 _OWN_INDEX = ("index", "id_field", "text_fields", "filter_fields", "body")
 
 
@@ -105,12 +106,14 @@ class EngineSystem(WebSystem):
         return self.task.put(case, partial(self._search, client, preset))
 
     def _search(self, client: "Client", preset: Preset, query: Query, limit: int) -> Reply:
+        body = self.secrets.fill(self.settings.body)
+        wanted = min(limit, (body and preset.most_hits(body)) or limit)
         try:
-            shown = self._shown(preset, query, min(limit, preset.page))
+            shown = self._shown(preset, query, min(wanted, preset.page))
         except Inexpressible as reason:
             return Reply(query, limit, unsent=str(reason))
         try:
-            hits = self._hits(client, preset, query, limit)
+            hits = self._hits(client, preset, query, wanted)
         except Denied as denial:
             self._denials.append(str(denial))
             raise
@@ -164,6 +167,10 @@ class EngineSystem(WebSystem):
                 reason = "the service sent an empty page of a list that has more"
             except Denied:
                 raise
+            except BadStatus as failure:
+                if failure.status != preset.too_fast or attempt == self.settings.retries:
+                    raise
+                client.pace.pause(_RATE_PAUSE if failure.wait is None else failure.wait)
             except Dropped as failure:
                 raise Unavailable(failure.reason) from None
             except (TimedOut, Unavailable) as failure:

@@ -124,3 +124,25 @@ def test_a_body_that_cannot_work_is_refused(settings, says):
     system = {"engine": "solr", "url": "http://127.0.0.1", "index": "papers", **settings}
     with pytest.raises(ValidationError, match=says):
         EngineSettings.model_validate({key: value for key, value in system.items() if value})
+
+
+@pytest.mark.parametrize(
+    ("ranker", "window", "found"),
+    [
+        ({"rrf": {"rank_window_size": 50, "query": "{text}"}}, 50, "below-window"),
+        ({"rescorer": {"rescore": {"window_size": 20}, "query": "{text}"}}, 20, "below-window"),
+        ({"linear": {"query": "{text}"}}, 10, "absent"),
+    ],
+)
+def test_elasticsearch_is_asked_for_no_more_than_its_window(ranker, window, found):
+    def answer(asked):
+        ids = [*map(str, range(99))]
+        ids.insert(14 if "Fast" in str(asked.body) else 0, "p")
+        hits = [{"_id": id, "_source": PAPER if id == "p" else {}} for id in ids]
+        return {"hits": {"hits": hits[: asked.body["size"]]}}
+
+    with standing_in(answer) as (url, log):
+        settings = {"engine": "elasticsearch", "url": url, "index": "papers"}
+        asked = ask_service(settings | {"body": {"retriever": ranker}}, "a", relations="mp-title")
+    assert scored(*asked)[0] == [("mp-title", found)]
+    assert max(one.body["from"] + one.body["size"] for one in log) == window

@@ -68,3 +68,10 @@ def test_a_spent_budget_stops_the_run_at_once_and_it_resumes(folder):
     assert all(part in stopped.err for part in ("cannot fit", "in 5.0 hours", "--resume"))
     assert (len(server.asked), "cannot fit" in resumed.err) == (9, False)
     assert resumed.suite["metrics"]["mp-title"]["valid"] == 4
+
+
+def test_openalexs_403_is_its_rate_limit():
+    slower = Answer(403, {"error": "Rate limit exceeded"}, {"Retry-After": "0"})
+    with serving(lambda _: slower if len(server.asked) % 2 else WORKS) as server:
+        _, *outcomes = ask_service({"engine": "openalex", "url": server.url}, *"ab")
+    assert all(outcome.output for outcome in outcomes)

@@ -236,7 +236,7 @@ def test_a_deep_look_pages_within_the_services_limit(name):
         suite, outcome = ask(name, url, relations="mp-title")
     (found,) = suite.compare([Case("1", "")], outcome.output, frozenset())[0].divergences
     assert (found.kind, found.test_place) == ("below-window", 951)
-    most = {"openalex": 200, "semantic-scholar": 100, "ieee": 200, "base": 120}.get(name, 1000)
+    most = {"openalex": 100, "semantic-scholar": 100, "ieee": 200, "base": 120}.get(name, 1000)
     assert max(SERVICES[name].paging(sent(asked))[1] for asked in log) <= most
 
 

@@ -1,0 +1,89 @@
+"""What the formats of runs share: a row for each hit becomes one ranking a query."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from math import isnan
+from typing import NamedTuple
+
+from goldsuite.files.source import Source
+from goldsuite.formats.format import Format
+from goldsuite.model.cases import Record
+from goldsuite.model.errors import InputError
+from goldsuite.tasks.search import ids, transcript
+
+_RANKS = (
+    "Number each query's hits 1, 2, 3 and so on. Write a score as a fraction, such as 3.5, "
+    "and give judgements as the golden."
+)
+
+
+class HitRow(NamedTuple):
+    """One hit, as it is written."""
+
+    line: int
+    query: str
+    record: str
+    number: str
+    """Its score or its rank."""
+
+
+class RunFormat(Format):
+    """Hits go by their ranks, or in trec_eval's order: by score, then by id, both descending."""
+
+    task = "search"
+
+    @abstractmethod
+    def hits(self, source: Source) -> Iterator[HitRow]:
+        """In any order. Raises `InputError` at a line that has another shape."""
+
+    def has_ranks(self, source: Source) -> bool:
+        """Whether the hits' numbers are ranks, and not scores."""
+        return False
+
+    def read(self, source: Source) -> Iterator[Record]:
+        has_ranks = self.has_ranks(source)
+        noun = "rank" if has_ranks else "score"
+        firsts: dict[str, int] = {}
+        numbers: dict[str, dict[str, float]] = {}
+        for line, query, record, number in self.hits(source):
+            firsts.setdefault(query, line)
+            hits = numbers.setdefault(query, {})
+            if record in hits:
+                cause = f"{record!r} is listed again for the query {query!r}"
+                raise source.error(cause, "Keep one line for each query and record.", line)
+            hits[record] = _number(source, noun, number, line)
+        if has_ranks:
+            _check_ranks(source, numbers, firsts)
+        names = ids.restored(numbers)
+        for query, hits in numbers.items():
+            order = sorted(zip(hits.values(), hits, strict=True), reverse=not has_ranks)
+            ranking = transcript.of_ranking(names[query], [id for _, id in order])
+            yield Record(names[query], query, transcript.write(ranking), firsts[query])
+
+
+def judgements_as_answers(source: Source, why: str = "") -> InputError:
+    cure = "Give the judgements as the golden, and a run or a version as the answers."
+    return source.error("the file holds judgements, not hits", f"{cure} {why}".strip())
+
+
+def _number(source: Source, noun: str, written: str, line: int) -> float:
+    try:
+        if not isnan(number := float(written)):
+            return number
+    except ValueError:
+        pass
+    cause = f"the {noun} {written[:40]!r} is not a number"
+    raise source.error(cause, "Write a number such as 12 or 12.5, and no space in an id.", line)
+
+
+def _check_ranks(
+    source: Source, ranks: Mapping[str, Mapping[str, float]], lines: Mapping[str, int]
+) -> None:
+    """Grades or scores in their place would give a wrong order without a word."""
+    first = 0 if any(0 in own.values() for own in ranks.values()) else 1
+    for query, own in ranks.items():
+        if sorted(own.values()) != list(range(first, first + len(own))):
+            cause = f"the ranks of the query {query!r} do not count up from {first}"
+            raise source.error(
+                f"{cause}, so these may be judgements, not hits", _RANKS, lines[query]
+            )
