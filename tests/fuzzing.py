@@ -187,6 +187,7 @@ SAMPLES = {
     "clinc150": "wild/clinc.json",
     "columns": "wild/parseme.cupt",
     "conllu": "inputs/empty-node.conllu",
+    "dialogflow": "wild/order_usersays_en.json",
     "doccano": "wild/doccano-labels.jsonl",
     "etap": "etap/gold.tgt",
     "fasttext": "wild/fasttext.txt",
@@ -202,6 +203,7 @@ SAMPLES = {
     "spacy": "wild/spacy-pairs.json",
     "text": "tasks/text/golden.snap",
     "token-table": "wild/token-rows.csv",
+    "top": "wild/topv2.tsv",
 }
 _LEADERBOARD = ("calls", "goldens/bfcl", "answers/bfcl-results.json")
 PAIRS = {
@@ -209,6 +211,9 @@ PAIRS = {
     "bfcl-results": (*_LEADERBOARD, "answers/*"),
     "judgements": ("search", "goldens/judgements.csv", "answers/trec.run", "goldens/*.csv"),
     "qrels": ("search", "goldens/qrels.txt", "answers/trec.run", "goldens/*.txt"),
+    "qrels-json": ("search", "goldens/qrels-json.json", "answers/trec.run", "goldens/*.json"),
+    "ranking": ("search", "goldens/qrels.txt", "answers/ranking.tsv", "answers/*.tsv"),
+    "run-json": ("search", "goldens/qrels.txt", "answers/run-json.json", "answers/*.json"),
     "trec": ("search", "goldens/qrels.txt", "answers/trec.run", "answers/*.run"),
     "searches": ("search", "goldens/qrels.txt", "answers/jsonl.jsonl", "answers/*.jsonl"),
 }

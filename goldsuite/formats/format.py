@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -56,6 +57,15 @@ class Layout:
     """Where each part of a record is."""
 
 
+class Lack(Enum):
+    """Why a file that a format would take may well be meant for another."""
+
+    NOTHING = auto()
+    REFERENCE = auto()
+    """It has texts, and beside them only what is not read."""
+    EVERYTHING = auto()
+
+
 class Format(ABC):
     """A way to store goldens and answers. Formats of different tasks may share a name.
 
@@ -71,6 +81,8 @@ class Format(ABC):
     """A regular expression for it. With none, a command's output is read once it has exited."""
     takes_fields: ClassVar[bool] = False
     """Whether its files may be read through `fields`, by the task's format that does so."""
+    needs_layout: ClassVar[bool] = False
+    """Whether it reads nothing until a suite states its layout, which then serves answers too."""
     editor: ClassVar[Any] = None
     """Its `Editor`, unless that is a plug-in of the same name."""
     variant_of: ClassVar[str] = ""
@@ -88,6 +100,10 @@ class Format(ABC):
     def is_plausible(self, source: Source) -> bool:
         """Whether a suite of its own task may read the file so, though nothing in it shows that."""
         return False
+
+    def lacks(self, source: Source) -> Lack:
+        """For a format that takes any JSON or any table: what it finds no key or column for."""
+        return Lack.NOTHING
 
     @abstractmethod
     def read(self, source: Source) -> Iterator[Record]:
@@ -113,6 +129,10 @@ class Format(ABC):
 
     def for_answers(self) -> "Format":
         """This format, reading the predictions of a file that holds the reference beside them."""
+        return self
+
+    def for_inputs(self) -> "Format":
+        """This format, reading a corpus: a record that has no answer yet is a case there."""
         return self
 
     def read_printed(self, text: str) -> Iterator[Record]:

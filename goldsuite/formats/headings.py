@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from goldsuite.formats.tags import joined_tags, split_tags
 from goldsuite.model.text import one_line
 
-_FIELD = re.compile(r"\s*[#%]\s*(id|tags)\s*[:=](.*)")
+_FIELD = re.compile(r"\s*[#%]\s*(id|tags|alternative_of)\s*[:=](.*)")
 _MADE_FROM_TEXT = re.compile(r"[0-9a-f]{10}(~\d+)?")
 
 
@@ -17,6 +17,7 @@ class RecordComments:
 
     id: str | None = None
     tags: tuple[str, ...] = ()
+    metadata: dict[str, str] | None = None
 
     @staticmethod
     def holds(comment: str) -> bool:
@@ -28,6 +29,8 @@ class RecordComments:
         if found := _FIELD.fullmatch(comment):
             if found[1] == "id":
                 self.id = found[2].strip() or None
+            elif found[1] == "alternative_of":
+                self.metadata = {found[1]: found[2].strip()}
             else:
                 self.tags += split_tags(found[2])
 

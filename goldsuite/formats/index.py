@@ -10,9 +10,12 @@ For a file that has its suffix, such a format is asked first of all.
 """
 
 ORDER = (
+    "nlu/dialogflow",
+    "nlu/top",
     "nlu/token-table",
     "nlu/xlsx",
     "nlu/rasa-markdown",  # A file that opens with `<!--` would pass for XML.
+    "parse/agdt parse/proiel parse/corenlp",
     "parse/etap",
     "parse/columns",
     "parse/conllu",
@@ -23,6 +26,9 @@ ORDER = (
     "nlu/sgd",
     "nlu/label-studio",
     "nlu/prodigy",
+    "search/run-json",
+    "search/qrels-json",
+    "search/ranking",
     "nlu/clinc150 nlu/hwu64 search/judgements nlu/luis nlu/spacy",
     "nlu/doccano",
     "brackets/brackets nlu/csv nlu/tsv",

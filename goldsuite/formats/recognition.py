@@ -5,10 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from goldsuite.files.source import Source
-from goldsuite.formats import folders
-from goldsuite.formats.format import Format, Layout, Part
+from goldsuite.formats import folders, nearest, unread
+from goldsuite.formats.format import Format, Lack, Layout, Part
 from goldsuite.formats.lookup import every_format, format_named, formats_of, in_order
 from goldsuite.model.errors import InputError, some
+
+_ANYONES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".txt", ".yml", ".yaml", ".md")
+"""Suffixes that say nothing of a task."""
 
 
 def recognise(source: Source, task: str | None = None, name: str = "") -> Format | None:
@@ -41,7 +44,9 @@ def parts(
     if layout:
         forced = _stated(layout, _family(forced, task))
     if not path.is_dir():
-        return [Part(source, _variant(forced, source) if forced else _format_of(source, task))]
+        if forced:
+            return [Part(source, _variant(forced, source))]
+        return [_understood(Part(source, _format_of(source, task)), task)]
     skipped: list[Path] = []
     claimed = list(_folder(source, path, forced, task, skipped))
     found = _without_strays(claimed)
@@ -51,6 +56,8 @@ def parts(
         found = present.in_folder(found)
     if not found:
         raise source.error("the folder holds no file in a known format", _known())
+    if not forced:
+        found = [_understood(part, task) for part in found]
     if len(tasks := {part.format.task for part in found}) > 1:
         raise source.error(
             f"the folder mixes files for the tasks {some(sorted(tasks))}",
@@ -144,7 +151,38 @@ def _format_of(source: Source, task: str | None) -> Format:
     if claims := [format for format in plainest_first if suffix in format.suffixes]:
         # Its reader can name the line that is wrong. A first suffix is the format's own.
         return min(claims, key=lambda format: (format.task != task, format.suffixes[0] != suffix))
-    raise source.error("the format is not recognised", _known(), 1)
+    unread.check(source)
+    raise nearest.unrecognised(source, task)
+
+
+def _understood(part: Part, task: str | None) -> Part:
+    """The part, unless its format is a guess whose errors would speak of the wrong task."""
+    source, format = part.source, part.format
+    unread.check(source)
+    if format.task == task:
+        return part
+    lack = format.lacks(source)
+    if lack is Lack.EVERYTHING or (task and lack is Lack.REFERENCE) or _is_wrong_guess(part):
+        raise nearest.unrecognised(source, task)
+    return part
+
+
+def _is_wrong_guess(part: Part) -> bool:
+    """Whether only a suffix that any file may have speaks for the format, and reading fails."""
+    if part.source.path.suffix.lower() not in _ANYONES or part.format.recognises(part.source):
+        return False
+    try:
+        first = next(part.format.read(part.source), None)
+    except InputError:
+        return True
+    return first is None or first.error is not None
+
+
+def check_scorable(found: Sequence[Part], task: str | None = None) -> None:
+    """Raise for a file that would be scored as bare texts, though it holds more."""
+    for part in found:
+        if part.format.lacks(part.source) is not Lack.NOTHING:
+            raise nearest.unrecognised(part.source, task)
 
 
 def _known() -> str:

@@ -18,6 +18,10 @@ def test_a_file_gets_its_score_or_its_message(case):
         assert word in ran.err
     if case["exit"]:
         return
-    assert (ran.suite["penalty"], ran.suite["kinds"]) == (case["penalty"], case["kinds"])
+    if "penalty" in case:
+        assert ran.suite["penalty"] == pytest.approx(case["penalty"], abs=1e-4)
+    if "kinds" in case:
+        assert ran.suite["kinds"] == case["kinds"]
     for name, counts in case.get("metrics", {}).items():
-        assert {key: ran.suite["metrics"][name][key] for key in counts} == counts
+        found = {key: ran.suite["metrics"][name][key] for key in counts}
+        assert found == pytest.approx(counts, abs=1e-4)

@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
+from goldsuite.formats.format import Lack
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed
+from goldsuite.tasks.nlu.utterance import Utterance
 
 _USUAL = {
     "id": "id caseid testid testcaseid utteranceid uid",
@@ -97,6 +99,17 @@ def left_over(names: Iterable[str], read: Collection[str]) -> list[str]:
     if unread and not {"labeltext", "labelname"}.isdisjoint(map(_folded, read)):
         return [name for name in unread if _folded(name) != "label"]
     return unread
+
+
+def lack_in(names: Collection[str]) -> Lack:
+    """What a file with these keys or columns has no name for. A near miss gets its own error."""
+    fields = {meant(name) or meant(nearest(name, _SCORED) or "") for name in names}
+    if fields & {"intent", "slots", "tokens", "tags"}:
+        return Lack.NOTHING
+    if "text" not in fields:
+        return Lack.EVERYTHING
+    others = [name for name in names if name.strip() and not meant(name)]
+    return Lack.REFERENCE if set(others) - set(Utterance.__struct_fields__) else Lack.NOTHING
 
 
 def check_spelling(unknown: Iterable[str], given: Collection[str], noun: str) -> None:

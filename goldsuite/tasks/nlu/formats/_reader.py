@@ -81,7 +81,8 @@ class _Reading:
         if not found.error:
             held = entry.value if isinstance(entry.value, dict) else {}
             nested = {key: held[key] for key in held if isinstance(held[key], dict)}
-            found.metadata = other_keys.metadata(nested | self.others(entry.value))
+            split = other_keys.split_among(entry.tags)
+            found.metadata = other_keys.metadata(nested | self.others(entry.value) | split)
         return found
 
     def _utterance(self, entry: FileEntry) -> Utterance:

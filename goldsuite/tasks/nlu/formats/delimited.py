@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from goldsuite.files.source import Source
 from goldsuite.formats import delimited, jsonfile
+from goldsuite.formats.format import Lack
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.nlu.formats import _names, other_keys, table
@@ -29,6 +30,10 @@ class Delimited(NluFormat[Entry]):
         claimed = source.path.suffix.lower() in self.suffixes
         # Far down a file of another kind, two words may look like a header by chance.
         return separator in self.separators and (claimed or (header.is_full and header.line < 10))
+
+    def lacks(self, source: Source) -> Lack:
+        found = _dialect(source.head, self.separators)
+        return _names.lack_in(found[1].names) if found else Lack.NOTHING
 
     def read(self, source: Source) -> Iterator[Record]:
         lines = [line + "\n" for _, line in source.lines()]

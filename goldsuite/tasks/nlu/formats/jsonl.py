@@ -1,12 +1,14 @@
 """The native NLU format: one JSON record a line, or else an array of them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
+from goldsuite.formats.format import Lack
 from goldsuite.formats.jsonfile import is_lines, loads
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records
@@ -79,6 +81,16 @@ class UtterancesJsonl(NluFormat[str]):
 
     def recognises(self, source: Source) -> bool:
         return jsonfile.opens(source)
+
+    def lacks(self, source: Source) -> Lack:
+        keys: set[str] = set()
+        with suppress(InputError):  # Reading names the line.
+            for _, value in jsonfile.items(source):
+                fresh = value.keys() - keys if isinstance(value, dict) else set()
+                keys |= fresh
+                if fresh and _names.lack_in(keys) is Lack.NOTHING:
+                    break
+        return _names.lack_in(keys) if keys else Lack.NOTHING
 
     def read(self, source: Source) -> Iterator[Record]:
         if is_lines(source):

@@ -18,6 +18,7 @@ from goldsuite.tasks.nlu.utterance import Utterance
 # These only repeat a slot's words, or say how a tool found it.
 _ABOUT_A_SLOT = re.compile(r"text|word|index|score|confidence.*|extractor|processors")
 
+_SPLIT = re.compile(r"(?i)(.*[\W_])?(train(ing)?|test(ing)?|dev|val(id(ation)?)?)")
 _SAMPLE = 100
 
 _strictly = msgspec.json.Decoder(Utterance).decode
@@ -88,6 +89,11 @@ def metadata(others: Mapping[str, Any]) -> dict[str, str] | None:
         elif isinstance(value, str | int | float) and (text := label(value).strip()):
             found[key] = text.encode(errors="replace").decode()
     return found or None
+
+
+def split_among(tags: Iterable[str]) -> dict[str, str]:
+    """As metadata, the name of a record's list or sheet, if that is a data set's split."""
+    return next(({"split": tag} for tag in tags if _SPLIT.fullmatch(tag)), {})
 
 
 def check_no_prediction(source: Source, keys: Collection[str]) -> None:

@@ -129,6 +129,7 @@ def records(
         columns["case_tags"] = columns.pop("tags")
     unread = header.others()
     others = {name.strip(): place for place, name in enumerate(header.names) if name in unread}
+    split = other_keys.split_among(tags)
     for line, cells in listed:
         if isinstance(cells, InputError):
             yield broken(cells, line)
@@ -138,7 +139,7 @@ def records(
             read = partial(from_cells, given, tags)
             found = attempt(read, line, given.get("text"), given.get("id", "").strip())
             besides = {name: cells[place] for name, place in others.items() if place < len(cells)}
-            found.metadata = other_keys.metadata(besides)
+            found.metadata = other_keys.metadata(besides | split)
             yield found
 
 

@@ -77,7 +77,7 @@ BOMB = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
         (HEAD.replace("|", ">") + "    - a\n    - b\n", ":3: the examples are not a `|` block"),
         (HEAD.replace("examples", "exmaples") + "    - a\n", ":2: unknown key 'exmaples'"),
         (HEAD.replace("intent", "intnet") + "    - a\n", ":2: the item names no intent"),
-        ("stories: []\n", ":1: there is no list under `nlu:`"),
+        ("stories: []\n", ":1: the format is not recognised"),
         (f"a0: &a0 lol\n{BOMB}nlu: *a30\n", "aliases expand beyond the limit"),
         ("nlu: &a [*a]\n", "has no anchor"),
         ("nlu: " + "[" * 100_000, "nested beyond the limit"),

@@ -74,7 +74,7 @@ def test_ids_and_tags_of_cases(folder):
         ("text,query,intent\na,b,c\n", ":1: the columns 'text' and 'query' are ambiguous"),
         ("text,intent,predicted\na,b,c\n", "ambiguous"),
         ("text,intnet\na,b\n", ":1: unknown column 'intnet'"),
-        ("hello,greet\nbye,leave\n", ":1: no header"),
+        ("hello,greet\nbye,leave\n", ":1: the format is not recognised"),
         ("text,intent\nhi, you,greet\n", ":2: the row has 3 cells"),
         ('text,intent\n"hi, you\nno,x\n', ":2: a quote in the row is not closed"),
         ("text,intent\na,b\nc,\n", ":3: the row has no intent"),
