@@ -4,7 +4,7 @@ A case fails in a score if it has a penalty, in a diff if it got worse, and in a
 blames it. A gate adds one test for each suite's verdict, so a failure is never invisible.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lxml import etree
 
@@ -36,8 +36,7 @@ def no_verdict(subject: NoVerdict) -> Iterator[str]:
     root = etree.Element("testsuites", name="goldsuite")
     suite = etree.SubElement(root, "testsuite", name="goldsuite")
     gate = etree.SubElement(suite, "testcase", classname="goldsuite", name="gate")
-    error = etree.SubElement(gate, "error", message=printable(f"no verdict: {subject.cause}"))
-    error.text = "\n".join(map(printable, subject.lines))
+    _outcome(gate, "error", f"no verdict: {subject.cause}", subject.lines)
     return _document(root)
 
 
@@ -68,7 +67,7 @@ def _verdict(verdict: SuiteVerdict) -> etree._Element:
     suite = _suite(verdict.score, verdict.score.cases, failures)
     gate = etree.SubElement(suite, "testcase", classname=printable(verdict.name), name="gate")
     if not verdict.passed:
-        etree.SubElement(gate, "failure", message=printable("; ".join(verdict.reasons)))
+        _outcome(gate, "failure", "; ".join(verdict.reasons))
     said = [*verdict.notes, *(f"Warning: {warning}" for warning in verdict.warnings)]
     said += changes.sentences(verdict.diff, everything=False) if verdict.diff else ()
     etree.SubElement(gate, "system-out").text = "\n".join(map(printable, said))
@@ -84,13 +83,18 @@ def _suite(
     for case in cases:
         test = etree.SubElement(suite, "testcase", classname=name, name=printable(case.id))
         if not case.status.ran:
-            etree.SubElement(test, "error", message=printable(f"{case.status}: {case.reason}"))
+            _outcome(test, "error", f"{case.status}: {case.reason}")
         elif case.id in waived:
-            etree.SubElement(test, "skipped", message=printable(waived[case.id]))
+            _outcome(test, "skipped", waived[case.id])
         elif case.id in failures:
-            failure = etree.SubElement(test, "failure", message=printable(failures[case.id]))
-            failure.text = "\n".join(map(printable, _details(score, case)))
+            _outcome(test, "failure", failures[case.id], _details(score, case))
     return suite
+
+
+def _outcome(test: etree._Element, tag: str, message: str, details: Iterable[str] = ()) -> None:
+    """GitLab shows only the element's content, so that has the message too."""
+    element = etree.SubElement(test, tag, message=printable(message))
+    element.text = "\n".join(map(printable, [*details, message]))
 
 
 def _details(score: SuiteScore, case: CaseScore) -> Iterator[str]:

@@ -124,6 +124,13 @@ def test_junit_fails_exactly_when_the_gate_does():
         assert (root.get("failures") == "0") == verdict.passed == (judged == "v54_2")
 
 
+def test_junit_has_each_message_in_the_content_which_gitlab_shows():
+    verdict = goldsuite.gate("v54_1", baseline="v54_2", project=REPOSITORY, suites="news")
+    failures = etree.fromstring(rendered(verdict, "junit").encode()).findall(".//failure")
+    assert failures[-1].getparent().get("name") == "gate"
+    assert all(failure.get("message") in failure.text for failure in failures)
+
+
 def test_text_cannot_steer_the_terminal(hostile_diff):
     text = rendered(hostile_diff, "text")
     assert "\x1b" not in text

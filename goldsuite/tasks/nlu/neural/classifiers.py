@@ -9,6 +9,7 @@ from goldsuite.tasks.nlu.neural import hub, tagging
 from goldsuite.tasks.nlu.utterance import Slot, Utterance, chunks
 
 _INTENTS, _SLOTS = "SequenceClassification", "TokenClassification"
+_HOLDS = 0.5
 _SPACE_MARK = "\u2581"
 
 
@@ -17,6 +18,9 @@ class _Classifier:
         self._tokenizer, self._model = hub.load(name, head)
         named = self._model.config.id2label
         self.labels = [str(named[number]) for number in range(len(named))]
+        is_multi_label = self._model.config.problem_type == "multi_label_classification"
+        # As in the pipeline of transformers, each label then holds or not by itself.
+        self.gives_set = head == _INTENTS and (is_multi_label or len(named) == 1)
 
     def read(self, text: str) -> tuple[Any, Any]:
         """The encoding and the probabilities of one text: in a batch, they would vary with it."""
@@ -24,7 +28,8 @@ class _Classifier:
         length, most = encoded["input_ids"].shape[1], hub.longest(self._tokenizer, self._model)
         if not 0 < length <= most:
             raise InputError(f"the text has {length:,} tokens, and the model reads 1 to {most:,}")
-        return encoded, self._model(**encoded).logits[0].softmax(-1).tolist()
+        logits = self._model(**encoded).logits[0]
+        return encoded, (logits.sigmoid() if self.gives_set else logits.softmax(-1)).tolist()
 
 
 class Classifiers:
@@ -46,7 +51,11 @@ class Classifiers:
         answer = Utterance(text=text)
         if intents := self._by_head.get(_INTENTS):
             _, chances = intents.read(text)
-            answer.intent = intents.labels[chances.index(max(chances))]
+            if intents.gives_set:
+                both = zip(intents.labels, chances, strict=True)
+                answer.set_intents(label for label, chance in both if chance > _HOLDS)
+            else:
+                answer.intent = intents.labels[chances.index(max(chances))]
             answer.intent_probs = tagging.table(intents.labels, chances)
         if slots := self._by_head.get(_SLOTS):
             encoded, rows = slots.read(text)

@@ -132,3 +132,13 @@ def test_models_of_the_hub_run_by_name(tmp_path):
     except InputError as error:
         lacking(f"a resource: {error.cause}")
     assert (found.intent, found.slots) == ("POSITIVE", [Slot("LOC", 17, 30)])
+
+
+def test_a_multi_label_model_gives_the_set_that_the_pipeline_finds_likely(tmp_path):
+    examples = [("fly play", [1.0, 1.0, 0.0]), ("new", [0.0, 0.0, 0.0])]
+    save(tmp_path / "m", transformers.BertForSequenceClassification, ["a", "b", "c"], examples)
+    pipeline = transformers.pipeline("text-classification", str(tmp_path / "m"), top_k=None)
+    both = answer(tmp_path, "m", "fly play")
+    assert (both.intents(), answer(tmp_path, "m", "new").intent) == (["a", "b"], "")
+    official = {one["label"]: one["score"] for one in pipeline(["fly play"])[0]}
+    assert both.intent_probs == pytest.approx(official, abs=1e-4)
