@@ -245,7 +245,8 @@ class Source:
         if ("<<<<<<< " in chunk or ">>>>>>> " in chunk) and (hit := _CONFLICT.search("\n" + chunk)):
             raise self.error(
                 "the file holds merge-conflict markers",
-                "Resolve the git conflict and remove the <<<<<<<, ======= and >>>>>>> lines.",
+                "Run `goldsuite merge`, or resolve the git conflict and remove the <<<<<<<, "
+                "======= and >>>>>>> lines.",
                 first_line + chunk.count("\n", 0, hit.start()),
             )
 

@@ -83,6 +83,8 @@ class Format(ABC):
     """Whether its files may be read through `fields`, by the task's format that does so."""
     needs_layout: ClassVar[bool] = False
     """Whether it reads nothing until a suite states its layout, which then serves answers too."""
+    reads_failures: ClassVar[bool] = False
+    """Whether a file that it recognises may hold nothing but a system's failures, as a log may."""
     editor: ClassVar[Any] = None
     """Its `Editor`, unless that is a plug-in of the same name."""
     variant_of: ClassVar[str] = ""

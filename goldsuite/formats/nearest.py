@@ -40,6 +40,7 @@ SKETCHES = (
     FormatSketch(TABLE, "parse", "columns", "a word a line, with FORM, HEAD and DEPREL", _TREES),
     FormatSketch(TEXT, "grammar", "sentences", "a sentence a line, * before a bad one", _GRAMMAR),
     FormatSketch(TEXT, "text", "text", "each input above its output", _TEXT),
+    FormatSketch(TEXT, "readings", "cohorts", "^word/lemma<tag>$, or cohorts", r'"<.+>"|\^.+\$'),
     FormatSketch(TEXT, "brackets", "brackets", "(S (NP (NNS Owls)) (VP (VBP hunt)))", r"\(S\b"),
     FormatSketch(TEXT, "parse", "conllu", "a word a line, in ten columns", _TREES),
     FormatSketch(TEXT, "search", "qrels", "query 0 record grade", _SEARCH),
@@ -77,7 +78,8 @@ def unrecognised(source: Source, task: str | None = None) -> InputError:
 
 
 def _seen(source: Source) -> _Seen:
-    """Raises for JSON that is not valid, which is the better message."""
+    """Raises for a wrong encoding or for JSON that is not valid, which is the better message."""
+    next(source.chunks(), None)
     if re.match(r'\s*(?:\{\s*["}]|\[\s*[\["{\]])', source.head):
         return _Seen(JSON, f"JSON with {_described(_first_value(source))}")
     lines = [line for line in source.head.split("\n", 20)[:20] if line.strip()]

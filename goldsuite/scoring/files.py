@@ -69,6 +69,8 @@ def _check_some_read(part: Part, read: OutputFile, score: SuiteScore) -> None:
     """A file of which no answer can be read is a wrong file, and says nothing of the system."""
     if any(case.status is Status.ANSWERED for case in score.cases):
         return
+    if part.format.reads_failures and part.format.recognises(part.source):
+        return
     lead = answers.malformed(InputError(""))
     reasons = [case.reason for case in score.cases if case.reason.startswith(lead)]
     if len(read.errors) + len(reasons) < len(read.ids):

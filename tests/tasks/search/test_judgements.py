@@ -282,7 +282,7 @@ def test_a_grade_adds_one_line_and_can_be_undone(folder, before, after):
     review.undo()
     review.undo()
     assert (folder / "gold.txt").read_bytes() == before
-    assert [hit["id"] for _, hit in review.unjudged(0)] == ["a"]
+    assert [hit.id for hit in review.ungraded(0)] == ["a"]
 
 
 def test_a_hit_that_was_judged_meanwhile_keeps_its_grade(folder):

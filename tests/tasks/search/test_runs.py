@@ -25,6 +25,7 @@ def penalties(suite):
     "run",
     [
         "1\t7\t1\n1\t8\t2\n2\t9\t1\n",
+        "1\t7\t1\t\n1\t8\t2\t\n2\t9\t1\t\n",
         "2\t9\t0\n1\t7\t0\n1\t8\t1\n",
         "1\t8\t2\t9.5\n1\t7\t1\t0.5\n2\t9\t1\t1.5\n",
         "1\t7\t1\t20\n1\t8\t2\t10\n2\t9\t1\t10\n",
@@ -86,6 +87,7 @@ def test_close_scores_do_not_tie(folder):
         (lines({"qid": 1, "doc_id": 8, "relevance": 2}), "holds judgements"),
         ('{"1": {"7": 1.5}, "2": {"8": 0.5}, "3": ["9"]}', "'3' has no object of records"),
         ('{"1": {"7": 1.5, "7": 0.5}}', "given twice"),
+        ('{"1": {"7": "1.5", "8": NaN}}', "is not a number"),
         ("1 Q0 doc seven 1 2.5 x\n", "'seven' for its rank"),
     ],
 )

@@ -18,7 +18,7 @@ SHAPE = (
 )
 
 KEY = r'"(?:[^"\\]|\\.)*+"\s*:\s*'
-_SCORE = rf"{KEY}(-?[0-9][0-9.eE+-]*+)\s*"
+_SCORE = rf'{KEY}"?(-?[0-9][0-9.eE+-]*+|NaN|-?Infinity|null)"?\s*'
 _NESTED = re.compile(
     rf"\s*\{{\s*(?:{KEY}\{{\s*\}}\s*,\s*)*+{KEY}\{{\s*(?:{_SCORE},?\s*)++"
     rf"(?:\}}\s*(?:\}}\s*\Z|,\s*{KEY}\{{\s*(?:\}}|{_SCORE}))|[^{{}}\[\]]*\Z)"

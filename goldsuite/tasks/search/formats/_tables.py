@@ -53,8 +53,7 @@ def dialect_of(source: Source) -> TableDialect | None:
         rows: list[list[str]] = []
         with suppress(InputError):  # Reading names the line.
             rows.extend(cells for _, cells in _cells(lines, separator))
-        if rows and _is_bare(rows[0]):
-            places = _BARE[len(rows[0])]
+        if rows and (places := _bare_places(rows[0])):
             return TableDialect(separator, places, [], 0, _sample(places, rows))
         for above, header in enumerate(rows[:_TITLE_ROWS]):
             places = _rows.roles(header)
@@ -85,10 +84,13 @@ def _sample(places: dict[str, int], rows: list[list[str]]) -> list[Row]:
     ]
 
 
-def _is_bare(first: list[str]) -> bool:
-    if len(first) not in _BARE or first[0].startswith(("{", "[", "#")):
-        return False
-    return all(map(NUMBER.fullmatch, first[2:]))
+def _bare_places(first: list[str]) -> dict[str, int]:
+    """The columns of a table that begins with a judgement or a hit, and not with a header."""
+    width = max(place for place, cell in enumerate(first, 1) if cell)
+    is_data = all(map(NUMBER.fullmatch, first[2:width])) and not first[0].startswith(
+        ("{", "[", "#")
+    )
+    return _BARE.get(width, {}) if is_data else {}
 
 
 def _has_words_for_labels(places: dict[str, int], sample: list[Row]) -> bool:
