@@ -182,11 +182,13 @@ def _pairs(folder):
 
 
 SAMPLES = {
+    "agdt": "wild/perseus.xml",
     "atis": "wild/atis.iob",
     "brackets": "tasks/brackets/golden.ptb",
     "clinc150": "wild/clinc.json",
     "columns": "wild/parseme.cupt",
     "conllu": "inputs/empty-node.conllu",
+    "corenlp": "wild/corenlp.xml",
     "dialogflow": "wild/order_usersays_en.json",
     "doccano": "wild/doccano-labels.jsonl",
     "etap": "etap/gold.tgt",
@@ -197,6 +199,7 @@ SAMPLES = {
     "luis": "wild/luis-batch.json",
     "mixatis": "wild/mixatis.txt",
     "prodigy": "wild/prodigy.jsonl",
+    "proiel": "wild/proiel.xml",
     "rasa-markdown": "wild/rasa-nlu.md",
     "sentences": "tasks/grammar/golden.batch",
     "sgd": "inputs/dialogues.json",

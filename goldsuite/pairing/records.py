@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from goldsuite.pairing.sequences import Link, gaps, rising, unique_links
 from goldsuite.pairing.stream import Pair, alike, closing, same_characters, similar_characters
 
-__all__ = ["Pair", "pair_same", "pair_similar", "with_readings"]
+__all__ = ["Pair", "pair_by_line", "pair_same", "pair_similar", "with_readings"]
 
 Ids = Sequence[str | None]
 
@@ -31,17 +31,38 @@ def pair_similar(
     *,
     resegment: bool,
     readings: bool = True,
+    by_place: bool = False,
 ) -> list[Pair]:
     """Pairs in the golden's order, allowing for texts that the system changed.
 
     With `resegment`, a pair may hold several records a side, which cover one stretch of text.
     It then holds their further `readings` too, unless that is turned off.
+    `by_place` also pairs unlike texts, where as many on each side lie between the same neighbours.
     """
     pairing = _Pairing(gold_ids, gold, test_ids, test, resegment)
     pairing.by_text()
-    pairing.by_likeness()
+    pairing.by_likeness(by_place=by_place or resegment)
     pairs = sorted(pairing.pairs, key=lambda pair: pair[0].start)
     return with_readings(pairs, test) if resegment and readings else pairs
+
+
+def pair_by_line(
+    gold: Sequence[str], test: Sequence[str], lines: Sequence[int]
+) -> list[Pair] | None:
+    """Each test record with the golden one in its place, where an empty line keeps a place too.
+
+    None if the numbers do not fit, or if a record has the very text of another than its own.
+    """
+    if len(test) == len(gold):
+        places = list(range(len(gold)))
+    elif len(test) < lines[-1] <= len(gold) and list(lines) == sorted(set(lines)):
+        places = [line - 1 for line in lines]
+    else:
+        return None
+    known = set(gold)
+    if any(text != gold[i] and text in known for i, text in zip(places, test, strict=True)):
+        return None
+    return [(range(i, i + 1), range(j, j + 1)) for j, i in enumerate(places)]
 
 
 def with_readings(pairs: Sequence[Pair], test: Sequence[str]) -> list[Pair]:
@@ -97,7 +118,7 @@ class _Pairing:
         self._within_gaps(same_characters)
         return self._moved(same_text)
 
-    def by_likeness(self) -> None:
+    def by_likeness(self, *, by_place: bool) -> None:
         if all(self.gold_taken) or all(self.test_taken):
             return
         same_id = unique_links(self.gold_ids, self.test_ids)
@@ -105,20 +126,19 @@ class _Pairing:
         self._link_all([(i, j) for i, j in same_id if self.ids_agree or self._alike(i, j)])
         for left, right in self._free_gaps():
             if len(left) == len(right):
-                self._link_all(
-                    [link for link in zip(left, right, strict=True) if self._fits(*link)]
-                )
+                links = zip(left, right, strict=True)
+                self._link_all([(i, j) for i, j in links if self._fits(j, by_place)])
 
     def _alike(self, i: int, j: int) -> bool:
         """An answer that does not repeat its text is like any."""
         return not self.test[j] or alike(self.gold[i], self.test[j])
 
-    def _fits(self, i: int, j: int) -> bool:
+    def _fits(self, j: int, by_place: bool) -> bool:
         """Whether place alone may pair two records whose texts are not alike."""
         if self.ids_agree and self.test_ids[j] is not None:
             return False
         # A wrong tree cannot match by luck; the intent of some other utterance can.
-        return self.resegment or not self.test[j]
+        return by_place or not self.test[j]
 
     def _take(self, left: range, right: range) -> None:
         self.pairs.append((left, right))

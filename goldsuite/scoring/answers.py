@@ -68,6 +68,8 @@ class Answers:
     usage: dict[str, int] = field(default_factory=dict)
     later: list["Answers"] = field(default_factory=list)
     """The version's further runs, in order."""
+    stages: dict[int, dict[str, str]] = field(default_factory=dict)
+    """What each stage of a pipeline printed, by the case's index, where the run kept that apart."""
 
     def output(self, block: CaseSpan) -> str:
         return self.outputs.read(block.output_first, block.output_stop)
@@ -146,7 +148,7 @@ def from_file(name: str, read: OutputFile, cases: Cases, task: Task) -> Answers:
         return answers
     blocks: list[CaseSpan] = []
     done = unused = 0
-    for ours, theirs in _pairs(cases, task, ids, texts, answers.outputs):
+    for ours, theirs in _pairs(cases, task, ids, read):
         if read.contexts and _is_of_another_dialogue(read, theirs.start, cases, ours.start, task):
             continue
         if done < ours.start:
@@ -202,9 +204,8 @@ def _lacking(first: int, stop: int) -> list[CaseSpan]:
     return [CaseSpan(i, i + 1, status=Status.FAILED, reason=reason) for i in range(first, stop)]
 
 
-def _pairs(
-    cases: Cases, task: Task, ids: Sequence[str | None], texts: Sequence[str], outputs: Spool
-) -> Iterable[Pair]:
+def _pairs(cases: Cases, task: Task, ids: Sequence[str | None], read: OutputFile) -> Iterable[Pair]:
+    texts, outputs = read.texts, read.bodies
     if task.inputs.corpus:
         paired = pair_named(cases.ids, cases.texts, ids, texts)
         return [(range(i, i + 1), range(j, j + 1)) for i, j in sorted(paired.items())]
@@ -216,7 +217,12 @@ def _pairs(
         ]
     # A recorded or generated file carries the ids that goldsuite gave.
     known = [own or id for own, id in zip(cases.own_ids, cases.ids, strict=True)]
-    return pair_similar(known, ours, ids, theirs, resegment=task.outputs.resegments)
+    by_line = task.outputs.pairs_by_line
+    is_in_place = by_line and set(known).isdisjoint(ids)
+    if is_in_place and (pairs := pair_by_line(ours, theirs, read.lines)):
+        return pairs
+    resegment = task.outputs.resegments
+    return pair_similar(known, ours, ids, theirs, resegment=resegment, by_place=by_line)
 
 
 def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[IndexLine]:
@@ -228,7 +234,7 @@ def _spooled(outcomes: Iterable[Outcome], outputs: Spool) -> list[IndexLine]:
             outputs.extend(b"".join(encoded), list(map(len, encoded)))
         return rows
     for o in outcomes:
-        marks = o.joined, o.unstable, o.input, o.starred
+        marks = o.joined, o.unstable, o.input, o.starred, o.stages
         rows.append(IndexLine(o.id, o.text, 0, o.status, o.reason, *marks))
         outputs.add(o.output)
     return rows
@@ -245,6 +251,7 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
             CaseSpan(i, j, i, j, o.status, o.reason, o.unstable, "", "", o.input, o.starred)
             for (i, j), o in zip(pairwise(range(len(ids) + 1)), recorded, strict=True)
         ]
+        answers.stages = {i: o.stages for i, o in enumerate(recorded) if o.stages}
         return answers
     leaders: list[int] = []
     for index, outcome in enumerate(recorded):
@@ -274,6 +281,7 @@ def from_outcomes(name: str, outcomes: Iterable[Outcome], cases: Cases, task: Ta
             end += 1
         blocks[-1].after = " ".join(texts[j + 1 : end])
     answers.blocks = blocks
+    answers.stages = {i: own for i, j in paired.items() if (own := recorded[j].stages)}
     used = set(paired.values())
     answers.retired = [o.id for j, o in enumerate(recorded) if j not in used and o.status.ran]
     return answers

@@ -48,6 +48,12 @@ class GateSettings(Limits):
     tags: dict[Text, Annotated[Limits, BeforeValidator(_implied)]] = Field(default_factory=dict)
 
     @property
+    def metric_names(self) -> frozenset[str]:
+        """The metrics that have a limit, on the suite or on a tag."""
+        tables = [self, *self.tags.values()]
+        return frozenset(name for own in tables for name in (*own.min, *own.max, *own.max_drop))
+
+    @property
     def does_without_baseline(self) -> bool:
         """Whether there are floors or ceilings, on the suite or on a tag, and no other limits."""
         tables = [self, *self.tags.values()]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from goldsuite.files import disk
 from goldsuite.files.source import Source
-from goldsuite.formats import recognition
+from goldsuite.formats import alternatives, recognition
 from goldsuite.formats.format import Format, Part, Unwritable, Written
 from goldsuite.formats.lookup import format_named, formats_of
 from goldsuite.model.cases import Case, Record
@@ -18,9 +18,6 @@ from goldsuite.suites.cases import Cases, records, tags_of_file
 from goldsuite.tasks.calls import tools_file
 from goldsuite.tasks.calls.tools import FILE_SUFFIX
 from goldsuite.tasks.lookup import task_named
-from goldsuite.tasks.parse.formats import conversion
-
-_TREE_WRITERS = {"conllu": conversion.to_conllu, "etap": conversion.to_etap}
 
 
 @dataclass(frozen=True)
@@ -55,13 +52,14 @@ def convert(
         tools = output.with_suffix(FILE_SUFFIX)
     moved = _moved_tools(given, task, tools, source, output) if tools else None
     try:
-        written = _TREE_WRITERS.get(target.name, target.write)(given)
+        written = target.write(given)
     except Unwritable as error:
         raise read[error.index][0].source.error(error.cause, error.cure, error.line) from None
+    _check_alternatives(read, written, target)
     unread = [
         f"left out of {part.source.name}, as no part of a case: {what}"
         for part in parts
-        for what in _unread(part)
+        for what in part.format.unread(part.source)
     ]
     _protect_project(written, source, output)
     _make_way(written, output, force)
@@ -71,6 +69,16 @@ def convert(
     names = ", ".join(dict.fromkeys(part.format.name for part in parts))
     warnings = written.warnings(target.name) + unread + (moved.warnings if moved else [])
     return Converted(len(read), names, target.name, warnings, moved)
+
+
+def _check_alternatives(read: list[tuple[Part, Record]], written: Written, target: Format) -> None:
+    """Without its mark, another right answer would become a case of its own."""
+    marked = [pair for pair in read if alternatives.original_of(pair[1]) is not None]
+    contents = filter(None, written.contents.values()) if marked else ()
+    if sum(content.lower().count(alternatives.KEY.encode()) for content in contents) < len(marked):
+        part, record = marked[0]
+        cause = f"{target.name} cannot hold `{alternatives.KEY}`"
+        raise part.source.error(cause, "Choose another format, or remove the record.", record.line)
 
 
 def _moved_tools(
@@ -102,11 +110,7 @@ def _as_its_suite_reads_it(source: Path) -> list[Part]:
 
 
 def _target(name: str | None, output: Path, task: Task) -> Format:
-    fitting = [
-        format
-        for format in formats_of(task.name)
-        if format.writable or format.name in _TREE_WRITERS
-    ]
+    fitting = [format for format in formats_of(task.name) if format.writable]
     if not fitting:
         raise InputError(f"no format of the {task.name} task can be written", "Keep the file.")
     cure = f"Give --to one of: {', '.join(sorted(format.name for format in fitting))}."
@@ -124,12 +128,6 @@ def _target(name: str | None, output: Path, task: Task) -> Format:
     if target not in fitting:
         raise InputError(f"{name} can be read but not written", cure)
     return target
-
-
-def _unread(part: Part) -> list[str]:
-    if part.format.name == "etap":
-        return conversion.outside_sentences(part.source)
-    return part.format.unread(part.source)
 
 
 def _protect_project(written: Written, source: Path, output: Path) -> None:

@@ -199,8 +199,23 @@ class Scored:
             with_upos=set(gold.pos) != {"_"},
             with_xpos=set(gold.xpos) != {"_"},
             with_relations=set(gold.links or gold.relations) != {"_"},
+            answered=1,
+            readings=1,
+            oracle=len(self.hosted) == len(self.words) and all(map(self.wholly_right, self.words)),
         )
         return +counts
+
+    def wholly_right(self, word):
+        if word not in self.others:
+            return False
+        gold, right = self.gold, set(self.right(word))
+        relation = gold.relations[word]
+        is_named = relation.casefold() in ("_", "root")
+        is_named |= relation == self.test.relations[self.others[word]]
+        link = gold.heads[word] == NO_HEAD or ("heads" in right and is_named)
+        return (
+            link and "lemmas" in right and (gold.pos[word] == "_" or right >= {"upos", "features"})
+        )
 
     def price(self, rules, points, tags):
         """The divergences that count, each as the first rule that matches prices it."""

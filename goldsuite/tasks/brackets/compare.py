@@ -82,7 +82,7 @@ def _tags(aligned: Overlay) -> Iterator[Divergence]:
             continue
         if twin is None:
             yield between(TAG, aligned, place, -1)
-        elif compared_as(gold.nodes[place].label) != compared_as(test.tags[twin]):
+        elif compared_as(gold.nodes[place].category) != compared_as(test.tags[twin]):
             yield between(TAG, aligned, place, test.leaves[twin])
     yield from (between(TAG, aligned, -1, test.leaves[word]) for word in aligned.inserted)
 

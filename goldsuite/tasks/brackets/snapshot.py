@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from goldsuite.model.divergences import OTHER, Comparison, Divergence
 from goldsuite.tasks.brackets.compare import between
 from goldsuite.tasks.brackets.spans import Overlay
-from goldsuite.tasks.brackets.tree import EMPTY, PhraseTree, written
+from goldsuite.tasks.brackets.tree import PhraseTree, written
 
 
 def add_changes(comparison: Comparison, aligned: Overlay) -> None:
@@ -21,12 +21,13 @@ def add_changes(comparison: Comparison, aligned: Overlay) -> None:
 
 
 def _labels(aligned: Overlay) -> Iterator[Divergence]:
-    """Function tags and indices, and punctuation."""
+    """Function tags and indices, a word's features, and punctuation."""
     gold = aligned.gold
     test = aligned.test
     places = [(ours.place, theirs.place) for ours, theirs in aligned.matched.pairs]
     for place, twin, is_counted in zip(gold.leaves, aligned.twins, aligned.is_counted, strict=True):
-        if not is_counted:
+        is_same_tag = twin is not None and gold.nodes[place].category == test.tags[twin]
+        if is_same_tag or not is_counted:
             places.append((place, -1 if twin is None else test.leaves[twin]))
     for place, test_place in places:
         was = gold.nodes[place].label
@@ -43,7 +44,7 @@ def _empty_elements(aligned: Overlay) -> Iterator[Divergence]:
 
 
 def _listed(tree: PhraseTree) -> str:
-    empty = (node for node in tree.nodes if node.label == EMPTY)
+    empty = (node for node in tree.nodes if node.is_empty)
     return ", ".join(f"{node.word} after word {node.start}" for node in empty)
 
 

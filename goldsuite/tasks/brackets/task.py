@@ -58,6 +58,7 @@ class BracketsTask(Task):
             lambda case, output: written(PhraseTree.read(output).nodes),
             format="brackets",
             container=lambda output: Container(".ptb"),
+            pairs_by_line=True,
         )
 
     @cached_property

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
+from goldsuite.tasks.brackets import notation
 
 EMPTY = "-NONE-"
 """The tag of a trace, or of any other element that is not pronounced."""
@@ -22,6 +23,10 @@ _TOKEN = re.compile(
     rf"|\(\s*(?P<label>[^()\s]*)|(?P<close>\))|(?P<bare>{ATOM.pattern})",
     re.ASCII,
 )
+_ID = re.compile(r"\(ID\s+([^()\s]+)\s*\)(?=\s*\)\s*\Z)", re.ASCII)
+"""CorpusSearch's, which is the last in the outer bracket."""
+_FEATURES = re.compile(r"(?<=.)##.*##\Z")
+"""SPMRL's, after a label."""
 _ESCAPE = "Write a round bracket in the text as -LRB- or -RRB-."
 
 
@@ -38,16 +43,25 @@ class Constituent(Struct, gc=False):
     stop: int
 
     @property
+    def is_empty(self) -> bool:
+        """Whether it is a trace, or any other leaf that is not pronounced."""
+        return self.word is not None and self.start == self.stop
+
+    @property
+    def featureless(self) -> str:
+        return _FEATURES.sub("", self.label) if "##" in self.label else self.label
+
+    @property
     def category(self) -> str:
-        """The label without function tags and indices: `NP` for `NP-SBJ-1`. A tag stays whole."""
+        """The label without function tags and indices: `NP` for `NP-SBJ-1`. A tag keeps those."""
         if self.word is not None:
-            return self.label
-        return self.label.partition("-")[0].partition("=")[0]
+            return self.featureless
+        return self.featureless.partition("-")[0].partition("=")[0]
 
     @property
     def functions(self) -> frozenset[str]:
         """The function tags: `SBJ` for `NP-SBJ-1`."""
-        parts = re.split("[-=]", self.label.removeprefix(self.category))
+        parts = re.split("[-=]", self.featureless.removeprefix(self.category))
         return frozenset(part for part in parts if part and not part.isdigit())
 
     @property
@@ -59,18 +73,25 @@ class Constituent(Struct, gc=False):
 class PhraseTree:
     """Nodes in the order in which they are written, so that no step needs recursion."""
 
-    def __init__(self, nodes: Sequence[Constituent]) -> None:
+    def __init__(self, nodes: Sequence[Constituent], id: str | None = None) -> None:
         self.nodes = nodes
+        self.id = id
+        """That of CorpusSearch's `(ID ...)`, which is not among the nodes."""
 
     @classmethod
     def read(cls, text: str) -> Self:
         """The one tree in a text. An `InputError` has a line that counts from the text's start."""
-        return cls(_nodes(text))
+        text, id = _bare_tree(text)
+        nodes = _nodes(text, in_corpus_search=id is not None)
+        tree = cls(nodes, id)
+        if tree.words[0][0].isdigit():
+            notation.check_continuous(tree.words)
+        return tree
 
     @cached_property
     def leaves(self) -> list[int]:
         """The place of each word among the nodes, empty elements aside."""
-        return [i for i, node in enumerate(self.nodes) if node.word and node.label != EMPTY]
+        return [i for i, node in enumerate(self.nodes) if node.word and node.start < node.stop]
 
     @cached_property
     def words(self) -> list[str]:
@@ -80,7 +101,7 @@ class PhraseTree:
     @cached_property
     def tags(self) -> list[str]:
         """One for each of `words`."""
-        return [self.nodes[place].label for place in self.leaves]
+        return [self.nodes[place].category for place in self.leaves]
 
     def end_of(self, place: int) -> int:
         """The place after a node and all that is under it."""
@@ -135,11 +156,32 @@ def _among_words(nodes: Sequence[Constituent], place: int) -> bool:
 
 def words_in(text: str) -> list[str]:
     """The words of a tree that may be malformed, by which it can still find its case."""
-    tagged = (token for token in _TOKEN.finditer(text) if token["word"])
-    return [token["word"] for token in tagged if token["tag"] != EMPTY]
+    text, id = _bare_tree(text)
+    leaves = ((token["tag"], token["word"]) for token in _TOKEN.finditer(text) if token["word"])
+    return [word for tag, word in leaves if not _is_empty(tag, word, id is not None)]
 
 
-def _nodes(text: str) -> list[Constituent]:
+def is_only_markup(text: str) -> bool:
+    """Whether it is CorpusSearch's note of a page or a heading, which holds no sentence."""
+    return (
+        bool(re.fullmatch(r"\s*\((?:\s*\((?:CODE|ID) [^()]*\))+\s*\)\s*", text)) and "(CODE" in text
+    )
+
+
+def _bare_tree(text: str) -> tuple[str, str | None]:
+    """The brackets of the tree alone, on the same lines, and its id."""
+    _, tree, _ = notation.parted(text)
+    tree = notation.spelled_out(tree)
+    if "(ID" in tree and re.match(r"\s*\(\s*\(", tree) and (found := _ID.search(tree)):
+        return tree[: found.start()] + tree[found.end() :], found[1]
+    return tree, None
+
+
+def _is_empty(tag: str, word: str, in_corpus_search: bool) -> bool:
+    return tag.startswith(EMPTY) or notation.is_silent(tag, word, in_corpus_search)
+
+
+def _nodes(text: str, in_corpus_search: bool) -> list[Constituent]:
     nodes: list[Constituent] = []
     unclosed: list[int] = []
     words = 0
@@ -160,7 +202,7 @@ def _nodes(text: str) -> list[Constituent]:
         node = Constituent(label.strip(), word or bare, len(unclosed), parent, words, words)
         if node.word is None:
             unclosed.append(len(nodes))
-        elif label != EMPTY:
+        elif not _is_empty(label, node.word, in_corpus_search):
             node.stop = words = words + 1
         nodes.append(node)
         if node.depth > _DEEPEST:
@@ -183,6 +225,7 @@ def _outside(text: str, token: re.Match[str], is_after: bool) -> InputError:
         return InputError(f"the tree is unbalanced: it has {surplus} `)` too many", cure, line=line)
     found = text[token.start() :].partition("\n")[0][:30]
     if is_after:
+        notation.check_continuous(words_in(text[: token.start()]), has_sentence=True)
         cure = "Start each tree on a line of its own, and check that no `)` ends it early."
         return InputError(f"{found!r} follows the end of the tree", cure, line=line)
     return InputError(f"{found!r} is no tree", "Start a tree with `(`, or a comment with `#`.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from goldsuite.model.text import squeezed
 from goldsuite.tasks.parse.agreement import Agreement
 from goldsuite.tasks.parse.bodies import readings, wording
 from goldsuite.tasks.parse.counterparts import Stretches, aligned
-from goldsuite.tasks.parse.counting import counted
+from goldsuite.tasks.parse.counting import counted, wholly_right
 from goldsuite.tasks.parse.divergences import divergences, trait
 from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats import forests
@@ -20,16 +21,20 @@ from goldsuite.tasks.parse.sentence import NO_HEAD
 NOT_A_TREE = "not a tree (a cycle, or not exactly one root)"
 BLANK_HEADS = "the golden leaves heads blank, which are not scored,"
 FURTHER_READINGS = "the output has several readings, and only the first is scored,"
+_TRIED_AT_ONCE = 2000
 
 
-def compare(batch: Batch, ignored: frozenset[str], *, snapshot: bool) -> Comparisons:
+def compare(
+    batch: Batch, ignored: frozenset[str], *, snapshot: bool, several_roots: bool = False
+) -> Comparisons:
     """All divergences and counts of a batch. Raises `InputError` if a golden is malformed."""
     golds = forests.read_goldens(batch.goldens)
     for error in golds.errors.values():
         raise error
     outputs = [forests.STAND_IN if output is None else output for output in batch.outputs]
     tests = golds if outputs == batch.goldens else forests.read(outputs)
-    if firsts := dict(_first_readings(batch, outputs, tests)):
+    several = dict(_several_readings(batch, outputs, tests))
+    if firsts := {number: own[0].encode() for number, own in several.items()}:
         outputs = [firsts.get(number, output) for number, output in enumerate(outputs)]
         tests = forests.read(outputs)
 
@@ -40,12 +45,15 @@ def compare(batch: Batch, ignored: frozenset[str], *, snapshot: bool) -> Compari
     agreement = Agreement(pair, ignored)
 
     traits = partial(trait, pair)
-    found = Comparisons(len(batch.goldens), divergences(agreement), counted(agreement), traits)
+    diverging = divergences(agreement, several_roots=several_roots)
+    counts = counted(agreement)
+    _count_readings(counts, batch, several)
+    found = Comparisons(len(batch.goldens), diverging, counts, traits)
     for number, error in tests.errors.items():
         found.failures |= dict.fromkeys(batch.rows(number), error)
     for case in np.flatnonzero(~pair.answered).tolist():
         found.stands_for[case] = {"missing-word": int(pair.gold.sizes[case])}
-    _warn_of_goldens(found, pair.gold)
+    _warn_of_goldens(found, pair.gold, several_roots)
     if snapshot:
         from goldsuite.tasks.parse import snapshots
 
@@ -56,10 +64,32 @@ def compare(batch: Batch, ignored: frozenset[str], *, snapshot: bool) -> Compari
     return found
 
 
-def _first_readings(
+def _count_readings(counts: dict[str, Any], batch: Batch, several: dict[int, list[str]]) -> None:
+    """Add the further readings to the counts of the first."""
+    trials = []
+    for number, own in several.items():
+        rows = batch.rows(number)
+        counts["readings"][rows] = len(own)
+        if len(rows) == 1 and not counts["oracle"][rows[0]]:
+            trials += [(rows[0], reading) for reading in own[1:]]
+    for first in range(0, len(trials), _TRIED_AT_ONCE):
+        tried = trials[first : first + _TRIED_AT_ONCE]
+        goldens = [batch.goldens[row] for row, _ in tried]
+        outputs = [reading.encode() for _, reading in tried]
+        tests = forests.read(outputs)
+        bounds = np.arange(len(tried) + 1)
+        stretches = Stretches(bounds, bounds_of(tests.sizes), np.ones(len(tried), bool))
+        pair = aligned(
+            forests.read_goldens(goldens).forest, tests.forest, stretches, goldens, outputs
+        )
+        is_right = wholly_right(Agreement(pair, frozenset()))
+        counts["oracle"][np.compress(is_right, [row for row, _ in tried])] = True
+
+
+def _several_readings(
     batch: Batch, outputs: Sequence[bytes], tests: forests.Read
-) -> Iterator[tuple[int, bytes]]:
-    """The outputs that have further readings, each with its first."""
+) -> Iterator[tuple[int, list[str]]]:
+    """The outputs that have further readings, each with all of its own."""
     forest = tests.forest
     later = np.flatnonzero(np.diff(tests.body_of) == 0) + 1
     if not len(later):
@@ -70,7 +100,7 @@ def _first_readings(
     for number in set(tests.body_of[later[repeats]].tolist()):
         first, further = readings(outputs[number].decode(), wording(batch.cases(number)))
         if further:
-            yield number, first.encode()
+            yield number, [first, *further]
 
 
 def _spellings(forest: Forest, sentences: Numbers) -> list[str]:
@@ -79,8 +109,9 @@ def _spellings(forest: Forest, sentences: Numbers) -> list[str]:
     return [squeezed(text).casefold() for text in texts]
 
 
-def _warn_of_goldens(found: Comparisons, gold: Forest) -> None:
+def _warn_of_goldens(found: Comparisons, gold: Forest, several_roots: bool) -> None:
     has_blanks = gold.count(gold.heads == NO_HEAD) > 0
     for case in np.flatnonzero(has_blanks).tolist():
         found.notes[case] += (BLANK_HEADS,)
-    found.warnings = dict.fromkeys(np.flatnonzero(~gold.is_tree & ~has_blanks).tolist(), NOT_A_TREE)
+    is_sound = gold.is_sound(several_roots=several_roots)
+    found.warnings = dict.fromkeys(np.flatnonzero(~is_sound & ~has_blanks).tolist(), NOT_A_TREE)

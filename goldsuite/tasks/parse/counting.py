@@ -66,8 +66,22 @@ def counted(same: Agreement) -> dict[str, Numbers | Mask]:
         "with_upos": count(~same.blank_pos) > 0,
         "with_xpos": count(~gold.xpos.equals(UNSET)) > 0,
         "with_relations": count(~gold.links.equals(UNSET)) > 0,
+        "answered": pair.answered,
+        "readings": pair.answered.astype(np.int64),
+        "oracle": wholly_right(same),
         **_edge_counts(same),
     }
+
+
+def wholly_right(same: Agreement) -> Mask:
+    """The sentences that have the golden's words and no others, with all that it says of each."""
+    gold = same.pair.gold
+    is_open = gold.relations.where(lambda relation: relation.casefold() in (UNSET, "root"))
+    link = ~same.attached | (same.head & (same.relation | is_open))
+    tags = same.blank_pos | (same.pos & same.counted_features)
+    right = gold.count(same.found & same.lemma & tags & link)
+    wholly: Mask = (right == gold.sizes) & (same.pair.count_hosted(slice(None)) == gold.sizes)
+    return wholly
 
 
 def _having(forest: Forest, bases: frozenset[str]) -> Mask:

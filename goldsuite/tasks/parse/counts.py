@@ -1,11 +1,12 @@
 """The official UD metrics, as counts that add up over sentences."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
+from goldsuite.model.ambiguity import Ambiguity
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.tasks.parse.sentence import UNSET
 
@@ -67,6 +68,11 @@ class TreeCounts(NamedTuple):
     with_upos: int = 0
     with_xpos: int = 0
     with_relations: int = 0
+    answered: int = 0
+    readings: int = 0
+    """Of the golden sentences that were answered."""
+    oracle: int = 0
+    """Golden sentences of which some reading is wholly right."""
 
 
 def base(relation: str) -> str:
@@ -123,6 +129,24 @@ def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
     names = _OF_XML if n.xml == n.gold_sentences else found
     # A treebank has all that the official scorer gives. A tagger's golden has what it can measure.
     return {name: found[name] for name in names if n.gold_heads or found[name].applies}
+
+
+def of_readings(summed: Mapping[str, Any], limited: Container[str]) -> dict[str, Metric]:
+    """Where every case has one reading, they apply only if the gate has a limit on them."""
+    n = TreeCounts(**summed)
+    has_several = n.readings > n.answered
+    oracle = F1 if has_several or "Oracle" in limited else _Unstated
+    ambiguity = Ambiguity if has_several or "Ambiguity" in limited else _Unambiguous
+    return {
+        "Oracle": oracle.of(n.oracle, n.gold_sentences, n.gold_sentences),
+        "Ambiguity": ambiguity.of(n.readings, n.answered),
+    }
+
+
+class _Unambiguous(Ambiguity, frozen=True):
+    @property
+    def applies(self) -> bool:
+        return False
 
 
 class _Unstated(F1, frozen=True):

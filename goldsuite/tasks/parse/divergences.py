@@ -19,10 +19,11 @@ from goldsuite.tasks.parse.words import root_relations_differ
 _FICTITIOUS = "fictit"
 
 
-def divergences(same: Agreement) -> Divergences:
+def divergences(same: Agreement, *, several_roots: bool = False) -> Divergences:
     """Each sentence's in the order of its words, and then those that are at no golden word."""
     pair = same.pair
-    kinds = [*_lexical(same), *_syntactic(same), _missing(same), _extra(pair), *_of_sentences(pair)]
+    kinds = [*_lexical(same), *_syntactic(same), _missing(same), _extra(pair)]
+    kinds += _of_sentences(pair, several_roots)
     found = Divergences.joined([kind for kind in kinds if len(kind)] or kinds)
     last = len(pair.counterparts)
     order = found.case * (last + 1) + np.where(found.place == NONE, last, found.place)
@@ -128,9 +129,10 @@ def _extra(pair: ForestPair) -> Divergences:
     return _plain("extra-word", cases, at=names, test=names, **stated)
 
 
-def _of_sentences(pair: ForestPair) -> Iterator[Divergences]:
-    broken = pair.count_hosted(pair.test.bounds[:-1][~pair.test.is_tree]) > 0
-    yield _plain("not-a-tree", np.flatnonzero(broken & pair.gold.is_tree))
+def _of_sentences(pair: ForestPair, several_roots: bool) -> Iterator[Divergences]:
+    gold, test = (side.is_sound(several_roots=several_roots) for side in (pair.gold, pair.test))
+    broken = pair.count_hosted(pair.test.bounds[:-1][~test]) > 0
+    yield _plain("not-a-tree", np.flatnonzero(broken & gold))
     yield _plain(NO_OUTPUT, np.flatnonzero(~pair.answered))
 
 

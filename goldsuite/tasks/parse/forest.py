@@ -152,10 +152,18 @@ class Forest:
     @cached_property
     def is_tree(self) -> Mask:
         """Whether each sentence has exactly one root, and every word leads to it."""
+        is_tree: Mask = (self.count(self.heads == 0) == 1) & self.is_rooted
+        return is_tree
+
+    @cached_property
+    def is_rooted(self) -> Mask:
+        """Whether every word of each sentence leads to a root."""
         # The last two rows are their own parents. Each round doubles how far every word climbs.
         above = np.append(self.parents, [UNATTACHED, ROOT])
         for _ in range(int(self.sizes.max(initial=0)).bit_length()):
             above = above[above]
-        astray = marked(self.sentence_of[above[:-2] != ROOT], len(self.sizes))
-        is_tree: Mask = (self.count(self.heads == 0) == 1) & ~astray
-        return is_tree
+        return ~marked(self.sentence_of[above[:-2] != ROOT], len(self.sizes))
+
+    def is_sound(self, *, several_roots: bool) -> Mask:
+        """Whether each sentence is a tree, in a scheme that allows several roots or only one."""
+        return self.is_rooted if several_roots else self.is_tree

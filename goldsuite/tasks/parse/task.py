@@ -32,6 +32,8 @@ from goldsuite.tasks.parse.formats import conllu, etap
 from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence, joined
 from goldsuite.tasks.parse.slices import SLICING
 from goldsuite.tasks.parse.words import description, lexeme, shown
+from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 
 RELATION = "relation"
 """The one sort of label that a tree has."""
@@ -85,7 +87,23 @@ class ParseTask(Task):
         return TaskChecks(lint=_lint)
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
-        return compare(batch, ignore_features, snapshot=self.snapshot)
+        return compare(
+            batch, ignore_features, snapshot=self.snapshot, several_roots=self._has_several_roots
+        )
+
+    @cached_property
+    def dialects(self) -> list[Dialect]:
+        """Those of XML, ETAP's aside, that the golden has a file in."""
+        return [own.dialect for own in self.binding.formats if isinstance(own, XmlTrees)]
+
+    @cached_property
+    def _has_several_roots(self) -> bool:
+        """Whether the golden's scheme allows them. One that a suite states shows it by use."""
+        allowed = {dialect.several_roots for dialect in self.dialects}
+        if None in allowed:
+            root = f'DOM="{etap.LABELLED_ROOT}"'
+            return any(case.golden.count(root) > 1 for case in self.binding.cases)
+        return True in allowed
 
     def labels(self, case: Case) -> Iterable[tuple[str, str]]:
         """The relation of each golden word."""
@@ -98,7 +116,7 @@ class ParseTask(Task):
             yield from filter(None, (word.get("HYPOT") for word in element.iter(etree.Element)))
 
     def metrics(self, summed: Mapping[str, float], /) -> dict[str, Metric]:
-        return counts.metrics(summed)
+        return counts.metrics(summed) | counts.of_readings(summed, self.binding.limited)
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]

@@ -51,7 +51,7 @@ DAMAGED = [
     (SHIPS[1:], "too many"),
     (SHIPS.replace("Ships)", "Ships)))").replace(" (VP", "\n  (VP"), "too many"),
     ("(S (NP (NNS Ships))\n  (VP (VBP", "lacks 3"),
-    (f"{SHIPS} {SHIPS}", "follows the end"),
+    (f"{SHIPS} {SHIPS} and so on", "follows the end"),
     (SHIPS.replace("NNS ", "NNS\u00a0"), "unusual space"),
     ("(())", "no words"),
     ("Parse failed.", "is no tree"),

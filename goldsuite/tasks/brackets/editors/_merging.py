@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from goldsuite.model.errors import some
 from goldsuite.tasks.brackets.spans import Overlay
-from goldsuite.tasks.brackets.tree import EMPTY, Constituent, PhraseTree
+from goldsuite.tasks.brackets.tree import Constituent, PhraseTree
 
 
 def merged(aligned: Overlay) -> list[Constituent]:
@@ -20,10 +20,16 @@ def merged(aligned: Overlay) -> list[Constituent]:
         if nodes[twin].label == nodes[twin].category:
             nodes[twin] = replace(nodes[twin], label=gold.nodes[place].label)
     for word, twin_word in enumerate(aligned.twins):
-        if twin_word is not None and not aligned.is_counted[word]:
-            twin = test.leaves[twin_word]
-            nodes[twin] = replace(nodes[twin], label=gold.tags[word])
-    if aligned.has_same_words and all(node.label != EMPTY for node in nodes):
+        if twin_word is None:
+            continue
+        twin = test.leaves[twin_word]
+        ours = gold.nodes[gold.leaves[word]]
+        if not aligned.is_counted[word]:
+            nodes[twin] = replace(nodes[twin], label=ours.label)
+        elif nodes[twin].label == nodes[twin].category:
+            features = ours.label.removeprefix(ours.category)
+            nodes[twin] = replace(nodes[twin], label=nodes[twin].label + features)
+    if aligned.has_same_words and not any(node.is_empty for node in nodes):
         nodes = _with_empty_elements(nodes, gold, test, twin_of)
     return _wrapped_like(gold, nodes)
 
@@ -39,10 +45,11 @@ def losses(gold: PhraseTree, nodes: Sequence[Constituent]) -> list[str]:
 
 def _unscored(nodes: Sequence[Constituent]) -> Iterator[str]:
     for node in nodes:
-        if node.label == EMPTY:
+        if node.is_empty:
             yield f"the empty element {node.word}"
         elif node.label != node.category:
-            yield f"the label {node.label}"
+            features = node.label.removeprefix(node.category)
+            yield f"the features {features}" if node.word else f"the label {node.label}"
 
 
 def _with_empty_elements(

@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from goldsuite.formats.editing.editor import EditRules, RevisedRecord
 from goldsuite.formats.editing.records import RecordEditor
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
+from goldsuite.tasks.brackets import notation
 from goldsuite.tasks.brackets.compare import compare
 from goldsuite.tasks.brackets.editors._merging import losses, merged
 from goldsuite.tasks.brackets.formats.brackets import TEXT, entry_of
 from goldsuite.tasks.brackets.spans import Overlay
-from goldsuite.tasks.brackets.tree import ATOM, PhraseTree, written
+from goldsuite.tasks.brackets.tree import ATOM, Constituent, PhraseTree, written
 
 
 class BracketsEditor(RecordEditor):
     """Comments, and the other trees, stay as they are."""
 
     def written(self, record: Record, output: str) -> str:
-        return _in_layout_of(record.body, written(PhraseTree.read(output).nodes))
+        return _in_place_of(record.body, PhraseTree.read(output).nodes)
 
     def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         record = self.records[index]
@@ -30,7 +33,7 @@ class BracketsEditor(RecordEditor):
             return RevisedRecord([])
         _check_same_words(aligned)
         nodes = merged(aligned)
-        revision = self._replaced(index, aligned.gold, self.written(record, written(nodes)))
+        revision = self._replaced(index, aligned.gold, _in_place_of(record.body, nodes))
         return RevisedRecord(revision.splices, losses(aligned.gold, nodes))
 
     def _replaced(self, index: int, was: PhraseTree, body: str) -> RevisedRecord:
@@ -64,13 +67,26 @@ def _check_same_words(aligned: Overlay) -> None:
         raise InputError("the output has other words than the golden", cure)
 
 
-def _in_layout_of(body: str, tree: str) -> str:
+def _in_place_of(body: str, nodes: Sequence[Constituent]) -> str:
+    """The body with another tree. Its id stays, and so does what stands beside it."""
+    if id := PhraseTree.read(body).id:
+        if not nodes[0].is_wrapper:
+            nodes = [nodes[0], *(replace(node, depth=node.depth + 1) for node in nodes)]
+        outer = replace(nodes[0], label="", word=None)
+        nodes = [outer, *nodes[1:], Constituent("ID", id, 1, 0, 0, 0)]
+    before, was, after = notation.parted(body)
+    tree = _in_layout_of(was + "\n" * bool(after), nodes)
+    return before + (tree.removesuffix("\n") if after else tree) + after
+
+
+def _in_layout_of(body: str, nodes: Sequence[Constituent]) -> str:
     """A tree of the same shape keeps all its white space, so that only what changed differs."""
+    tree = written(nodes)
     if _shape(body) == _shape(tree):
         atoms = iter(ATOM.findall(tree))
         return ATOM.sub(lambda _: next(atoms), body)
     margin = body[: body.index("(")]
-    lines = written(PhraseTree.read(tree).nodes, indented=body.count("\n") > 1).split("\n")[:-1]
+    lines = written(nodes, indented=body.count("\n") > 1).split("\n")[:-1]
     return "".join(f"{margin}{line}\n" for line in lines)
 
 

@@ -10,7 +10,7 @@ from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.parse.editors._trees import Match
-from goldsuite.tasks.parse.formats.etap import ROOT
+from goldsuite.tasks.parse.formats.etap import LABELLED_ROOT, ROOT
 from goldsuite.tasks.parse.formats.markup import Element, attributes, pieces, with_attributes
 from goldsuite.tasks.parse.formats.spelled import Spelled
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
@@ -36,6 +36,7 @@ class Nodes:
         """Whether the golden is to take all from the output, so that nothing of it is at stake."""
         if len(self.gold.words) != len(match.gold.forms):
             raise InputError("some of its words are written as entities", BY_HAND)
+        self.root = LABELLED_ROOT if f'DOM="{LABELLED_ROOT}"' in text else ROOT
         numbers = [str(number) for number in range(1, len(match.test.forms) + 1)]
         self.new_ids = self.gold.ids if match.same_words else numbers
         self.ids = {self.gold.ids[old]: self.new_ids[new] for old, new in match.moved.items()}
@@ -83,7 +84,7 @@ class Nodes:
         if not head and not self.answer and relation.casefold() == "root":
             relation = UNSET  # CoNLL-U must name a root's relation, and XML need not.
         link = None if relation == UNSET else relation
-        return {"DOM": self.new_ids[head - 1] if head else ROOT, "LINK": link}
+        return {"DOM": self.new_ids[head - 1] if head else self.root, "LINK": link}
 
     def _survivor(self, old: int) -> str:
         gold, new, taken = self.match.gold, self.match.moved[old], self.match.taken(old)

@@ -30,7 +30,7 @@ _SPARED = {
     "features": ("FEATS", "FEAT"),
     "relations": ("DEPREL", "LINK"),
 }
-_USERS = ("ID", "TAGS", *shapes.NAMES)
+_USERS = ("ID", "TAGS", "alternative_of", "ALTERNATIVE_OF", *shapes.NAMES)
 
 
 def followed_rows(text: str, match: Match, output: str) -> str:

@@ -17,7 +17,7 @@ from goldsuite.model.columns import (
     ranges,
 )
 from goldsuite.tasks.parse.forest import Forest
-from goldsuite.tasks.parse.formats.etap import ROOT, described
+from goldsuite.tasks.parse.formats.etap import LABELLED_ROOT, ROOT, described
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
 
 _ODD, _OPEN_S, _CLOSE_S, _OPEN_W, _CLOSE_W, _EMPTY_W, _EMPTY_LF = range(7)
@@ -48,13 +48,16 @@ def read(text: bytes, bounds: Numbers) -> tuple[Forest, Numbers, Numbers]:
     heads = hosts.numbers()
     sound = (heads > 0) & (heads <= sizes[sentence_of])
     heads[heads == NO_NUMBER] = NO_HEAD
-    heads[hosts.equals(ROOT)] = 0
-    sound |= hosts.equals(ROOT) | (hosts.sizes == 0)
+    is_labelled = hosts.equals(LABELLED_ROOT)
+    is_root = hosts.equals(ROOT) | is_labelled
+    heads[is_root] = 0
+    sound |= is_root | (hosts.sizes == 0)
     markup.distrust(words.starts[~sound | (words.attribute("ID").numbers() != numbers)])
 
     forms = words.forms()
     feats = words.attribute("FEAT").coded().map(lambda feat: described(unescape(feat)))
     links = words.attribute("LINK").coded().map(lambda link: unescape(link) or UNSET)
+    unlabelled = is_root & (~is_labelled | links.equals(UNSET))
     unset = Strings.repeated(UNSET, len(heads))
     forest = Forest(
         sizes=sizes,
@@ -62,10 +65,10 @@ def read(text: bytes, bounds: Numbers) -> tuple[Forest, Numbers, Numbers]:
         forms=forms,
         lemmas=markup.or_unset(markup.unescaped(words.attribute("LEMMA"))),
         pos=Strings.of(pos for pos, _ in feats.values)[feats.codes],
-        xpos=unset,
+        xpos=markup.or_unset(markup.unescaped(words.attribute("XPOS"))),
         features=Strings.of(features for _, features in feats.values)[feats.codes],
         heads=heads,
-        relations=links.replaced(heads == 0, Coded.repeated("root", int((heads == 0).sum()))),
+        relations=links.replaced(unlabelled, Coded.repeated("root", int(unlabelled.sum()))),
         deps=unset,
         lexemes=markup.unescaped(words.attribute("KSNAME")),
         links=links,

@@ -1,11 +1,11 @@
 """CoNLL-U, and CoNLL-X, which has the same first eight columns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from goldsuite.files.source import Source
-from goldsuite.formats.format import Format
+from goldsuite.formats.format import Format, Written
 from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
@@ -58,6 +58,11 @@ class Conllu(Format):
     def read_printed(self, text: str) -> Iterator[Record]:
         lines = text.lstrip("\ufeff").replace("\r\n", "\n") + "\n"
         return records([_NOISE.sub("", lines)])
+
+    def write(self, records: Sequence[Record]) -> Written:
+        from goldsuite.tasks.parse.formats import conversion  # It brings lxml.
+
+        return conversion.to_conllu(records)
 
 
 def bare(block: str) -> str:

@@ -74,7 +74,8 @@ class _Blocks:
         self._block_of = np.searchsorted(blanks, comments)
         self._is_id = self._comments.startswith(_ID)
         self._is_text = self._comments.startswith(_TEXT)
-        out_of_order = np.flatnonzero(~_MAY_FOLLOW[np.append(_BLANK, sorts[:-1]), sorts])
+        before = np.insert(sorts[:-1], 0, _BLANK)
+        out_of_order = np.flatnonzero(~_MAY_FOLLOW[before, sorts])
         odd = np.append(np.searchsorted(blanks, out_of_order), self._with_other_fields())
         self._plain = ~marked(odd, len(first_lines))[:-1]
         # An odd block may be a heading that waits for the next, so only a plain one can be last.

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from goldsuite.files.source import Source
+from goldsuite.formats import alternatives
 from goldsuite.formats.format import Unwritable, Written
 from goldsuite.formats.tags import joined_tags
 from goldsuite.model.cases import Record
@@ -16,11 +17,11 @@ from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.tasks.parse.formats import conllu, etap
 from goldsuite.tasks.parse.sentence import UNSET, Sentence
 
-_COLUMNS = ("ID", "DOM", "LINK", "LEMMA", "FEAT")
+_COLUMNS = ("ID", "DOM", "LINK", "LEMMA", "FEAT", "XPOS")
 _PHANTOM = "FANTOM"
 # ETAP's attributes are in capitals, and the keys of CoNLL-U are not, which tells them apart.
 _ATTRIBUTE = re.compile(r"([A-Z][A-Z0-9_]*) ?= ?(.*)")
-_READ_COMMENT = re.compile(r"(?:sent_id|text|tags)\s*=")
+_READ_COMMENT = re.compile(r"(?:sent_id|text|tags|alternative_of)\s*=")
 _NO_SPACE = "SpaceAfter=No"
 
 
@@ -82,6 +83,8 @@ def _block(record: Record, lost: set[str]) -> str:
     comments = {"sent_id": one_line(record.id or ""), "text": record.text}
     comments["tags"] = one_line(joined_tags(record.tags))
     comments |= {str(k): _escaped(v) for k, v in element.items() if k not in ("ID", "TAGS")}
+    comments.pop(alternatives.KEY.upper(), None)
+    comments[alternatives.KEY] = one_line(alternatives.original_of(record) or "")
     lines = [f"# {key} = {value}" for key, value in comments.items() if value]
     for index, node in enumerate(nodes):
         misc = [f"{k}={_escaped(v, '|=')}" for k, v in node.items() if k not in _COLUMNS]
@@ -90,7 +93,7 @@ def _block(record: Record, lost: set[str]) -> str:
         cells = [
             str(index + 1),
             *(column[index] for column in (sentence.forms, sentence.lemmas, sentence.pos)),
-            UNSET,
+            sentence.xpos[index],
             sentence.features[index],
             sentence.stated_head(index),
             sentence.relations[index],
@@ -103,7 +106,7 @@ def _block(record: Record, lost: set[str]) -> str:
 
 def _element(record: Record, lost: set[str]) -> str:
     if record.body.startswith("<"):
-        return record.body
+        return record.body.replace(f' DOM="{etap.LABELLED_ROOT}"', f' DOM="{etap.ROOT}"')
     (sentence,) = conllu.sentences(record.body)
     rows = [cells for _, cells in conllu.numbered_rows(record.body)]
     words = [cells for cells in rows if cells[0].isdigit()]
@@ -111,6 +114,8 @@ def _element(record: Record, lost: set[str]) -> str:
     element = etree.Element("S", {"ID": record.id} if record.id else {})
     if record.tags:
         element.set("TAGS", joined_tags(record.tags))
+    if (original := alternatives.original_of(record)) is not None:
+        element.set(alternatives.KEY, original)
     comments = (line[1:].strip() for line in record.body.split("\n") if line.startswith("#"))
     if _set_attributes(element, [c for c in comments if not _READ_COMMENT.match(c)]):
         lost.add("comments")

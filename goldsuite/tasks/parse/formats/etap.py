@@ -1,29 +1,32 @@
 """The XML of the ETAP parser and the SynTagRus treebank."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
 from lxml import etree
 
 from goldsuite.files.source import Source
-from goldsuite.formats.format import Format
+from goldsuite.formats.format import Format, Written
 from goldsuite.formats.tags import split_tags
-from goldsuite.model import limits
 from goldsuite.model.cases import Record, Records
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, one_line
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
+from goldsuite.tasks.parse.xml_trees.parsing import Element, XmlStream, check_length, malformed
+from goldsuite.tasks.parse.xml_trees.unknown import Survey
 
-Element = etree._Element
+__all__ = ["Element"]
 
 ROOT = "_root"
+LABELLED_ROOT = "_top"
+"""The head of a root whose `LINK` is its relation, as in dialects that are read into an `<S>`."""
 HEAD = '<?xml version="1.0" encoding="utf-8"?>\n<text>\n<body>\n'
 TAIL = "</body>\n</text>\n"
 
+_BRACKETS = re.compile(r"<S(?: ID=[^<>]*)?>\s*\(\s*[A-Z]*\s*\([A-Z]", re.IGNORECASE)
 _START = re.compile(r"<S[\s>]")
-_FEED = 1 << 16
 
 
 class Etap(Format):
@@ -31,37 +34,24 @@ class Etap(Format):
     record_end = "</S>"
     task = "parse"
     suffixes = (".tgt", ".xml")
+    takes_fields = True
 
     def recognises(self, source: Source) -> bool:
         head = source.head.lstrip()
-        return head.startswith("<") and not head.startswith("<<") and "\n1\t" not in head
+        is_markup = head.startswith("<") and not head.startswith("<<")
+        return is_markup and "\n1\t" not in head and not _has_brackets(head)
 
     def read(self, source: Source) -> Iterator[Record]:
-        # `Source` has decoded the file already. Only entities declared inside it are resolved.
-        parser = etree.XMLPullParser(
-            ("end",), tag="{*}S", encoding="utf-8", resolve_entities="internal", no_network=True
-        )
-        skipped = source.head[: len(source.head) - len(source.head.lstrip())]
-        offset, pending = skipped.count("\n"), 0
-        try:
-            for number, chunk in enumerate(source.chunks()):
-                data = (chunk if number else chunk.lstrip()).encode()
-                for start in range(0, len(data), _FEED):
-                    parser.feed(data[start : start + _FEED])
-                    pending += _FEED
-                    for _, element in parser.read_events():
-                        assert isinstance(element, Element)
-                        yield _record(element, _line(element) + offset)
-                        _forget(element)
-                        pending = 0
-                    if pending > limits.RECORD_CHARACTERS:
-                        raise source.error(
-                            f"no <S> ends within the limit of {limits.RECORD_CHARACTERS:,} bytes",
-                            "Check that this is ETAP XML.",
-                        )
-            parser.close()
-        except etree.XMLSyntaxError as error:
-            raise _malformed(error).at(source.name, 1 + offset) from None
+        stream = XmlStream(source, "end", "{*}S")
+        is_empty = True
+        for ended in stream.pieces():
+            for element in ended:
+                is_empty = False
+                yield record_of(element, stream.line(element))
+                _forget(element)
+                stream.let_go()
+        if is_empty and not (survey := Survey(source)).is_empty:
+            raise survey.error("the XML is in no known dialect of trees")
 
     def read_bulk(self, source: Source) -> Iterator[Record | Records]:
         from goldsuite.tasks.parse.formats import _etap_bulk  # It brings numpy.
@@ -73,6 +63,18 @@ class Etap(Format):
                 yield found
         except _etap_bulk.Irregular:
             yield from islice(self.read(source), given, None)
+        else:
+            yield from () if given else self.read(source)  # It says what else the file holds.
+
+    def unread(self, source: Source) -> list[str]:
+        from goldsuite.tasks.parse.formats import conversion
+
+        return conversion.outside_sentences(source)
+
+    def write(self, records: Sequence[Record]) -> Written:
+        from goldsuite.tasks.parse.formats import conversion
+
+        return conversion.to_etap(records)
 
     def read_printed(self, text: str) -> Iterator[Record]:
         """Each `<S>` by itself: they may come bare, or in one document or many."""
@@ -80,14 +82,19 @@ class Etap(Format):
         for start, stop in zip(starts, [*starts[1:], len(text)], strict=False):
             piece, end, _ = text[start:stop].partition("</S>")
             try:
-                yield _record(elements(piece + end)[0], 1)
+                yield record_of(elements(piece + end)[0], 1)
             except InputError as error:
                 plain = one_line(re.sub(r"<[^<>]*>?", "", piece))
                 yield Record(None, plain, "\n", error=error)
 
 
+def _has_brackets(head: str) -> bool:
+    """Whether it is SGML around constituency trees, as the Chinese Treebank has."""
+    return "<W " not in head and bool(_BRACKETS.search(head))
+
+
 def _parsed(spelling: str, line: int) -> Record:
-    return _record(elements(spelling)[0], line)
+    return record_of(elements(spelling)[0], line)
 
 
 def _line(element: Element) -> int:
@@ -101,7 +108,7 @@ def _forget(element: Element) -> None:
         del parent[0]
 
 
-def _record(element: Element, line: int) -> Record:
+def record_of(element: Element, line: int) -> Record:
     forms, gaps = _text(element)
     text = "".join(gap + form for gap, form in zip(gaps, [*forms, ""], strict=True))
     return Record(
@@ -133,22 +140,12 @@ def _text(sentence: Element) -> tuple[list[str], list[str]]:
     return forms, gaps
 
 
-def _malformed(error: etree.XMLSyntaxError) -> InputError:
-    cause = re.sub(r", line \d+, column \d+.*", "", str(error.msg), flags=re.DOTALL)
-    return InputError(
-        f"malformed XML: {cause.strip()}",
-        "Correct the markup; if the file was cut short, restore it. "
-        "Entities must be declared in the file itself.",
-        line=error.lineno or 1,
-    )
-
-
 def elements(body: str) -> list[Element]:
     """The `<S>` elements that one or more record bodies hold."""
     try:
         return list(etree.fromstring(f"<body>{body}</body>".encode(errors="replace")))
     except etree.XMLSyntaxError as error:
-        raise _malformed(error) from None
+        raise malformed(error) from None
 
 
 def _composed(body: str) -> str:
@@ -164,12 +161,10 @@ def sentences(body: str) -> list[Sentence]:
 def _sentence(element: Element) -> Sentence:
     nodes = [child for child in element if is_word(child)]
     if not nodes:
-        raise InputError("the sentence has no analysis", "Add its <W> elements, or remove it.")
-    if len(nodes) > limits.SENTENCE_WORDS:
-        raise InputError(
-            f"the sentence is over the limit of {limits.SENTENCE_WORDS:,} words", "Split it."
-        )
-    numbers = {ROOT: 0}
+        cure = "Add its <W> elements, or remove it. For another dialect of XML, state `fields`."
+        raise InputError("the sentence has no analysis", cure)
+    check_length(len(nodes))
+    numbers = {ROOT: 0, LABELLED_ROOT: 0}
     for number, node in enumerate(nodes, 1):
         if numbers.setdefault(node.get("ID", str(number)).strip(), number) != number:
             raise InputError(
@@ -186,15 +181,20 @@ def _sentence(element: Element) -> Sentence:
         forms=[form.strip() for form in forms],
         lemmas=[node.get("LEMMA") or UNSET for node in nodes],
         pos=[pos for pos, _ in feats],
-        xpos=unset,
+        xpos=[node.get("XPOS") or UNSET for node in nodes],
         features=[features for _, features in feats],
         heads=heads,
-        relations=[link if head else "root" for link, head in zip(links, heads, strict=True)],
+        relations=[_relation(*word) for word in zip(nodes, heads, links, strict=True)],
         deps=unset,
         lexemes=[node.get("KSNAME", "") for node in nodes],
         gaps=gaps,
         links=links,
     )
+
+
+def _relation(node: Element, head: int, link: str) -> str:
+    is_labelled = head or (link != UNSET and node.get("DOM", "").strip() == LABELLED_ROOT)
+    return link if is_labelled else "root"
 
 
 @lru_cache(maxsize=1 << 14)

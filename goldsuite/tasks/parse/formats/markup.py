@@ -1,7 +1,7 @@
 """XML as it is spelled in its file. A parser would forget quotes, entities and white space."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from html import escape, unescape
 
 from msgspec import Struct
@@ -38,8 +38,42 @@ def elements(text: str, start: int, stop: int, name: str | None = None) -> Itera
         if tag[1] or tag[0].endswith("/>"):
             first = opened.pop()
             if tag[2] == name if name else not opened:
-                closing = max(tag.start(), first.end())
-                yield Element(tag[2], first.start(), first.end(), closing, tag.end())
+                yield _element(first, tag)
+
+
+def numbered(
+    text: str, start: int, stop: int, wanted: Container[int]
+) -> Iterator[tuple[int, Element]]:
+    """Some elements of well-formed text, by how many start before them. Each comes as it ends."""
+    opened: list[tuple[int, re.Match[str]]] = []
+    count = 0
+    for tag in _TOKEN.finditer(text, start, stop):
+        if tag[2] and not tag[1]:
+            opened.append((count, tag))
+            count += 1
+        if tag[1] or (tag[2] and tag[0].endswith("/>")):
+            number, first = opened.pop()
+            if number in wanted:
+                yield number, _element(first, tag)
+
+
+def documents(text: str) -> Iterator[str]:
+    """The outermost elements in what a program printed. The last may break off."""
+    depth = start = 0
+    for tag in _TOKEN.finditer(text):
+        if not tag[2] or (tag[1] and not depth):
+            continue
+        start = start if depth else tag.start()
+        depth += -1 if tag[1] else not tag[0].endswith("/>")
+        if not depth:
+            yield text[start : tag.end()]
+    if depth:
+        yield text[start:]
+
+
+def _element(first: re.Match[str], last: re.Match[str]) -> Element:
+    closing = max(last.start(), first.end())
+    return Element(last[2], first.start(), first.end(), closing, last.end())
 
 
 def pieces(text: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,33 @@
+"""The XML of the PROIEL family of treebanks."""
+
+import re
+
+from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.format import XmlTrees
+
+
+class Proiel(XmlTrees):
+    name = "proiel"
+    mark = re.compile(r"<proiel[\s>]|<token(?=[^<>]*\shead-id=)\s")
+    dialect = Dialect(
+        records="//sentence",
+        words="token",
+        id="@id",
+        form="@form",
+        head="@head-id",
+        relation="@relation",
+        lemma="@lemma",
+        pos="@part-of-speech",
+        features="@morphology",
+        before="@presentation-before",
+        after="@presentation-after",
+        positions=(
+            *("person", "number", "tense", "mood", "voice"),
+            *("gender", "case", "degree", "strength", "inflection"),
+        ),
+        root=None,
+        several_roots=True,
+    )
+
+
+PLUGIN = Proiel()
