@@ -5,6 +5,8 @@ That a revision runs its own code is seen to where it is run, in `runner/worktre
 
 from collections.abc import Sequence
 
+from goldsuite.model.case_scores import check_all_ran
+from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.diffs import Proof
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.names import LATEST
@@ -50,7 +52,19 @@ def _having(suite: OpenSuite, side: Version | Revision) -> Version | Revision | 
 
 
 def check_asked(suite: OpenSuite, side: Recorded) -> None:
-    """A plain `run` may take answers from a cache, which says nothing of today's system."""
+    """A plain `run` may take answers from a cache, which says nothing of today's system.
+
+    And where a baseline was not asked, a regression would pass for a case that was added.
+    """
+    if suite.settings.mode == "evaluation":
+        ids = suite.cases.ids
+        planned = set(suite.planned)
+        not_run = [
+            Outcome(ids[block.first], "", block.status, reason=block.reason)
+            for block in side.answers.blocks
+            if block.status is Status.NOT_RUN and block.first in planned
+        ]
+        check_all_ran(suite.name, side.answers.name, not_run)
     if side.answers.name == LATEST and (cached := side.provenance.usage.get(CACHED_ANSWERS)):
         raise InputError(
             f"the latest run of {suite.name} has {counted(cached, 'answer')} from the cache, "
@@ -77,7 +91,9 @@ def set_apart(suites: Sequence[OpenSuite]) -> None:
             entry = latest.suites().get(name)
             if entry and name not in apart.suites() and not entry.run.usage.get(CACHED_ANSWERS):
                 runs = [list(run) for run in latest.runs(name)]
-                kept[name] = Recording(suite.task, runs, entry.run)
+                # An incomplete one could not be resumed from there.
+                if all(outcome.status is not Status.NOT_RUN for run in runs for outcome in run):
+                    kept[name] = Recording(suite.task, runs, entry.run)
         if kept:
             apart.write(kept)
 

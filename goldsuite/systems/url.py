@@ -11,7 +11,7 @@ from goldsuite.formats import jsonfile
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.errors import InputError
 from goldsuite.systems.answers import FormatName, kept, output_format
-from goldsuite.systems.web.errors import BadReply
+from goldsuite.systems.web.errors import BadReply, Doubts
 from goldsuite.systems.web.settings import JmesPath, Url, WebSettings
 from goldsuite.systems.web.system import WebSystem
 
@@ -91,7 +91,8 @@ class UrlSystem(WebSystem):
         if body and settings.body is None:
             body |= context
         url = self.address(fill(settings.url, fields, lambda text: quote(text, safe="")))
-        reply = client.send(settings.method, url, params=fill(settings.params, fields), json=body)
+        params = fill(settings.params, fields)
+        reply = client.send(settings.method, url, params=params, json=body, doubts=Doubts())
         try:
             return Outcome.answered(case, self.output(case, reply.text), reply.seconds)
         except InputError as error:

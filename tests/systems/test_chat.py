@@ -262,3 +262,28 @@ def test_a_first_snapshot_that_an_outage_cut_short_is_incomplete(folder):
             "goldsuite.toml", f'[systems.m]\n{system}\n[suites.s]\nsystem = "m"\n{snapshot}'
         )
         assert "1 case not run" in folder.run("run", code=3).err
+
+
+@pytest.mark.parametrize("baseline", ["v1", "latest"])
+def test_a_baseline_that_ran_out_of_credit_excuses_nothing(folder, server, baseline):
+    set_up(folder, server)
+    named = ["--as", baseline] * (baseline != "latest")
+    spent = Answer(400, {"error": {"message": "Your credit balance is too low."}})
+    server.respond = lambda asked: spent if "Thanks" in str(asked.body) else model(asked)
+    folder.run("run", *named, code=3)
+    server.respond = lambda _: openai(OSLO)
+    assert "incomplete" in folder.run("gate", "--baseline", baseline, code=3).err
+    server.respond = model
+    folder.run("run", *named, "--resume")
+    server.respond = lambda _: openai(OSLO)
+    folder.run("gate", "--baseline", baseline, code=1)
+
+
+def test_a_revision_reports_its_tokens_and_is_paid_for_once(folder, server):
+    set_up(folder, server)
+    folder.git("init", "--quiet")
+    folder.git("add", ".")
+    folder.git("commit", "--quiet", "--message", "Start")
+    for requests in (4, 6):
+        assert "Input tokens: 100 → 100" in folder.run("gate", "--baseline", "HEAD").out
+        assert len(server.asked) == requests

@@ -14,9 +14,18 @@ from goldsuite.files import disk
 from goldsuite.files.settings import refusal
 from goldsuite.formats import jsonfile
 from goldsuite.model.errors import InputError, NoVerdictError
-from goldsuite.systems.web import completions
+from goldsuite.systems.web import completions, statuses
 from goldsuite.systems.web.completions import Completion
-from goldsuite.systems.web.errors import BadReply, BadStatus, Busy, RequestFailed, Unreachable
+from goldsuite.systems.web.errors import (
+    BadReply,
+    BadStatus,
+    Busy,
+    Doubts,
+    Dropped,
+    RequestFailed,
+    TimedOut,
+    Unreachable,
+)
 from goldsuite.systems.web.routing import fingerprint
 from goldsuite.systems.web.secrets import Secrets
 from goldsuite.systems.web.settings import Url, WebSettings
@@ -31,7 +40,6 @@ _KEY_CURE = 'Give a valid key: headers = { Authorization = "Bearer ${OPENAI_API_
 # These are about the account or the settings, so they say nothing of any case.
 _CURES = {
     401: _KEY_CURE,
-    402: "Check the account's balance.",
     403: _KEY_CURE,
     404: "Check `model`, and `chat`, which usually ends in /v1.",
 }
@@ -82,6 +90,7 @@ class Chat:
         self._settings = settings
         self._secrets = secrets
         self._client = client
+        client.status_of = statuses.meant
         self._cache = project / _CACHE
         self._may_use_cache = may_use_cache
 
@@ -113,6 +122,8 @@ class Chat:
         fill = self._secrets.fill
         url = settings.address(_COMPLETIONS, fill)
         body = {"model": fill(settings.model), **request, **fill(settings.body)}
+        if "tool_choice" in request:  # A case's own holds over the one for all cases.
+            body["tool_choice"] = request["tool_choice"]
         if not settings.cache:
             return self._send(url, body)
         name = fingerprint(url, fill(settings.headers), body, fill(settings.start or []), run)
@@ -132,9 +143,15 @@ class Chat:
         return completion
 
     def _send(self, url: str, body: Mapping[str, Any]) -> Completion:
+        greeting = {"model": body["model"], "messages": [{"role": "user", "content": "Hi"}]}
+        doubts = Doubts((Dropped, TimedOut), greeting | self._secrets.fill(self._settings.body))
         try:
-            reply = self._client.send("POST", url, json=body)
+            reply = self._client.send("POST", url, json=body, doubts=doubts)
         except BadStatus as failure:
+            if failure.status == statuses.SPENT:
+                reason = f"the account's credit is spent: {failure.reason}"
+                self._client.give_up(reason)
+                raise Unreachable(reason) from None
             if failure.status in _CURES:
                 raise NoVerdictError(failure.reason, _CURES[failure.status]) from None
             raise

@@ -19,12 +19,13 @@ from goldsuite.systems.web.errors import (
     BadReply,
     BadStatus,
     Busy,
+    Doubts,
     Dropped,
     RequestFailed,
     TimedOut,
     Unreachable,
 )
-from goldsuite.systems.web.pacing import Pace, retry_after
+from goldsuite.systems.web.pacing import LONGEST_PAUSE, Pace, delay_asked
 from goldsuite.systems.web.secrets import Secrets
 from goldsuite.systems.web.settings import WebSettings
 
@@ -32,6 +33,7 @@ T = TypeVar("T")
 
 _REDIRECTS = 5
 _EXCERPT = 200
+_BUSY = (429, 503, 529)
 # How many requests in a row may end so before the server counts as gone.
 _PATIENCE = {Unreachable: 3, Busy: 10, TimedOut: 10}
 # After so many requests in a row that retries did not mend, an error is no passing one.
@@ -65,6 +67,8 @@ class Client:
     def __init__(
         self, settings: WebSettings, secrets: Secrets, retried: frozenset[int] = frozenset()
     ) -> None:
+        self.status_of: Callable[[int, bytes], int] = lambda status, content: status
+        """The status that a reply amounts to, for a service whose own may mislead."""
         self._settings = settings
         self._secrets = secrets
         self._retried = retried
@@ -73,6 +77,7 @@ class Client:
         self._fruitless = 0
         self._misses = 0
         self._gone = ""
+        self._witness: httpx.Request | None = None
         self._http = httpx.Client(
             headers={"User-Agent": "goldsuite", "Accept-Encoding": "gzip"},
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
@@ -88,6 +93,7 @@ class Client:
         params: Mapping[str, Any] | None = None,
         json: Any = None,
         headers: Mapping[str, str] | None = None,
+        doubts: Doubts | None = None,
     ) -> HttpReply:
         """A 2xx reply, or else `RequestFailed`. The settings' headers go with every request.
 
@@ -95,6 +101,19 @@ class Client:
         add to the address's own query.
         """
         request = self._request(method, url, params, json, headers)
+        if doubts and doubts.first_witness and self._witness is None:
+            self._witness = self._request(method, url, params, doubts.first_witness, headers)
+        try:
+            reply = self._persist(request, doubts)
+        except RequestFailed as failure:
+            self._count(failure)
+            raise
+        self._misses = 0
+        self._fruitless = 0
+        self._witness = request
+        return reply
+
+    def _persist(self, request: httpx.Request, doubts: Doubts | None) -> HttpReply:
         retrying = Retrying(
             retry=retry_if_exception(self._worth_retrying),
             stop=stop_after_attempt(self._settings.retries + 1),
@@ -103,13 +122,21 @@ class Client:
             reraise=True,
         )
         try:
-            reply: HttpReply = retrying(self._attempt, request)
+            return retrying(self._attempt, request)
         except RequestFailed as failure:
-            self._count(failure)
-            raise
-        self._misses = 0
-        self._fruitless = 0
-        return reply
+            if not (doubts and self._witness and self._may_be_outage(failure, doubts)):
+                raise
+            try:
+                self._attempt(self._witness)
+            except RequestFailed as other:
+                if isinstance(other, Busy | Unreachable) or self._may_be_outage(other, doubts):
+                    raise Busy(f"{failure.reason}; it fails on other requests too", 503) from None
+        return self._attempt(request)
+
+    def _may_be_outage(self, failure: RequestFailed, doubts: Doubts) -> bool:
+        if isinstance(failure, BadStatus):
+            return failure.status in self._retried and not isinstance(failure, Busy)
+        return isinstance(failure, doubts.failures)
 
     def status(self, url: str, seconds: float) -> int | None:
         """One GET's status: None if nothing listens there, 0 if something does but is silent."""
@@ -130,10 +157,11 @@ class Client:
         return printable(text[:_EXCERPT]) + ("..." if len(text) > _EXCERPT else "")
 
     def close(self) -> None:
-        self._give_up("the run was stopped")
+        self.give_up("the run was stopped")
         self._http.close()
 
-    def _give_up(self, reason: str) -> None:
+    def give_up(self, reason: str) -> None:
+        """Send nothing more: every further request is `Unreachable`, for this reason."""
         self._gone = self._gone or reason
         self._closed.set()
         self.pace.stop()
@@ -176,7 +204,7 @@ class Client:
         if isinstance(failure, BadStatus) and failure.status in self._retried:
             self._fruitless += 1
         if patience and self._misses >= patience:
-            self._give_up(f"gave up after {self._misses} requests in a row: {failure.reason}")
+            self.give_up(f"gave up after {self._misses} requests in a row: {failure.reason}")
 
     def _attempt(self, request: httpx.Request) -> HttpReply:
         seconds = 0.0
@@ -192,8 +220,9 @@ class Client:
             if following is None or not _same_server(request.url, following.url):
                 break
             request = following
-        if not response.is_success:
-            raise self._refusal(response, content)
+        status = self.status_of(response.status_code, content)
+        if not httpx.codes.is_success(status):
+            raise self._refusal(response, content, status)
         return HttpReply(content, seconds, response.charset_encoding, response.headers)
 
     def _exchange(self, request: httpx.Request, seconds: float) -> tuple[httpx.Response, bytes]:
@@ -218,18 +247,17 @@ class Client:
                 raise Unreachable(self._gone) from None
             raise Dropped(self._secrets.redact(f"the connection broke: {error}")) from None
 
-    def _refusal(self, response: httpx.Response, content: bytes) -> RequestFailed:
-        status = response.status_code
+    def _refusal(self, response: httpx.Response, content: bytes, status: int) -> RequestFailed:
         if response.has_redirect_location:
             content = b"it redirects to " + response.headers["Location"].encode()
-        reason = f"the server answered {status}" + (f": {self.excerpt(content)}" if content else "")
-        kind = Busy if status in (429, 503) else BadStatus
-        header = response.headers.get("Retry-After", "")
-        pause = retry_after(header, most=_YEAR) or 0
-        if kind is Busy and pause > _QUOTA_PAUSE:
-            self._give_up(f"{_reset(pause)}; {reason}")
+        reason = f"the server answered {response.status_code}"
+        reason += f": {self.excerpt(content)}" if content else ""
+        kind = Busy if status in _BUSY else BadStatus
+        pause = delay_asked(response.headers, content[: 1 << 16].decode(errors="replace"), _YEAR)
+        if kind is Busy and pause and pause > _QUOTA_PAUSE:
+            self.give_up(f"{_reset(pause)}; {reason}")
             return Unreachable(self._gone)
-        return kind(reason, status, retry_after(header))
+        return kind(reason, status, pause and min(pause, LONGEST_PAUSE))
 
 
 def _reset(seconds: float) -> str:

@@ -1,16 +1,13 @@
-"""What a language model replied, read from OpenAI's or Anthropic's JSON."""
+"""What a language model replied, read from any provider's JSON."""
 
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from goldsuite.model.errors import InputError
-
-# Any other reason to stop, such as `length` or `max_tokens`, leaves the reply unfinished.
-_FINISHED = ("stop", "tool_calls", "function_call", "end_turn", "tool_use", "stop_sequence")
-_FINISHED_ELSEWHERE = ("", "eos", "eos_token", "completed")
-_REFUSED = ("content_filter", "refusal")
+from goldsuite.systems.web import messages, shapes
+from goldsuite.systems.web.messages import at
+from goldsuite.systems.web.shapes import ReplyShape
 
 
 class Completion(Struct, frozen=True, omit_defaults=True):
@@ -38,108 +35,77 @@ class Completion(Struct, frozen=True, omit_defaults=True):
         return ""
 
 
-class _Function(Struct):
-    name: str
-    arguments: Any = None
-
-
-class _ToolCall(Struct):
-    function: _Function
-
-
-class _Part(Struct):
-    """A piece of a message's content, or an item of what the Responses API gives."""
-
-    type: str = ""
-    text: str = ""
-    refusal: str = ""
-    name: str = ""
-    input: Any = None
-    arguments: Any = None
-    content: Any = None
-
-
-class _Message(Struct):
-    content: str | list[_Part] | None = None
-    tool_calls: list[_ToolCall] | None = None
-    function_call: _Function | None = None
-    refusal: str | None = None
-
-
-class _Choice(Struct):
-    message: _Message
-    finish_reason: str | None = None
-
-
 def is_reply(value: Any) -> bool:
     """Whether a JSON value has the shape of a model's reply."""
-    if not isinstance(value, dict):
-        return False
-    if value.get("object") == "response" or value.get("role") == "assistant":
-        return True
-    choices = value.get("choices")
-    if isinstance(choices, list) and choices:
-        return isinstance(choices[0], dict) and "message" in choices[0]
-    return "stop_reason" in value or value.get("object") == "chat.completion"
+    return _shape_of(value) is not None
+
+
+def error_in(reply: Any) -> Any:
+    """The error that a reply is, or that ended it. None if it has none."""
+    error = at(reply, "error") or at(reply, "choices.0.error") or at(reply, "0.error")
+    if not error and at(reply, "choices.0.finish_reason") == "error":
+        return "the provider failed while the model was answering"
+    return error or None
 
 
 def read(reply: Any) -> Completion:
     """The completion in a reply. Raises `InputError` for an error, or for any other JSON."""
-    if isinstance(reply, dict) and (error := reply.get("error")):
-        said = error.get("message", error) if isinstance(error, dict) else error
+    if error := error_in(reply):
+        said = at(error, "message") or error
         raise InputError(f"the reply is an error: {str(said)[:200]}", "Ask the model again.")
-    if not is_reply(reply):
+    reply = messages.unwrapped(reply)
+    shape = _shape_of(reply)
+    if shape is None:
         raise InputError("the reply is not a chat completion", "Give the server's whole reply.")
-    try:
-        message, reason = _message_and_reason(reply)
-    except (ValueError, IndexError) as error:
-        raise InputError(f"the reply is malformed: {error}", "Give it as it came.") from None
-    parts = message.content or []
-    if isinstance(parts, str):
-        parts = [_Part("text", parts)]
-    refusal = message.refusal or "".join(part.refusal for part in parts)
-    if reason in _REFUSED:
-        refusal = refusal or reason
-    is_finished = reason in (*_FINISHED, *_FINISHED_ELSEWHERE, *_REFUSED)
+    reason = str(at(reply, shape.reason) or "").lower()
+    if reply.get("done") is False:
+        reason = "done: false"
+    is_finished = reason in (*shapes.FINISHED, *shapes.CALLED)
+    said = _messages(at(reply, shape.messages), is_finished)
+    calls = [
+        {"name": call["name"], "arguments": call["arguments"]}
+        for message in said
+        for call in message.calls
+    ]
+    if reason in shapes.CALLED and not calls:
+        cause = f"the reply stopped for the reason {reason!r}, but holds no call"
+        raise InputError(cause, "Check the server's parser of tool calls.")
+    refusal = "".join(message.refusal for message in said)
     return Completion(
-        text="".join(part.text for part in parts if part.type in ("text", "output_text")),
-        calls=_calls(message, parts),
-        refusal=refusal,
-        cut_by="" if is_finished else reason,
-        tokens=_tokens(reply.get("usage")),
+        text="".join(message.text for message in said),
+        calls=calls,
+        refusal=refusal or (reason if reason in shapes.REFUSED else ""),
+        cut_by="" if is_finished or reason in shapes.REFUSED else reason,
+        tokens=_tokens(at(reply, shapes.USAGE)),
     )
 
 
-def _message_and_reason(reply: dict[str, Any]) -> tuple[_Message, str]:
-    if "choices" in reply:
-        choice = msgspec.convert(reply["choices"], list[_Choice])[0]
-        return choice.message, (choice.finish_reason or "").lower()
-    if reply.get("object") == "response":
-        parts = []
-        for item in msgspec.convert(reply.get("output"), list[_Part]):
-            is_message = item.type == "message"
-            parts += msgspec.convert(item.content, list[_Part]) if is_message else [item]
-        return _Message(parts), str(reply.get("status") or "")
-    return msgspec.convert(reply, _Message), str(reply.get("stop_reason") or "")
+def _shape_of(reply: Any) -> ReplyShape | None:
+    if not isinstance(reply, dict):
+        return None
+    if named := shapes.BY_OBJECT.get(str(reply.get("object"))):
+        return named
+    if messages.role_of(reply) == "assistant":
+        return shapes.BARE_MESSAGE
+    if messages.role_of(reply.get("message")) not in (None, "assistant"):
+        return None
+    known = (*shapes.REPLIES, shapes.BARE_MESSAGE)
+    return next((shape for shape in known if at(reply, shape.known_by) is not None), None)
 
 
-def _calls(message: _Message, parts: list[_Part]) -> list[dict[str, Any]]:
-    functions = [call.function for call in message.tool_calls or ()]
-    if message.function_call and not functions:
-        functions.append(message.function_call)
-    for part in parts:
-        if part.type == "tool_use":
-            functions.append(_Function(part.name, part.input))
-        elif part.type == "function_call":
-            functions.append(_Function(part.name, part.arguments))
-    return [msgspec.structs.asdict(function) for function in functions]
+def _messages(held: Any, is_finished: bool) -> list[messages.Message]:
+    if held is None and is_finished:
+        raise InputError("the reply is malformed: it holds no message", "Give it as it came.")
+    items = [] if held is None else held if isinstance(held, list) else [held]
+    return [messages.read(item, "assistant") for item in items]
 
 
 def _tokens(usage: Any) -> dict[str, int]:
-    if not isinstance(usage, dict):
-        return {}
-    counts = {
-        "input tokens": usage.get("prompt_tokens", usage.get("input_tokens")),
-        "output tokens": usage.get("completion_tokens", usage.get("output_tokens")),
-    }
-    return {name: count for name, count in counts.items() if type(count) is int}
+    counts = {}
+    for name, paths in shapes.TOKENS.items():
+        if at(usage, "prompt_tokens") is not None:  # In OpenAI's shape each count is whole.
+            paths = paths[:1]
+        found = [count for path in paths if type(count := at(usage, path)) is int]
+        if sum(found):
+            counts[name] = sum(found)
+    return counts

@@ -1,5 +1,8 @@
 """The ways in which a request comes to nothing. No reason holds a secret."""
 
+from dataclasses import dataclass
+from typing import Any
+
 
 class RequestFailed(Exception):
     def __init__(self, reason: str) -> None:
@@ -24,7 +27,7 @@ class Dropped(BadReply):
 
 
 class BadStatus(RequestFailed):
-    """A status other than 2xx. `wait` is what `Retry-After` asked for, in seconds."""
+    """A status other than 2xx. `wait` is the delay that it asked for, in seconds."""
 
     def __init__(self, reason: str, status: int, wait: float | None = None) -> None:
         super().__init__(reason)
@@ -33,4 +36,18 @@ class BadStatus(RequestFailed):
 
 
 class Busy(BadStatus):
-    """Still 429 or 503 after the retries."""
+    """Still 429, 503 or 529 after the retries, or failing on other requests too."""
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """How to tell a request that a server fails on from an outage.
+
+    A failure counts as the request's own only if the server then answers a witness, and fails on
+    the request again. The witness is the latest request that was answered.
+    """
+
+    failures: tuple[type[RequestFailed], ...] = (Dropped,)
+    """Those to doubt, besides the statuses that are retried."""
+    first_witness: Any = None
+    """A body to send while no request has been answered."""

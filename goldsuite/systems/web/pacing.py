@@ -1,14 +1,33 @@
 """When the next request may go: the rate limit, and pauses that the server asks for."""
 
 import math
+import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 LONGEST_PAUSE = 60.0
+
+_SECONDS = {"ms": 0.001, "mil": 0.001, "s": 1, "m": 60, "h": 3600}
+_AMOUNT = re.compile(r"(\d{1,12}(?:\.\d{1,12})?) ?(ms|mil|s|m|h)")
+_DELAY = re.compile(
+    rf'(?:"retryDelay":\s*"|(?:retry|try again) (?:in|after) )((?:{_AMOUNT.pattern})+)', re.I
+)
+
+
+def delay_asked(headers: Mapping[str, str], body: str, most: float) -> float | None:
+    """The seconds that a server asks for: in a header, or else in its error, as Gemini does."""
+    milliseconds = retry_after(headers.get("retry-after-ms", ""), most * 1000)
+    if milliseconds is not None:
+        return milliseconds / 1000
+    seconds = retry_after(headers.get("retry-after", ""), most)
+    if seconds is None and (said := _DELAY.search(body)):
+        amounts = _AMOUNT.findall(said[1].lower())
+        return min(sum(float(number) * _SECONDS[unit] for number, unit in amounts), most)
+    return seconds
 
 
 def retry_after(header: str, most: float = LONGEST_PAUSE) -> float | None:

@@ -46,8 +46,8 @@ class WebSystem(System):
 
     settings: WebSettings
     replicable = False
-    retried: ClassVar[frozenset[int]] = frozenset({500, 502, 504})
-    """The statuses worth another try, besides 429 and 503."""
+    retried: ClassVar[frozenset[int]] = frozenset({408, 409, *range(500, 600)})
+    """The statuses worth another try, besides those of a busy server."""
 
     def __init__(self, settings: WebSettings, task: Task, root: Path) -> None:
         super().__init__(settings, task, root)

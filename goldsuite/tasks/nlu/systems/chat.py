@@ -1,23 +1,19 @@
 """A language model as an NLU system: it is told the golden's labels, and asked for JSON."""
 
-import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from goldsuite.formats import jsonfile
 from goldsuite.model.cases import Case
-from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
 from goldsuite.systems.chat import ChatSystem, digest
 from goldsuite.systems.web.chat import ChatSettings
 from goldsuite.systems.web.completions import Completion
+from goldsuite.systems.web.reply_text import object_in
 from goldsuite.tasks.nlu import turns
 from goldsuite.tasks.nlu.task import NluTask
 
-_THINKING = re.compile(r"\s*<think>.*?</think>", re.DOTALL)
-_OPENING = re.compile(r'\{\s*"')
 _OFFSETS = ("start", "end")
 
 
@@ -36,7 +32,7 @@ class NluChatSystem(ChatSystem):
         return [*earlier, {"role": "user", "content": case.text}]
 
     def output(self, case: Case, completion: Completion) -> str:
-        answer = _object_in(completion.text)
+        answer = object_in(completion.text)
         for key in ("id", "text"):  # They are the case's, whatever the model makes of them.
             answer.pop(key, None)
         for key in ("slots", "entities"):
@@ -75,26 +71,6 @@ def _instructions(task: NluTask) -> str:
         lines.append(f'These slots may also have a "role": {jsonfile.dumps(roles)}')
     head = "Label the user's last message. Reply with one JSON object and nothing else:"
     return "\n".join([head, jsonfile.dumps(shape), *lines])
-
-
-def _object_in(text: str) -> dict[str, Any]:
-    """The JSON object of a reply, which may be fenced, or follow the model's reasoning."""
-    thought = _THINKING.match(text)
-    said = text[thought.end() :] if thought else text
-    decoder = json.JSONDecoder(strict=False)
-    found = []
-    position = 0
-    while opening := _OPENING.search(said, position):
-        try:
-            value, position = decoder.raw_decode(said, opening.start())
-        except (ValueError, RecursionError):
-            raise InputError(f"the reply's JSON is not valid: {said[:200]!r}") from None
-        found.append(value)
-    if not found:
-        raise InputError(f"the reply holds no JSON object: {said[:200]!r}")
-    if any(other != found[0] for other in found):
-        raise InputError(f"the reply holds several answers: {said[:200]!r}")
-    return dict(found[0])
 
 
 def _is_blank(slot: Any) -> bool:

@@ -1,10 +1,10 @@
 """A chat model whose words are the output."""
 
+from goldsuite.formats.snapshots import Snapshot
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError
 from goldsuite.systems.chat import ChatSystem
 from goldsuite.systems.web.completions import Completion
-from goldsuite.tasks.text.snapshot import Snapshot
 
 
 class TextChat(ChatSystem):
