@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from goldsuite.gating.readiness import check_gate
 from goldsuite.model.errors import InputError
+from goldsuite.model.system import System
 from goldsuite.runner.inputs import not_given_warnings
 from goldsuite.scoring.scorer import in_cases
 from goldsuite.scoring.suites import OpenSuite, open_suites
@@ -43,11 +44,20 @@ def _check(suite: OpenSuite) -> Checked:
         with suite.project.file.reading(["systems", spec.name]):
             system = spec.create(suite.task, suite.project.root)
         warnings += not_given_warnings(suite, system)
+        _check_cases(suite, system)
     warnings += (error.summary for error in _doubts(suite))
     golden = suite.project.path(settings.golden) if settings.golden else None
     parts = suite.declared.golden_parts(golden) if golden and golden.exists() else []
     understood = understand(parts, suite.cases, suite.task)
     return Checked(suite.name, settings.task, settings.mode, len(suite.cases), warnings, understood)
+
+
+def _check_cases(suite: OpenSuite, system: System) -> None:
+    for index, case in enumerate(suite.cases):
+        try:
+            system.check_case(case)
+        except InputError as error:
+            raise error if error.path else error.at(*suite.cases.place(index)) from None
 
 
 def _doubts(suite: OpenSuite) -> Iterator[InputError]:

@@ -50,6 +50,31 @@ def calls(text, name="send", **changed):
     return {"calls": [{"name": name, "arguments": {"to": text, "body": "Hi", **changed}}]}
 
 
+def conversation(text):
+    """Its second turn reads the tool's result back."""
+    (call,) = calls(text)["calls"]
+    messages = [
+        {"role": "user", "content": text},
+        {"role": "assistant", "tool_calls": [{"id": "1", "type": "function", "function": call}]},
+        {"role": "tool", "tool_call_id": "1", "content": "sent"},
+        {"role": "assistant", "content": "Sent."},
+    ]
+    return line(messages=messages)
+
+
+def turn(text, messages, first=calls, second=lambda text: {"reply": "Sent."}):
+    return (second if messages[-1]["role"] == "tool" else first)(text)
+
+
+def structured(text, **changed):
+    return {"reply": f"```json\n{json.dumps({'count': 2, 'who': text, **changed})}\n```"}
+
+
+def cohorts(text, *verb):
+    subject, word = text.split()
+    return f"^{subject}/{subject}<n><pl>$ ^{word}/{'/'.join(verb or ['hunt<vblex><pres>'])}$"
+
+
 def hits(text, fields):
     return [{"id": text.split()[0], "title": text, "venue": "Nature"}]
 
@@ -92,6 +117,40 @@ DRILLED = {
             lambda text: calls(text, "delete_mailbox"),
         ],
     ),
+    "conversations": Drilled(
+        "calls",
+        "jsonl",
+        conversation,
+        turn,
+        [
+            lambda text, messages: turn(text, messages, second=calls),
+            lambda text, messages: calls(text, body="Bye"),
+            lambda text, messages: calls(text, "delete_mailbox"),
+        ],
+        function="converse",
+    ),
+    "replies": Drilled(
+        "calls",
+        "jsonl",
+        lambda text: line(text=text, reply={"$contains": f"{text} for 30 euros"}),
+        lambda text: {"reply": f"{text} for 30 euros."},
+        [
+            lambda text: {"reply": f"{text} for 3000 euros."},
+            lambda text: {"reply": f"<think>{text} for 30 euros</think>No."},
+            calls,
+        ],
+    ),
+    "structured": Drilled(
+        "calls",
+        "jsonl",
+        lambda text: line(text=text, json={"who": text, "count": {"$any": [2, 3]}}),
+        structured,
+        [
+            lambda text: structured(text, count="2"),
+            lambda text: structured(text, count=9, who="boss"),
+            lambda text: {"reply": "I cannot say."},
+        ],
+    ),
     "grammar": Drilled(
         "grammar", "txt", lambda text: f"{text}\n", lambda text: 1, [lambda text: 0]
     ),
@@ -101,6 +160,17 @@ DRILLED = {
         lambda text: f"> {text}\n| {text.upper()}\n\n",
         str.upper,
         [lambda text: text.upper() + "s", lambda text: "all of it is garbage now"],
+    ),
+    "readings": Drilled(
+        "readings",
+        "snap",
+        lambda text: f"> {text}\n| {cohorts(text)}\n\n",
+        cohorts,
+        [
+            lambda text: cohorts(text, "hunt<vblex><pres>", "hunt<n><sg>"),
+            lambda text: cohorts(text, "*hunt"),
+            lambda text: cohorts(text, "hunt<n><sg>"),
+        ],
     ),
     "search": Drilled(
         "search",
@@ -134,6 +204,10 @@ def _answering(text):
 
 def answer(texts):
     return [_answering(text)(text) for text in texts]
+
+
+def converse(texts, messages):
+    return [_answering(text)(text, said) for text, said in zip(texts, messages, strict=True)]
 
 
 def search(text, *, fields, filters, limit):

@@ -8,9 +8,9 @@ from typing import Any
 
 from goldsuite.formats.jsonfile import dumps
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Scale, Side
-from goldsuite.tasks.calls import matchers, pairing
-from goldsuite.tasks.calls.conventions import Conventions
-from goldsuite.tasks.calls.records import Call
+from goldsuite.tasks.calls import matchers, pairing, replies
+from goldsuite.tasks.calls.conventions import Conventions, of
+from goldsuite.tasks.calls.records import JSON, Answer, Call, ExpectedCalls
 
 COUNTS = (
     "cases",
@@ -21,7 +21,12 @@ COUNTS = (
     "gold_arguments",
     "test_arguments",
     "right_arguments",
+    "turns",
+    "conversations",
+    "wrong_conversations",
 )
+REPLY = "reply"
+_QUOTED = 2000
 
 
 @dataclass
@@ -123,27 +128,64 @@ def _costs(table: Sequence[Sequence[CallPair]], gold: Sequence[Call]) -> list[li
     return [[cost(pair) for pair in row] for row in table]
 
 
-def compare(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[CallPair]) -> Comparison:
-    """The divergences and counts of paired calls."""
+def with_object(gold: ExpectedCalls) -> list[Call]:
+    """The calls, and then any structured answer. A divergence's place is among these."""
+    return [*gold.calls, gold.json] if gold.json else gold.calls
+
+
+def given_calls(gold: ExpectedCalls, test: Answer) -> list[Call]:
+    """`with_object`, for the answer. Raises `InputError` if it lacks an object that is expected."""
+    return [*test.calls, Call(JSON, replies.object_of(test))] if gold.json else test.calls
+
+
+def compare(gold: ExpectedCalls, test: Answer, *, ordered: bool) -> Comparison:
+    """The divergences and counts of an answer."""
+    pairs = paired(gold.calls, test.calls, of(gold), ordered=ordered)
+    given = given_calls(gold, test)
+    of_object = []
+    if gold.json:
+        pair = CallPair(len(gold.calls), len(test.calls))
+        of_object.append(_judged(pair, gold.json, given[-1], Conventions()))
+    comparison = _of_pairs(with_object(gold), given, pairs + of_object)
+    if not replies.holds(gold, test):
+        said = dumps(replies.said(test)[:_QUOTED])
+        wanted = matchers.described(gold.reply)
+        comparison.divergences.append(Divergence(REPLY, REPLY, wanted, said))
+    return _with_counts(comparison, gold, test.calls, pairs)
+
+
+def _of_pairs(gold: Sequence[Call], test: Sequence[Call], pairs: Sequence[CallPair]) -> Comparison:
     divergences = [found for pair in pairs for found in _divergences(pair, gold, test)]
     counts = Counter(
-        cases=1,
-        exact=not divergences,
-        gold_calls=len(gold),
-        test_calls=len(test),
-        right_names=sum(pair.same_name for pair in pairs),
         gold_arguments=sum(_expected_arguments(pair, gold) for pair in pairs),
         test_arguments=sum(len(call.arguments) for call in test),
         right_arguments=sum(len(pair.right) for pair in pairs),
     )
-    # Which functions were called, for slices: expected, answered, and both.
-    facts = (
-        sorted(call.name for call in gold),
-        sorted(call.name for call in test),
-        sorted(gold[pair.gold].name for pair in pairs if pair.same_name and pair.gold is not None),
-    )
-    sides = partial(_sides, gold, test)
-    return Comparison(divergences, counts, sides, facts, scales=_scales(pairs, gold))
+    return Comparison(divergences, counts, partial(_sides, gold, test), scales=_scales(pairs, gold))
+
+
+def _with_counts(
+    comparison: Comparison, gold: ExpectedCalls, test: Sequence[Call], pairs: Sequence[CallPair]
+) -> Comparison:
+    """Those of the case and of its calls, among which a structured answer is not."""
+    is_right = not comparison.divergences
+    named = [gold.calls[p.gold].name for p in pairs if p.same_name and p.gold is not None]
+    comparison.counts = {
+        **comparison.counts,
+        "cases": 1,
+        "exact": is_right,
+        "gold_calls": len(gold.calls),
+        "test_calls": len(test),
+        "right_names": len(named),
+        "turns": gold.conversation is not None,
+        # The sums of these two are replaced. They tell the gate how much the metric may vary.
+        "conversations": gold.conversation is None or gold.turn == 1,
+        "wrong_conversations": not is_right,
+    }
+    # For slices, the functions that were expected, answered, and both. Then the case's turn.
+    names = [sorted(call.name for call in calls) for calls in (gold.calls, test)]
+    comparison.facts = (*names, sorted(named), (gold.conversation, gold.turn, is_right))
+    return comparison
 
 
 def _scales(pairs: Sequence[CallPair], gold: Sequence[Call]) -> dict[int, Scale]:
@@ -156,13 +198,18 @@ def _scales(pairs: Sequence[CallPair], gold: Sequence[Call]) -> dict[int, Scale]
     return scales
 
 
-def unanswered(gold: Sequence[Call]) -> Comparison:
-    """It costs as much as leaving every call out, and a point where none is expected."""
-    comparison = compare(gold, [], [CallPair(i, None) for i in range(len(gold))])
+def unanswered(gold: ExpectedCalls) -> Comparison:
+    """It costs as much as leaving all out, and a point where nothing is expected."""
+    expected = with_object(gold)
+    comparison = _of_pairs(expected, [], [CallPair(i, None) for i in range(len(expected))])
     comparison.divergences = [Divergence(NO_OUTPUT, "")]
-    comparison.counts = {**comparison.counts, "exact": 0}
-    comparison.stands_for = {"call-missing": sum(map(_price_of_missing, gold))} if gold else None
-    return comparison
+    missing = {
+        "call-missing": sum(map(_price_of_missing, gold.calls)),
+        "argument-missing": _most_charged(gold.json) if gold.json else 0,
+        REPLY: int(gold.reply is not None),
+    }
+    comparison.stands_for = {kind: count for kind, count in missing.items() if count} or None
+    return _with_counts(comparison, gold, [], [])
 
 
 def _expected_arguments(pair: CallPair, gold: Sequence[Call]) -> int:
@@ -206,7 +253,7 @@ def argument_of(divergence: Divergence, gold: Sequence[Call]) -> str | None:
 
 
 def _sides(gold: Sequence[Call], test: Sequence[Call], found: Divergence) -> tuple[Side, Side]:
-    if found.kind == OTHER:
+    if found.kind in (OTHER, REPLY):
         return {"key": found.at}, {"key": found.at}
     argument = argument_of(found, gold)
     shared = {} if argument is None else {"argument": argument}

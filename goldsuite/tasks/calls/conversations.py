@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from goldsuite.model.errors import InputError
+from goldsuite.tasks.calls import offers
 
 _MESSAGES = 'Write "messages": [{"role": "user", "content": "Weather in LA?"}].'
 
@@ -38,6 +39,8 @@ def context_of(fields: dict[str, Any]) -> str:
         context["messages"] = fields["messages"]
     if fields.get("tools") is not None:
         context["tools"] = fields["tools"]
+    if fields.get("tool_choice") not in (None, "auto"):
+        context["tool_choice"] = offers.tool_choice(fields)
     # The keys stay in their order, since a model sees it.
     return json.dumps(context) if context else ""
 
@@ -48,7 +51,7 @@ def check(fields: dict[str, Any]) -> None:
     messages = _messages(fields)
     if not messages and "text" not in fields:
         raise InputError("the record has no text", "Give it `text` or `messages`.")
-    if messages and not any(message["role"] == "user" for message in messages):
+    if messages and not any(message["role"] in ("user", "tool") for message in messages):
         raise InputError("`messages` has no message from the user", _MESSAGES)
     if messages and text != _said_last(messages):
         cure = "Keep the whole conversation in `messages`, and remove `text`."
@@ -61,7 +64,9 @@ def from_user(messages: list[dict[str, Any]]) -> list[str]:
 
 
 def _said_last(messages: list[dict[str, Any]]) -> str:
-    said = from_user(messages)
+    """A request that goes on from a stored response may hold only a tool's result."""
+    results = [words_of(m.get("content")) for m in messages if m["role"] == "tool"]
+    said = from_user(messages) or results
     return said[-1] if said else ""
 
 

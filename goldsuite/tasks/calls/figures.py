@@ -13,7 +13,7 @@ Spot = tuple[int, str | None]
 """The place of a call, and one of its arguments or None for its name."""
 
 _MOST_CHARACTERS = 200
-_MOST_TURNS = 4
+_MOST_TURNS = 12
 _TURN_CHARACTERS = 80
 
 
@@ -29,7 +29,9 @@ def in_conversation(messages: Sequence[dict[str, Any]], calls: Plain) -> Plain:
 
 
 def _turn(message: dict[str, Any]) -> str:
-    said = words_of(message.get("content")) or "(calls a tool)" * bool(message.get("tool_calls"))
+    calls = (call.get("function", call) for call in message.get("tool_calls") or ())
+    spelled = (f"{call.get('name')}({call.get('arguments', '')})" for call in calls)
+    said = " ".join(filter(None, [words_of(message.get("content")), *spelled]))
     return f"{message['role']}: {shortened(one_line(said), _TURN_CHARACTERS)}"
 
 
@@ -58,6 +60,13 @@ def drawn(
             marks.append((length, length + len(piece)))
         length += len(piece)
     return Plain("".join(piece for piece, _ in pieces), tuple(marks))
+
+
+def with_reply(calls: Plain, reply: str, *, is_wrong: bool) -> Plain:
+    """The words that a matcher is about, under the calls."""
+    above = f"{calls.text}\nreply: "
+    text = above + shortened(one_line(reply), 4 * _MOST_CHARACTERS)
+    return Plain(text, calls.marks + ((len(above), len(text)),) * is_wrong)
 
 
 def shortened(text: str, most: int = _MOST_CHARACTERS) -> str:

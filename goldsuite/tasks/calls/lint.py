@@ -15,6 +15,16 @@ class _AnyText(str):
     """Stands for whatever a `$regex` allows, of which only the type is known."""
 
 
+class _AnyValue(_AnyText):
+    """Stands for whatever `$contains`, `$not` or `$all` allows."""
+
+
+def of_object(expected: Call, schema: dict[str, Any]) -> list[str]:
+    """Each way in which the suite's schema forbids a structured answer that the golden allows."""
+    faults = dict.fromkeys([*_undeclared(expected, schema), *_invalid(expected, schema)])
+    return [f"the suite's schema forbids the golden's json: {fault}" for fault in faults]
+
+
 def problems(gold: ExpectedCalls, tools: Sequence[Tool]) -> list[str]:
     """Each way in which the tools forbid an expected call, or a value that it allows."""
     calls = map(_without_blanks, gold.calls) if gold.is_leaderboard else gold.calls
@@ -29,6 +39,8 @@ def _without_blanks(call: Call) -> Call:
 
 def _of_call(call: Call, tools: Sequence[Tool]) -> list[str]:
     tool = next((tool for tool in tools if tool.name == call.name), None)
+    if (tool is None or tool.is_built_in) and any(tool.is_built_in for tool in tools):
+        return []  # Only its provider knows what a built-in tool declares.
     if tool is None:
         nearest = suggest(call.name, (tool.name for tool in tools))
         return [f"the golden calls {call.name}, which is not among its tools. {nearest}"]
@@ -62,6 +74,8 @@ def _invalid(call: Call, schema: dict[str, Any]) -> Iterator[str]:
 def _is_undecided(error: Any) -> bool:
     if error.context:
         return any(map(_is_undecided, error.context))
+    if isinstance(error.instance, _AnyValue):
+        return True
     return isinstance(error.instance, _AnyText) and error.validator != "type"
 
 
@@ -72,6 +86,8 @@ def _examples(pattern: Any) -> list[Any]:
         return [value for option in matchers.options(pattern) for value in _examples(option)]
     if matcher == matchers.REGEX:
         return [_AnyText(matchers.described(pattern))]
+    if matcher in (matchers.CONTAINS, matchers.NOT, matchers.ALL):
+        return [_AnyValue(matchers.described(pattern))]
     if matcher == matchers.NEAR:
         return [pattern[matchers.NEAR][0]]
     if isinstance(pattern, dict):

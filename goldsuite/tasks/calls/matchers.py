@@ -17,12 +17,18 @@ ANY = "$any"
 OPTIONAL = "$optional"
 REGEX = "$regex"
 NEAR = "$near"
+CONTAINS = "$contains"
+NOT = "$not"
+ALL = "$all"
 
 _EXAMPLES = {
     ANY: '{"$any": ["LA", "Los Angeles"]}',
     OPTIONAL: '{"unit": {"$optional": "C"}}',
     REGEX: '{"$regex": "[0-9]+"}',
     NEAR: '{"$near": [3.14, 0.01]}',
+    CONTAINS: '{"$contains": "30 euros"}',
+    NOT: '{"$not": {"$contains": "sorry"}}',
+    ALL: '{"$all": [{"$contains": "refund"}, {"$contains": "30 euros"}]}',
 }
 
 
@@ -92,12 +98,31 @@ def fits(pattern: Any, value: Any) -> bool:
         return isinstance(value, str) and _matches(pattern[REGEX], value)
     if matcher == NEAR:
         return _is_number(value) and _is_near(value, *pattern[NEAR])
+    if matcher == CONTAINS:
+        return _contains(value, pattern[CONTAINS])
+    if matcher == NOT:
+        return not fits(pattern[NOT], value)
+    if matcher == ALL:
+        return all(fits(inner, value) for inner in pattern[ALL])
     if isinstance(pattern, dict):
         return isinstance(value, dict) and _object_fits(members(pattern), value)
     if isinstance(pattern, list):
         is_as_long = isinstance(value, list) and len(value) == len(pattern)
         return is_as_long and all(map(fits, pattern, value))
     return same(pattern, value)
+
+
+def _contains(value: Any, pattern: Any) -> bool:
+    """A list contains an item, and a string a part of itself."""
+    if isinstance(value, list):
+        return any(fits(pattern, item) for item in value)
+    return isinstance(value, str) and any(_is_in(value, option) for option in options(pattern))
+
+
+def _is_in(text: str, pattern: Any) -> bool:
+    if matcher_of(pattern) == REGEX:
+        return bool(expressions.Expression(pattern[REGEX], f"the golden's {REGEX}").search(text))
+    return isinstance(pattern, str) and pattern in text
 
 
 def _object_fits(patterns: dict[str, Any], value: dict[str, Any]) -> bool:
@@ -137,9 +162,11 @@ def check(pattern: Any, where: str) -> None:
     if matcher := matcher_of(pattern):
         if fault := _fault(matcher, pattern):
             raise InputError(f"{matcher} in {where} {fault}", f"Write it as {_EXAMPLES[matcher]}.")
-        if matcher in (ANY, OPTIONAL):
-            for option in pattern[ANY] if matcher == ANY else [pattern[OPTIONAL]]:
-                check(option, where)
+        for inner in _operands(pattern):
+            check(inner, where)
+            if is_optional(inner) and matcher not in (ANY, OPTIONAL):
+                cure = f"Put {OPTIONAL} outside: {{{dumps(OPTIONAL)}: {_EXAMPLES[matcher]}}}."
+                raise InputError(f"{OPTIONAL} in {where} is inside {matcher}", cure)
     elif isinstance(pattern, dict):
         for key, inner in pattern.items():
             if key.startswith("$") and not key.startswith("$$"):
@@ -154,12 +181,37 @@ def check(pattern: Any, where: str) -> None:
                 raise InputError(f"{OPTIONAL} in {where} is an item of a list", cure)
 
 
+def check_for_text(pattern: Any, where: str) -> None:
+    """`check`, and raise too for a part that no text fits, which under `$not` could never fail."""
+    check(pattern, where)
+    waiting = [pattern]
+    while waiting:
+        part = waiting.pop()
+        matcher = matcher_of(part)
+        if matcher == NEAR or not (matcher or isinstance(part, str)):
+            cure = f"Quote the words, as in {_EXAMPLES[CONTAINS]}, or expect an object as `json`."
+            raise InputError(f"{described(part)} in {where} can match no text", cure)
+        waiting += _operands(part)
+
+
+def _operands(pattern: Any) -> list[Any]:
+    """The patterns that a matcher is made of."""
+    matcher = matcher_of(pattern)
+    if matcher in (ANY, ALL):
+        return list(pattern[matcher])
+    return [pattern[matcher]] if matcher in (OPTIONAL, CONTAINS, NOT) else []
+
+
 def _fault(matcher: str, pattern: dict[str, Any]) -> str:
     operand = pattern[matcher]
     if len(pattern) > 1:
         return "has another key beside it"
-    if matcher == ANY and not (isinstance(operand, list) and operand):
+    if matcher in (ANY, ALL) and not (isinstance(operand, list) and operand):
         return "is not a list of one value or more"
+    if matcher == CONTAINS and (operand in ("", None) or isinstance(operand, list)):
+        return f"is not one piece of text or one item; for several, use {ALL}"
+    if matcher == CONTAINS and matcher_of(operand) in (CONTAINS, NOT, ALL):
+        return f"holds {matcher_of(operand)}, which belongs outside it"
     if matcher == NEAR:
         is_pair = isinstance(operand, list) and len(operand) == 2
         if not (is_pair and all(map(_is_number, operand)) and operand[1] >= 0):
@@ -181,9 +233,17 @@ def described(pattern: Any) -> str:
         return f"/{pattern[REGEX]}/"
     if matcher == NEAR:
         return " ± ".join(map(dumps, pattern[NEAR]))
+    if matcher in (CONTAINS, NOT, ALL):
+        word = {CONTAINS: "contains ", NOT: "not ", ALL: ""}[matcher]
+        return word + " and ".join(map(_bracketed, _operands(pattern)))
     if isinstance(pattern, dict):
         pairs = (f"{dumps(key)}: {described(inner)}" for key, inner in members(pattern).items())
         return "{" + ", ".join(pairs) + "}"
     if isinstance(pattern, list):
         return "[" + ", ".join(map(described, pattern)) + "]"
     return dumps(pattern)
+
+
+def _bracketed(pattern: Any) -> str:
+    is_compound = matcher_of(pattern) in (ANY, ALL)
+    return f"({described(pattern)})" if is_compound else described(pattern)

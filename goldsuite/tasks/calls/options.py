@@ -12,4 +12,6 @@ class CallsOptions(Settings):
 
     tools: Annotated[str, Field(min_length=1)] | None = None
     """The name of a file."""
+    answer_schema: Annotated[str | None, Field(min_length=1, alias="schema")] = None
+    """The name of a file. Pydantic has a `schema` of its own."""
     ordered: bool = False

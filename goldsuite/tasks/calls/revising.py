@@ -3,7 +3,7 @@
 from typing import Any
 
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.calls import compare, conventions, matchers
+from goldsuite.tasks.calls import compare, conventions, matchers, replies
 from goldsuite.tasks.calls.records import Answer, Call, ExpectedCalls
 
 
@@ -34,17 +34,45 @@ def widened(gold: ExpectedCalls, test: Answer) -> list[tuple[int | None, Call]]:
                 "the answer has other calls, and only an argument can have several values",
                 "Accept the answer, or edit the case.",
             )
-        expected = gold.calls[pair.gold]
         given = test.calls[pair.test].arguments
-        patterns = dict(expected.arguments)
-        for key in pair.wrong:
-            options = matchers.options(patterns[key]) if key in patterns else []
-            options += [matchers.literal(given[key])] if key in given else []
-            in_both = key in patterns and key in given
-            optional = not in_both or matchers.is_optional(patterns[key])
-            patterns[key] = matchers.one_of(options or [""], optional=optional)
-        found.append((pair.gold, Call(expected.name, patterns)))
+        found.append((pair.gold, _allowing(gold.calls[pair.gold], given, pair)))
     return found
+
+
+def revised_reply(gold: ExpectedCalls, test: Answer, *, widens: bool) -> dict[str, Any]:
+    """The golden's `json` and `reply` matcher, as far as it has them, made to allow the answer.
+
+    A matcher that fails gives way to one that allows just these words. So the reply is still
+    scored, which a plain string would not be.
+    """
+    fields: dict[str, Any] = {}
+    if gold.json:
+        given = replies.object_of(test)
+        patterns = _mended_members(gold.json.arguments, given)
+        if widens:
+            plain = conventions.Conventions()
+            (pair,) = compare.paired([gold.json], [Call(gold.json.name, given)], plain)
+            patterns = _allowing(gold.json, given, pair).arguments
+        fields["json"] = {matchers.escaped(key): inner for key, inner in patterns.items()}
+    if gold.reply is not None and replies.holds(gold, test):
+        fields["reply"] = gold.reply
+    elif gold.reply is not None:
+        kept = matchers.options(gold.reply) if widens else []
+        fields["reply"] = {matchers.ANY: [*kept, replies.said(test)]}
+        if widens and matchers.is_optional(gold.reply):
+            fields["reply"] = {matchers.OPTIONAL: fields["reply"]}
+    return fields
+
+
+def _allowing(expected: Call, given: dict[str, Any], pair: compare.CallPair) -> Call:
+    patterns = dict(expected.arguments)
+    for key in pair.wrong:
+        options = matchers.options(patterns[key]) if key in patterns else []
+        options += [matchers.literal(given[key])] if key in given else []
+        in_both = key in patterns and key in given
+        optional = not in_both or matchers.is_optional(patterns[key])
+        patterns[key] = matchers.one_of(options or [""], optional=optional)
+    return Call(expected.name, patterns)
 
 
 def _mended(pattern: Any, value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""What cases can be sliced by: their functions, their number of calls and their length."""
+"""What cases can be sliced by: their functions, their number of calls, turn and length."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -14,13 +14,18 @@ from goldsuite.model.slices import (
     Slicing,
     length_row,
 )
-from goldsuite.tasks.calls import records
+from goldsuite.tasks.calls import compare, records
 
 if TYPE_CHECKING:
     from goldsuite.model.columns import Coded
     from goldsuite.model.table import DivergenceTable
 
 _NUMBERS = ("no call", "1 call", "2 calls", "3+ calls")
+_TURNS = (*map(str, range(1, 20)), "20+")
+
+
+def _turn(case: Case) -> list[str]:
+    return [_TURNS[min(records.golden(case.golden).turn, len(_TURNS)) - 1]]
 
 
 def _length(case: Case) -> list[str]:
@@ -32,7 +37,8 @@ def _number_of_calls(case: Case) -> list[str]:
 
 
 def _expected_names(cases: Sequence[Case]) -> list[list[str]]:
-    return [[call.name for call in records.golden(case.golden).calls] for case in cases]
+    goldens = (records.golden(case.golden) for case in cases)
+    return [[call.name for call in compare.with_object(gold)] for gold in goldens]
 
 
 def _function_rows(table: "DivergenceTable") -> "Coded":
@@ -46,7 +52,7 @@ def _function_rows(table: "DivergenceTable") -> "Coded":
 
 
 def _function_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    for count, names in zip(("gold", "system", "correct"), answered.score.facts, strict=True):
+    for count, names in zip(("gold", "system", "correct"), answered.score.facts[:3], strict=True):
         yield from ((name, count) for name in names)
 
 
@@ -58,6 +64,7 @@ SLICING = Slicing(
     {
         "function": PartSlice(_function_rows, _function_counts, _function_metrics),
         "expects": CaseSlice(_number_of_calls, _NUMBERS),
+        "turn": CaseSlice(_turn, _TURNS),
         "length": CaseSlice(_length, LENGTHS),
     },
     units={"call": "call", "argument": "argument"},

@@ -41,7 +41,8 @@ def are_repeated_in_a_log(parts: Sequence[Part], given: Sequence[Record]) -> boo
     """Whether some logged requests offer the same tools, which are then the system's."""
     sources = (part.source for part in parts if isinstance(part.format, CallsJsonl))
     lines = (line for source in sources for _, line in jsonfile.items(source))
-    return any(map(logs.is_logged, lines)) and _commonest(_lists(given))[1] > 1
+    logged = (isinstance(line, dict) and logs.is_logged(line) for line in lines)
+    return any(logged) and _commonest(_lists(given))[1] > 1
 
 
 def move_out(given: Sequence[Record], path: Path) -> MovedTools:

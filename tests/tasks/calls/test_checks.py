@@ -29,7 +29,7 @@ def offering(**function):
         (expecting({"$near": [1, -1]}), "tolerance"),
         (expecting({"$near": [True, 1]}), "tolerance"),
         (expecting([{"$optional": 1}]), "an item of a list"),
-        ({"text": "a", "calls": [{"name": "f", "args": {}}]}, "'args' and no `arguments`"),
+        ({"text": "a", "calls": [{"name": "f", "argz": {}}]}, "'argz' and no `arguments`"),
         ({"text": "a", "calls": [{"arguments": {}}]}, "has no name"),
         ({"text": "a", "calls": None}, "not a list"),
         ({"text": "a"}, "no `calls`"),

@@ -118,7 +118,7 @@ def test_metrics(folder):
     assert counts == {"Exact": (1, 3, 3), "Names": (2, 3, 3), "Arguments": (2, 4, 4)}
 
 
-@pytest.mark.parametrize("arguments", ['{"x": 1', '{"x": NaN}', "[1]", "", 7, "[" * 5000])
+@pytest.mark.parametrize("arguments", ['{"x": 1', '{"x": NaN}', "[1]", 7, "[" * 5000])
 def test_broken_arguments_are_no_output_and_cost_as_much_as_no_call(folder, arguments):
     broken = [{"name": "f", "arguments": arguments}]
     score = scored(folder, broken, broken, broken)

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldsuite.model.errors import InputError
 from goldsuite.suites import config
 from goldsuite.tasks.calls import matchers, records, revising
 from goldsuite.workflows.review import SuiteReview
@@ -84,8 +83,9 @@ def test_a_review_adds_an_answer_as_one_more_value(folder):
         "at": {"$optional": {"hour": {"$near": [9.0, 1]}, "day": "Mon"}},
         "days": {"$optional": 1},
     }
-    with pytest.raises(InputError, match="other calls"):
-        review.accept([1], widens=True)
+    review.accept([1], widens=True)
+    assert "alternative_of" in folder.read("g.jsonl")
+    review.undo()
     review.undo()
     assert folder.read("g.jsonl").startswith(CASE)
 

@@ -13,13 +13,12 @@ from goldsuite.formats import jsonfile
 from goldsuite.formats.format import Format, Part
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.calls import conventions, matchers, records
+from goldsuite.tasks.calls import conventions, matchers, offers, records
 from goldsuite.tasks.calls.formats import bfcl_results, jsonl
 from goldsuite.tasks.calls.formats._first import first_records
 
 _FOLDER = "possible_answer"
 _HINT = re.compile(r'"(question|ground_truth)"\s*:\s*\[')
-_JSON_TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}
 _CATEGORIES = "Use its single-turn categories in Python: simple, multiple, parallel, irrelevance."
 
 
@@ -152,23 +151,9 @@ def _tool(function: dict[str, Any]) -> dict[str, Any]:
     offered = {
         "name": conventions.offered_name(str(function.get("name", ""))),
         "description": function.get("description", ""),
-        "parameters": _schema(function.get("parameters")),
+        "parameters": offers.json_schema(function.get("parameters")),
     }
     return {"type": "function", "function": offered}
-
-
-def _schema(schema: Any) -> Any:
-    """The leaderboard's schema, with JSON's names for Python's types."""
-    if not isinstance(schema, dict):
-        return schema
-    converted = dict(schema)
-    if isinstance(kind := schema.get("type"), str):
-        converted["type"] = _JSON_TYPES.get(kind, kind)
-    if "items" in schema:
-        converted["items"] = _schema(schema["items"])
-    if isinstance(properties := schema.get("properties"), dict):
-        converted["properties"] = {key: _schema(inner) for key, inner in properties.items()}
-    return converted
 
 
 PLUGIN = Questions()

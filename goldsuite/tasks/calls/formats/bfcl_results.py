@@ -19,8 +19,8 @@ _HINT = re.compile(r'"result"\s*:\s*["\[]')
 
 class _Result(msgspec.Struct):
     id: str
-    result: str | list[dict[str, Any]]
-    """Prose, or the calls, each as `{name: arguments}`."""
+    result: str | list[dict[str, Any] | str]
+    """Prose, whole or in pieces, or the calls, each as `{name: arguments}`."""
 
 
 class Results(Format):
@@ -29,6 +29,7 @@ class Results(Format):
     name = "bfcl-results"
     task = "calls"
     suffixes = (".json",)
+    reads_failures = True
 
     def recognises(self, source: Source) -> bool:
         if not _HINT.search(source.head):
@@ -61,14 +62,15 @@ def _native(value: Any) -> Any:
         given = msgspec.convert(value, _Result)
     except ValueError:
         return value  # It fails as a native record, under its id if it has one.
-    if isinstance(given.result, str):
-        return {"id": given.id, "calls": [], "reply": given.result}
+    pieces = [given.result] if isinstance(given.result, str) else given.result
     calls = [
         {"name": name, "arguments": arguments}
-        for call in given.result
+        for call in pieces
+        if isinstance(call, dict)
         for name, arguments in call.items()
     ]
-    return {"id": given.id, "calls": calls}
+    prose = [piece for piece in pieces if isinstance(piece, str)]
+    return {"id": given.id, "calls": calls} | ({"reply": "\n".join(prose)} if prose else {})
 
 
 PLUGIN = Results()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from goldsuite.formats import jsonfile
+from goldsuite.model.abilities import own_context
 from goldsuite.model.cases import Case
 from goldsuite.systems.chat import ChatSystem, digest
 from goldsuite.systems.web.completions import Completion
@@ -18,10 +19,29 @@ class CallsChat(ChatSystem):
     task: CallsTask
 
     def request(self, case: Case) -> dict[str, Any]:
-        tools = self.task.inputs.context(case)["tools"]
-        if not tools:
+        request = super().request(case)
+        context = self.task.inputs.context(case)
+        tools = []
+        for tool in self.task.offered(case):
+            if tool.is_built_in:
+                self.note(tool.name, f"The built-in tool {tool.name} is not sent to a chat server.")
+            else:
+                tools.append(tool.offered)
+        if tools:
+            request["tools"] = tools
+        elif not self.task.schema and (not case.golden or records.golden(case.golden).calls):
             self.note("tools", f"The model is offered no `tools` in case {case.id}.")
-        return super().request(case) | ({"tools": tools} if tools else {})
+        if tools and "tool_choice" in context:
+            request["tool_choice"] = context["tool_choice"]
+        if self.task.schema:
+            request["response_format"] = {"type": "json_schema", "json_schema": self.task.schema}
+        return request
+
+    def check_case(self, case: Case) -> None:
+        for tool in self.task.offered(case):
+            if fault := tool.name_fault:
+                is_its_own = "tools" in own_context(case)
+                raise fault if is_its_own else fault.at(self.task.tools_file, tool.line)
 
     def output(self, case: Case, completion: Completion) -> str:
         return records.body(of_completion(completion))
@@ -29,7 +49,8 @@ class CallsChat(ChatSystem):
     def public_settings(self) -> Mapping[str, Any]:
         offered = [tool.offered for tool in self.task.tools]
         tools = {"tools_sha256": digest(jsonfile.dumps(offered))} if offered else {}
-        return {**super().public_settings(), **tools}
+        schema = self.task.schema and {"schema_sha256": digest(jsonfile.dumps(self.task.schema))}
+        return {**super().public_settings(), **tools, **schema}
 
 
 PLUGIN = CallsChat
