@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 
+from goldsuite.tasks.readings import blocks
 from tests.support import drilled
 from tests.support.goldens import lines
 
@@ -90,6 +91,32 @@ def phrases(c):
     return f"# id: {c.word}\n{drilled.phrases(c.text, ('NP', 'PP')[c.answer])}\n"
 
 
+def transcript(c):
+    turns = [(c.text, c.intent), (f"{c.word} again", "Done")]
+    messages = [
+        {"role": role, "content": content}
+        for turn in turns
+        for role, content in zip(("user", "assistant"), turn, strict=True)
+    ]
+    return {"id": c.word, "messages": messages}
+
+
+def cohorts(c):
+    return f"^{c.word}/{c.word}<{c.intent}>$ ^hunt/hunt<vblex>$"
+
+
+def regtest(cases):
+    by_id = sorted((blocks.id_of(c.text), cohorts(c), c.answer) for c in cases)
+    return {
+        "test/tests.json": '{"owls": {"input": "owls-input.txt", "command": "cat"}}\n',
+        "test/owls-input.txt": "".join(f"{c.text} # {c.note}\n" for c in cases),
+        "test/owls-all-expected.txt": "".join(
+            blocks.as_expected(id, said) for id, said, _ in by_id
+        ),
+        "test/owls-all-gold.txt": "".join(blocks.as_gold(id, [said]) for id, said, n in by_id if n),
+    }
+
+
 FORMATS = {
     "parse/conllu": ("g.conllu", each(conllu)),
     "parse/etap": ("g.tgt", each(etap, "<text>\n<body>\n", "</body>\n</text>\n")),
@@ -115,6 +142,9 @@ FORMATS = {
     "nlu/seq": ("g", seq),
     "nlu/rasa": ("g.yml", rasa),
     "calls/jsonl": ("g.jsonl", each(lambda c: lines(calls(c)))),
+    "calls/jsonl transcripts": ("g.jsonl", each(lambda c: lines(transcript(c)))),
+    "readings/readings": ("g.snap", each(lambda c: f"> {c.text}\n| {cohorts(c)}\n\n")),
+    "readings/regtest": ("test/tests.json", regtest),
     "brackets/brackets": ("g.ptb", each(phrases)),
     "grammar/sentences": ("g.batch", each(lambda c: f"% id: {c.word}\n{'*' * c.answer}{c.text}\n")),
     "text/text": ("g.snap", each(lambda c: f"# id: {c.word}\n> {c.text}\n| {c.intent}\n\n")),

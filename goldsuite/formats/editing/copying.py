@@ -6,6 +6,7 @@ from collections import defaultdict
 from goldsuite.formats.editing.cutting import Span
 from goldsuite.formats.editing.editor import Editor
 from goldsuite.formats.editing.splices import Splice
+from goldsuite.model.errors import InputError
 
 _OBJECT = re.compile(r"[\s,]*(\{.*\})[\s,]*", re.DOTALL)
 _LINES = re.compile(r"(?:[^\S\n]*\n(?=.))*(.*?)(?:\n\s*)?", re.DOTALL)
@@ -13,10 +14,20 @@ _BETWEEN_OBJECTS = re.compile(r"\s*[,\]]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*(?:\n|\Z)")
 
 
+def together(editor: Editor, index: int) -> list[int]:
+    """The records that are spelled as one with this, as the turns of a transcript are."""
+    try:
+        editor.remove([index])
+    except InputError:
+        line = editor.records[index].line
+        return [place for place, record in enumerate(editor.records) if record.line == line]
+    return [index]
+
+
 def extent(editor: Editor, index: int) -> dict[str, Span]:
     """Where a record stands in each file: what removing it would cut, less the separators."""
     cuts = defaultdict(list)
-    for splice in editor.remove([index]):
+    for splice in editor.remove(together(editor, index)):
         cuts[splice.file] += splice.start, splice.stop
     spans = {}
     for name, ends in cuts.items():
