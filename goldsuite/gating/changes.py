@@ -61,8 +61,7 @@ class Since:
         before = suite.score(old)
         diff = differ.diff(before, score or suite.score(new), retired)
         tests = self._changes(old, retired)
-        edited = {edit.id for edit in tests.edited}
-        gains = [case for case in diff.cases if case.delta < 0 and case.id in edited]
+        gains = [case for case in diff.cases if case.delta < 0 and self._is_rewritten(case)]
         followed = self._followed(gains, old, new) if gains else set()
         cases = [structs.replace(c, accepted=True) if c.id in followed else c for c in diff.cases]
         return replace(diff, cases=cases, tests=tests)
@@ -78,6 +77,13 @@ class Since:
             for index in self.suite.planned
             if index in found and found[index] not in then.without_golden
         }
+
+    def _is_rewritten(self, case: CaseDiff) -> bool:
+        """Whether its right answers differ from the baseline's, even if no divergence shows it."""
+        if self.then is None or self.then is self.suite or case.new.index not in self._paired:
+            return False
+        was, now = self.then.cases[self._paired[case.new.index]], self.suite.cases[case.new.index]
+        return was.right_answers != now.right_answers
 
     def _identities(self, cases: Cases) -> list[str]:
         identity = self.suite.task.inputs.identity

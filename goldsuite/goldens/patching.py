@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from goldsuite.formats import alternatives
@@ -11,7 +11,7 @@ from goldsuite.formats.editing.editor import CONVERT, EditRules, RevisedRecord
 from goldsuite.formats.editing.golden_file import GoldenFile
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.goldens.rescoring import Rescored, rescored
-from goldsuite.goldens.widening import alternative_for, cannot_hold
+from goldsuite.goldens.widening import alternative_for
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.task import Task
@@ -102,13 +102,8 @@ class FileEdit:
                 assert change.added
                 self.file.check(self.editor.append([change.added]))
                 return _Proposal(change, None, RevisedRecord([]))
-            if change.widens and not self.editor.can_widen:
-                revision = alternative_for(
-                    self.file, index, change.case, change.output, self.edit_rules
-                )
-                index = None
-            elif change.widens:
-                revision = self.editor.widen(index, change.output)
+            if change.widens:
+                index, revision = self._widened(change, index)
             elif change.draft is None:
                 revision = self.editor.revise(index, change.output, self.edit_rules)
             else:
@@ -119,6 +114,13 @@ class FileEdit:
             self.patch.refused[change.case.id] = error
             return None
         return _Proposal(change, index, revision)
+
+    def _widened(self, change: CaseChange, index: int) -> tuple[int | None, RevisedRecord]:
+        """Within its record if that can allow the output, or else by a new one after it."""
+        if self.editor.can_widen:
+            with suppress(InputError):
+                return index, self.editor.widen(index, change.output)
+        return None, alternative_for(self.file, index, change.case, change.output, self.edit_rules)
 
     def _changes_something(self, proposal: _Proposal) -> bool:
         def differs(splice: Splice) -> bool:
@@ -179,11 +181,8 @@ class FileEdit:
         was = None if proposal.index is None else self.editor.records[proposal.index]
         if record is None or (was and was.id != record.id):
             raise InputError("its text or its id would change", "Leave both as they are.")
-        is_alternative = alternatives.original_of(record) is not None
-        if is_alternative != (
-            alternatives.original_of(was) is not None if was else proposal.change.widens
-        ):
-            raise cannot_hold(self.file)
+        if was and alternatives.original_of(was) != alternatives.original_of(record):
+            raise InputError(f"its `{alternatives.KEY}` would change", "Change that by hand.")
         if was:
             self.editor.check(was, record)
         if self._must_be_valid(proposal.change):

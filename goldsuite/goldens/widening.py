@@ -17,8 +17,8 @@ def alternative_for(
     """A copy of the record at `index`, as `accept` would leave it, to follow that record."""
     editor = file.editor
     span = copying.extent(editor, index).get("")
-    if span is None:
-        raise cannot_hold(file)
+    if span is None or copying.together(editor, index) != [index]:
+        raise _cannot_hold(file)
     start, stop = span
     revised = spliced(editor.text, editor.revise(index, output, edit_rules).splices)
     copy = revised[start : stop + len(revised) - len(editor.text)]
@@ -32,11 +32,11 @@ def alternative_for(
         splices = [copying.after(editor.text, span, copy)]
         _, records = file.edited(splices)
     except (InputError, ValueError):
-        raise cannot_hold(file) from None
+        raise _cannot_hold(file) from None
     if len(records) <= index + 1 or alternatives.original_of(records[index + 1]) != id:
-        raise cannot_hold(file)
+        raise _cannot_hold(file)
     return RevisedRecord(splices)
 
 
-def cannot_hold(file: GoldenFile) -> InputError:
+def _cannot_hold(file: GoldenFile) -> InputError:
     return InputError(f"an alternative cannot be written as {file.part.format.name}", CONVERT)

@@ -68,6 +68,11 @@ class Case(Struct, frozen=True, gc=False):
     metadata: dict[str, str] | None = None
     alternatives: tuple[Alternative, ...] = ()
 
+    @property
+    def right_answers(self) -> list[str]:
+        """Its golden, and then those of its alternatives."""
+        return [self.golden, *(other.golden for other in self.alternatives)]
+
 
 def context_names(contexts: Iterable[str]) -> set[str]:
     """The names under which some cases' contexts hold anything."""

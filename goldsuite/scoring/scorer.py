@@ -117,7 +117,7 @@ class Scorer:
             for block in blocks
             for index in range(block.first, block.stop)
             if index in cases.alternatives
-            for golden in (cases[index].golden, *(a.golden for a in cases.alternatives[index]))
+            for golden in cases[index].right_answers
         ]
         if not trials:
             return

@@ -7,7 +7,7 @@ import pytest
 from goldsuite.model.errors import InputError
 from goldsuite.workflows.accept import prune
 from goldsuite.workflows.review import SuiteReview
-from tests.support import branches, drilled
+from tests.support import branches, drilled, goldens
 from tests.support.goldens import Bench, lines
 from tests.support.merged import FORMATS, Entry
 
@@ -78,6 +78,24 @@ def test_a_case_is_scored_and_shown_against_the_answer_that_costs_least(folder):
     assert (both["metrics"], both["cases"]) == (alone["metrics"], alone["cases"])
     shown = folder.run("score", "golden.conllu", "output.conllu", "--all").out
     assert "nsubj" not in shown
+
+
+def test_two_versions_may_each_be_nearest_to_an_answer_with_other_words(folder):
+    def tree(mark, words, relation):
+        rows = (f"{n} {w} {w} X _ _ {n - 1} {relation if n > 1 else 'root'}" for n, w in words)
+        return goldens.rows(f"# {mark}\n# text = abcd\n" + "\n".join(rows))
+
+    long, short = list(enumerate("abcd", 1)), [(1, "ab"), (2, "cd")]
+    folder.write(
+        "g.conllu", tree("sent_id = 1", long, "obj") + tree("alternative_of = 1", short, "obj")
+    )
+    folder.write("long.conllu", tree("sent_id = 1", long, "obj").replace("3\tobj", "3\tiobj"))
+    folder.write("short.conllu", tree("sent_id = 1", short, "iobj"))
+    for pair in (("long.conllu", "short.conllu"), ("short.conllu", "long.conllu")):
+        for flags in (["--by", "upos", "--by", "depth", "--all"], ["--format", "html"]):
+            folder.run("diff", *pair, "--gold", "g.conllu", *flags)
+        suite = folder.run("diff", *pair, "--gold", "g.conllu", "--format", "json").suite
+        assert suite["old"]["penalty"] == suite["new"]["penalty"] == 1
 
 
 def test_a_call_may_have_one_and_a_case_with_no_id_is_named_as_reports_name_it(folder):
