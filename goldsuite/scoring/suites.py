@@ -16,6 +16,7 @@ from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.waivers import standing
+from goldsuite.suites import splits
 from goldsuite.suites.cases import Cases, from_corpus, knowing, read_corpus, read_golden
 from goldsuite.suites.config import Project, Suite
 from goldsuite.suites.named import from_named
@@ -144,7 +145,8 @@ def open_suites(
     project: Project, names: Sequence[str], selection: Selection = ALL
 ) -> list[OpenSuite]:
     """The named suites, or all, less those in which no case is selected."""
-    return narrowed([open_suite(project, suite) for suite in project.select(names)], selection)
+    suites = [open_suite(project, suite, asked=selection) for suite in project.select(names)]
+    return narrowed(suites, selection)
 
 
 def narrowed(suites: Sequence[OpenSuite], selection: Selection) -> list[OpenSuite]:
@@ -164,12 +166,17 @@ def narrowed(suites: Sequence[OpenSuite], selection: Selection) -> list[OpenSuit
     return selected
 
 
-def open_suite(project: Project, suite: Suite, selection: Selection = ALL) -> OpenSuite:
-    """One suite, read from its files. The selection may leave it no case."""
+def open_suite(
+    project: Project, suite: Suite, selection: Selection = ALL, *, asked: Selection = ALL
+) -> OpenSuite:
+    """One suite, read from its files. The selection may leave it no case.
+
+    `asked` is one that will narrow it later, and that may name a training split.
+    """
     where = ["suites", suite.table]
     rules = rules_of(project, suite)
     with project.file.reading(where):
-        suite, cases = _read(project, suite)
+        suite, cases = _read(project, suite, selection or asked)
     if not cases:
         cause = f"{suite.name} has no cases"
         raise project.file.error([*where, "corpus"], cause, "Add some to its corpus.")
@@ -197,7 +204,7 @@ def _tag_slices(suite: Suite, cases: Cases) -> None:
                 cases.tags[index] += (tag,)
 
 
-def _read(project: Project, suite: Suite) -> tuple[Suite, Cases]:
+def _read(project: Project, suite: Suite, asked: Selection) -> tuple[Suite, Cases]:
     """Its cases, and the suite with a task that knows the golden."""
     settings, task = suite.settings, suite.task
     # A snapshot's first golden is made from its corpus, by `accept`.
@@ -217,7 +224,8 @@ def _read(project: Project, suite: Suite) -> tuple[Suite, Cases]:
         return suite, from_corpus(((settings.corpus or "", r) for r in listed), None, task)
     path = project.path(settings.golden)
     parts = suite.golden_parts(path) if path.exists() else []
-    cases = golden = read_golden(parts, task)
+    golden = read_golden(parts, task)
+    cases = golden = golden if corpus else splits.held_out(golden, asked)
     task = knowing(task, parts, golden)
     if corpus and read_inputs:
         named = list(read_inputs(corpus, settings.encoding))
