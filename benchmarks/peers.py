@@ -1,4 +1,4 @@
-"""goldsuite beside udapi, lxml and seqeval, and beside itself, on the same files in one run.
+"""goldsuite beside udapi, lxml, seqeval, apertium-regtest and itself, on the same files.
 
 make bench ARGS="--copies 8 conllu xml"
 """
@@ -6,6 +6,7 @@ make bench ARGS="--copies 8 conllu xml"
 import argparse
 import compileall
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,9 +20,11 @@ from tabulate import tabulate
 import goldsuite
 from benchmarks import corpora
 from benchmarks.cost import Command, Cost, costs
+from tests.support import apertium
 
 GOLDSUITE = [sys.executable, "-m", "goldsuite"]
 _VERSIONS = 20
+_SENTENCES = 1000
 _LXML = """
 import sys
 from lxml import etree
@@ -161,6 +164,22 @@ class Bench:
         accept = [*GOLDSUITE, "accept", "ewt", "--version", "v1"]
         (ours,) = replace(self, rounds=1)._costs(accept)
         yield Row(f"`accept`, {self._words}", ours, megabytes=300)
+
+    def regtest(self) -> Iterator[Row]:
+        """Each mode is run and held against its snapshots, which the peer's first run makes."""
+        treebank = (self.data / corpora.PARSES["gold"]).read_text("utf-8")
+        # Apertium's stream reserves some signs, and apertium-regtest stops at the first of them.
+        plain = re.findall(r"^# text = ([\w ,.'?!-]{20,})$", treebank, re.MULTILINE)
+        sentences = list(dict.fromkeys(plain))[:_SENTENCES]
+        modes = {"eng-disam": "3 stages with `vislcg3`", "eng-spa": "10 stages of translation"}
+        apertium.write_project(self.folder, "".join(f"{text}\n" for text in sentences), modes)
+        for command in (["apertium-regtest", "test"], [*GOLDSUITE, "init", "--golden", "test"]):
+            subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+        for mode, stages in modes.items():
+            peer = ["apertium-regtest", "test", "--corpus", mode]
+            ours, theirs = self._costs([*GOLDSUITE, "gate", "--suite", mode], peer)
+            work = f"`gate`, {len(sentences):,} sentences, {stages}"
+            yield Row(work, ours, "apertium-regtest", theirs, 1)
 
     def growth(self) -> Iterator[Row]:
         """goldsuite alone: at ten million words udapi would need some 20 GB."""

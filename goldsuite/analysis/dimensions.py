@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from goldsuite.analysis.stages import STAGE, FirstStages
 from goldsuite.model.case_scores import CaseScore, Versions
 from goldsuite.model.cases import Case
 from goldsuite.model.columns import Coded, Mask
@@ -66,8 +67,14 @@ class Dimension:
 class Dimensions:
     """All the ways in which one suite can be cut up."""
 
-    def __init__(self, score: SuiteScore, sample: Sequence[CaseScore] | None = None) -> None:
+    def __init__(
+        self,
+        score: SuiteScore,
+        sample: Sequence[CaseScore] | None = None,
+        stages: FirstStages | None = None,
+    ) -> None:
         """Given a `sample`, it knows only the metadata keys that those cases have."""
+        self._stages = stages
         self._cases = score.cases
         self._sample = score.cases if sample is None else sample
         self._known: dict[int, Mapping[str, str]] = {}
@@ -92,6 +99,8 @@ class Dimensions:
     def slices(self) -> dict[str, CaseSlice | PartSlice]:
         """What `--by` takes. A metadata key whose name is taken keeps its `meta::` in front."""
         found = {**self.task.slicing.slices, TAG: CaseSlice(lambda case: _tags(case.tags))}
+        if self._stages and self._stages.names:
+            found[STAGE] = self._stages.slice(NONE)
         taken = {*found, *self._plain}
         keys = (key for case in self._sample for key in self._metadata(case.index))
         for key in dict.fromkeys(keys):

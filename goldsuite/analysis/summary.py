@@ -13,6 +13,7 @@ from goldsuite.analysis.findings import findings
 from goldsuite.analysis.findings.findings import Example, Finding
 from goldsuite.analysis.listing import ListedCase
 from goldsuite.analysis.slices import Figures, SliceRow
+from goldsuite.analysis.stages import FirstStages
 from goldsuite.analysis.states import BLAMED, STATES, UNCHANGED, CaseState
 from goldsuite.model.case_scores import CaseScore, Versions
 from goldsuite.model.cases import Status
@@ -39,6 +40,7 @@ __all__ = [
     "Facets",
     "Figures",
     "Finding",
+    "FirstStages",
     "SliceRow",
     "Summary",
     "check",
@@ -78,7 +80,11 @@ class Summary:
 
     @cached_property
     def dimensions(self) -> Dimensions:
-        return Dimensions(self.score)
+        return Dimensions(self.score, stages=self.stages)
+
+    @cached_property
+    def stages(self) -> FirstStages:
+        return FirstStages(self.scores)
 
     def breakdown(self, dimension: str) -> Breakdown:
         if dimension not in self._breakdowns:

@@ -10,6 +10,7 @@ For a file that has its suffix, such a format is asked first of all.
 """
 
 ORDER = (
+    "readings/regtest readings/regtest-stage readings/cohorts readings/readings",
     "nlu/dialogflow",
     "nlu/top",
     "nlu/token-table",

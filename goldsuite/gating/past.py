@@ -209,6 +209,13 @@ class Past:
         if any(path.suffix == ".toml" for path in self._changed_since(commit)):
             return True
         paths = [*self._data(suite).values(), *suite.task.inputs.files]
+        if (
+            suite.settings.golden
+            and (golden := self._project.path(suite.settings.golden)).is_file()
+        ):
+            source = Source(golden, suite.settings.encoding)
+            if any(format.companions(source) for format in suite.task.binding.formats):
+                paths.append(golden.parent)  # One of them may have been deleted.
         if suite.settings.rules:
             paths.append(self._project.path(suite.settings.rules))
         return any(self.has_changed(commit, path) for path in paths)

@@ -88,6 +88,8 @@ class TaskOutputs:
     """The kind of file that holds outputs like this one."""
     stand_in: Callable[[str], Case] | None = None
     """Makes a case of a text, to absorb the part of a merged output that has left the golden."""
+    pairs_by_line: bool = False
+    """Whether a file's answer may pair with the case in its place, though their texts differ."""
 
     @property
     def resegments(self) -> bool:

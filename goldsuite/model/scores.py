@@ -49,6 +49,9 @@ class Evidence(Protocol):
     def bodies(self, case: CaseScore) -> tuple[str, str]:
         """The golden's record and the output, as text."""
 
+    def stages(self, case: CaseScore) -> dict[str, str]:
+        """What each stage of a pipeline printed, where the output does not hold that."""
+
 
 class Waived(Struct, frozen=True):
     """A waiver, and what became of it: `applied`, `expired`, `exceeded`, `unused` or `stale`."""
@@ -160,8 +163,11 @@ class SuiteScore:
         sums = summed_counts(chain.from_iterable(self.by_run))
         if not sums:
             return {}
-        names = self.task.counts
-        return self.task.metrics(dict(zip(names, map(self._mean, sums), strict=True)))
+        joint: Counter[str] = Counter()
+        for run in self.by_run:
+            joint.update(self.task.joint_counts(run))
+        counts = dict(zip(self.task.counts, sums, strict=True)) | joint
+        return self.task.metrics({name: self._mean(summed) for name, summed in counts.items()})
 
     @property
     def by_run(self) -> Runs:

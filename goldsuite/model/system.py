@@ -69,6 +69,12 @@ class System(ABC):
         """The files that its settings name, which no report may replace."""
         return ()
 
+    @classmethod
+    def commands(cls, settings: Any, root: Path) -> Sequence[Sequence[str]]:
+        """Those that it runs in the project at `root`, as far as its settings show."""
+        command = getattr(settings, "command", None) or getattr(settings, "start", None)
+        return [command] if command else []
+
     @abstractmethod
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         """Yield one outcome for each case, as soon as it is known, in any order.
@@ -85,6 +91,9 @@ class System(ABC):
         """The settings as a manifest records them, with no secret."""
         public: dict[str, Any] = self.settings.model_dump(mode="json", exclude_unset=True)
         return public
+
+    def check_case(self, case: Case) -> None:  # noqa: B027
+        """Raise `InputError` for a case that its service would reject. Only `check` asks."""
 
     def check_isolated(self, today: Path) -> None:  # noqa: B027
         """Raise `InputError` if, rooted in a worktree, it would still answer as `today` does.

@@ -44,6 +44,8 @@ class Binding:
     """Those that the golden has a file in."""
     cases: Iterable[Case] = ()
     """The whole golden, before any selection. It can be gone through again."""
+    limited: frozenset[str] = frozenset()
+    """The metrics that its gate has a limit on."""
 
 
 class Task(ABC):
@@ -130,6 +132,10 @@ class Task(ABC):
     @abstractmethod
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
         """The metrics, from the sums of any cases' counts. Every name in `counts` is there."""
+
+    def joint_counts(self, cases: Sequence[CaseScore]) -> Mapping[str, float]:
+        """In one run, the counts that several cases decide together. They replace the sums."""
+        return {}
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]

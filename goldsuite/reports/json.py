@@ -128,9 +128,10 @@ def _cases(suite: Summary, rows: Sequence[str]) -> Iterator[Fields]:
     changed = {case.new.index: case for case in suite.diff.cases} if suite.diff else {}
 
     def fields(versions: Sequence[CaseScore]) -> Fields:
+        stage = {"stage": suite.stages.of(versions)} if suite.stages.names else {}
         if suite.diff:
-            return _changed(suite.task, changed[versions[-1].index], *versions)
-        return _case(suite.task, versions[0])
+            return _changed(suite.task, changed[versions[-1].index], *versions) | stage
+        return _case(suite.task, versions[0]) | stage
 
     if not rows and suite.diff:
         yield from (fields([case.old, case.new]) for case in suite.diff.cases)

@@ -55,7 +55,7 @@ def check_run(root: Path, spec: SystemSpec, went_well: bool) -> None:
             wanted.add(path)
         elif path != root / "*":  # The project's own folder holds much that is not the system's.
             wanted.update(_matches(trees, path))
-    for word in _named_paths(spec):
+    for word in _named_paths(spec, root):
         wanted.update(_matches(trees, root / word))
     for hole in _open_holes(trees):
         if any(path.is_relative_to(trees.then / hole.path) for path in wanted):
@@ -132,11 +132,12 @@ def _check_read(trees: Trees, path: Path) -> None:
         )
 
 
-def _named_paths(spec: SystemSpec) -> set[str]:
+def _named_paths(spec: SystemSpec, root: Path) -> set[str]:
     """What may be a path or a pattern in a system's command, which may be a line for a shell."""
-    command = getattr(spec.settings, "command", None) or getattr(spec.settings, "start", None) or []
-    words = [word for argument in command for word in _WORD.findall(argument)]
-    return {*command[1:], *(word for word in words if "/" in word or "." in word)} - {"*", "**"}
+    commands = spec.kind.commands(spec.settings, root)
+    words = [word for command in commands for word in _WORD.findall(" ".join(command))]
+    arguments = [argument for command in commands for argument in command[1:]]
+    return {*arguments, *(word for word in words if "/" in word or "." in word)} - {"*", "**"}
 
 
 def _matches(trees: Trees, pattern: Path) -> Iterator[Path]:

@@ -49,7 +49,9 @@ def of_each(
     found = {}
     for suite in runnable:
         run = runs[suite.name]
-        found[suite.name] = Recorded(suite.answers(side.name, *run.runs), run.provenance)
+        answers = suite.answers(side.name, *run.runs)
+        answers.usage = run.provenance.usage
+        found[suite.name] = Recorded(answers, run.provenance)
     return found
 
 

@@ -94,3 +94,6 @@ class _EvidenceByRun:
 
     def bodies(self, case: CaseScore) -> tuple[str, str]:
         return self.runs[case.run].bodies(case)
+
+    def stages(self, case: CaseScore) -> dict[str, str]:
+        return self.runs[case.run].stages(case)

@@ -1,7 +1,8 @@
 """One suite's outcomes in a version's folder.
 
 `SUITE.conllu` (or `.tgt`, `.jsonl`) holds the outputs in the task's own format, for any tool to
-read. `cases/SUITE.jsonl` lists every case with its text, its status and how many lines it has.
+read. `cases/SUITE.jsonl` lists every case with its text, its status and how many lines it has,
+and what a pipeline's stages printed where the outputs cannot hold that.
 A later run N has the same two files under `runs/N`, unless it equals an earlier run.
 """
 
@@ -37,6 +38,7 @@ class IndexLine(msgspec.Struct, omit_defaults=True, gc=False):
     unstable: bool = False
     input: str = ""
     starred: bool = False
+    stages: dict[str, str] | None = None
 
 
 _BUFFER = 1 << 18
@@ -84,9 +86,8 @@ def _encoded(outcomes: Sequence[Outcome]) -> Iterator[tuple[bytes, bytes]]:
     for o in outcomes:
         output = o.output.replace("\r", "").encode(errors="replace")
         lines = output.count(b"\n")
-        row = IndexLine(
-            o.id, o.text, lines, o.status, o.reason, o.joined, o.unstable, o.input, o.starred
-        )
+        marks = o.joined, o.unstable, o.input, o.starred, o.stages
+        row = IndexLine(o.id, o.text, lines, o.status, o.reason, *marks)
         yield msgspec.json.encode(row) + b"\n", output
 
 
@@ -128,7 +129,7 @@ class StoredOutcomes:
             for r, output in zip(rows, outputs, strict=True):
                 text = output.decode(errors="replace")
                 marks = r.joined, r.unstable, r.input, r.starred
-                yield Outcome(r.id, r.text, r.status, text, r.reason, *marks)
+                yield Outcome(r.id, r.text, r.status, text, r.reason, *marks, stages=r.stages)
 
     def batches(self) -> Iterator[tuple[list[IndexLine], list[bytes]]]:
         """Some cases at a time, and their outputs in UTF-8."""

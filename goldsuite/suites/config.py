@@ -257,6 +257,7 @@ def _suite(
         task = kind.configured({key: table[key] for key in own if key in table}, root)
         is_snapshot = settings.mode == "snapshot"
         task = task.bind(snapshot=is_snapshot, has_golden=settings.golden is not None, root=root)
+        task = task.bind(limited=settings.gate.metric_names)
     if task.inputs.needs_golden and settings.golden is None:
         raise file.error(where, f"suites.{name} has no golden", 'Add `golden = "golden/FILE"`.')
     if settings.gate.min_coverage is not None and settings.inventory is None:

@@ -31,6 +31,12 @@ def output_format(name: str | None, task: Task) -> Format:
             f'output = "{name}" is a format of the {format.task} task, not of {task.name}',
             f'Use output = "{task.outputs.format}".',
         )
+    if format.needs_layout:
+        stated = [own for own in task.binding.formats if own.name == format.name]
+        if not stated:
+            cause = f'output = "{name}" is read as the golden is, and no `fields` state how'
+            raise InputError(cause, "State the suite's `fields`, or name another format.")
+        return stated[0].for_answers()
     return format
 
 

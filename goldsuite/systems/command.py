@@ -16,13 +16,14 @@ from goldsuite.model import limits
 from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.errors import InputError
 from goldsuite.systems.answers import FormatName, kept
+from goldsuite.systems.process import flushing
 from goldsuite.systems.process.attribution import Attribution, Match
 from goldsuite.systems.process.children import ending
 from goldsuite.systems.process.isolation import check_command
 from goldsuite.systems.process.local import LocalSettings, LocalSystem
 from goldsuite.systems.process.printed import Printed, PrintedLines
 from goldsuite.systems.process.recovery import Failure, recovering
-from goldsuite.systems.process.splitting import Split, Splitter
+from goldsuite.systems.process.splitting import FLUSHED, Split, Splitter
 from goldsuite.systems.process.stale_copies import check_command_is_current
 
 if TYPE_CHECKING:
@@ -53,6 +54,10 @@ class CommandSystem(LocalSystem):
     settings: CommandSettings
     drops_banners = True
     """Whether they are looked for even with `split = "process"`, where they shift nothing."""
+    name = "the system"
+    """What a warning calls it."""
+    _lines_an_answer = 1
+    """How many lines that show progress a case may have, before more of them are a flood."""
 
     @property
     def merges(self) -> bool:
@@ -80,10 +85,12 @@ class CommandSystem(LocalSystem):
             except UnicodeEncodeError as error:
                 lacking = error.object[error.start]
                 yield Outcome.failed(case, f"its text has {lacking!r}, which {encoding} lacks")
+        yield from self._cut_answers(writable)
+
+    def _cut_answers(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         if split := self.settings.split:
-            yield from Splitter(self, split).answer(writable)
-        else:
-            yield from recovering(self._attempt, writable)
+            return Splitter(self, split).answer(cases)
+        return recovering(self._attempt, cases)
 
     def input_of(self, case: Case) -> str:
         """What the command is sent for a case."""
@@ -101,7 +108,10 @@ class CommandSystem(LocalSystem):
         from goldsuite.systems.process.launch import Launch
 
         settings = self.settings
-        data = "".join(map(self.input_of, cases)).encode(settings.encoding) if cases else b""
+        inputs = list(map(self.input_of, cases))
+        if settings.split in FLUSHED:
+            inputs = [flushing.joined(inputs, settings.command, settings.split == "brackets")]
+        data = "".join(inputs).encode(settings.encoding) if cases else b""
         suffixes = _SUFFIXES[settings.input], self.format.suffixes[0]
         with (
             TemporaryDirectory(prefix="goldsuite-", ignore_cleanup_errors=True) as folder,
@@ -113,14 +123,14 @@ class CommandSystem(LocalSystem):
         self, cases: Sequence[Case], suspected: bool, is_news: Callable[[str], bool]
     ) -> PrintedLines:
         """All that one start prints. `is_news` tells the lines that show an answer's progress."""
-        heard = PrintedLines(self.settings.encoding)
+        heard = PrintedLines(self.settings.encoding, self.settings.split in FLUSHED)
         flood = 0
         with self._launched(cases) as launch:
             deadline = launch.began + self._allowance(suspected) + self.settings.timeout
             for chunk in launch.output():
                 flood += len(chunk)
                 news = sum(map(is_news, heard.feed(chunk)))
-                if news and heard.answers <= len(cases):
+                if news and heard.answers <= len(cases) * self._lines_an_answer:
                     if not heard.answers:
                         self._started_in(time.monotonic() - launch.began)
                     heard.answers += news
@@ -142,6 +152,8 @@ class CommandSystem(LocalSystem):
 
     def outcome(self, case: Case, answer: str, seconds: float) -> Outcome:
         """What becomes of a case whose answer has been cut out."""
+        if self.settings.split in FLUSHED:
+            answer = answer.strip() if self.settings.split == "brackets" else answer.strip("\n")
         try:
             self._check_decoded(answer, [case])
             output = kept(self.task, case, self.records(answer))

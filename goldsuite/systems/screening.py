@@ -31,6 +31,9 @@ def screened(
     for outcome in outcomes:
         if outcome.reason:
             outcome = replace(outcome, reason=secrets.redact(outcome.reason))
+        if outcome.stages:
+            stages = {name: secrets.redact(text) for name, text in outcome.stages.items()}
+            outcome = replace(outcome, stages=stages)
         if secrets.are_in(outcome.output):
             by_id = by_id or {case.id: case for case in cases}
             covered = [by_id[id] for id in (outcome.id, *joined)]

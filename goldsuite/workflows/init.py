@@ -19,6 +19,7 @@ from goldsuite.suites.config import FILE_NAME
 from goldsuite.tasks.lookup import task_named
 
 _DEMO = (FILE_NAME, "grammar.toml", "corpora", "golden", "reports")
+_GENERATED = b"reports/** linguist-generated=true gitlab-generated=true"
 _BATCH_CASES = 2000
 _TREE = Case("1", "Go", golden="1\tGo\tgo\tVERB\tVB\tMood=Imp\t0\troot\t0:root\t_\n")
 """Stands for a golden that is yet to come. It fills every column."""
@@ -46,6 +47,8 @@ class Started:
     task: str
     understood: Understanding
     warnings: list[str]
+    has_system: bool = False
+    """Whether the golden named it, so that the settings need no edit."""
 
 
 def demo(folder: Path) -> None:
@@ -68,6 +71,8 @@ def around(
         _create(folder, {Path(FILE_NAME): settings})
         return None
     parts = recognition.parts(golden, input_format, encoding)
+    if not input_format:
+        recognition.check_scorable(parts)
     task = task_named(parts[0].format.task)()
     cases = read_golden(parts, task)
     task = knowing(task, parts, cases)
@@ -80,8 +85,10 @@ def around(
         for file in parts[0].format.companions(parts[0].source):
             copies[place.parent / file.relative_to(golden.parent)] = file.read_bytes()
     settings = _settings(task, parts[0].format.name, place, overrides, limits)
+    if whole := task.wording.project(golden, place):
+        settings = whole.encode()
     _create(folder, {**copies, Path(FILE_NAME): settings})
-    return Started(task.name, understood, cases.warnings)
+    return Started(task.name, understood, cases.warnings, has_system=bool(whole))
 
 
 def _placed(golden: Path, folder: Path) -> tuple[Path, dict[Path, bytes]]:
@@ -155,3 +162,12 @@ def _create(folder: Path, contents: Mapping[Path, bytes]) -> None:
             (folder / name).mkdir(exist_ok=True)
     if not (folder / ".gitignore").exists():
         disk.write(folder / ".gitignore", ".goldsuite/\n")
+    _mark_generated(folder / ".gitattributes")
+
+
+def _mark_generated(attributes: Path) -> None:
+    """So that GitHub and GitLab fold recorded versions away in a review. Other lines stay."""
+    known = attributes.read_bytes() if attributes.is_file() else b""
+    if _GENERATED not in known:
+        gap = b"\n" if known and not known.endswith(b"\n") else b""
+        disk.write(attributes, known + gap + _GENERATED + b"\n")

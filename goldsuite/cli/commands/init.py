@@ -37,6 +37,8 @@ def init(
             terminal.say("\n".join(understanding.lines(started.understood)))
         wanted = "your system" if golden else "your system and your golden"
         steps = f"edit goldsuite.toml to name {wanted}\n  goldsuite check\n  goldsuite run --as v1"
+        if started and started.has_system:
+            steps = "goldsuite gate"
     enter = "" if folder.resolve() == Path.cwd() else f"cd {folder}\n  "
     terminal.say(
         f"Started a project {f'in {folder}' if enter else 'here'}. Next:\n  {enter}{steps}"

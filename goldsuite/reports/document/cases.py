@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from goldsuite.analysis.summary import FirstStages
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
@@ -66,6 +67,8 @@ def case_item(
         shares = (f"{n} of {score.run_count}" for n, score in zip(listed_in, scores, strict=True))
         notes.append(f"counts here in {' → '.join(shares)} runs")
     title: list[Phrase] = [(last.id, "strong"), ("  penalty ", ""), *penalty]
+    if stage := FirstStages(scores).of(versions):
+        title.append((f"  stage {stage}", ""))
     title += [(f"  [{', '.join(notes)}]", "faint")] if notes else []
     names = ("old", "new") if len(versions) == 2 else ("output",)
     sketches = {} if amounts.sketches is None else amounts.sketches

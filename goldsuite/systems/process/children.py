@@ -41,6 +41,7 @@ class Child:
         stderr: Stream = subprocess.DEVNULL,
         grace: float = 1,
     ) -> None:
+        _check_platform()
         variables = {**os.environ, "PYTHONUNBUFFERED": "1", **(env or {})}
         self._line, theirs = socket.socketpair()
         with theirs:
@@ -91,6 +92,19 @@ class Child:
 
     def __exit__(self, *_: object) -> None:
         self.end()
+
+
+def _check_platform() -> None:
+    from goldsuite.model.errors import NoVerdictError
+
+    try:
+        import fcntl  # noqa: F401  # It comes with process groups, which Windows lacks too.
+    except ImportError:
+        raise NoVerdictError(
+            "goldsuite cannot start a system on Windows",
+            "Run it in WSL. Or run the system yourself, and record its outputs with "
+            "`goldsuite run SUITE --from FILE`.",
+        ) from None
 
 
 def ending(status: int) -> str:

@@ -39,6 +39,15 @@ def paragraphs(lines: Sequence[str]) -> list[str]:
     return ["\n".join(run) for is_filled, run in runs if is_filled]
 
 
+def as_printed(lines: Sequence[str], cases: int) -> list[str | None]:
+    """A line for each case, or else a paragraph, with what ends it. One case has them all."""
+    if len(lines) == cases:
+        return [f"{line}\n" for line in lines]
+    if len(blocks := paragraphs(lines)) == cases:
+        return [f"{block}\n\n" for block in blocks]
+    return ["".join(f"{line}\n" for line in lines)] if cases == 1 else []
+
+
 def as_echo(line: str) -> str:
     """What an input and its echo have in common."""
     return composed(one_line(line))

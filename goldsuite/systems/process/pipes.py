@@ -1,11 +1,9 @@
 """Talking to a child process without ever blocking on it."""
 
-import fcntl
 import os
 import selectors
 import subprocess
 import sys
-import termios
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -26,11 +24,19 @@ class Pipes:
 
     def __init__(self, command: Sequence[str], root: Path, env: Mapping[str, str | None]) -> None:
         pipe = subprocess.PIPE
+        # Only Linux tells at the writing end how much waits in a pipe, so both ends are kept.
+        reading, writing = os.pipe()
+        self._unread = os.fdopen(reading, "rb", buffering=0)
+        self._stdin = os.fdopen(writing, "wb", buffering=0)
         # Bytecode would litter the user's tree, and go stale after an edit within the second.
         env = {"PYTHONDONTWRITEBYTECODE": "1", **env}
-        self.child = Child(command, root, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
-        assert self.child.stdin and self.child.stdout and self.child.stderr
-        self._stdin = self.child.stdin
+        try:
+            self.child = Child(command, root, env=env, stdin=reading, stdout=pipe, stderr=pipe)
+        except BaseException:
+            self._unread.close()
+            self._stdin.close()
+            raise
+        assert self.child.stdout and self.child.stderr
         self._stdout = self.child.stdout
         self._stderr = self.child.stderr
         self._selector = selectors.PollSelector()
@@ -52,6 +58,8 @@ class Pipes:
 
     def read(self) -> bytes | None:
         """What it has printed, after a moment's wait at most. None once it has exited."""
+        if not self._unread.closed and (self.has_read() or self.child.wait(0) is not None):
+            self._unread.close()  # Or a write would never learn that the child has stopped reading.
         if not self._selector.get_map():
             return b"" if self.child.wait(_TICK) is None else None
         exited = self.child.wait(0) is not None
@@ -88,9 +96,12 @@ class Pipes:
 
     def has_read(self) -> bool:
         """Whether it has taken any of its input, which a program does once it has started up."""
-        if self._stdin.closed:
+        import fcntl
+        import termios
+
+        if self._stdin.closed or self._unread.closed:
             return True
-        waiting = fcntl.ioctl(self._stdin, termios.FIONREAD, bytes(4))
+        waiting = fcntl.ioctl(self._unread, termios.FIONREAD, bytes(4))
         return int.from_bytes(waiting, sys.byteorder) < self._sent
 
     def close_input(self) -> None:
@@ -102,5 +113,5 @@ class Pipes:
     def close(self) -> None:
         self.child.end()
         self._selector.close()
-        for stream in (self._stdin, self._stdout, self._stderr):
+        for stream in (self._unread, self._stdin, self._stdout, self._stderr):
             stream.close()

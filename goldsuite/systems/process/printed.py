@@ -42,7 +42,9 @@ class Printed:
 class PrintedLines:
     """The lines that one start of a command printed, exactly, and how it ended."""
 
-    def __init__(self, encoding: str) -> None:
+    def __init__(self, encoding: str, has_nuls: bool = False) -> None:
+        """With `has_nuls`, each NUL is a line of its own."""
+        self._has_nuls = has_nuls
         self._decoder = codecs.getincrementaldecoder(encoding)("replace")
         self._unfinished: list[str] = []
         self.lines: list[str] = []
@@ -55,7 +57,8 @@ class PrintedLines:
 
     def feed(self, data: bytes) -> list[str]:
         """The lines that this completes."""
-        *lines, rest = self._decoder.decode(data).split("\n")
+        text = self._decoder.decode(data)
+        *lines, rest = (text.replace("\0", "\n\0\n") if self._has_nuls else text).split("\n")
         if lines:
             lines[0] = "".join([*self._unfinished, lines[0]])
             self._unfinished.clear()

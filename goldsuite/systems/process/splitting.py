@@ -4,6 +4,7 @@ An answer is recorded only where it cannot have slipped. Any other case is put t
 in smaller company, and at last alone.
 """
 
+import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,12 +12,15 @@ from itertools import count
 from typing import Literal, Protocol
 
 from goldsuite.model.cases import Case, Outcome
-from goldsuite.model.errors import counted
-from goldsuite.systems.process import cuts
+from goldsuite.model.errors import counted, some
+from goldsuite.systems.process import cuts, flushing
 from goldsuite.systems.process.printed import PrintedLines
 from goldsuite.systems.process.recovery import Failure, recovering
 
-Split = Literal["line", "paragraph", "echo", "process"]
+Split = Literal["line", "paragraph", "echo", "process", "nul", "brackets"]
+FLUSHED = ("nul", "brackets")
+
+_log = logging.getLogger(__name__)
 
 _MOST_CASES = 2000
 """In one start. Nothing is known until it ends, so an interruption loses that many."""
@@ -24,6 +28,9 @@ _MOST_CASES = 2000
 
 class Startable(Protocol):
     """What the splitter needs of a command."""
+
+    @property
+    def name(self) -> str: ...
 
     @property
     def drops_banners(self) -> bool: ...
@@ -53,14 +60,23 @@ class _Cut:
 class Splitter:
     """The answers of one command."""
 
-    def __init__(self, system: Startable, split: Split) -> None:
+    def __init__(self, system: Startable, split: Split | None) -> None:
+        """With no `split`, answers are lines or else paragraphs, and they keep their ends."""
         self._system = system
         self._split = split
+        self._unsteady: set[str] = set()
+        """The ids of the cases that had another answer among other neighbours."""
 
     def answer(self, cases: Sequence[Case]) -> Iterator[Outcome]:
         """One outcome for each case."""
         most = 1 if self._split == "process" else _MOST_CASES
-        return recovering(self._attempt, cases, lambda: most)
+        yield from recovering(self._attempt, cases, lambda: most)
+        if ids := [case.id for case in cases if case.id in self._unsteady]:
+            _log.warning(
+                f"the answers of {self._system.name} depend on the order of the cases, in "
+                f"{counted(len(ids), 'case')}: {some(ids)}. It was started again and again to "
+                'part them. Set split = "nul" if it flushes on NUL, or else split = "process".'
+            )
 
     @cached_property
     def _idle(self) -> list[str]:
@@ -72,7 +88,8 @@ class Splitter:
     ) -> Generator[Outcome | Failure, None, None]:
         cut = self._start(cases, suspected)
         # Echoes that come through a pipe apart from their answers leave some of these empty.
-        may_slip = len(cases) > 1 and (self._split != "echo" or "" in cut.answers)
+        is_marked = self._split in FLUSHED or (self._split == "echo" and "" not in cut.answers)
+        may_slip = len(cases) > 1 and not is_marked
         if cut.answers and (not may_slip or self._are_in_step(cases, cut)):
             yield from self._outcomes(cases, cut)
         yield cut.failure
@@ -94,11 +111,14 @@ class Splitter:
         again: dict[str, tuple[str, str]] = {}
         for half in (cases[-1::-2], cases[-2::-2]):
             again |= gists(self._outcomes(half, self._start(half, False)))
-        return again == gists(self._outcomes(cases, cut))
+        first = gists(self._outcomes(cases, cut))
+        if again.keys() == first.keys():
+            self._unsteady.update(id for id in first if again[id] != first[id])
+        return again == first
 
     def _start(self, cases: Sequence[Case], suspected: bool) -> _Cut:
         if self._split != "echo":
-            return self._listen(cases, suspected, framed=True)
+            return self._listen(cases, suspected, framed=self._split not in FLUSHED)
         # With the last case sent twice, each answer ends at an echo and no closing line is in one.
         cut = self._listen([*cases, cases[-1]], suspected, framed=False)
         if not cut.answers or cuts.begin_alike(*cut.answers[-2:]):
@@ -110,28 +130,36 @@ class Splitter:
     def _listen(self, cases: Sequence[Case], suspected: bool, framed: bool) -> _Cut:
         """One start. `framed` takes off the lines that a start with no input prints too."""
         system = self._system
-        inputs = [cuts.as_echo(system.input_of(case)) for case in cases]
+        inputs = list(map(system.input_of, cases))
+        if self._split == "echo":
+            inputs = list(map(cuts.as_echo, inputs))
         heard = system.transcript(cases, suspected, self._progress(inputs))
         if heard.fault:
             return _Cut([], system.failure(heard.fault, heard))
         answers = self._cut(self._unframed(heard.lines) if framed else heard.lines, inputs)
         heard.answers = 0  # It got through them all, which points to none.
         if len(answers) != len(cases):
-            printed = f"the system printed {counted(len(answers), self._split)}"
+            unit = "answer" if self._split in FLUSHED else self._split or "paragraph"
+            printed = f"the system printed {counted(len(answers), unit)}"
             return _Cut([], system.failure(f'{printed} for it, and split = "{self._split}"', heard))
-        failure = system.failure('the system did not repeat it, and split = "echo"', heard)
+        lack = "lost its brackets" if self._split == "brackets" else "did not repeat it"
+        failure = system.failure(f'the system {lack}, and split = "{self._split}"', heard)
         return _Cut(answers, failure, heard.seconds)
 
     def _progress(self, inputs: Sequence[str]) -> Callable[[str], bool]:
         """Tells the lines that show that the command has come to another answer."""
         if self._split == "process":
             return lambda line: False
+        if self._split == "nul":
+            return flushing.ends_answer
+        if self._split == "brackets":
+            return lambda line: "[/case" in line
         if self._split == "echo":
             sent = set(inputs)
             return lambda line: cuts.as_echo(line) in sent or cuts.after_prompt(line) in sent
         banner = len(self._idle)
         numbers = count()
-        each_line = self._split == "line"
+        each_line = self._split != "paragraph"
         return lambda line: next(numbers) >= banner and (each_line or not line.strip())
 
     def _unframed(self, lines: list[str]) -> list[str]:
@@ -150,4 +178,10 @@ class Splitter:
             return ["\n".join(lines)]
         if self._split == "echo":
             return cuts.after_echoes(lines, inputs)
+        if self._split == "nul":
+            return flushing.between_flushes(lines, len(inputs))
+        if self._split == "brackets":
+            return flushing.between_brackets(lines, len(inputs))
+        if self._split is None:
+            return cuts.as_printed(lines, len(inputs))
         return lines if self._split == "line" else cuts.paragraphs(lines)

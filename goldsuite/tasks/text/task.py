@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,19 +14,21 @@ from pydantic import Field
 
 from goldsuite.files.expressions import Expression
 from goldsuite.files.settings import ExpressionText, Settings
+from goldsuite.formats.snapshots import Snapshot, StagePair, stage_pairs
 from goldsuite.model.abilities import (
     Container,
     TaskOutputs,
+    TaskStages,
     TaskWording,
 )
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.stages import at_stage
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Plain, Remark
 from goldsuite.tasks.text import changes
-from goldsuite.tasks.text.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import regex
@@ -61,20 +64,35 @@ class TextTask(Task):
             text = _blanked(pattern, text)
         return text
 
-    def _golden(self, case: Case) -> str | None:
-        output = Snapshot.of(case.golden).output if case.golden else None
-        return None if output is None else self._scrubbed(output)
-
-    def _answer(self, case: Case, output: str) -> str:
+    def _answer(self, case: Case, output: str) -> dict[str, str]:
+        """By stage."""
         answer = Snapshot.of(output)
         if answer.input not in (None, case.text):
             raise InputError("it is for another input")
-        if answer.output is None:
+        if not answer.as_answer:
             raise InputError("it has an input and no output")
-        return self._scrubbed(answer.output)
+        return {stage: self._scrubbed(text) for stage, text in answer.as_answer.items()}
+
+    def _pairs(self, case: Case, output: str) -> list[StagePair]:
+        """The stages to compare, of which a plain system has one."""
+        golden = Snapshot.of(case.golden) if case.golden else Snapshot(None, None)
+        given = self._answer(case, output) if output else {}
+        pairs = stage_pairs(golden, given, self.snapshot, self._distance)
+        return [p._replace(gold=self._scrubbed(p.gold)) if p.gold else p for p in pairs]
+
+    def _distance(self, gold: str, test: str) -> int:
+        gold = self._scrubbed(gold)
+        return 0 if gold == test else max(_word_edits(gold.split(), test.split()), 1)
 
     def _keep(self, case: Case, output: str) -> str:
-        return Snapshot(case.text, self._answer(case, output)).body
+        return Snapshot.staged(case.text, self._answer(case, output)).body
+
+    @cached_property
+    def stages(self) -> TaskStages:
+        def gists(output: str) -> dict[str, str]:
+            return {name: self._scrubbed(text) for name, text in Snapshot.of(output).stages.items()}
+
+        return TaskStages(lambda case, printed: Snapshot.staged(None, printed).body, gists)
 
     @cached_property
     def outputs(self) -> TaskOutputs:
@@ -87,28 +105,37 @@ class TextTask(Task):
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
-        gold = self._golden(cases[0])
-        test = self._answer(cases[0], output)
-        words = self._priced_words(gold)
-        counts = {"cases": 1, "words": len(words)}
-        if gold == test:
-            is_all_scrubbed = SCRUBBED in test and not test.replace(SCRUBBED, "").strip()
-            notes = ("`scrub` leaves nothing of the output to compare",) if is_all_scrubbed else ()
-            return [Comparison([], counts | {"same": 1, "right words": len(words)}, notes=notes)]
-        line = changes.shared((gold or "").split("\n"), test.split("\n"))
-        divergence = Divergence("output", f"line {line + 1}", gold, test, line, line)
-        if self.snapshot:
-            return [Comparison([divergence], counts)]
-        edits = _word_edits(words, test.split())
-        counts["right words"] = max(len(words) - edits, 0)
-        return [Comparison([divergence], counts, shares={"output": max(edits, 1)})]
+        counts = {"cases": 1, "words": 0, "right words": 0}
+        divergences: list[Divergence] = []
+        prices = []
+        test = ""
+        for stage, gold, given, _ in self._pairs(cases[0], output):
+            test = given or ""
+            words = self._priced_words(gold)
+            edits = 0 if gold == given or self.snapshot else _word_edits(words, test.split())
+            counts["words"] += len(words)
+            counts["right words"] += max(len(words) - edits, 0)
+            if gold != given:
+                line = changes.shared((gold or "").split("\n"), test.split("\n"))
+                at = at_stage(stage, f"line {line + 1}")
+                # In a snapshot, it follows from the change at an earlier stage.
+                masked = self.snapshot and bool(divergences)
+                divergences.append(Divergence("output", at, gold, given, line, line, masked=masked))
+                prices.append(len(words) + 1 if given is None else max(edits, 1))
+        if divergences:
+            shares = None if self.snapshot else {"output": fmean(prices)}
+            return [Comparison(divergences, counts, shares=shares)]
+        is_all_scrubbed = SCRUBBED in test and not test.replace(SCRUBBED, "").strip()
+        notes = ("`scrub` leaves nothing of the output to compare",) if is_all_scrubbed else ()
+        return [Comparison([], counts | {"same": 1}, notes=notes)]
 
     def unanswered(self, case: Case) -> Comparison:
-        words = len(self._priced_words(self._golden(case)))
+        pairs = self._pairs(case, "")
+        words = sum(len(self._priced_words(pair.gold)) for pair in pairs)
         return Comparison(
             [Divergence(NO_OUTPUT, "")],
             {"cases": 1, "words": words},
-            stands_for=None if self.snapshot else {"output": words + 1},
+            stands_for=None if self.snapshot else {"output": words + max(len(pairs), 1)},
         )
 
     def _priced_words(self, gold: str | None) -> list[str]:
@@ -122,8 +149,9 @@ class TextTask(Task):
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
     ) -> tuple[Figure | None, Figure | None]:
-        gold = self._golden(cases[index])
-        test = self._answer(cases[index], output) if output else None
+        pairs = self._pairs(cases[index], output) or [StagePair("", None, None)]
+        differing = (pair for pair in pairs if output and pair.gold != pair.test)
+        _, gold, test, _ = next(differing, pairs[-1])
         if gold is None or test is None or gold == test:
             golden = Remark("none accepted yet") if gold is None else Plain(gold)
             return golden, None if test is None else Plain(test)

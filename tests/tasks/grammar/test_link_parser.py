@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from goldsuite.formats import recognition
-from goldsuite.tasks.text.snapshot import Snapshot
+from goldsuite.formats.snapshots import Snapshot
 from tests.support.command import REPOSITORY
 from tests.support.tools import lacking
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from goldsuite.formats.snapshots import Snapshot
 from goldsuite.model.cases import Case
 from goldsuite.model.task import compared
 from goldsuite.scoring.rules import Pricing, Rule, Rules
-from goldsuite.tasks.text.snapshot import Snapshot
 from goldsuite.tasks.text.task import TextTask
 
 GOLD = "the owl hunts at night"

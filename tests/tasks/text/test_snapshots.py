@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from goldsuite.files.source import Source
 from goldsuite.formats.lookup import format_named
+from goldsuite.formats.snapshots import Snapshot
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.task import compared
-from goldsuite.tasks.text.snapshot import Snapshot
 from goldsuite.tasks.text.task import TextTask
 from tests.support.tools import lacking
 

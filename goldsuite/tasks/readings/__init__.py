@@ -1,0 +1,1 @@
+"""The task `readings`: sets of analyses, as Apertium and Constraint Grammar give them."""
