@@ -12,7 +12,7 @@ from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line, squeezed
-from goldsuite.pairing import Pair, pair_same, pair_similar
+from goldsuite.pairing import Pair, pair_by_line, pair_same, pair_similar
 from goldsuite.pairing.names import pair_named
 from goldsuite.pairing.sequences import unique_links
 from goldsuite.scoring.outputs import OutputFile

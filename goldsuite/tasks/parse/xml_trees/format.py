@@ -37,8 +37,8 @@ class XmlTrees(Format):
         return rf"</(?:[\w.-]+:)?{re.escape(tag)}\s*>" if tag else ""
 
     @property
-    def editor(self) -> Any:  # type: ignore[override]
-        from goldsuite.tasks.parse.editors._dialects import DialectEditor
+    def editor(self) -> Any:
+        from goldsuite.tasks.parse.editors.dialects import DialectEditor
 
         return DialectEditor
 

@@ -157,7 +157,7 @@ class DialectSentence:
                 if value and (element, attribute) not in taken and name not in _RESERVED:
                     others[name] = f"{others[name]} {value}" if name in others else value
             inner = (c for c in element if isinstance(c.tag, str) and c not in self._elements)
-            waiting += ((child, f"{path}{child.tag}.") for child in inner)
+            waiting += ((child, f"{path}{child.tag!s}.") for child in inner)
         return others
 
     @cached_property

@@ -141,7 +141,7 @@ class DialectEditor(TreeEditor):
         if element is None or (attribute is None and len(element)):
             raise InputError(f"its {field} changes, and {path!r} is not one value there", BY_HAND)
         if field == "head" and attribute and element is not start and (element.text or "").strip():
-            raise InputError(f"a head changes, and <{element.tag}> also spells it out", BY_HAND)
+            raise InputError(f"a head changes, and <{element.tag!s}> also spells it out", BY_HAND)
         changes.setdefault(element, {})[attribute] = value
 
     def _splices(self, index: int, sentence: Element, changes: Changes) -> Iterator[Splice]:
