@@ -42,8 +42,9 @@ class FirstStages:
         places = [divergence.at for divergence in case.divergences if not divergence.ignored]
         if not places:
             return None
-        if not self._scores[-1].task.stages:  # Its golden holds only the last.
-            return self.names[-1]
+        task = self._scores[-1].task
+        if not task.stages:  # Its golden holds only the last, which shows no change before that.
+            return None if task.snapshot else self.names[-1]
         own = (n for n in self.names if any(at.startswith(at_stage(n, "")) for at in places))
         return next(own, places[0].partition(": ")[0])
 

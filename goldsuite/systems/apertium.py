@@ -9,6 +9,7 @@ from typing import Any
 from goldsuite.files.source import Source
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.stages import STAGE_NAME
+from goldsuite.model.task import Task
 from goldsuite.systems.stages import Pipeline, PipelineSettings, StageSettings
 
 _STAGE_OF = {
@@ -90,6 +91,11 @@ class ApertiumSettings(PipelineSettings):
 class ApertiumMode(Pipeline):
     Settings = ApertiumSettings
     settings: ApertiumSettings
+
+    def __init__(self, settings: ApertiumSettings, task: Task, root: Path) -> None:
+        super().__init__(settings, task, root)
+        if (root / settings.apertium).is_file():  # `build` may be yet to make it.
+            self.listed()
 
     def listed(self) -> Sequence[StageSettings]:
         split = {"split": self.settings.split or "brackets"}
