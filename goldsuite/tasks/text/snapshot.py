@@ -1,1 +1,0 @@
-from goldsuite.formats.snapshots import Snapshot as Snapshot
