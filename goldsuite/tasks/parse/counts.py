@@ -131,22 +131,25 @@ def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
     return {name: found[name] for name in names if n.gold_heads or found[name].applies}
 
 
-def of_readings(summed: Mapping[str, Any], limited: Container[str]) -> dict[str, Metric]:
-    """Where every case has one reading, they apply only if the gate has a limit on them."""
-    n = TreeCounts(**summed)
-    has_several = n.readings > n.answered
-    oracle = F1 if has_several or "Oracle" in limited else _Unstated
-    ambiguity = Ambiguity if has_several or "Ambiguity" in limited else _Unambiguous
-    return {
-        "Oracle": oracle.of(n.oracle, n.gold_sentences, n.gold_sentences),
-        "Ambiguity": ambiguity.of(n.readings, n.answered),
-    }
+class TreeMetrics(dict[str, Metric]):
+    """The official metrics, and those of readings where a case has several or a limit names them.
 
+    Asked by name, it gives the latter anyway, so that a version with one reading can be compared.
+    """
 
-class _Unambiguous(Ambiguity, frozen=True):
-    @property
-    def applies(self) -> bool:
-        return False
+    def __init__(self, summed: Mapping[str, Any], limited: Container[str]) -> None:
+        super().__init__(metrics(summed))
+        n = TreeCounts(**summed)
+        self._of_readings: dict[str, Metric] = {
+            "Oracle": F1.of(n.oracle, n.gold_sentences, n.gold_sentences),
+            "Ambiguity": Ambiguity.of(n.readings, n.answered),
+        }
+        for name, metric in self._of_readings.items():
+            if n.readings > n.answered or name in limited:
+                self[name] = metric
+
+    def __missing__(self, name: str) -> Metric:
+        return self._of_readings[name]
 
 
 class _Unstated(F1, frozen=True):

@@ -116,7 +116,7 @@ class ParseTask(Task):
             yield from filter(None, (word.get("HYPOT") for word in element.iter(etree.Element)))
 
     def metrics(self, summed: Mapping[str, float], /) -> dict[str, Metric]:
-        return counts.metrics(summed) | counts.of_readings(summed, self.binding.limited)
+        return counts.TreeMetrics(summed, self.binding.limited)
 
     def figures(
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]

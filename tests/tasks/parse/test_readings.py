@@ -30,3 +30,11 @@ def test_a_limit_holds_the_number_of_readings(folder):
                 folder.run("run", "--as", version, "--from", "out.conllu")
         folder.run("gate", "v2")
         assert "Ambiguity" in folder.run("gate", "v3", code=1).out
+
+
+def test_one_reading_compares_with_several(folder):
+    folder.write("one.conllu", chain(OWLS))
+    folder.write("three.conllu", chain(OWLS) * 3)
+    for format in ("text", "html"):
+        files = "one.conllu", "three.conllu"
+        assert "Ambiguity" in folder.run("diff", "--gold", files[0], *files, "--format", format).out

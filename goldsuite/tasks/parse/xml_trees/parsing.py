@@ -18,7 +18,9 @@ _PIECE = 1 << 16
 class XmlStream:
     """The reader that drives it calls `let_go` whenever it has dropped a sentence from the tree."""
 
-    def __init__(self, source: Source, event: Literal["start", "end"], tag: str | None = None) -> None:
+    def __init__(
+        self, source: Source, event: Literal["start", "end"], tag: str | None = None
+    ) -> None:
         self._source = source
         # `Source` has decoded the file already. Only entities declared inside it are resolved.
         self._parser = etree.XMLPullParser(

@@ -94,7 +94,7 @@ def test_a_word_that_looks_like_syntax_is_a_word(folder, form):
         (XML.replace('DOM="4" FEAT="A ЕД ЖЕН', 'DOM="9" FEAT="A ЕД ЖЕН'), ":10: the head DOM='9'"),
         (XML.replace('ID="3" KSNAME="СТАРЫЙ"', 'ID="2" KSNAME="СТАРЫЙ"'), ":10: two words"),
         (XML.replace("лодку", "&nbsp;"), "Entities must be declared"),
-        ("<html><p>Not found</p></html>", "holds no cases"),
+        ("<html><p>Not found</p></html>", "no known dialect of trees"),
     ],
 )
 def test_a_bad_golden_is_refused_with_its_line(folder, content, says):
