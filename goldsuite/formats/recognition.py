@@ -110,7 +110,7 @@ def _folder(
         if not own:
             source.check_unpacked()
         # A damaged file must stop the run, or its cases would vanish from the suite.
-        if own or any(path.suffix.lower() in format.suffixes for format in every_format()):
+        if own or any(_claims(format, path, task) for format in every_format()):
             format = _variant(forced, source) if forced else own or _format_of(source, task)
             yield Part(source, format, name)
         else:
@@ -127,6 +127,12 @@ def _folder(
             other.check_unpacked()
         skipped.append(child)
     yield Part(source, own, name)
+
+
+def _claims(format: Format, path: Path, task: str | None) -> bool:
+    """Whether the suffix speaks for the format. Any folder has notes in `.txt`."""
+    suffix = path.suffix.lower()
+    return suffix in format.suffixes and (suffix != ".txt" or format.task == task)
 
 
 def _without_strays(found: list[Part]) -> list[Part]:
@@ -148,7 +154,7 @@ def _format_of(source: Source, task: str | None) -> Format:
         pass
     suffix = source.path.suffix.lower()
     plainest_first = reversed(list(_candidates(task, "", "")))
-    if claims := [format for format in plainest_first if suffix in format.suffixes]:
+    if claims := [format for format in plainest_first if _claims(format, source.path, task)]:
         # Its reader can name the line that is wrong. A first suffix is the format's own.
         return min(claims, key=lambda format: (format.task != task, format.suffixes[0] != suffix))
     unread.check(source)
