@@ -20,7 +20,8 @@ _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
 
 def with_chosen(batch: Batch, indices: Sequence[int | None], chosen: Mapping[int, str]) -> Batch:
     """A batch of the cases at `indices`, with the alternatives that were chosen for them."""
-    own = {row: chosen[index] for row, index in enumerate(indices) if index in chosen}
+    rows = enumerate(indices)
+    own = {row: chosen[index] for row, index in rows if index is not None and index in chosen}
     return batch.with_goldens(own)
 
 

@@ -92,10 +92,22 @@ def test_two_versions_may_each_be_nearest_to_an_answer_with_other_words(folder):
     folder.write("long.conllu", tree("sent_id = 1", long, "obj").replace("3\tobj", "3\tiobj"))
     folder.write("short.conllu", tree("sent_id = 1", short, "iobj"))
     for pair in (("long.conllu", "short.conllu"), ("short.conllu", "long.conllu")):
-        for flags in (["--by", "upos", "--by", "depth", "--all"], ["--format", "html"]):
+        for flags in (["--by", "upos", "--by", "distance", "--all"], ["--format", "html"]):
             folder.run("diff", *pair, "--gold", "g.conllu", *flags)
         suite = folder.run("diff", *pair, "--gold", "g.conllu", "--format", "json").suite
         assert suite["old"]["penalty"] == suite["new"]["penalty"] == 1
+
+
+def test_two_versions_may_each_be_nearest_to_an_answer_with_other_calls(folder):
+    def record(*cities, **more):
+        calls = [{"name": f"tool{n}", "arguments": {"city": city}} for n, city in enumerate(cities)]
+        return {"text": "hi", "calls": calls, **more}
+
+    folder.write("g.jsonl", lines(record("a", id="1"), record(*"abc", alternative_of="1")))
+    folder.write("old.jsonl", lines(record(*"abx")))
+    folder.write("new.jsonl", lines(record("a")))
+    flags = "--gold", "g.jsonl", "--by", "tool", "--format", "json"
+    assert folder.run("diff", "old.jsonl", "new.jsonl", *flags).suite["new"]["penalty"] == 0
 
 
 def test_a_call_may_have_one_and_a_case_with_no_id_is_named_as_reports_name_it(folder):

@@ -26,7 +26,7 @@ def together(editor: Editor, index: int) -> list[int]:
 
 def extent(editor: Editor, index: int) -> dict[str, Span]:
     """Where a record stands in each file: what removing it would cut, less the separators."""
-    cuts = defaultdict(list)
+    cuts: defaultdict[str, list[int]] = defaultdict(list)
     for splice in editor.remove(together(editor, index)):
         cuts[splice.file] += splice.start, splice.stop
     spans = {}
