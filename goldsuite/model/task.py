@@ -21,6 +21,7 @@ from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import Comparison, Divergence, Kind
 from goldsuite.model.errors import ExpressionTimeout, InputError
 from goldsuite.model.metrics import Metric
+from goldsuite.model.shrinking import TaskShrinking
 from goldsuite.model.slices import Slicing
 from goldsuite.model.views import Figure, Note, Plain, Table
 
@@ -198,6 +199,10 @@ class Task(ABC):
 
     @cached_property
     def stages(self) -> TaskStages | None:
+        return None
+
+    @cached_property
+    def shrinking(self) -> TaskShrinking | None:
         return None
 
 

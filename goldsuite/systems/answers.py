@@ -32,7 +32,7 @@ def output_format(name: str | None, task: Task) -> Format:
             f'Use output = "{task.outputs.format}".',
         )
     if format.needs_layout:
-        stated = [own for own in task.binding.formats if own.name == format.name]
+        stated: list[Format] = [own for own in task.binding.formats if own.name == format.name]
         if not stated:
             cause = f'output = "{name}" is read as the golden is, and no `fields` state how'
             raise InputError(cause, "State the suite's `fields`, or name another format.")

@@ -124,7 +124,7 @@ class Pipeline(LocalSystem):
 
     def _as_command(self, command: list[str], split: Split | None) -> CommandSettings:
         shared = {name: getattr(self.settings, name) for name in PipelineSettings.model_fields}
-        return CommandSettings(**shared | {"command": command, "split": split})
+        return CommandSettings.model_validate(shared | {"command": command, "split": split})
 
     def why_not_given(self, name: str) -> str:
         return self._ends.why_not_given(name)

@@ -71,12 +71,14 @@ def aligned(gold: Sequence[Cohort], test: Sequence[Cohort]) -> Iterator[tuple[in
         return
     from rapidfuzz.distance import LCSseq
 
-    for step, i, i_stop, j, j_stop in LCSseq.opcodes(ours, theirs):
-        if step == "equal":
-            yield from zip(range(i, i_stop), range(j, j_stop), strict=True)
+    for step in LCSseq.opcodes(ours, theirs):
+        places = range(step.src_start, step.src_end)
+        test_places = range(step.dest_start, step.dest_end)
+        if step.tag == "equal":
+            yield from zip(places, test_places, strict=True)
         else:
-            yield from ((place, -1) for place in range(i, i_stop))
-            yield from ((-1, place) for place in range(j, j_stop))
+            yield from ((place, -1) for place in places)
+            yield from ((-1, place) for place in test_places)
 
 
 def counts_of(gold: Sequence[Cohort], test: Sequence[Cohort]) -> Counter[str]:

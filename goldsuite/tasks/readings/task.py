@@ -159,15 +159,13 @@ class ReadingsTask(Task):
             return 0
         gold = _read(pair.gold, ignored)
         test = _read(pair.test, ignored)
-        has_words = bool(gold.cohorts or test.cohorts)
+        sides = pair.gold, pair.test
         if pair.gold is not None and (pair.test is not None or not self.snapshot):
             found.of_words(pair.stage, gold.cohorts, test.cohorts)
-            is_scored = self.snapshot or not (has_words and gold.cohorts)
+            is_scored = self.snapshot or not gold.cohorts
             if not is_scored or (gold.rest == test.rest and pair.test is not None):
                 return 0
             sides = gold.rest, None if pair.test is None else test.rest
-        else:
-            sides = pair.gold, pair.test
         found.add(Divergence(OUTPUT, at_stage(pair.stage, "text"), *sides), {}, {})
         return 1 if self.snapshot else word_edits(gold, test)
 
