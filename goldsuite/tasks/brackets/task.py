@@ -22,7 +22,7 @@ from goldsuite.model.views import Cell, DrawnPhrase, Figure, Note, Phrases, Tabl
 from goldsuite.tasks.brackets import compare, metrics, snapshot
 from goldsuite.tasks.brackets.slices import NONE, SLICING
 from goldsuite.tasks.brackets.spans import Overlay, counted_words, own_brackets
-from goldsuite.tasks.brackets.tree import PhraseTree, written
+from goldsuite.tasks.brackets.tree import PhraseTree
 
 _GLOSSARY = {
     **metrics.GLOSSARY,
@@ -55,7 +55,7 @@ class BracketsTask(Task):
     @cached_property
     def outputs(self) -> TaskOutputs:
         return TaskOutputs(
-            lambda case, output: written(PhraseTree.read(output).nodes),
+            lambda case, output: PhraseTree.read(output).written(),
             format="brackets",
             container=lambda output: Container(".ptb"),
             pairs_by_line=True,

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
@@ -103,6 +104,10 @@ class PhraseTree:
         """One for each of `words`."""
         return [self.nodes[place].category for place in self.leaves]
 
+    def written(self, indented: bool = False) -> str:
+        """Its brackets, with the `(ID ...)` that also tells how its empty elements are written."""
+        return written(with_id(self.nodes, self.id), indented)
+
     def end_of(self, place: int) -> int:
         """The place after a node and all that is under it."""
         later = range(place + 1, len(self.nodes))
@@ -118,6 +123,14 @@ class PhraseTree:
         for place, names in children.items():
             if not self.nodes[place].is_wrapper:
                 yield f"{self.nodes[place].category} -> {' '.join(names)}"
+
+
+def with_id(nodes: Sequence[Constituent], id: str | None) -> Sequence[Constituent]:
+    """The nodes to write, with any id last in an outer bracket that has no label."""
+    if id is None:
+        return nodes
+    inner = nodes[1:] if nodes[0].is_wrapper else [replace(n, depth=n.depth + 1) for n in nodes]
+    return [replace(nodes[0], label="", word=None), *inner, Constituent("ID", id, 1, 0, 0, 0)]
 
 
 def written(nodes: Sequence[Constituent], indented: bool = False) -> str:

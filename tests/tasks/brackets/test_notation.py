@@ -88,3 +88,10 @@ def test_trees_in_another_order_still_pair_by_their_words(folder):
 def test_only_an_answer_may_be_in_pieces(folder):
     with pytest.raises(InputError, match="follows the end"):
         scored(folder, f"{OWLS} {SHIPS}", OWLS)
+
+
+def test_empty_elements_stay_empty_when_converted_or_recorded(folder):
+    folder.write("gold", PSD)
+    folder.run("convert", "gold", "out.ptb")
+    folder.write("goldsuite.toml", '[suites.trees]\ntask = "brackets"\ngolden = "gold"\n')
+    assert folder.run("run", "--from", "out.ptb", "--format", "json").suite["penalty"] == 0

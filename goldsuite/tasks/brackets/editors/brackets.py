@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from goldsuite.formats.editing.editor import EditRules, RevisedRecord
 from goldsuite.formats.editing.records import RecordEditor
 from goldsuite.formats.editing.splices import Splice
@@ -15,7 +13,7 @@ from goldsuite.tasks.brackets.compare import compare
 from goldsuite.tasks.brackets.editors._merging import losses, merged
 from goldsuite.tasks.brackets.formats.brackets import TEXT, entry_of
 from goldsuite.tasks.brackets.spans import Overlay
-from goldsuite.tasks.brackets.tree import ATOM, Constituent, PhraseTree, written
+from goldsuite.tasks.brackets.tree import ATOM, Constituent, PhraseTree, with_id, written
 
 
 class BracketsEditor(RecordEditor):
@@ -69,11 +67,7 @@ def _check_same_words(aligned: Overlay) -> None:
 
 def _in_place_of(body: str, nodes: Sequence[Constituent]) -> str:
     """The body with another tree. Its id stays, and so does what stands beside it."""
-    if id := PhraseTree.read(body).id:
-        if not nodes[0].is_wrapper:
-            nodes = [nodes[0], *(replace(node, depth=node.depth + 1) for node in nodes)]
-        outer = replace(nodes[0], label="", word=None)
-        nodes = [outer, *nodes[1:], Constituent("ID", id, 1, 0, 0, 0)]
+    nodes = with_id(nodes, PhraseTree.read(body).id)
     before, was, after = notation.parted(body)
     tree = _in_layout_of(was + "\n" * bool(after), nodes)
     return before + (tree.removesuffix("\n") if after else tree) + after

@@ -14,7 +14,7 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.brackets import notation
-from goldsuite.tasks.brackets.tree import PhraseTree, is_only_markup, words_in, written
+from goldsuite.tasks.brackets.tree import PhraseTree, is_only_markup, words_in
 
 # Besides comments: the Penn Treebank's copyright notice, and the Chinese Treebank's markup.
 _COMMENT = re.compile(r"\s*(?:[#%;]|//|\*x\*|(?:</?[A-Za-z][^<>]*>\s*+)++(?!\())")
@@ -113,7 +113,7 @@ def entry_of(record: Record, indented: bool = False) -> str:
     stated = "" if text == one_line(" ".join(tree.words)) else f"# text: {text}\n"
     if (original := alternatives.original_of(record)) is not None:
         stated += f"# {alternatives.KEY}: {one_line(original)}\n"
-    return heading_of(record.id, record.tags, "#") + stated + written(tree.nodes, indented)
+    return heading_of(record.id, record.tags, "#") + stated + tree.written(indented)
 
 
 @dataclass

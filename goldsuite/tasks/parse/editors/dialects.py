@@ -6,6 +6,7 @@ from html import escape
 
 from lxml import etree
 
+from goldsuite.formats import alternatives
 from goldsuite.formats.editing import cutting
 from goldsuite.formats.editing.editor import BY_HAND, CONVERT, EditRules, RevisedRecord
 from goldsuite.formats.editing.splices import Splice, deletions
@@ -18,7 +19,7 @@ from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
 from goldsuite.tasks.parse.xml_trees.dialect import Dialect, attribute_of
 from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 from goldsuite.tasks.parse.xml_trees.parsing import Element, local
-from goldsuite.tasks.parse.xml_trees.reading import DialectSentence, DialectWord
+from goldsuite.tasks.parse.xml_trees.reading import RESERVED, DialectSentence, DialectWord
 from goldsuite.tasks.parse.xml_trees.records import located
 
 Changes = dict[Element, dict[str | None, str | None]]
@@ -118,11 +119,12 @@ class DialectEditor(TreeEditor):
             yield "features", self._written_features(word, pos, features)
 
     def _written_features(self, word: DialectWord, pos: str, features: str) -> str | None:
-        if positions := self._dialect.positions:
+        was = word.text("features")
+        if self._dialect.positions:
+            positions = self._dialect.names_of_positions(was)
             pairs = (feature.partition("=") for feature in features.split("|"))
             letters = {name: letter for name, _, letter in pairs} | {"pos": _value(pos) or "-"}
             return "".join(letters.get(name, "-") for name in positions)
-        was = word.text("features")
         is_spaced = " " in was and "|" not in was
         return _value(features.replace("|", " ") if is_spaced else features)
 
@@ -174,14 +176,16 @@ class DialectEditor(TreeEditor):
 def _follow_attributes(
     changes: Changes, sentence: DialectSentence, output: Element, edit_rules: EditRules
 ) -> None:
-    """A snapshot also takes the attributes of its words that nothing scores."""
-    for word, node in zip(sentence.words, filter(etap.is_word, output), strict=True):
-        ours = sentence.unscored(word)
-        theirs = {str(name): str(value) for name, value in node.items() if not name.isupper()}
-        for name in (ours | theirs).keys() - edit_rules.ignore_features:
-            is_attribute = name in word.element.attrib or (name not in ours and "." not in name)
-            if is_attribute and ours.get(name) != node.get(name):
-                changes.setdefault(word.element, {})[name] = node.get(name)
+    """A snapshot also takes the attributes that nothing scores."""
+    nodes = zip(sentence.words, filter(etap.is_word, output), strict=True)
+    parts = [(word.element, sentence.unscored(word), node) for word, node in nodes]
+    for element, ours, node in [*parts, (sentence.element, sentence.metadata, output)]:
+        theirs = [str(name) for name in node.attrib if name not in RESERVED]
+        for name in dict.fromkeys([*ours, *theirs]):
+            is_attribute = name in element.attrib or (name not in ours and "." not in name)
+            is_heeded = name not in edit_rules.ignore_features and name.lower() != alternatives.KEY
+            if is_attribute and is_heeded and ours.get(name) != node.get(name):
+                changes.setdefault(element, {})[name] = node.get(name)
 
 
 def _value(value: str) -> str | None:

@@ -8,7 +8,7 @@ from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 
 class Agdt(XmlTrees):
     name = "agdt"
-    mark = re.compile(r"<word(?=[^<>]*\sform=)(?=[^<>]*\shead=)(?=[^<>]*\srelation=)\s")
+    mark = re.compile(r"<word(?=[^<>]*\shead=)(?=[^<>]*\srelation=)(?=[^<>]*\spostag=)\s")
     dialect = Dialect(
         records="//sentence",
         words="word",

@@ -25,7 +25,7 @@ LABELLED_ROOT = "_top"
 HEAD = '<?xml version="1.0" encoding="utf-8"?>\n<text>\n<body>\n'
 TAIL = "</body>\n</text>\n"
 
-_BRACKETS = re.compile(r"<S(?: ID=[^<>]*)?>\s*\(\s*[A-Z]*\s*\([A-Z]", re.IGNORECASE)
+_BRACKETS = re.compile(r"(?:^|<S\b[^<>]*>)[ \t]*\(\s*+[A-Z]*\s*+\([A-Z]", re.MULTILINE)
 _START = re.compile(r"<S[\s>]")
 
 

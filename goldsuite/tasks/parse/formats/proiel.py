@@ -8,7 +8,7 @@ from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 
 class Proiel(XmlTrees):
     name = "proiel"
-    mark = re.compile(r"<proiel[\s>]|<token(?=[^<>]*\shead-id=)\s")
+    mark = re.compile(r"<proiel[\s>]|<token(?=[^<>]*\shead-id=)(?=[^<>]*\spart-of-speech=)\s")
     dialect = Dialect(
         records="//sentence",
         words="token",

@@ -97,6 +97,11 @@ class Dialect:
         """Whether a word's head is the word that it stands in."""
         return not self.links and bool(_PARENT.fullmatch(self.head))
 
+    def names_of_positions(self, tag: str) -> list[str]:
+        """`positions`, and a name for each further character of a tag that is longer."""
+        further = range(len(self.positions) + 1, len(tag) + 1)
+        return [*self.positions, *(f"position{number}" for number in further)]
+
     @property
     def streams(self) -> bool:
         """Whether a sentence can be told without those around it."""

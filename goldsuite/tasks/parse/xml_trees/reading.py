@@ -1,6 +1,7 @@
 """One sentence of a dialect: its words, where their values stand, and its `<S>`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,13 +16,14 @@ from goldsuite.tasks.parse.xml_trees.dialect import ANNOTATION, Dialect, Found, 
 from goldsuite.tasks.parse.xml_trees.parsing import Element, check_length, local
 
 _OF_A_WORD = ("id", "form", *ANNOTATION, "empty", "order", "before", "after")
-_RESERVED = frozenset(
+RESERVED = frozenset(
     "ID DOM LINK FEAT XPOS LEMMA KSNAME NODETYPE TAGS COREF LFARG LFVAL LFPREP".split()
 )
 """The attributes that mean something in an `<S>`, so that a dialect's own may not pass for them."""
 _ROOT = re.compile(r"0|-1|_?root|top|.*\D0", re.IGNORECASE)
 _BLANK = ("", UNSET, "-", "nil", "none", "null")
-_FALSE = ("", "0", "false", "no", "n")
+_MOST_VALUES = 1000
+_FALSE = ("", UNSET, "0", "false", "no", "n")
 
 
 @dataclass
@@ -79,7 +81,8 @@ class DialectSentence:
         """A word's part of speech and features, none with a space in it."""
         pos = word.text("pos")
         if self.dialect.positions:
-            letters = zip(self.dialect.positions, word.text("features"), strict=False)
+            tag = word.text("features")
+            letters = zip(self.dialect.names_of_positions(tag), tag, strict=False)
             named = {name: letter for name, letter in letters if letter not in "-_"}
             pos = named.pop("pos", pos)
             features = [f"{name}={letter}" for name, letter in named.items()]
@@ -111,15 +114,19 @@ class DialectSentence:
                     node.set(name, value)
         return sentence
 
-    def _bare_sentence(self) -> Element:
-        sentence = etree.Element("S", {"ID": self.id} if self.id else {})
-        is_word = any(word.element is self.element for word in self.words)
+    @cached_property
+    def metadata(self) -> dict[str, str]:
+        """The sentence's own attributes, but for its id and tags."""
+        if self.element in self._elements:
+            return {}
         taken = {found.attribute for found in values(self.dialect.sentence_id, self.element)}
-        for name, value in () if is_word else self.element.items():
-            if name in ("tags", "TAGS"):
-                sentence.set("TAGS", value)
-            elif name not in taken and local(name) not in _RESERVED:
-                sentence.set(local(name), value)
+        stated = ((local(name), value) for name, value in self.element.items() if name not in taken)
+        return {name: value for name, value in stated if name not in RESERVED | {"tags"}}
+
+    def _bare_sentence(self) -> Element:
+        heading = {"ID": self.id, "TAGS": self.element.get("tags") or self.element.get("TAGS")}
+        stated = {name: value for name, value in heading.items() if value}
+        sentence = etree.Element("S", stated | self.metadata)
         for word, gap in zip(self.words, self.gaps[1:], strict=True):
             node = etree.SubElement(sentence, "W")
             node.text = None if word.is_empty else word.text("form")
@@ -146,7 +153,7 @@ class DialectSentence:
     def unscored(self, word: DialectWord) -> dict[str, str]:
         """The other values of a word, under their paths: `cite`, or `slash.relation`."""
         taken = {(f.element, f.attribute) for found in word.found.values() for f in found}
-        others: dict[str, str] = {}
+        others: defaultdict[str, list[str]] = defaultdict(list)
         waiting = [(word.element, "")]
         for element, path in waiting:
             stated: list[tuple[str | None, str]] = list(element.items())
@@ -154,11 +161,14 @@ class DialectSentence:
                 stated.append((None, (element.text or "").strip()))
             for attribute, value in stated:
                 name = f"{path}{local(attribute)}" if attribute else path[:-1]
-                if value and (element, attribute) not in taken and name not in _RESERVED:
-                    others[name] = f"{others[name]} {value}" if name in others else value
+                if value and (element, attribute) not in taken and name not in RESERVED:
+                    others[name].append(value)
             inner = (c for c in element if isinstance(c.tag, str) and c not in self._elements)
             waiting += ((child, f"{path}{child.tag!s}.") for child in inner)
-        return others
+        if len(others) > _MOST_VALUES:
+            cause = f"the word is over the limit of {_MOST_VALUES:,} values"
+            raise self._error(word, cause, "Check that `words` gives no more than words.")
+        return {name: " ".join(texts) for name, texts in others.items()}
 
     @cached_property
     def _elements(self) -> dict[Element, int]:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goldsuite.files.source import Source
+from goldsuite.model import limits
 from goldsuite.tasks.parse.xml_trees.dialect import Dialect, selected
 from goldsuite.tasks.parse.xml_trees.parsing import Element, XmlStream, local
 
+_MOST_HELD = 10 * limits.SENTENCE_WORDS
 _KEPT = 16
 """How many of an element's first children stay in the tree, since a path may ask for a title."""
 
@@ -43,6 +45,9 @@ def located(source: Source, dialect: Dialect) -> Iterator[Located]:
                 element.tag = local(element.tag)
             numbers[element] = count
             count += 1
+        if len(numbers) > _MOST_HELD:
+            cause = f"no sentence ends within the limit of {_MOST_HELD:,} elements"
+            raise source.error(cause, "Check that `fields` say where its sentences are.")
         if root is None and started:
             root = started[0]
         if root is not None and dialect.streams and _is_due(len(numbers), len(started)):

@@ -127,9 +127,10 @@ def test_a_command_answers_in_the_stated_dialect(folder):
 
 
 def test_a_snapshot_minds_what_nothing_scores_and_takes_it(folder):
-    was, now = (OWLS.replace('"subj"', f'"subj" rule="{rule}"') for rule in "12")
+    ruled = OWLS.replace('"subj"', '"subj" rule="N"').replace('"a"', '"a" score="N"')
+    was, now = (ruled.replace('"N"', f'"{number}"') for number in "12")
     project(folder, was, PLAIN, 'mode = "snapshot"')
-    assert recorded(folder, now)["kinds"] == {"other": 1}
+    assert recorded(folder, now)["kinds"] == {"other": 2}
     folder.run("accept", "--version", "v1")
     assert folder.read("golden.xml") == now
 
@@ -235,6 +236,7 @@ RUNAWAYS = {
     ),
     "depth": lambda: "<c><s>" + "<w>" * 100_000,
     "bytes": lambda: "<c><s>" + f"<a b='{'c' * 999}'/>\n" * (limits.RECORD_CHARACTERS // 990),
+    "2,000,000 elements": lambda: "<c><s>" + "<a/>" * 7_000_000,
     "200,000 words": lambda: f"<c><s>{'<w/>' * (limits.SENTENCE_WORDS + 1)}</s></c>",
 }
 
