@@ -5,6 +5,7 @@ After a change that is meant, record them again with RECORD=1, and read the diff
 
 import json
 import os
+import re
 
 import pytest
 
@@ -36,7 +37,8 @@ def test_the_reports_are_as_recorded(folder, name, runs):
         *transcript(folder, "diff", "v1", "v2", "--by", "tag"),
         folder.run("gate", "v2", "--baseline", "v1", code=1).out,
     ]
-    today = "\n".join(lines) + "\n"
+    # The line on which the system crashes moves whenever a task joins the drill.
+    today = re.sub(r"system\.py:\d+", "system.py:NNN", "\n".join(lines) + "\n")
     path = DATA / "reports" / f"{name}-{runs}.txt"
     if os.environ.get("RECORD"):
         path.write_text(today, encoding="utf-8")
