@@ -182,7 +182,7 @@ class CallsTask(Task):
     def _keep(self, case: Case, output: str) -> str:
         test = _answer(case, records.golden(case.golden) if case.golden else None, output)
         calls = [records.written(vars(call)) for call in test.calls]
-        kept = {"id": case.id, "text": case.text, "calls": calls}
+        kept: dict[str, Any] = {"id": case.id, "text": case.text, "calls": calls}
         kept |= records.besides_calls(test)
         kept["json"] = None if test.json is None else records.as_data(test.json)
         if not self.snapshot:  # They may be timings, which would make every answer unstable.

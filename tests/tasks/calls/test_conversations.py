@@ -172,3 +172,11 @@ def test_a_matcher_beside_a_turn_is_scored_and_never_shown_to_the_model(folder):
     score = scored(folder, [{"messages": messages}], [{"messages": [ASKED, DONE, *messages[2:]]}])
     assert score.kinds == {"reply": 1}
     assert "$contains" not in score.evidence.case(score.cases[1]).context
+
+
+def test_other_calls_at_a_turn_need_a_converted_golden(folder):
+    project(folder, [transcript()])
+    record(folder, *answers(FIND, FIND, None))
+    with pytest.raises(goldsuite.GoldsuiteError, match="convert"):
+        SuiteReview(config.find(folder.root), None, "v1").accept([0], widens=True)
+    assert folder.read("g.jsonl") == lines(transcript())

@@ -99,7 +99,8 @@ class CallsEditor(Editor):
         if place.turn:
             for key in fields.keys() - records.EXPECTATIONS:
                 raise InputError(f"a turn has no {key!r}", suggest(key, records.EXPECTATIONS))
-            stated = {key: spell(value) for key, value in ({"calls": []} | fields).items()}
+            fields.setdefault("calls", [])
+            stated = {key: spell(value) for key, value in fields.items()}
             text = spell.with_members(was, dict.fromkeys(records.EXPECTATIONS) | stated)
         elif "\n" in text and "\n" not in was:
             text = spell(fields)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from goldsuite.formats import jsonfile
+from goldsuite.formats import alternatives, jsonfile
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import TextIds
 from goldsuite.systems.web import completions, messages, reply_text
@@ -168,7 +168,8 @@ def _of_turns(
             return [Exchange(fields, answer)]
         if len(turns) > 1:
             fields.pop("text", None)
-            fields |= {} if name is None else {"id": f"{name}#{number}"}
+            naming = fields.keys() & {"id", alternatives.KEY}
+            fields |= {key: f"{fields[key]}#{number}" for key in naming}
             fields.setdefault("conversation", str(conversation))
         found.append(Exchange(fields, answer, turn.place))
     return found
@@ -188,7 +189,7 @@ def _asked(line: dict[str, Any], request: dict[str, Any], said: list[Any]) -> di
     fields = {"id": None if isinstance(id, list) or str(id).startswith(_IDS_OF_REPLIES) else id}
     text = line.get("text")
     fields["text"] = None if isinstance(text, dict) else text  # The Responses API's is a setting.
-    fields["case_tags"] = line.get("case_tags")
+    fields |= {key: line.get(key) for key in ("case_tags", alternatives.KEY)}
     if request is line and isinstance(line.get("metadata"), dict) and said:
         fields["metadata"] = line["metadata"]
     if isinstance(line.get("conversation"), str | int):
