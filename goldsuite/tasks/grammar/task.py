@@ -22,6 +22,7 @@ from goldsuite.model.cases import Case, Record
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError
 from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.shrinking import TaskShrinking, WordCutter
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line
 from goldsuite.model.views import Figure, Note, Plain, Remark, Table
@@ -85,6 +86,10 @@ class GrammarTask(Task):
     @cached_property
     def checks(self) -> TaskChecks:
         return TaskChecks(lint=self._lint)
+
+    @cached_property
+    def shrinking(self) -> TaskShrinking:
+        return TaskShrinking(WordCutter, needs_baseline=True)
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
