@@ -106,7 +106,7 @@ def test_two_versions_may_each_be_nearest_to_an_answer_with_other_calls(folder):
     folder.write("g.jsonl", lines(record("a", id="1"), record(*"abc", alternative_of="1")))
     folder.write("old.jsonl", lines(record(*"abx")))
     folder.write("new.jsonl", lines(record("a")))
-    flags = "--gold", "g.jsonl", "--by", "tool", "--format", "json"
+    flags = "--gold", "g.jsonl", "--by", "function", "--format", "json"
     assert folder.run("diff", "old.jsonl", "new.jsonl", *flags).suite["new"]["penalty"] == 0
 
 
