@@ -136,7 +136,7 @@ def _copied(name, sample, folder):
 def _both_ways(name, clean, dirty):
     attempts = [partial(_report, dirty, clean), partial(_report, clean, dirty)]
     attempts.append(partial(_report, dirty, dirty, input_format=name))
-    if name in ("conllu", "etap", "jsonl", "brackets"):
+    if name in ("agdt", "conllu", "corenlp", "etap", "jsonl", "brackets"):
         format = recognition.parts(clean)[0].format
         attempts.append(lambda: list(format.read_printed(dirty.read_text(errors="replace"))))
     return Target(sorted(dirty.iterdir()) if dirty.is_dir() else [dirty], attempts)
@@ -174,6 +174,17 @@ def _dblp(folder):
     suite = '[suites.s]\ntask = "search"\ncorpus = "dblp.xml"\ndraw = 2\n'
     (folder / "goldsuite.toml").write_text(suite)
     return Target([folder / "dblp.xml"] * 3 + [folder / "dblp.dtd"], [partial(_check, folder)])
+
+
+def _stated_xml(folder):
+    shutil.copy(DATA / "wild/perseus.xml", folder / "trees.xml")
+    (folder / "goldsuite.toml").write_text(
+        '[suites.s]\ntask = "parse"\ngolden = "trees.xml"\n[suites.s.fields]\n'
+        'records = "//sentence"\nwords = "word"\nid = "@id"\norder = "number(@id)"\n'
+        'form = "@form"\nhead = "@head"\nrelation = "@relation"\nfeatures = "@postag | @lemma"\n'
+    )
+    victims = [folder / "trees.xml"] * 3 + [folder / "goldsuite.toml"]
+    return Target(victims, [partial(_check, folder)])
 
 
 def _pairs(folder):
@@ -237,6 +248,7 @@ TARGETS = {
         _project, pattern="reports/v2/**/*", attempt=lambda root: goldsuite.gate("v2", project=root)
     ),
     "dblp": _dblp,
+    "xml": _stated_xml,
     "word-pairs": _pairs,
 }
 

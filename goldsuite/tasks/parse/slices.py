@@ -98,8 +98,11 @@ def _words(rows_of: RowsOfWords, table: DivergenceTable) -> Coded:
 def _word_rows(rows_of: RowsOfWords, table: DivergenceTable) -> Coded:
     """A divergence at no golden word, such as an extra word, is in no row."""
     words = _words(rows_of, table)
-    word = table.derived(_forest).bounds[table.case_of] + table.places
-    codes = np.where(table.places >= 0, words.codes[word] + 1, 0)
+    bounds = table.derived(_forest).bounds
+    word = bounds[table.case_of] + table.places
+    # Another version may have been scored against an alternative that has more words.
+    is_golden = (table.places >= 0) & (word < bounds[table.case_of + 1])
+    codes = np.where(is_golden, words.codes[np.where(is_golden, word, 0)] + 1, 0)
     return Coded([(), *((name,) for name in words.values)], codes)
 
 
