@@ -212,8 +212,8 @@ def _add_calls(message: Message, item: dict[str, Any]) -> None:
         name = snake_case(key)
         if value and _LIKE_CALLS.fullmatch(name) and name not in _READ_CALLS:
             raise InputError(f"the key {key!r} of a message is not understood", _CURE)
-    for invalid in item.get("invalid_tool_calls") or ():
-        _add(message, shapes.BY_TYPE["invalid_tool_call"], invalid)
+    if item.get("invalid_tool_calls"):
+        _add(message, shapes.BY_TYPE["invalid_tool_call"], at(item, "invalid_tool_calls.0"))
     listed = calls_in(at(item, shapes.CALLS) or at(item, shapes.LEGACY_CALL) or [])
     # LangChain lists the calls that the content holds, too.
     repeated = {str(call["id"]) for call in listed if call["id"]}

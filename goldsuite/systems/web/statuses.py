@@ -11,17 +11,18 @@ SPENT = 402
 """The account has no credit left."""
 
 _MEANT = (
+    # It is about one input, which it may quote, and not about the key.
+    ((403,), r"moderation|flagged|guardrail|content[_ ](policy|filter)", 400),
     # Anthropic says so with a 400, OpenAI with a 429, and OpenRouter and xAI with a 403.
     (
         (400, 403, 429, 500),
-        r"credit balance|insufficient[_ ](quota|credits?|balance|funds)|billing_(hard|not|error)"
+        r"credit balance is too low|insufficient[_ ](quota|credit|balance)"
+        r"|billing_(hard|not|error)|used all available credits"
         r"|api usage limits|spend(ing)? limit|key limit exceeded|budget has been exceeded",
         SPENT,
     ),
     ((400,), r"API_KEY_INVALID|API key not valid|API key expired|valid API key", 401),
     ((400,), r"organization has been disabled", 401),
-    # It is about one input, and not about the key.
-    ((403,), r"moderation|flagged|guardrail|content[_ ](policy|filter)", 400),
     ((500,), r"overloaded_error|rate_limit_(error|exceeded)", 503),
 )
 """Under one of these statuses, an error with these words means this status."""

@@ -6,6 +6,8 @@ from typing import Any
 
 from goldsuite.model.text import one_line
 from goldsuite.model.views import Plain
+from goldsuite.systems.web.messages import at
+from goldsuite.systems.web.shapes import LISTED_CALL
 from goldsuite.tasks.calls.conversations import words_of
 from goldsuite.tasks.calls.records import Call
 
@@ -29,8 +31,9 @@ def in_conversation(messages: Sequence[dict[str, Any]], calls: Plain) -> Plain:
 
 
 def _turn(message: dict[str, Any]) -> str:
-    calls = (call.get("function", call) for call in message.get("tool_calls") or ())
-    spelled = (f"{call.get('name')}({call.get('arguments', '')})" for call in calls)
+    listed = message.get("tool_calls")
+    calls = listed if isinstance(listed, list) else []
+    spelled = (f"{at(c, LISTED_CALL.name)}({at(c, LISTED_CALL.value) or ''})" for c in calls)
     said = " ".join(filter(None, [words_of(message.get("content")), *spelled]))
     return f"{message['role']}: {shortened(one_line(said), _TURN_CHARACTERS)}"
 

@@ -51,7 +51,7 @@ def _function(declaration: Any) -> dict[str, Any]:
 def of_data_set(tool: Any) -> Any:
     """xLAM lists the parameters with no schema around them, and has Python's types."""
     parameters = at(tool, "parameters")
-    if not isinstance(parameters, dict):
+    if not (parameters and isinstance(parameters, dict)):
         return tool
     if not all(isinstance(at(inner, "type"), str) for inner in parameters.values()):
         return tool | {"parameters": json_schema(parameters)}

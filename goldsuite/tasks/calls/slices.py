@@ -47,7 +47,11 @@ def _function_rows(table: "DivergenceTable") -> "Coded":
 
     expected = table.derived(_expected_names)
     charged = zip(table.case_of, table.divergences, strict=True)
-    names = (expected[case][d.place] if d.place >= 0 else d.test_label for case, d in charged)
+    # A version may have been scored against an alternative that has more calls.
+    names = (
+        expected[case][d.place] if 0 <= d.place < len(expected[case]) else d.test_label
+        for case, d in charged
+    )
     return Coded.of((name,) if name else () for name in names)
 
 

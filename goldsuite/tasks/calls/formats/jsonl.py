@@ -155,7 +155,8 @@ def _record(fields: dict[str, Any], answer: Callable[[], dict[str, Any]], line: 
 
 def _is_native(line: dict[str, Any]) -> bool:
     is_structured = "text" in line and isinstance(line.get("json"), dict)
-    is_matched = matchers.matcher_of(line.get("reply")) is not None
+    is_only_words = "reply" in line and line.keys() <= {"id", "text", "reply"}
+    is_matched = is_only_words or matchers.matcher_of(line.get("reply")) is not None
     return is_structured or is_matched or bool(line.keys() & {"calls", "messages", "tools"})
 
 
