@@ -25,6 +25,15 @@ class Container:
     tail: str = ""
 
 
+@dataclass(frozen=True)
+class SetApart:
+    """What `convert` took out of the records, for a file that then belongs to the system."""
+
+    save: Callable[[], None]
+    message: str
+    warnings: Sequence[str]
+
+
 def own_context(case: Case) -> dict[str, Any]:
     return json.loads(case.context) if case.context else {}
 
@@ -65,6 +74,8 @@ class TaskInputs:
     """Reads the cases from a path in an encoding, where goldens and answers only name them."""
     needs_golden: bool = True
     """If not, a suite that has none takes its cases from `corpus`."""
+    set_apart: Callable[..., SetApart | None] | None = None
+    """For `convert`. It gets the parts read, their records, `--tools` and the output."""
 
     def identity(self, text: str, context: str = "") -> str:
         """What two records must share to be the same case, and what a missing id is made from."""

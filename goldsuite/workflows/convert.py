@@ -8,6 +8,7 @@ from goldsuite.files.source import Source
 from goldsuite.formats import alternatives, recognition
 from goldsuite.formats.format import Format, Part, Unwritable, Written
 from goldsuite.formats.lookup import format_named, formats_of
+from goldsuite.model.abilities import SetApart
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Task
@@ -15,8 +16,6 @@ from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.scorer import Scorer
 from goldsuite.suites import ownership
 from goldsuite.suites.cases import Cases, records, tags_of_file
-from goldsuite.tasks.calls import tools_file
-from goldsuite.tasks.calls.tools import FILE_SUFFIX
 from goldsuite.tasks.lookup import task_named
 
 
@@ -26,7 +25,7 @@ class Converted:
     source: str
     target: str
     warnings: list[str]
-    moved: tools_file.MovedTools | None = None
+    moved: SetApart | None = None
 
 
 def convert(
@@ -48,9 +47,12 @@ def convert(
     if not read:
         raise InputError("the file holds no cases", "Check the path.", disk.shown(source))
     given = [record for _, record in read]
-    if not (tools or disk.is_stream(output)) and tools_file.are_repeated_in_a_log(parts, given):
-        tools = output.with_suffix(FILE_SUFFIX)
-    moved = _moved_tools(given, task, tools, source, output) if tools else None
+    set_apart = task.inputs.set_apart
+    if tools and not set_apart:
+        raise InputError(f"cases of the {task.name} task have no tools", "Leave out --tools.")
+    if tools:
+        disk.protect([source], tools)
+    moved = set_apart(parts, given, tools, output) if set_apart else None
     try:
         written = target.write(given)
     except Unwritable as error:
@@ -67,7 +69,7 @@ def convert(
         moved.save()
     written.save(output)
     names = ", ".join(dict.fromkeys(part.format.name for part in parts))
-    warnings = written.warnings(target.name) + unread + (moved.warnings if moved else [])
+    warnings = written.warnings(target.name) + unread + ([*moved.warnings] if moved else [])
     return Converted(len(read), names, target.name, warnings, moved)
 
 
@@ -79,17 +81,6 @@ def _check_alternatives(read: list[tuple[Part, Record]], written: Written, targe
         part, record = marked[0]
         cause = f"{target.name} cannot hold `{alternatives.KEY}`"
         raise part.source.error(cause, "Choose another format, or remove the record.", record.line)
-
-
-def _moved_tools(
-    given: list[Record], task: Task, path: Path, source: Path, output: Path
-) -> tools_file.MovedTools:
-    if task.name != "calls":
-        raise InputError(f"cases of the {task.name} task have no tools", "Leave out --tools.")
-    disk.protect([source], path)
-    if path.resolve() == output.resolve():
-        raise InputError("--tools names OUT", "Give the tools a file of their own.")
-    return tools_file.move_out(given, path)
 
 
 def _as_its_suite_reads_it(source: Path) -> list[Part]:

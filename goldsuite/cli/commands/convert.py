@@ -37,8 +37,7 @@ def convert(
     report = terminal.say if output.is_dir() or output.resolve().is_file() else terminal.tell
     report(f"Wrote {counted(done.cases, 'case')} to {output} ({done.source} to {done.target}).")
     if done.moved:
-        cases = counted(done.moved.cases, "case")
-        report(f"The tools of {cases} are in {done.moved.path}: name it as the suite's `tools`.")
+        report(done.moved.message)
 
 
 COMMAND = Command(

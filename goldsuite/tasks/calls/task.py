@@ -39,6 +39,7 @@ from goldsuite.tasks.calls import (
     replies,
     snapshot,
     tools,
+    tools_file,
     turns,
 )
 from goldsuite.tasks.calls.formats import jsonl
@@ -126,7 +127,13 @@ class CallsTask(Task):
     @cached_property
     def inputs(self) -> TaskInputs:
         files = self._files(self.tools_file, self.schema_file)
-        return TaskInputs(context=self._context, history=_history, typed=_typed, files=files)
+        return TaskInputs(
+            context=self._context,
+            history=_history,
+            typed=_typed,
+            files=files,
+            set_apart=tools_file.set_apart,
+        )
 
     @cached_property
     def outputs(self) -> TaskOutputs:

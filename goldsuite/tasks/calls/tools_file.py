@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from goldsuite.files import disk
 from goldsuite.files.source import Source
 from goldsuite.formats import jsonfile
 from goldsuite.formats.format import Part
+from goldsuite.model.abilities import SetApart
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, counted
 from goldsuite.tasks.calls import conversations, records, tools
@@ -20,24 +20,21 @@ from goldsuite.tasks.calls.formats.jsonl import CallsJsonl
 _NONE = "[]"
 
 
-@dataclass(frozen=True)
-class MovedTools:
-    """The tools that were taken out of some records, and where they are to go."""
-
-    path: Path
-    offered: list[dict[str, Any]]
-    cases: int
-    """How many records had them."""
-    warnings: list[str]
-
-    def save(self) -> None:
-        """A file that is there holds these tools already."""
-        if not self.path.exists():
-            spelled = json.dumps(self.offered, ensure_ascii=False, indent=2)
-            disk.write(self.path, spelled + "\n")
+def set_apart(
+    parts: Sequence[Part], given: Sequence[Record], path: Path | None, output: Path
+) -> SetApart | None:
+    """Move the tools to `path` or, from a log that repeats them, to a file beside the output."""
+    if path is None and not disk.is_stream(output) and _are_repeated_in_a_log(parts, given):
+        path = output.with_suffix(tools.FILE_SUFFIX)
+    if path is None:
+        return None
+    disk.protect([part.source.path for part in parts], path)
+    if path.resolve() == output.resolve():
+        raise InputError("--tools names OUT", "Give the tools a file of their own.")
+    return _move_out(given, path)
 
 
-def are_repeated_in_a_log(parts: Sequence[Part], given: Sequence[Record]) -> bool:
+def _are_repeated_in_a_log(parts: Sequence[Part], given: Sequence[Record]) -> bool:
     """Whether some logged requests offer the same tools, which are then the system's."""
     sources = (part.source for part in parts if isinstance(part.format, CallsJsonl))
     lines = (line for source in sources for _, line in jsonfile.items(source))
@@ -45,7 +42,7 @@ def are_repeated_in_a_log(parts: Sequence[Part], given: Sequence[Record]) -> boo
     return any(logged) and _commonest(_lists(given))[1] > 1
 
 
-def move_out(given: Sequence[Record], path: Path) -> MovedTools:
+def _move_out(given: Sequence[Record], path: Path) -> SetApart:
     """Take the commonest list of tools out of the records. Each is still offered what it was."""
     lists = _lists(given)
     commonest, cases = _commonest(lists)
@@ -65,7 +62,15 @@ def move_out(given: Sequence[Record], path: Path) -> MovedTools:
             f"{path.name} is not offered in {counted(others, 'case')} with other tools or none; "
             "remove a record's `tools` to offer it"
         )
-    return MovedTools(path, json.loads(commonest), cases, warnings)
+    whose = counted(cases, "case")
+    message = f"The tools of {whose} are in {path}: name it as the suite's `tools`."
+    return SetApart(lambda: _save(path, json.loads(commonest)), message, warnings)
+
+
+def _save(path: Path, offered: list[dict[str, Any]]) -> None:
+    """A file that is there holds these tools already."""
+    if not path.exists():
+        disk.write(path, json.dumps(offered, ensure_ascii=False, indent=2) + "\n")
 
 
 def _lists(given: Sequence[Record]) -> list[str]:
