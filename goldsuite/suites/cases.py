@@ -189,6 +189,7 @@ def tags_of_file(name: str) -> tuple[str, ...]:
 def read_golden(parts: Sequence[Part], task: Task) -> Cases:
     cases, naming = Cases(), TextIds()
     for part in parts:
+        part.format.check_golden(part.source)
         before, file = len(cases), part.source.name
         file_tags = tags_of_file(part.name)
         marked: list[tuple[str, Record]] = []
