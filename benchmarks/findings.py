@@ -10,28 +10,34 @@ import random
 import re
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import goldsuite
 from benchmarks import plants
 from benchmarks.cost import costs
 from goldsuite.analysis.findings import findings
+from goldsuite.model.cases import Outcome
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.scores import SuiteScore
 from goldsuite.scoring import differ, runs
 from goldsuite.scoring.files import Reading, scores
+from goldsuite.scoring.suites import open_suites
+from goldsuite.suites import config
 
 _SEEDS = 10
 _SWAPS = 200
 _SPLITS = 50
 _ROUNDS = 3
+_STAGES = ("before", "parser", "after")
 _WITHOUT_FINDINGS = """
 import runpy
 from goldsuite.reports.document import outline
-outline._findings = lambda style, diff: iter(())
+outline._findings = lambda style, suite: iter(())
 runpy.run_module("goldsuite", run_name="__main__")
 """
 
@@ -58,9 +64,26 @@ class Data:
             path.write_text("".join(record + ending for record in records), encoding="utf-8")
         return paths
 
-    def of_trees(self, new: list[str]) -> SuiteDiff:
+    def of_trees(self, new: list[str], old: list[str] | None = None) -> SuiteDiff:
         """The diff from the first parser to some output."""
-        return _diff(*self.write(".conllu", "\n\n", self.golden, self.old, new))
+        return _diff(*self.write(".conllu", "\n\n", self.golden, old or self.old, new))
+
+    def of_stages(self, *sides: list[list[str]]) -> SuiteDiff:
+        """The diff between two pipelines, each given as the outputs of its three stages."""
+        self.write(".conllu", "\n\n", self.golden, [], [])
+        settings = '[suites.ewt]\ntask = "parse"\ngolden = "gold.conllu"\n'
+        (self.folder / config.FILE_NAME).write_text(settings)
+        (suite,) = open_suites(config.find(self.folder), ())
+        scored = []
+        for side in sides:
+            outcomes = [
+                Outcome(
+                    id, text, output=own[-1] + "\n\n", stages=dict(zip(_STAGES, own, strict=True))
+                )
+                for id, text, *own in zip(suite.cases.ids, suite.cases.texts, *side, strict=True)
+            ]
+            scored.append(suite.score(suite.answers("run", outcomes)))
+        return differ.diff(*scored)
 
     def of_intents(self, old: list[str], new: list[str]) -> SuiteDiff:
         """The diff between two outputs on Banking77."""
@@ -106,6 +129,22 @@ def planted(data: Data, seed: int) -> Iterator[tuple[str, str, bool]]:
         "one intent lost",
         *_first(data.of_intents(data.answers("same-00"), spoiled), re.escape(intent)),
     )
+
+
+def planted_causes(data: Data, seed: int) -> Iterator[tuple[str, str, bool]]:
+    """The same for a word, a tag, a rule, a direction and a stage."""
+    old, new = plants.with_rules(data.old), plants.with_rules(data.new)
+    for plant in plants.causes(seed):
+        diff = data.of_trees(plants.in_trees(plant, data.golden, new, seed), old)
+        yield plant.title, *_first(diff, plant.names)
+    # The parser is retrained, and the stage before or after it breaks, or the parser itself.
+    culprit = seed % len(_STAGES)
+    spoiled = plants.in_trees(plants.ANY_WORD, data.golden, data.new, seed)
+    inputs = [str(number) for number in range(len(spoiled))]
+    touched = [n + "*" * (a != b) for n, a, b in zip(inputs, data.new, spoiled, strict=True)]
+    stages = [inputs if culprit else touched, data.new if culprit == 2 else spoiled, spoiled]
+    diff = data.of_stages([inputs, data.old, data.old], stages)
+    yield "a stage broken", *_first(diff, f"stage {_STAGES[culprit]}")
 
 
 def _first(diff: SuiteDiff, names: str) -> tuple[str, bool]:
@@ -161,9 +200,9 @@ def _renamed(blocks: list[str]) -> list[str]:
     return [block.replace("sent_id = ", f"sent_id = {n}-") for n, block in enumerate(blocks)]
 
 
-def _print_plants(data: Data) -> None:
+def _print_plants(data: Data, results: Callable[..., Any] = planted) -> None:
     for seed in range(_SEEDS):
-        for title, name, is_named in planted(data, seed):
+        for title, name, is_named in results(data, seed):
             print(f"seed {seed}  {'named ' if is_named else 'MISSED'}  {title}: {name}")
 
 
@@ -184,6 +223,7 @@ def _print_cpu(data: Data) -> None:
 def main() -> None:
     """Print the figures that docs/findings.md gives."""
     parts = {"plants": _print_plants, "luck": _print_luck, "cpu": _print_cpu}
+    parts["causes"] = partial(_print_plants, results=planted_causes)
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parts[parser.parse_args().part]

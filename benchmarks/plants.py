@@ -4,8 +4,9 @@ import json
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from zlib import crc32
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL = range(8)
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 Word = list[str]
 
 
@@ -98,6 +99,70 @@ IN_TREES = (
     ),
     Plant("verbs not lemmatised", "upos VERB", _has(UPOS, "VERB"), _keep_form, 0.3),
 )
+
+
+_WORDS = ("of", "to", "in", "for", "that", "with", "on", "you", "is", "it")
+_TAGS = (
+    ("SCONJ", "ADP"),
+    ("AUX", "VERB"),
+    ("PROPN", "NOUN"),
+    ("ADV", "ADJ"),
+    ("NUM", "NOUN"),
+    ("PART", "ADP"),
+    ("DET", "PRON"),
+    ("CCONJ", "SCONJ"),
+    ("ADJ", "VERB"),
+    ("PRON", "DET"),
+)
+_RULES = 40
+
+
+def _side(spot: Spot) -> str:
+    head = int(spot.gold[HEAD])
+    return "root" if not head else "left" if head < int(spot.gold[ID]) else "right"
+
+
+def causes(seed: int) -> list[Plant]:
+    """A word, a tag confusion, a rule and a direction, which differ from seed to seed."""
+    word = _WORDS[seed % len(_WORDS)]
+    tag, other = _TAGS[seed % len(_TAGS)]
+    rule = f"Rule=R{seed % _RULES}"
+    side = ("left", "right")[seed % 2]
+    return [
+        Plant(
+            "a word hung elsewhere",
+            rf"(word|lemma) {word}\b",
+            lambda spot: spot.word[FORM].lower() == word,
+            _rehang,
+            0.7,
+        ),
+        Plant(
+            "one tag for another",
+            f"{tag} taken for {other}",
+            _has(UPOS, tag),
+            _replace(UPOS, tag, other),
+            0.4,
+        ),
+        Plant("a rule's arcs moved", rf"grammar-rule {rule[5:]}\b", _has(MISC, rule), _rehang, 0.3),
+        Plant(
+            "arcs of one direction", f"direction {side}", lambda s: _side(s) == side, _rehang, 0.1
+        ),
+    ]
+
+
+ANY_WORD = Plant("heads moved anywhere", "", lambda spot: True, _rehang, 0.04)
+
+
+def with_rules(blocks: list[str]) -> list[str]:
+    """An output in which each word names a rule. Its tag and its neighbour's form decide which."""
+    found = []
+    for block in blocks:
+        lines = [line.split("\t") for line in block.split("\n")]
+        words = _words(lines)
+        for before, word in zip([words[-1], *words], words, strict=False):
+            word[MISC] = f"Rule=R{crc32((word[UPOS] + before[FORM]).encode()) % _RULES}"
+        found.append("\n".join(map("\t".join, lines)))
+    return found
 
 
 def genre(block: str) -> str:

@@ -1,5 +1,6 @@
 """Which rows a divergence counts in. Every table, list, finding and filter asks here."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -13,9 +14,9 @@ from goldsuite.model.cases import Case
 from goldsuite.model.columns import Coded, Mask
 from goldsuite.model.divergences import NO_OUTPUT, Sort
 from goldsuite.model.scores import SuiteScore, ignoring_rule
-from goldsuite.model.slices import CaseSlice, Metadata, PartSlice
+from goldsuite.model.slices import WORD, Answered, CaseSlice, Metadata, PartSlice
 from goldsuite.model.table import DivergenceTable
-from goldsuite.model.text import printable
+from goldsuite.model.text import composed, printable
 
 NONE = "(none)"
 TAG, KIND, LABEL, CONFUSION, ANSWER, RULE = "tag", "kind", "label", "confusion", "answer", "rule"
@@ -24,6 +25,7 @@ WORSE, BETTER = "worse", "better"
 
 _METADATA = "meta::"
 _KEPT_CASES = 8000
+_WORD = re.compile(r"[^\s.,;:!?\"“”«»()\[\]{}]+")
 
 
 class Row(NamedTuple):
@@ -72,8 +74,14 @@ class Dimensions:
         score: SuiteScore,
         sample: Sequence[CaseScore] | None = None,
         stages: FirstStages | None = None,
+        earlier: SuiteScore | None = None,
     ) -> None:
-        """Given a `sample`, it knows only the metadata keys that those cases have."""
+        """Given a `sample`, it knows only the metadata keys that those cases have.
+
+        In a diff, `earlier` is the other version.
+        """
+        self._score = score
+        self._earlier = earlier or score
         self._stages = stages
         self._cases = score.cases
         self._sample = score.cases if sample is None else sample
@@ -83,7 +91,7 @@ class Dimensions:
         groups = self.task.wording.label_groups
         self._labelled = {name for name, kind in self.task.kinds.items() if kind.group in groups}
         self._plain = {
-            CONFUSION: Dimension.by_sort(self._confusion),
+            CONFUSION: Dimension(self._by_confusion),
             LABEL: Dimension.by_sort(self._label),
             TAG: Dimension(_by_tags),
             ANSWER: Dimension.by_sort(self._answer),
@@ -99,6 +107,7 @@ class Dimensions:
     def slices(self) -> dict[str, CaseSlice | PartSlice]:
         """What `--by` takes. A metadata key whose name is taken keeps its `meta::` in front."""
         found = {**self.task.slicing.slices, TAG: CaseSlice(lambda case: _tags(case.tags))}
+        found.setdefault(WORD, CaseSlice(_words))
         if self._stages and self._stages.names:
             found[STAGE] = self._stages.slice(NONE)
         taken = {*found, *self._plain}
@@ -114,7 +123,7 @@ class Dimensions:
         found = {name: self._plain[name] for name in (CONFUSION, LABEL)}
         for name, own in self.slices.items():
             if isinstance(own, PartSlice):
-                found[name] = Dimension(own.rows)
+                found[name] = Dimension(own.rows or partial(self._by_output, own))
         for name, own in self.slices.items():
             if isinstance(own, CaseSlice):
                 found[name] = Dimension(partial(_by_cases, own))
@@ -165,6 +174,28 @@ class Dimensions:
         labels = sort.gold_label, sort.test_label
         return labels if all(labels) and self._answer(sort) and not sort.ignored else None
 
+    def answered(self, case: CaseScore) -> Answered:
+        """A case of either version, with the output that it is the score of."""
+        runs = self._by_index[case.index].each_run
+        is_last = any(run.batch is case.batch and run.row == case.row for run in runs)
+        return answered_in(self._score if is_last else self._earlier, case)
+
+    @cached_property
+    def _by_index(self) -> dict[int, CaseScore]:
+        return {case.index: case for case in self._cases}
+
+    def _by_output(self, own: PartSlice, table: DivergenceTable) -> Coded:
+        assert own.by_output
+        wrong = (table.scores[place] for place in np.unique(table.score_of).tolist())
+        return Coded.of(rows for case in wrong for rows in own.by_output(self.answered(case)))
+
+    def _by_confusion(self, table: DivergenceTable) -> Coded:
+        of_labels = table.sorts.map(lambda sort: tuple(filter(None, [self._confusion(sort)])))
+        if not self.task.slicing.confusions:
+            return of_labels
+        both = Coded.zipped([of_labels, self.task.slicing.confusions(table)])
+        return both.map(lambda pair: pair[0] + pair[1])
+
     def _by_square(self, table: DivergenceTable) -> Coded:
         def rows(score: CaseScore) -> tuple[tuple[str, str], ...]:
             square = self.task.slicing.square
@@ -213,6 +244,11 @@ class Dimensions:
         return answer and f"{sort.gold_label or NONE} taken for {answer}"
 
 
+def answered_in(score: SuiteScore, case: CaseScore) -> Answered:
+    cases, index = score.evidence.covered(case)
+    return Answered(case, cases, index, score.evidence.bodies(case)[1])
+
+
 def of_cases(own: CaseSlice, cases: Sequence[Case]) -> Coded:
     """A tuple of each case's rows."""
     return Coded.of(tuple(own.rows(case)) for case in cases)
@@ -220,6 +256,10 @@ def of_cases(own: CaseSlice, cases: Sequence[Case]) -> Coded:
 
 def _by_cases(own: CaseSlice, table: DivergenceTable) -> Coded:
     return of_cases(own, table.cases)[table.case_of]
+
+
+def _words(case: Case) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_WORD.findall(composed(case.text).lower())))
 
 
 def _tags(tags: Sequence[str]) -> tuple[str, ...]:
@@ -232,4 +272,4 @@ def _by_tags(table: DivergenceTable) -> Coded:
 
 def _is_among(name: str, rows: Sequence[str]) -> bool:
     """A row may be named as a report spells it, where its name has a control character."""
-    return name in rows or name in map(printable, rows)
+    return name in rows or ("\\" in name and name in map(printable, rows))

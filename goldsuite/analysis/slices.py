@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from goldsuite.analysis.breakdown import Breakdown
-from goldsuite.analysis.dimensions import NONE, Dimensions
+from goldsuite.analysis.dimensions import NONE, Dimensions, answered_in
 from goldsuite.model.case_scores import CaseScore, mean
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore, total
-from goldsuite.model.slices import Answered, CaseSlice, PartSlice
+from goldsuite.model.slices import CaseSlice, PartSlice
 from goldsuite.statistics import resampling, welch
 
 _Measured = tuple[int, dict[str, Metric]]
@@ -103,7 +103,7 @@ def _of_parts(score: SuiteScore, own: PartSlice) -> dict[str, _Measured]:
     for run in score.by_run:
         for case in run:
             if case.status.ran:
-                for (row, name), number in Counter(own.counts(_answered(score, case))).items():
+                for (row, name), number in Counter(own.counts(answered_in(score, case))).items():
                     counts[row][name] += number
                     cases[row].add(case.index)
     found = {}
@@ -111,8 +111,3 @@ def _of_parts(score: SuiteScore, own: PartSlice) -> dict[str, _Measured]:
         means = {name: total([mean(summed, score.run_count)]) for name, summed in sums.items()}
         found[row] = len(cases[row]), own.metrics(defaultdict(int, means))
     return found
-
-
-def _answered(score: SuiteScore, case: CaseScore) -> Answered:
-    cases, index = score.evidence.covered(case)
-    return Answered(case, cases, index, score.evidence.bodies(case)[1])

@@ -19,7 +19,7 @@ from goldsuite.model.case_scores import CaseScore, Versions
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, Diff, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.scores import Score, SuiteScore
-from goldsuite.model.slices import PartSlice
+from goldsuite.model.slices import KnockOn, PartSlice
 from goldsuite.model.views import Table
 
 # A renderer imports from this module alone, so it also has the types of a summary's parts.
@@ -80,7 +80,7 @@ class Summary:
 
     @cached_property
     def dimensions(self) -> Dimensions:
-        return Dimensions(self.score, stages=self.stages)
+        return Dimensions(self.score, stages=self.stages, earlier=self.scores[0])
 
     @cached_property
     def stages(self) -> FirstStages:
@@ -120,6 +120,16 @@ class Summary:
     @cached_property
     def findings(self) -> list[Finding]:
         return findings.of(self.diff) if self.diff else []
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the total changed by more than luck, though no finding stands out from it."""
+        return bool(self.diff and findings.has_moved(self.diff) and not self.findings)
+
+    @cached_property
+    def knock_on(self) -> KnockOn | None:
+        """None for a task that has no arcs."""
+        return findings.knock_on(self.diff, self.dimensions) if self.diff else None
 
     def listed(self, rows: Sequence[str]) -> list[ListedCase]:
         """The cases behind some rows, in the golden's order or in the diff's."""

@@ -141,3 +141,12 @@ def _check_same_input(suite: OpenSuite, old: Recorded, new: Recorded) -> None:
             "one had the golden's tokens, and the other raw text",
             "Record a baseline with today's `input`.",
         )
+    kept = [inputs.were_kept(version.provenance) for version in (old, new)]
+    if kept[0] != kept[1] and suite.settings.mode == "evaluation":
+        was, now = (", ".join(columns) or "none" for columns in kept)
+        raise suite.error(
+            "gate.baseline",
+            f"{old.answers.name} and {new.answers.name} did not get the same columns of the "
+            f"golden: {was} against {now}",
+            "Record a baseline with today's `keep`.",
+        )

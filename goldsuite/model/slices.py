@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case
@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from goldsuite.model.table import DivergenceTable
 
 WORD = "word"
-"""The unit of a divergence whose `place` is that of a golden word."""
+"""The unit of a divergence whose `place` is that of a golden word; and the slice by words."""
+LEMMA = "lemma"
+GRAMMAR_RULE = "grammar-rule"
+"""The slice by the rule of the system's own grammar that is to blame."""
 
 LENGTHS = ("1-10", "11-20", "21-30", "31-40", "41+")
 _LONGEST = (10, 20, 30, 40)
@@ -50,7 +53,7 @@ class CaseSlice:
 class PartSlice:
     """Sorts the parts of a case, such as words or slots, into rows."""
 
-    rows: Callable[["DivergenceTable"], "Coded"]
+    rows: Callable[["DivergenceTable"], "Coded"] | None
     """For each of the divergences, a tuple of the rows that it is charged to."""
     counts: Callable[[Answered], Iterable[tuple[str, str]]]
     """A row and the name of a count, each time that the count grows by one."""
@@ -59,6 +62,16 @@ class PartSlice:
     order: Sequence[str] = ()
     parts: Callable[["DivergenceTable"], "Coded"] | None = None
     """The row of each part of the goldens, so that no row is a finding just for being large."""
+    by_output: Callable[[Answered], Sequence[tuple[str, ...]]] | None = None
+    """In place of `rows`, where the output decides: the same for one case's divergences."""
+
+
+class KnockOn(NamedTuple):
+    """The attachment errors that are new in a version."""
+
+    errors: int = 0
+    with_other_tags: int = 0
+    """Those at words whose tag or tokens changed too."""
 
 
 Metadata = Callable[[int], Mapping[str, str]]
@@ -78,6 +91,10 @@ class Slicing:
     """The metrics for a table of slices or suites, the main one last. Default: the first three."""
     square: Callable[[Any], tuple[str, str] | None] | None = None
     """Where the task has a matrix: from a case's facts to the square that counts it."""
+    confusions: Callable[["DivergenceTable"], "Coded"] | None = None
+    """For each divergence, a tuple of its confusions of anything but labels."""
+    knock_on: Callable[["DivergenceTable", Callable[[CaseScore], Answered]], KnockOn] | None = None
+    """Counts them in a table of two versions. It is given what fetches any score's output."""
 
     def headline_of(self, metrics: Mapping[str, Metric]) -> list[str]:
         """The few of some metrics that a narrow table shows."""

@@ -54,6 +54,8 @@ class System(ABC):
 
     def __init__(self, settings: Any, task: Task, root: Path) -> None:
         self.settings, self.task, self.root = settings, task, root
+        if kept := getattr(settings, "keep", None):
+            self.task = task.bind(kept_columns=kept)
 
     @property
     def merges(self) -> bool:

@@ -47,6 +47,8 @@ class Binding:
     """The whole golden, before any selection. It can be gone through again."""
     limited: frozenset[str] = frozenset()
     """The metrics that its gate has a limit on."""
+    kept_columns: Sequence[str] = ()
+    """Those of the golden that its system is given with the tokens."""
 
 
 class Task(ABC):

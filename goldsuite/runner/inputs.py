@@ -22,6 +22,22 @@ def takes_tokens(suite: OpenSuite) -> bool:
     return spec is not None and getattr(spec.settings, "input", None) == "conllu"
 
 
+def kept_columns(suite: OpenSuite) -> list[str]:
+    """Those of the golden that it is given with them."""
+    spec = suite.declared.system
+    return sorted(set(getattr(spec.settings, "keep", ()))) if spec else []
+
+
+def were_kept(provenance: Provenance) -> list[str]:
+    """The same for a version's system."""
+    return sorted(set(provenance.system.get("keep", ())))
+
+
+def keeping(task: Task, columns: Sequence[str]) -> Task:
+    """The task whose `inputs.tokens` has those columns."""
+    return task.bind(kept_columns=columns) if columns else task
+
+
 def not_given_warnings(suite: OpenSuite, system: System) -> list[str]:
     """One for each part of the cases' context that the system's settings keep from it."""
     names = sorted(context_names(suite.cases.contexts.values()))
@@ -39,8 +55,9 @@ def stamped(suite: OpenSuite, outcomes: Sequence[Outcome]) -> list[Outcome]:
     """The outcomes of the planned cases, each with a digest of what it was given."""
     if not (takes_tokens(suite) or suite.cases.contexts):
         return list(outcomes)
+    task = keeping(suite.task, kept_columns(suite))
     return [
-        replace(outcome, input=_digest(suite.task, suite.cases[index], takes_tokens(suite)))
+        replace(outcome, input=_digest(task, suite.cases[index], takes_tokens(suite)))
         for index, outcome in zip(suite.planned, outcomes, strict=True)
     ]
 
@@ -61,18 +78,19 @@ def drop_other_inputs(suite: OpenSuite, run: Answers, provenance: Provenance) ->
     """Make absent the cases for which a run was given other tokens or context than today's."""
     if all(provenance.hashes.get(what) == suite.hashes[what] for what in ("corpus", "golden")):
         return
+    task = keeping(suite.task, were_kept(provenance))
     for block in run.blocks:
         had_more = block.input or took_tokens(provenance)
         if block.status.ran and (had_more or block.first in suite.cases.contexts):
             with suppress(InputError):  # Scoring reports a golden that is missing or malformed.
-                if not _same_input(suite, run, block):
+                if not _same_input(suite, task, run, block):
                     what = "tokens" if suite.task.outputs.resegments else "context"
+                    what += " or tags" * bool(task.binding.kept_columns)
                     block.status = Status.ABSENT
                     block.reason = f"{run.name} was given other {what} than the golden has now"
 
 
-def _same_input(suite: OpenSuite, run: Answers, block: CaseSpan) -> bool:
-    task = suite.task
+def _same_input(suite: OpenSuite, task: Task, run: Answers, block: CaseSpan) -> bool:
     case = suite.cases[block.first]
     if block.input or case.context:
         return block.input == _digest(task, case, with_tokens=task.outputs.resegments)

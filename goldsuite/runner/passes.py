@@ -46,7 +46,7 @@ def run_cases(
         # A fresh system for each pass, so that a seed or an order drawn at start-up shows.
         with (
             progress.counting(label, len(cases)) as step,
-            _numbered(number),
+            numbered(number),
             closing(_workers(recipe, workload)) as workers,
         ):
             write = partial(journal.append, number) if journal else lambda group: None
@@ -74,7 +74,7 @@ def _check_complete(recipe: SystemRecipe, journal: Journal | None, went_well: bo
 
 
 @contextmanager
-def _numbered(number: int) -> Iterator[None]:
+def numbered(number: int) -> Iterator[None]:
     """Set the run's variable here, for a server that is started and for `${NAME}` in settings."""
     before = os.environ.get(RUN_VARIABLE)
     os.environ[RUN_VARIABLE] = str(number)

@@ -19,9 +19,13 @@ def answers_of(
     for run in all_runs:
         inputs.drop_other_inputs(suite, run, provenance)
     took_tokens = inputs.took_tokens(provenance)
+    kept = inputs.were_kept(provenance)
     if suite.declared.system and took_tokens not in (None, inputs.takes_tokens(suite)):
         given = "the golden's tokens" if took_tokens else "raw text"
         answers.warnings.append(f"{name} was given {given}, unlike today's system; see `input`")
+    elif took_tokens and inputs.takes_tokens(suite) and kept != inputs.kept_columns(suite):
+        given = f"the golden's {', '.join(kept)}" if kept else "no golden column"
+        answers.warnings.append(f"{name} was given {given}, unlike today's system; see `keep`")
     if answers.later:
         _share_gaps(all_runs)
     return answers

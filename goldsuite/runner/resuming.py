@@ -35,7 +35,8 @@ def _plan(suite: OpenSuite, flags: Mapping[str, object]) -> dict[str, str]:
     spec, task = system_of(suite), suite.task
     seen: list[object] = [suite.hashes["corpus"]]
     if inputs.takes_tokens(suite):
-        seen += (task.inputs.tokens(suite.cases[index]) for index in suite.planned)
+        given = inputs.keeping(task, inputs.kept_columns(suite)).inputs
+        seen += (given.tokens(suite.cases[index]) for index in suite.planned)
     elif not suite.cases.has_golden:
         seen.append(suite.hashes["golden"])
     settings = [spec.settings.model_dump(mode="json"), spec.build]

@@ -13,7 +13,8 @@ from goldsuite.git.repository import tree_state
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.errors import InputError, NoVerdictError, counted, some
 from goldsuite.model.progress import Progress
-from goldsuite.runner import worktrees
+from goldsuite.model.task import Task
+from goldsuite.runner import inputs, worktrees
 from goldsuite.runner.answering import answered, system_of
 from goldsuite.runner.passes import Workload
 from goldsuite.scoring.suites import OpenSuite
@@ -98,9 +99,10 @@ def _key(suite: OpenSuite, commit: str) -> str:
     options = {key: suite.table.get(key) for key in task.option_names}
     settings = [installed_version("goldsuite"), commit, suite.name, task.name, options, system]
     digest = sha256(_encoded([*settings, data["systems"][system]]))
+    task = inputs.keeping(task, inputs.kept_columns(suite))
     for index in suite.planned:
         case = suite.cases[index]
-        digest.update(_encoded([case.id, case.text, _shown_to_system(suite, case)]))
+        digest.update(_encoded([case.id, case.text, _shown_to_system(suite, task, case)]))
     return digest.hexdigest()[:24]
 
 
@@ -108,9 +110,8 @@ def _encoded(value: object) -> bytes:
     return json.dumps(value, sort_keys=True, default=str).encode()
 
 
-def _shown_to_system(suite: OpenSuite, case: Case) -> object:
+def _shown_to_system(suite: OpenSuite, task: Task, case: Case) -> object:
     """As much of a case's record as a system can see, so that a corrected label costs no run."""
-    task = suite.task
     if not suite.cases.has_golden:
         return case.golden
     with suppress(InputError):

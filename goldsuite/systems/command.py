@@ -16,6 +16,7 @@ from goldsuite.model import limits
 from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.errors import InputError
 from goldsuite.systems.answers import FormatName, kept
+from goldsuite.systems.kept_columns import KeptColumns
 from goldsuite.systems.process import flushing
 from goldsuite.systems.process.attribution import Attribution, Match
 from goldsuite.systems.process.children import ending
@@ -38,6 +39,7 @@ _LEAVE_SECONDS = 2
 class CommandSettings(LocalSettings):
     command: Annotated[list[str], Field(min_length=1)]
     input: Literal["text", "conllu", "jsonl"] = "text"
+    keep: KeptColumns = Field(default_factory=list)
     output: FormatName | None = None
     encoding: Encoding = "utf-8"
     split: Split | None = None

@@ -16,6 +16,7 @@ from goldsuite.model.stages import STAGE_NAME, stage_failure
 from goldsuite.model.task import Task
 from goldsuite.systems.answers import FormatName
 from goldsuite.systems.command import CommandSettings, CommandSystem
+from goldsuite.systems.kept_columns import KeptColumns
 from goldsuite.systems.process.local import LocalSettings, LocalSystem
 from goldsuite.systems.process.splitting import Split, Splitter
 
@@ -45,6 +46,7 @@ def _distinct(stages: list[StageSettings]) -> list[StageSettings]:
 
 class PipelineSettings(LocalSettings):
     input: Literal["text", "conllu", "jsonl"] = "text"
+    keep: KeptColumns = Field(default_factory=list)
     output: FormatName | None = None
     encoding: Encoding = "utf-8"
     split: Split | None = None
@@ -96,7 +98,7 @@ class Pipeline(LocalSystem):
         if kind is None or kind.answer is not CommandSystem.answer:
             cause = f"a system with stages cannot serve the {task.name} task"
             raise InputError(cause, "Give it one `command`, such as a script that runs them.")
-        self._ends: CommandSystem = kind(self._as_command(["stages"], "line"), task, root)
+        self._ends: CommandSystem = kind(self._as_command(["stages"], "line"), self.task, root)
         """It writes the first stage's input and reads the last one's output, as its task does."""
         self._running: Stage | None = None
 

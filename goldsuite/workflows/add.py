@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import structs
+
 from goldsuite.files import disk
 from goldsuite.goldens import corpus
 from goldsuite.goldens.golden import GoldenFiles, commit
 from goldsuite.goldens.outputs import refuse
 from goldsuite.goldens.patching import CaseChange, Patch, starred_answer
-from goldsuite.model.cases import Case, Record
+from goldsuite.model.cases import Case, Outcome, Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
@@ -24,6 +26,10 @@ _DEFAULT_FILE = "added"
 """In a folder, the file for a case none of whose tags names one."""
 
 
+class KnownSentence(InputError):
+    """The golden has it already."""
+
+
 class NewCase:
     """A case on its way into a golden. Making one runs the system; only `save` writes."""
 
@@ -31,10 +37,12 @@ class NewCase:
         self,
         project: Project,
         name: str,
-        line: str,
+        given: str | Record,
         tags: Sequence[str] = (),
         progress: Progress = SILENT,
+        outcome: Outcome | None = None,
     ) -> None:
+        """`given` is a typed line or a whole record. An `outcome` that is known spares the run."""
         self._project = project
         self._suite = suite = project.one(name)
         if suite.settings.golden is None:
@@ -43,7 +51,7 @@ class NewCase:
         self._golden = GoldenFiles(project, suite, self._rules)
         self._draft: str | None = None
         """A person's last edit, so that one with a slip in it need not be typed again."""
-        typed = suite.task.inputs.typed(line)
+        typed = suite.task.inputs.typed(given) if isinstance(given, str) else given
         _check_new(typed, tags, self._golden)
         stems = {Path(part.name).stem for part in self._golden.parts}
         self._file = next((tag for tag in tags if tag in stems), _DEFAULT_FILE)
@@ -51,7 +59,10 @@ class NewCase:
         id = self._own_id or TextIds().next(suite.task.inputs.identity(typed.text, typed.context))
         all_tags = tuple(dict.fromkeys([*typed.tags, *tags]))
         self.case = Case(id, typed.text, all_tags, typed.body, typed.context)
-        (self._outcomes,) = execute(self._alone(), project.root, progress).runs
+        if outcome:
+            self._outcomes: Sequence[Outcome] = [structs.replace(outcome, id=id)]
+        else:
+            (self._outcomes,) = execute(self._alone(), project.root, progress).runs
         if not typed.body:
             if self._outcomes[0].starred:
                 raise starred_answer()
@@ -123,7 +134,7 @@ def _check_new(typed: Record, tags: Sequence[str], golden: GoldenFiles) -> None:
         raise InputError("a tag is empty", "Give each --tag a name.")
     if id := _id_of(typed, golden):
         name = golden.suite.name
-        raise InputError(
+        raise KnownSentence(
             f"{name} has this sentence already, as case {id}",
             f"To change it, use `goldsuite review` or `goldsuite accept {name} --case ID`.",
         )

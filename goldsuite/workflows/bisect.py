@@ -1,7 +1,9 @@
-"""Finding the commit at which one case got worse. `git bisect` would move the user's HEAD."""
+"""Finding the commit at which one case got worse, or changed. `git bisect` would move HEAD."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+
+from msgspec import structs
 
 from goldsuite.git.repository import GitError, Repository
 from goldsuite.model.cases import Status
@@ -10,9 +12,9 @@ from goldsuite.model.errors import GoldsuiteError, InputError, NoVerdictError
 from goldsuite.model.histories import Bisection
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.scores import SuiteScore
-from goldsuite.runner import revisions, worktrees
+from goldsuite.model.task import compared
+from goldsuite.runner import origins, revisions, worktrees
 from goldsuite.scoring.suites import OpenSuite, find_case, open_suites
-from goldsuite.store.versions import Store
 from goldsuite.suites.config import Project
 
 
@@ -23,35 +25,39 @@ def bisect(
     case: str,
     suites: Sequence[str] = (),
     progress: Progress = SILENT,
+    *,
+    changed: bool = False,
 ) -> Bisection:
+    """With `changed`, any change of the output counts, whatever the golden says of it."""
     repository = Repository.around(project.root)
     suite, index = find_case(open_suites(project, suites), case)
     if index in suite.cases.without_golden:
         raise suite.mismatches()[0]
-    first, last = (_commit(repository, suite, name) for name in (good, bad))
+    first, last = (repository.commit(origins.revision_of(suite, n).commit) for n in (good, bad))
     _check_order(repository, (good, first), (bad, last))
-    search = _Bisecting(repository, suite, index, progress)
+    search = _Bisecting(repository, suite, index, changed, progress)
     search.start(first, last)
-    if not search.is_worse(last):
-        was, now = (search.scores[commit.id].penalty for commit in (first, last))
+    if search.is_bad(last):
+        return search.narrow(first, last)
+    id = suite.cases.ids[index]
+    was, now = (search.scores[commit.id] for commit in (first, last))
+    if changed:
         raise InputError(
-            f"case {suite.cases.ids[index]} is no worse at {bad} than at {good}: "
-            f"its penalty is {now:g} against {was:g}",
-            "Name a commit at which it is worse. Uncommitted changes are not run.",
+            f"case {id} has the same output at {bad} as at {good}",
+            "Name a commit at which it differs. Uncommitted changes are not run.",
         )
-    return search.narrow(first, last)
+    cure = "Name a commit at which it is worse. Uncommitted changes are not run."
+    if _output(was) != _output(now):
+        cure = "Its output did change: --changed finds where."
+    raise InputError(
+        f"case {id} is no worse at {bad} than at {good}: "
+        f"its penalty is {now.penalty:g} against {was.penalty:g}",
+        cure,
+    )
 
 
-def _commit(repository: Repository, suite: OpenSuite, name: str) -> Commit:
-    """A git revision, or else the commit at which a version was recorded."""
-    store = Store(suite.project.root)
-    if not repository.resolve(name) and store.has(name):
-        entry = store.version(name).suites().get(suite.name)
-        if not (entry and entry.run.commit) or entry.run.dirty:
-            cause = f"the version {name} did not record {suite.name} from a clean commit"
-            raise InputError(cause, "Name a commit, a tag or a branch.")
-        name = entry.run.commit
-    return repository.commit(worktrees.commit_of(repository, name))
+def _output(score: SuiteScore) -> str:
+    return score.evidence.bodies(score.cases[0])[1]
 
 
 def _check_order(repository: Repository, good: tuple[str, Commit], bad: tuple[str, Commit]) -> None:
@@ -74,8 +80,14 @@ def _only(suite: OpenSuite, indices: Sequence[int]) -> OpenSuite:
 
 class _Bisecting:
     def __init__(
-        self, repository: Repository, suite: OpenSuite, index: int, progress: Progress
+        self,
+        repository: Repository,
+        suite: OpenSuite,
+        index: int,
+        changed: bool,
+        progress: Progress,
     ) -> None:
+        self.changed = changed
         self.repository, self.progress = repository, progress
         self.whole, self.index = suite, index
         self.suite = _only(suite, [index])
@@ -83,7 +95,7 @@ class _Bisecting:
         self.skipped: dict[str, Commit] = {}
 
     def start(self, good: Commit, bad: Commit) -> None:
-        self.standard = self._score(good).cases[0]
+        self.standard = self._score(good)
         try:
             self._score(bad)
         except NoVerdictError:
@@ -105,12 +117,12 @@ class _Bisecting:
             self.progress.note(f"{commit.short} {commit.subject}: {found}")
         return self.scores[commit.id]
 
-    def is_worse(self, commit: Commit) -> bool | None:
+    def is_bad(self, commit: Commit) -> bool | None:
         """None for a commit that will not run."""
         if commit.id in self.skipped:
             return None
         try:
-            case = self._score(commit).cases[0]
+            score = self._score(commit)
         except GitError:
             raise
         except GoldsuiteError as error:
@@ -118,21 +130,40 @@ class _Bisecting:
             why = error.summary.removeprefix(f"at {commit.short}, ").partition("\n")[0]
             self.progress.note(f"{commit.short} {commit.subject}: skipped: {why}")
             return None
-        lost = self.standard.has_answer and not case.has_answer
-        return lost or case.penalty > self.standard.penalty
+        if self.changed:
+            return self._differs(score)
+        lost = self.standard.cases[0].has_answer and not score.cases[0].has_answer
+        return lost or score.penalty > self.standard.penalty
+
+    def _differs(self, score: SuiteScore) -> bool:
+        """Whether a snapshot of the good output would fail. A confidence that drifts would not."""
+        old, new = _output(self.standard), _output(score)
+        if old == new or score.cases[0].differs_from(self.standard.cases[0]):
+            return old != new
+        if not self.whole.cases.has_golden:
+            return False  # Such an output holds times and ids, and only its score tells.
+        task = self.whole.task.bind(snapshot=True)
+        case = self.whole.cases[self.index]
+        then = structs.replace(case, golden=task.outputs.as_golden(case, old), alternatives=())
+        try:
+            was, now = (compared(task, [then], output)[0].divergences for output in (old, new))
+        except InputError:
+            return True
+        return was != now
 
     def narrow(self, good: Commit, bad: Commit) -> Bisection:
         line = self._line(good, bad)
         low, high = 0, len(line) - 1
         while untried := [i for i in range(low + 1, high) if line[i].id not in self.skipped]:
             middle = untried[len(untried) // 2]
-            if (worse := self.is_worse(line[middle])) is not None:
-                low, high = (low, middle) if worse else (middle, high)
+            if (is_bad := self.is_bad(line[middle])) is not None:
+                low, high = (low, middle) if is_bad else (middle, high)
         for merged in line[high].parents:
             if merged != line[high - 1].id and (branch := self._branch(line[low], merged)):
                 return self.narrow(*branch)
         before, after = self.scores[line[low].id], self.scores[line[high].id]
-        return Bisection(line[high], before, after, line[low + 1 : high], [*self.skipped.values()])
+        suspects, skipped = line[low + 1 : high], [*self.skipped.values()]
+        return Bisection(line[high], before, after, suspects, skipped)
 
     def _line(self, good: Commit, bad: Commit) -> list[Commit]:
         """One way from `good` to `bad`, by first parents where they lead there."""
@@ -147,4 +178,4 @@ class _Bisecting:
         if (base := self.repository.merge_base(good.id, merged)) is None:
             return None
         first, last = map(self.repository.commit, (base, merged))
-        return (first, last) if self.is_worse(last) and self.is_worse(first) is False else None
+        return (first, last) if self.is_bad(last) and self.is_bad(first) is False else None

@@ -27,7 +27,7 @@ def found(folder, *faults):
     ("fault", "name"),
     [
         (planted.lose_passives, "nsubj:pass taken for nsubj"),
-        (planted.lose_accusatives, "feature Case"),
+        (planted.lose_accusatives, "feature Case=Acc taken for Nom"),
         (planted.shorten_long_arcs, "head errors in distance 7+"),
         (planted.flatten_emails, "head errors in genre email"),
     ],
@@ -38,7 +38,7 @@ def test_one_fault_is_one_finding(folder, fault, name):
 
 def test_two_faults_are_two_findings_the_larger_first(folder):
     names = [name for name, _ in found(folder, planted.lose_passives, planted.lose_accusatives)]
-    assert names == ["feature Case", "nsubj:pass taken for nsubj"]
+    assert names == ["feature Case=Acc taken for Nom", "nsubj:pass taken for nsubj"]
 
 
 def test_gains_do_not_crowd_out_the_one_loss(folder, monkeypatch):

@@ -7,9 +7,10 @@ from itertools import chain
 
 import numpy as np
 
-from goldsuite.analysis.dimensions import KIND, LABEL, Dimensions, Row, of_cases
+from goldsuite.analysis.dimensions import KIND, LABEL, Dimensions, Row, answered_in, of_cases
 from goldsuite.model.columns import Coded, Floats, Numbers
 from goldsuite.model.diffs import SuiteDiff
+from goldsuite.model.scores import charged_kind
 from goldsuite.model.slices import CaseSlice, PartSlice
 from goldsuite.model.table import DivergenceTable
 
@@ -24,6 +25,7 @@ class EvenShares:
 
     def __init__(self, diff: SuiteDiff, dimensions: Dimensions) -> None:
         self._score = min(diff.old, diff.new, key=lambda score: score.penalty)
+        self._new = diff.new
         self._dimensions = dimensions
         self._entries: dict[str, tuple[Coded, Numbers]] = {}
         self._of_text: dict[str, dict[str, float]] = {}
@@ -31,16 +33,23 @@ class EvenShares:
 
     def of(self, row: Row, kinds: Mapping[str, float]) -> float:
         """Of a change that is made of those kinds, in those amounts."""
-        if row.dimension not in self._of_text:
-            self._of_text[row.dimension] = self._text_shares(row.dimension)
         expected = 0.0
         for kind, amount in kinds.items():
             if (row.dimension, kind) not in self._of_penalty:
                 self._of_penalty[row.dimension, kind] = self._penalty_shares(row.dimension, kind)
             expected += amount * self._of_penalty[row.dimension, kind].get(row.name, 0)
-        return max(
-            self._of_text[row.dimension].get(row.name, 0), expected / (sum(kinds.values()) or 1)
-        )
+        return max(self.of_text(row), expected / (sum(kinds.values()) or 1))
+
+    def of_text(self, row: Row) -> float:
+        """0 for a row that has no part of the text to itself, such as a confusion."""
+        if row.dimension not in self._of_text:
+            self._of_text[row.dimension] = self._text_shares(row.dimension)
+        return self._of_text[row.dimension].get(row.name, 0)
+
+    def of_kind(self, kind: str) -> float:
+        """Its share of the better version's penalty."""
+        amount = self._score.amounts(charged_kind).get(kind)
+        return amount.points / (self._score.penalty + _FEW_POINTS) if amount else 0
 
     @cached_property
     def _table(self) -> DivergenceTable:
@@ -62,7 +71,17 @@ class EvenShares:
         if isinstance(own, PartSlice) and own.parts:
             parts = own.parts(table).map(lambda name: (name,))
             return _shares(parts.flattened(), np.ones(len(parts.codes)), len(parts.codes))
+        if isinstance(own, PartSlice) and own.by_output:
+            return self._output_shares(own)
         return self._label_shares() if dimension == LABEL else {}
+
+    def _output_shares(self, own: PartSlice) -> dict[str, float]:
+        """Each row's largest count in the new outputs, as a share of the golden's labels."""
+        cases = self._new.cases[:: len(self._new.cases) // _LABELLED + 1]
+        answers = [answered_in(self._new, case) for case in cases if case.has_answer]
+        counts = Counter(chain.from_iterable(map(own.counts, answers)))
+        labels = sum(1 for one in answers for _ in self._new.task.labels(one.cases[one.index]))
+        return {row: number / max(labels, 1) for (row, _), number in counts.most_common()[::-1]}
 
     def _label_shares(self) -> dict[str, float]:
         """Each among the golden's labels of its sort."""

@@ -17,13 +17,16 @@ from goldsuite.analysis.dimensions import (
     Row,
 )
 from goldsuite.analysis.findings.even_shares import EvenShares
-from goldsuite.analysis.findings.search import FindingSearch
+from goldsuite.analysis.findings.search import LEVEL, FindingSearch
+from goldsuite.analysis.stages import STAGE, FirstStages
 from goldsuite.model.case_scores import Versions
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import total
+from goldsuite.model.slices import KnockOn
 from goldsuite.model.table import DivergenceTable
 from goldsuite.model.task import Task
+from goldsuite.scoring.runs import shown_run
 
 MOST = 5
 MOST_SEARCHED = 4000
@@ -74,6 +77,7 @@ class _Account:
 
     rows: Sequence[Row]
     p_value: float
+    stage: str
     old: float = 0
     new: float = 0
     is_whole: bool = True
@@ -98,13 +102,14 @@ def of(diff: SuiteDiff) -> list[Finding]:
         return []
     runs = [diff.old.run_count, diff.new.run_count]
     sample, others = _divided(diff)
-    dimensions = Dimensions(diff.new, [new for _, new in sample])
+    stages = FirstStages([diff.old, diff.new])
+    dimensions = Dimensions(diff.new, [new for _, new in sample], stages, diff.old)
     searched = dimensions.table(sample, runs)
     search = FindingSearch(
         searched, dimensions, diff.old.varies or diff.new.varies, EvenShares(diff, dimensions)
     )
     picks = search.picks(MOST, silent=_just_the_total(diff))
-    accounts = [_Account(candidate.rows, p_value) for candidate, p_value in picks]
+    accounts = [_Account(*pick) for pick in picks]
     if not accounts:
         return []
     for table in chain([searched], dimensions.tables(others, runs)):
@@ -116,6 +121,21 @@ def of(diff: SuiteDiff) -> list[Finding]:
         shown = {example.case.text for finding in found for example in finding.examples}
         found.append(_finding(diff, dimensions, account, shown))
     return [finding for finding in found if finding.delta]
+
+
+def has_moved(diff: SuiteDiff) -> bool:
+    """Whether the total changed by more than luck, at the level that a finding must reach."""
+    return diff.p_value <= LEVEL
+
+
+def knock_on(diff: SuiteDiff, dimensions: Dimensions) -> KnockOn | None:
+    """Between the runs that the cases show. None for a task that has no arcs."""
+    if (count := diff.new.task.slicing.knock_on) is None:
+        return None
+    answered = (case for case in diff.cases if case.old.has_answer and case.new.has_answer)
+    pairs = ((shown_run(case.old), shown_run(case.new)) for case in answered)
+    parts = [count(table, dimensions.answered) for table in dimensions.tables(pairs, [1, 1])]
+    return KnockOn(*map(sum, zip(*parts, strict=True)))
 
 
 def _just_the_total(diff: SuiteDiff) -> list[Row]:
@@ -164,8 +184,9 @@ def _finding(
     groups = {task.kinds[kind].group for kind in account.kinds}
     unit = task.slicing.units.get(groups.pop()) if len(groups) == 1 else None
     examples = _easiest(diff, {case.new.index for case in cases}, shown)
+    named = [*account.rows, Row(STAGE, account.stage)] if account.stage else account.rows
     return Finding(
-        _name(task, account.rows, account.kinds),
+        _name(task, named, account.kinds),
         account.rows,
         account.p_value,
         delta,

@@ -8,6 +8,7 @@ import numpy as np
 from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, RULE, Dimensions, Row
 from goldsuite.model.columns import Floats, Mask, Numbers, marked, rounded
 from goldsuite.model.divergences import NO_OUTPUT
+from goldsuite.model.slices import GRAMMAR_RULE, PartSlice
 from goldsuite.model.table import DivergenceTable
 
 FLIPS = 999
@@ -15,6 +16,7 @@ FLIPS = 999
 _FEWEST_MOVES = 6
 """Fewer all go one way too often by luck."""
 _GROUPS = 256
+_PROBED = 120
 _SEED = 0
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -67,9 +69,10 @@ class Moves:
 
     def __init__(self, table: DivergenceTable, dimensions: Dimensions) -> None:
         self._dimensions = dimensions
-        searched = [dimension for dimension in dimensions.all if dimension != RULE]
+        searched = [name for name in dimensions.all if _is_searched(name, table, dimensions)]
         alike = table.case_of.astype(np.uint64) * _MIXER + table.places.astype(np.uint64)
-        for dimension in searched:
+        # The same fault is no news for having been made by another rule, or a renamed one.
+        for dimension in (name for name in searched if name != GRAMMAR_RULE):
             alike = alike * _MIXER + dimensions.rows(table, dimension).codes.astype(np.uint64)
         _, firsts, group = np.unique(alike, return_index=True, return_inverse=True)
         in_runs = (table.penalties * table.in_run(run) for run in range(sum(table.runs)))
@@ -146,6 +149,16 @@ class Moves:
         sums = rounded(np.bincount(self._kind, self.points * among, len(self._kinds)))
         return dict(zip(self._kinds[1:], sums[1:].tolist(), strict=True))
 
+    def statistic_of(self, moves: Mask) -> float:
+        """As a `Movement` has for each candidate."""
+        cases = rounded(np.bincount(self._case, self.points * moves))
+        return float(cases.sum() / np.sqrt(max((cases**2).sum(), 1e-12)))
+
+    def of_kinds(self, moves: Mask) -> Mask:
+        """All the moves of the kinds that those have."""
+        found: Mask = marked(self._kind[moves], len(self._kinds))[self._kind]
+        return found
+
     def members(self, candidate: int) -> Mask:
         """Which moves are in a candidate."""
         return marked(self._move[self._candidate == candidate], len(self.points))
@@ -185,3 +198,13 @@ class Moves:
         """Each candidate's points in each old and each new run, less those that all runs have."""
         sums = np.array([self._by_candidate(self._cell_points(run)) for run in self._by_run])
         return [(own[: self._old_runs], own[self._old_runs :]) for own in sums.T.tolist()]
+
+
+def _is_searched(name: str, table: DivergenceTable, dimensions: Dimensions) -> bool:
+    """Reading every output is slow, so a slice that needs them must show in a sample."""
+    own = dimensions.slices.get(name)
+    if isinstance(own, PartSlice) and own.by_output:
+        sample = (case[-1] for case in table.versions[:: len(table.versions) // _PROBED + 1])
+        answers = (dimensions.answered(case) for case in sample if case.has_answer)
+        return any(any(own.counts(answered)) for answered in answers)
+    return name != RULE

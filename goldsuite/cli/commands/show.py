@@ -1,5 +1,7 @@
 """`goldsuite show`"""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -10,7 +12,9 @@ from goldsuite.model.errors import InputError
 
 
 def show(
-    case: Annotated[str, Argument(metavar="CASE", help="Its id, a unique prefix, or its text.")],
+    case: Annotated[
+        str | None, Argument(metavar="CASE", help="Its id, a unique prefix, or its text.")
+    ] = None,
     versions: Annotated[
         list[str] | None,
         Argument(
@@ -18,6 +22,10 @@ def show(
             autocompletion=options.version_names,
             help="Default: the last run.",
         ),
+    ] = None,
+    text: Annotated[
+        str | None,
+        Option("--run", metavar="TEXT", help="Run any text, today and at the revisions named."),
     ] = None,
     suites: options.Suites = None,
     xml: Annotated[
@@ -31,6 +39,13 @@ def show(
     from goldsuite.suites import config
     from goldsuite.workflows.show import show
 
+    if text is not None:
+        if xml:
+            raise InputError("--xml compares with a golden, and --run has none", "Leave one out.")
+        _run(text, [*filter(None, [case]), *(versions or ())], suites or (), format, output)
+        return
+    if case is None:
+        raise InputError("show needs a case", 'Give its id, or try any text with --run "TEXT".')
     if xml and (format or output):
         raise InputError("--xml prints plain text to stdout", "Leave out --format and --output.")
     project = config.find()
@@ -46,4 +61,29 @@ def show(
         terminal.say("\n  ".join([f"golden → {score.version}", *edits]))
 
 
-COMMAND = Command(show, 70, ("show 18", "show 18 v54_1 v54_2 --suite news", "show 18 v54_2 --xml"))
+def _run(
+    text: str, names: Sequence[str], suites: Sequence[str], format: str | None, output: Path | None
+) -> None:
+    from goldsuite.cli.reporting import Destination
+    from goldsuite.reports.text_answers import renderer
+    from goldsuite.suites import config
+    from goldsuite.workflows.show import show_run
+
+    project = config.find()
+    report = Destination(format, output, project.inputs())
+    render = renderer(report.format)
+    report.deliver(
+        (), render(show_run(project, text, names, suites, terminal.Bars()), report.style)
+    )
+
+
+COMMAND = Command(
+    show,
+    70,
+    (
+        "show 18",
+        "show 18 v54_1 v54_2 --suite news",
+        "show 18 v54_2 --xml",
+        'show --run "The owl sleeps." origin/main --suite news',
+    ),
+)

@@ -18,6 +18,7 @@ from goldsuite.model.errors import InputError, NoVerdictError, counted
 from goldsuite.model.system import CallFailed, not_given
 from goldsuite.model.task import Task
 from goldsuite.systems.answers import kept
+from goldsuite.systems.kept_columns import KeptColumns
 from goldsuite.systems.process import worker_script
 from goldsuite.systems.process.children import ending
 from goldsuite.systems.process.local import LocalSettings, LocalSystem, tail
@@ -34,6 +35,7 @@ _log = logging.getLogger(__name__)
 
 class FunctionSettings(LocalSettings):
     input: Literal["text", "conllu"] = "text"
+    keep: KeptColumns = Field(default_factory=list)
     batch: Annotated[int, Field(ge=1)] = 32
 
 

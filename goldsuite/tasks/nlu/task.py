@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import and_
 from pathlib import Path
 from types import MappingProxyType
@@ -24,12 +24,14 @@ from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Divergence, Kind
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.metrics import Metric
+from goldsuite.model.shrinking import TaskShrinking
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line
 from goldsuite.model.views import Figure, Note, Table
 from goldsuite.tasks.nlu import compare, rasa_scoring, snapshot, tables
 from goldsuite.tasks.nlu.aliases import Aliases
 from goldsuite.tasks.nlu.compare import UNANSWERED
+from goldsuite.tasks.nlu.cutter import IntentCues, UtteranceCutter
 from goldsuite.tasks.nlu.figures import annotated
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.rasa_folders import RasaData
@@ -160,6 +162,10 @@ class NluTask(Task):
     @cached_property
     def checks(self) -> TaskChecks:
         return TaskChecks(shortfalls=self._shortfalls, lint=self._lint)
+
+    @cached_property
+    def shrinking(self) -> TaskShrinking:
+        return TaskShrinking(partial(UtteranceCutter, IntentCues(self.binding.cases)))
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
         golds = [_read_golden(line.decode(), is_lean=True) for line in batch.goldens]

@@ -1,7 +1,6 @@
-"""What trees can be sliced by. A word's row comes from the golden, whatever the output says."""
+"""What trees can be sliced by. A word's row comes from the golden, and only its rule does not."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -11,8 +10,10 @@ import numpy as np
 
 from goldsuite.model.cases import Case
 from goldsuite.model.columns import Coded
-from goldsuite.model.metrics import Metric
+from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.slices import (
+    GRAMMAR_RULE,
+    LEMMA,
     LENGTHS,
     WORD,
     Answered,
@@ -24,6 +25,7 @@ from goldsuite.model.slices import (
     length_row,
 )
 from goldsuite.model.table import DivergenceTable
+from goldsuite.tasks.parse import arc_shapes, builders, tag_faults
 from goldsuite.tasks.parse.align import Characters, align
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
 from goldsuite.tasks.parse.forest import Forest
@@ -32,6 +34,7 @@ from goldsuite.tasks.parse.formats.forests import golden_forest
 from goldsuite.tasks.parse.sentence import UNSET, Sentence, joined
 
 DISTANCES = ("root", "1", "2", "3-6", "7+")
+NO_LEMMA = "(none)"
 _FURTHEST = (0, 1, 2, 6)
 
 _COMMENTS = re.compile(r"(?:#.*\n)*")
@@ -43,9 +46,8 @@ _STATEMENT = re.compile(
 _NEW_DOCUMENT = re.compile(r"\n#[ \t]*newdoc\b")
 _NOT_METADATA = ("ID", "TAGS")
 
-RowOfWord = Callable[[Sentence, int], str]
 RowsOfWords = Callable[[Forest], Coded]
-"""The same as a `RowOfWord`, for all the words of many sentences."""
+"""The row of each word of many sentences."""
 
 
 def _length(case: Case) -> list[str]:
@@ -54,22 +56,21 @@ def _length(case: Case) -> list[str]:
     return [length_row(len(_WORD_LINE.findall("\n" + case.golden)))]
 
 
-def _distance(gold: Sentence, word: int) -> str:
-    head = gold.heads[word]
-    return DISTANCES[bisect_left(_FURTHEST, abs(head - word - 1))] if head else "root"
-
-
 def _distances(gold: Forest) -> Coded:
     rows = np.searchsorted(_FURTHEST, np.abs(gold.heads - gold.places - 1))
     return Coded(DISTANCES, np.where(gold.heads == 0, DISTANCES.index("root"), rows))
 
 
-def _upos(gold: Sentence, word: int) -> str:
-    return gold.pos[word]
-
-
-def _all_upos(gold: Forest) -> Coded:
+def _upos(gold: Forest) -> Coded:
     return gold.pos.coded()
+
+
+def _forms(gold: Forest) -> Coded:
+    return gold.names(np.arange(len(gold.heads))).map(str.lower)
+
+
+def _lemmas(gold: Forest) -> Coded:
+    return gold.lemmas.coded().map(lambda lemma: NO_LEMMA if lemma == UNSET else lemma)
 
 
 def _relations(gold: Forest) -> Coded:
@@ -180,10 +181,10 @@ def _same_tokens(gold: Sentence, test: Sentence) -> bool:
     return gold.forms == test.forms and gold.multiwords == test.multiwords
 
 
-def _word_counts(row_of: RowOfWord, answered: Answered) -> Iterator[tuple[str, str]]:
+def _word_counts(rows_of: RowsOfWords, answered: Answered) -> Iterator[tuple[str, str]]:
     paired = _paired(answered)
-    for word, pos in enumerate(paired.gold.pos):
-        row = row_of(paired.gold, word)
+    rows = rows_of(Forest.of([paired.gold])).tolist()
+    for word, (pos, row) in enumerate(zip(paired.gold.pos, rows, strict=True)):
         yield row, "gold"
         if paired.has_right_arc(word):
             yield row, "LAS"
@@ -219,6 +220,33 @@ def _feature_counts(answered: Answered) -> Iterator[tuple[str, str]]:
     for place in paired.hosted:
         for name in _values(paired.test.features[place]):
             yield name, "system"
+
+
+def _rule_rows(answered: Answered) -> list[tuple[str, ...]]:
+    """A rule builds an arc, so it is charged with no wrong tag."""
+    divergences = answered.score.divergences
+    if not builders.may_name_rules(answered.output):
+        return [()] * len(divergences)
+    rules = builders.rules_of_words(answered.output)
+    return [rules[d.test_place] if d.kind in tag_faults.OF_ARCS else () for d in divergences]
+
+
+def _rule_counts(answered: Answered) -> Iterator[tuple[str, str]]:
+    if not builders.may_name_rules(answered.output):
+        return
+    paired = _paired(answered)
+    rules = builders.rules_of_words(answered.output)
+    right = {place for word, place in paired.counterparts.items() if paired.has_right_arc(word)}
+    for place in paired.hosted:
+        for rule in rules[place]:
+            yield rule, "system"
+            if place in right:
+                yield rule, "correct"
+
+
+def _rule_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
+    """The share of a rule's arcs that are right."""
+    return {"LAS": F1.of(counts["correct"], counts["system"], counts["system"])}
 
 
 def _label_metrics(name: str, counts: Mapping[str, float]) -> dict[str, Metric]:
@@ -261,10 +289,11 @@ def _comments(golden: str) -> str:
 
 def _by_word(
     rows_of: RowsOfWords,
-    counts: Callable[[Answered], Iterable[tuple[str, str]]],
+    counts: Callable[[Answered], Iterable[tuple[str, str]]] | None = None,
     metrics: Callable[[Mapping[str, float]], dict[str, Metric]] = _word_metrics,
     order: Sequence[str] = (),
 ) -> PartSlice:
+    counts = counts or partial(_word_counts, rows_of)
     return PartSlice(partial(_word_rows, rows_of), counts, metrics, order, partial(_words, rows_of))
 
 
@@ -272,11 +301,19 @@ SLICING = Slicing(
     {
         "feature": PartSlice(_feature_rows, _feature_counts, partial(_label_metrics, "UFeats")),
         "relation": _by_word(_relations, _relation_counts, partial(_label_metrics, "LAS")),
-        "distance": _by_word(_distances, partial(_word_counts, _distance), order=DISTANCES),
-        "upos": _by_word(_all_upos, partial(_word_counts, _upos)),
+        "distance": _by_word(_distances, order=DISTANCES),
+        "upos": _by_word(_upos),
+        GRAMMAR_RULE: PartSlice(None, _rule_counts, _rule_metrics, by_output=_rule_rows),
+        WORD: _by_word(_forms),
+        LEMMA: _by_word(_lemmas),
+        "projectivity": _by_word(arc_shapes.projectivities, order=arc_shapes.PROJECTIVITIES),
+        "direction": _by_word(arc_shapes.directions, order=arc_shapes.DIRECTIONS),
+        "depth": _by_word(arc_shapes.depths, order=arc_shapes.DEPTHS),
         "length": CaseSlice(_length, LENGTHS),
     },
     _Metadata,
     units={"lexical": WORD, "syntactic": WORD, "alignment": WORD},
     headline=("UPOS", "UAS", "LAS"),
+    confusions=tag_faults.confusions,
+    knock_on=tag_faults.knock_on,
 )

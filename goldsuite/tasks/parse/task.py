@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import repeat
 from types import MappingProxyType
 
@@ -22,6 +22,7 @@ from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, OTHER, Divergence, Kind
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.metrics import Metric
+from goldsuite.model.shrinking import TaskShrinking
 from goldsuite.model.task import Task
 from goldsuite.model.text import one_line, squeezed
 from goldsuite.model.views import DrawnWord, Figure, Token, Tree
@@ -72,7 +73,8 @@ class ParseTask(Task):
 
     @cached_property
     def inputs(self) -> TaskInputs:
-        return TaskInputs(characters=_characters, tokens=_bare, query=_query)
+        tokens = partial(_bare, self.binding.kept_columns)
+        return TaskInputs(characters=_characters, tokens=tokens, query=_query)
 
     @cached_property
     def outputs(self) -> TaskOutputs:
@@ -85,6 +87,12 @@ class ParseTask(Task):
     @cached_property
     def checks(self) -> TaskChecks:
         return TaskChecks(lint=_lint)
+
+    @cached_property
+    def shrinking(self) -> TaskShrinking:
+        from goldsuite.tasks.parse.pruning.cutter import TreeCutter
+
+        return TaskShrinking(TreeCutter)
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
         return compare(
@@ -155,12 +163,16 @@ def _distinctive(gold: str, test: str) -> tuple[str, str]:
     )
 
 
-def _bare_xml(body: str) -> str:
+def _xml_rows(body: str) -> str:
     """The words of an `<S>`, and the punctuation between them, as tokens."""
     sentence = sentences(body)[0]
-    pieces = zip(sentence.gaps or (), [*sentence.forms, ""], strict=True)
-    tokens = [token for gap, form in pieces for token in (*gap.split(), one_line(form)) if token]
-    return "".join(f"{n}\t{token}" + "\t_" * 8 + "\n" for n, token in enumerate(tokens, 1))
+    columns = sentence.forms, sentence.lemmas, sentence.pos, sentence.xpos, sentence.features
+    words = [[one_line(cell) for cell in cells] for cells in zip(*columns, strict=True)]
+    rows = []
+    for gap, word in zip(sentence.gaps or (), [*words, [""]], strict=True):
+        rows += ([mark, *"____"] for mark in gap.split())
+        rows += [word] if word[0] else []
+    return "".join("\t".join([str(n), *row, *"____"]) + "\n" for n, row in enumerate(rows, 1))
 
 
 def _resegmented(golden: int, given: int) -> str:
@@ -238,13 +250,13 @@ def _stand_in(text: str) -> Case:
     return Case("", text, golden="".join(rows) + "\n")
 
 
-def _bare(case: Case) -> str:
+def _bare(kept: Sequence[str], case: Case) -> str:
     if not case.golden:
         raise InputError(
             f'case {case.id} has no golden to take tokens from, as input = "conllu" asks',
             'Add it to the golden, or use input = "text".',
         )
-    rows = _bare_xml(case.golden) if is_xml(case.golden) else conllu.bare(case.golden)
+    rows = conllu.bare(_xml_rows(case.golden) if is_xml(case.golden) else case.golden, kept)
     return f"# sent_id = {one_line(case.id)}\n# text = {one_line(case.text)}\n{rows}\n"
 
 

@@ -12,14 +12,14 @@ from goldsuite.model.case_scores import CaseScore, Runs, mean
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.errors import counted, some
 from goldsuite.model.metrics import Metric
-from goldsuite.model.slices import Answered, PartSlice
+from goldsuite.model.slices import GRAMMAR_RULE, Answered, PartSlice
 from goldsuite.model.views import Cell, Note, Table
 
 if TYPE_CHECKING:
     from goldsuite.model.columns import Coded
     from goldsuite.model.table import DivergenceTable
 
-SLICE = "grammar-rule"
+SLICE = GRAMMAR_RULE
 _REMOVED = "removed"
 
 

@@ -25,10 +25,12 @@ from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, some
 from goldsuite.model.metrics import F1, Metric
+from goldsuite.model.shrinking import TaskShrinking
 from goldsuite.model.stages import at_stage
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Plain, Remark
 from goldsuite.tasks.text import changes
+from goldsuite.tasks.text.cutter import TextCutter
 
 if TYPE_CHECKING:
     import regex
@@ -101,6 +103,10 @@ class TextTask(Task):
     @cached_property
     def wording(self) -> TaskWording:
         return TaskWording(describe=_describe, glossary=self._glossary())
+
+    @cached_property
+    def shrinking(self) -> TaskShrinking:
+        return TaskShrinking(TextCutter, needs_baseline=True)
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]

@@ -22,6 +22,7 @@ from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Multiword, Sentence
 __all__ = ["COMMENTS", "bare", "numbered_rows", "sentences", "surface"]
 
 COLUMNS = 10
+TAG_COLUMNS = ("LEMMA", "UPOS", "XPOS", "FEATS")
 
 _ROW = re.compile(r"^\d+(?:(?:\t[^\t\n]*){7}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3} *$)", re.MULTILINE)
 _LONG_TEXT = re.compile(r"^# text = .{10000}", re.MULTILINE)
@@ -65,13 +66,15 @@ class Conllu(Format):
         return conversion.to_conllu(records)
 
 
-def bare(block: str) -> str:
-    """A sentence's rows with only their ids, forms and spacing."""
+def bare(block: str, kept: Sequence[str] = ()) -> str:
+    """A sentence's rows with only their ids, forms and spacing, and any `kept` of `TAG_COLUMNS`."""
     rows = []
     for _, cells in numbered_rows(block):
         if "." not in cells[0]:
             spacing = "SpaceAfter=No" if "SpaceAfter=No" in cells[9].split("|") else UNSET
-            rows.append("\t".join([*cells[:2], *[UNSET] * 7, spacing]) + "\n")
+            tags = zip(TAG_COLUMNS, cells[2:], strict=False)
+            given = [cell if name in kept else UNSET for name, cell in tags]
+            rows.append("\t".join([*cells[:2], *given, *[UNSET] * 3, spacing]) + "\n")
     return "".join(rows)
 
 

@@ -5,11 +5,26 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
 
+from pydantic import field_validator
+
+from goldsuite.files.settings import refusal
 from goldsuite.model.errors import InputError, NoVerdictError
 from goldsuite.model.text import one_line
-from goldsuite.systems.process.function import FunctionSystem
+from goldsuite.systems.process.function import FunctionSettings, FunctionSystem
 from goldsuite.systems.process.isolation import check_paths
 from goldsuite.tasks.parse.formats.conllu import numbered_rows, surface
+
+
+class UntaggedSettings(FunctionSettings):
+    """For a library whose parser is not handed tags, and so would seem to heed `keep`."""
+
+    @field_validator("keep")
+    @classmethod
+    def _refuse(cls, columns: list[str]) -> list[str]:
+        if columns:
+            cure = "Remove `keep`, or give a `python` function that passes the columns on."
+            raise refusal("this adapter cannot give golden tags to its parser", cure)
+        return columns
 
 
 class Adapter(FunctionSystem):
@@ -24,7 +39,9 @@ class Adapter(FunctionSystem):
         if not find_spec(self.package.partition(".")[0]):
             cure = f"Install it beside goldsuite: pip install {self.package}"
             raise InputError(f"{self.package} is not installed", cure)
-        own = self.settings.model_dump(exclude={"timeout", "startup", "batch", "input"})
+        own = self.settings.model_dump(exclude={"timeout", "startup", "batch", "input", "keep"})
+        if self.settings.keep:
+            own["keep"] = self.settings.keep
         tokens = self.settings.input == "conllu"
         return f"{type(self).__module__}:pipeline", {
             "model": own.pop(self.key),

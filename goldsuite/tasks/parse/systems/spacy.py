@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from goldsuite.model.text import one_line
-from goldsuite.systems.process.function import FunctionSettings
 from goldsuite.tasks.parse.systems._adapter import (
     Adapter,
+    UntaggedSettings,
     annotated,
     given_rows,
     sentence,
@@ -14,7 +14,7 @@ from goldsuite.tasks.parse.systems._adapter import (
 )
 
 
-class SpacySettings(FunctionSettings):
+class SpacySettings(UntaggedSettings):
     spacy: str
 
 

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import Field
 
 from goldsuite.model.text import one_line
-from goldsuite.systems.process.function import FunctionSettings
 from goldsuite.tasks.parse.systems._adapter import (
     Adapter,
+    UntaggedSettings,
     annotated,
     given_rows,
     sentence,
@@ -16,7 +16,7 @@ from goldsuite.tasks.parse.systems._adapter import (
 )
 
 
-class StanzaSettings(FunctionSettings):
+class StanzaSettings(UntaggedSettings):
     stanza: str
     options: dict[str, Any] = Field(default_factory=dict)
 

@@ -1,0 +1,1 @@
+"""Finding the shortest input on which a system makes the same mistake."""

@@ -1,0 +1,1 @@
+"""Smaller trees that are still well-formed, for `shrink`."""
