@@ -7,21 +7,17 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks.dialtest import counting, fairness, projects
+from benchmarks.dialtest import fairness, projects
 from benchmarks.dialtest.laboratory import GUIDES, OPERATORS, Laboratory
 
 
 def weaknesses(lab, names):
     """Weaknesses that break three seeds"""
-    yield "project", "operators", "weaknesses", "from operators", "1.0", "1.0, by last edit"
+    yield "project", "operators", "weakness", "seeds"
     for project in _nlu(names):
         for operators in OPERATORS:
-            found = counting.established(lab.search(project, operators))
-            before = ["", ""]
-            if lab.release:
-                released = lab.released(project, operators)
-                before = map(len, counting.established_in_release(released, lab.suite(project)))
-            yield project, operators, len(found), len(counting.operators_of(found)), *before
+            for name, seeds in lab.search(project, operators).established().items():
+                yield project, operators, name, seeds
 
 
 def fair(lab, names):
@@ -34,27 +30,26 @@ def fair(lab, names):
             yield project, operator, len(drawn), verdicts["fair"], verdicts[None]
 
 
-def reach(lab, names):
-    """Seeds that get a variant"""
-    yield "project", "seeds", *fairness.RARE
-    for project in _nlu(names):
-        runs = [lab.alone(project, operator) for operator in fairness.RARE]
-        shares = (len({origin["seed"] for _, origin in run.cases()}) / run.seeds for run in runs)
-        yield project, runs[0].seeds, *(f"{share:.1%}" for share in shares)
-
-
 def guidance(lab, names):
     """Gini against random"""
     yield "project", "guide", "failures", "seeds broken", "weaknesses", "failing", "of the risen"
     for project in _nlu(names):
         for guide in GUIDES:
-            run = lab.search(project, guide=guide)
+            run = lab.search(project, "usual", guide)
             failures = run.failures()
             seeds = {origin["seed"] for _, origin in failures}
-            found = counting.established(run)
+            found = run.established()
             rate = f"{len(failures) / run.variants:.0%}"
             risen = f"{run.risen_and_failed} of {run.risen}"
             yield project, guide, len(failures), len(seeds), len(found), rate, risen
+
+
+def retraining(lab, names):
+    """Retraining: errors as the mean of five seeds"""
+    yield "project", "trained on", "variants", "test set", "cases", "before", "after", "verdict"
+    for project in names:
+        if project in projects.RETRAINED:
+            yield from ((project, *row) for row in lab.retrained(project))
 
 
 def _nlu(names):
@@ -71,7 +66,7 @@ def _print_unjudged(lab, names):
                     print(fairness.shown(case, origin))
 
 
-TABLES = {table.__name__: table for table in (weaknesses, fair, reach, guidance)}
+TABLES = {table.__name__: table for table in (weaknesses, fair, guidance, retraining)}
 
 
 def main():
@@ -85,12 +80,11 @@ def main():
     measured = [*projects.NLU, projects.PARSE]
     parser.add_argument("--project", action="append", choices=[*measured, *projects.TUNING])
     parser.add_argument("--table", action="append", choices=TABLES)
-    parser.add_argument("--release", metavar="COMMAND", help="the goldsuite of release 1.0")
     parser.add_argument("--sample", action="store_true", help="print the failures to be judged")
     arguments = parser.parse_args()
     if not (data := os.environ.get("GOLDSUITE_TEST_DATA")):
         parser.error("set GOLDSUITE_TEST_DATA to the folder that has data/snips")
-    lab = Laboratory(Path(data).resolve() / "data", arguments.work.resolve(), arguments.release)
+    lab = Laboratory(Path(data).resolve() / "data", arguments.work.resolve())
     names = arguments.project or measured
     if arguments.sample:
         _print_unjudged(lab, names)

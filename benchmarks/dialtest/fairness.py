@@ -8,12 +8,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from benchmarks.dialtest import projects
+from benchmarks.dialtest.laboratory import OPERATORS
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.writing import marked
 
 SIZE = 20
-RARE = ("synonym", "back-translate")
-"""The search finds few failures of these, so those of their runs alone are drawn from too."""
 JUDGEMENTS = Path(__file__).with_name("judgements.tsv")
 
 
@@ -23,7 +22,7 @@ def samples(lab, project):
         failures = lab.search(project, "usual").failures()
         swaps = [(case, origin) for case, origin in failures if "swap" in origin["operators"]]
         return {"any": _drawn(failures), "swap": _drawn(swaps)}
-    runs = [lab.search(project), *(lab.alone(project, name) for name in RARE)]
+    runs = [lab.search(project, operators) for operators in OPERATORS]
     found = {}
     for case, origin in (failure for run in runs for failure in run.failures()):
         found.setdefault(origin["operators"][-1], {})[case.id] = case, origin

@@ -1,24 +1,27 @@
 """The runs of `generate`. Each is made once, and kept in a working folder."""
 
 import json
-import subprocess
+from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from benchmarks.dialtest import projects
 from goldsuite.cli.terminal import Bars
 from goldsuite.dialtest import pivots
-from goldsuite.dialtest.plan import USUAL_OPERATORS, Models, Plan
+from goldsuite.dialtest.held_out import errors
+from goldsuite.dialtest.plan import Models, Plan
 from goldsuite.dialtest.reviewed import Variants
+from goldsuite.dialtest.weaknesses import ESTABLISHED
 from goldsuite.files import disk
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 from goldsuite.workflows.generate import GenerateOptions, generate
+from goldsuite.workflows.retrain import Sources, retrain
 
-BUDGET = 2000
-OPERATORS = {"all": (*USUAL_OPERATORS, "synonym", "insert", "back-translate"), "usual": None}
+BUDGET = 1000
+OPERATORS = {"usual": None, "models": ("synonym", "insert", "back-translate")}
 GUIDES = {"random": {"guided": False}, "plain": {"plain": True}, "own": {}}
-_ENDLESS = 10**6
+_SENT_PER_CASE = 3
 
 
 @dataclass(frozen=True)
@@ -40,43 +43,52 @@ class Run:
     def failures(self):
         return [(case, origin) for case, origin in self.cases() if origin["failed"]]
 
+    def established(self):
+        """How many seeds each weakness breaks, of those that break enough."""
+        broken = {(origin["weakness"], origin["seed"]) for _, origin in self.failures()}
+        counts = Counter(name for name, _ in sorted(broken))
+        return {name: seeds for name, seeds in counts.most_common() if seeds >= ESTABLISHED}
+
 
 @dataclass(frozen=True)
 class Laboratory:
     data: Path
     work: Path
-    release: str | None = None
-    """The command that runs release 1.0."""
 
     def suite(self, project):
         (suite,) = open_suites(config.load(projects.create(self.data, self.work, project)), [])
         return suite
 
-    def search(self, project, operators="all", guide="own"):
+    def search(self, project, operators, guide="own"):
         plan = Plan(budget=BUDGET, **GUIDES[guide])
         return self._run(project, f"{operators}-{guide}", OPERATORS[operators], plan)
 
-    def alone(self, project, operator):
-        """Every rewrite that one operator has, of every seed that the system gets right."""
-        plan = Plan(budget=_ENDLESS, guided=False, depth=1)
-        return self._run(project, operator, [operator], plan)
-
-    def released(self, project, operators):
-        """The same search by release 1.0."""
-        root = projects.create(self.data, self.work, project)
-        path = root / f"{operators}-released.out"
-        if not path.exists():
-            names = ",".join(OPERATORS[operators] or USUAL_OPERATORS)
-            flags = ["--operators", names, "--pivot-command", pivots.APERTIUM]
-            flags += ["--budget", str(BUDGET), "--output", path.with_suffix(".part").name]
-            subprocess.run(
-                [self.release, "generate", "seeds", *flags],
-                cwd=root,
-                check=True,
-                stdout=subprocess.PIPE,
+    def retrained(self, project):
+        """A row for each test set."""
+        root = projects.create_for_retraining(self.data, self.work, project)
+        summary = root / "retrained.json"
+        if not summary.exists():
+            (suite,) = open_suites(config.load(root), [])
+            plan = Plan(budget=_SENT_PER_CASE * len(suite.cases), guided=False)
+            generate(suite, GenerateOptions(plan=plan), root / "more.jsonl", Bars())
+            sources = Sources(
+                root / "training.jsonl", [root / "more.jsonl"], root / "test.jsonl", projects.read
             )
-            path.with_suffix(".part").replace(path)
-        return Run(path)
+            result = retrain(sources, None, root / "model", Bars())
+            sizes = len(result.split.original), len(result.split.added)
+            rows = [
+                (
+                    *sizes,
+                    own.name,
+                    len(own.before.cases),
+                    errors(own.before),
+                    errors(own.after),
+                    own.verdict,
+                )
+                for own in result.results
+            ]
+            disk.write(summary, json.dumps(rows))
+        return json.loads(summary.read_text(encoding="utf-8"))
 
     def _run(self, project, name, operators, plan):
         path = self.work / project / f"{name}.out"
@@ -87,7 +99,7 @@ class Laboratory:
             options = GenerateOptions(operators=operators, plan=plan, models=models)
             result = generate(self.suite(project), options, path, Bars())
             risen = [trial for trial in result.trials if trial.rise >= plan.threshold]
-            failed = sum(trial.weakness is not None for trial in risen)
+            failed = sum(trial.failed and not trial.shrunk for trial in risen)
             run = Run(path, len(result.seeds), len(result.trials), len(risen), failed)
             disk.write(summary, json.dumps(asdict(run) | {"path": path.name}))
         return Run(**json.loads(summary.read_text(encoding="utf-8")) | {"path": path})

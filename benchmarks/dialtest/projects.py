@@ -16,6 +16,8 @@ NLU = ("snips", "banking77", "banking77-linear", "xsid")
 PARSE = "ewt"
 TUNING = ("snips-tuning", "ewt-tuning")
 """The only ones to look at while changing the operators or the guard."""
+RETRAINED = {"snips": 25, "xsid": 1}
+"""Ten models are trained for each, on one in so many of its training cases."""
 
 read = Reader()
 
@@ -38,13 +40,29 @@ def create(data, work, name):
     root = work / name
     if not (root / config.FILE_NAME).exists():
         fill = _parser if name.startswith(PARSE) else _assistant
-        task, golden, system = fill(data, root)
-        disk.write(
-            root / config.FILE_NAME,
-            f"[systems.tested]\n{system}\n"
-            f'[suites.seeds]\ntask = "{task}"\nsystem = "tested"\ngolden = "{golden}"\n',
-        )
+        _write_settings(root, *fill(data, root))
     return root
+
+
+def create_for_retraining(data, work, name):
+    """A project whose suite is of training cases. Its system is that of the project `name`."""
+    tested = model(create(data, work, name))
+    training, seeds = utterances(data, name)
+    trained_on = {case.text for case in training}
+    root = work / f"{name}-retraining"
+    disk.write(root / "training.jsonl", "".join(map(jsonl.body, training[:: RETRAINED[name]])))
+    held_out = (case for case in seeds if case.text not in trained_on)
+    disk.write(root / "test.jsonl", "".join(map(jsonl.body, held_out)))
+    _write_settings(root, "nlu", "training.jsonl", f"model = {json.dumps(str(tested))}")
+    return root
+
+
+def _write_settings(root, task, golden, system):
+    disk.write(
+        root / config.FILE_NAME,
+        f"[systems.tested]\n{system}\n"
+        f'[suites.seeds]\ntask = "{task}"\nsystem = "tested"\ngolden = "{golden}"\n',
+    )
 
 
 def model(root):

@@ -29,6 +29,12 @@ FUNCTION_WORDS = (
     | (DETERMINERS | PRONOUNS | MODALS | PREPOSITIONS | CLITICS)
 )
 BEFORE_A_VERB = MODALS | {"", "to", "i", "you", "we", "d", "ll", "i'd", "i'll"}
+LIGHT_VERBS = _set(
+    "get gets got getting take takes took taken taking make makes made making give gives gave "
+    "given giving put puts putting go goes went gone going come comes came coming say says said "
+    "saying tell tells told telling"
+)
+"""Their sense lies in the words around them, so a translator's choice for one is often wrong."""
 WISHES = _set("want need wish would wanna")
 SOFTENERS = _set("please maybe perhaps possibly just also kindly quickly simply really actually")
 """Adverbs that leave a request as it was, if they stand in the right place."""

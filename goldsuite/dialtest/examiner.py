@@ -1,7 +1,7 @@
 """Putting variants to the system, and judging its answers as the suite would."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from goldsuite.dialtest.variants import Variant, VariantTrial
 from goldsuite.model.batches import Batch
@@ -22,23 +22,39 @@ class Examiner:
     with_slots: bool
     step: Callable[[int], None]
     _has_answered: bool = False
+    _known: dict[str, Outcome] = field(default_factory=dict)
 
     def trials(self, variants: Sequence[Variant]) -> Iterator[VariantTrial]:
         """In the order that the answers come. One that could not be asked ends the search."""
-        waiting = {variant.id: variant for variant in variants}
-        reasons = []
+        by_id = {variant.id: variant for variant in variants}
         ran = []
         try:
-            for outcome in self._outcomes([variant.case for variant in variants]):
-                self.step(1)
-                self._has_answered |= outcome.status is Status.ANSWERED
-                reasons += [outcome.reason] if outcome.reason else []
-                if outcome.status.ran:
-                    output = outcome.output if outcome.status is Status.ANSWERED else None
-                    ran.append((waiting.pop(outcome.id), output))
+            for outcome in self._ran([variant.case for variant in variants]):
+                output = outcome.output if outcome.status is Status.ANSWERED else None
+                ran.append((by_id[outcome.id], output))
         finally:  # An interrupted search keeps the answers that it has.
             for first in range(0, len(ran), _BATCH):
                 yield from self._judged(ran[first : first + _BATCH])
+
+    def answered(self, cases: Sequence[Case]) -> list[tuple[Case, str]]:
+        """The cases that get an answer, each with it. `trials` will not ask of them again."""
+        self._known |= {outcome.id: outcome for outcome in self._ran(cases)}
+        pairs = ((case, self._known[case.id]) for case in cases)
+        return [(case, own.output) for case, own in pairs if own.status is Status.ANSWERED]
+
+    def _ran(self, cases: Sequence[Case]) -> Iterator[Outcome]:
+        """An outcome for each case, or else `NoVerdictError` after the last that there is."""
+        yield from (self._known[case.id] for case in cases if case.id in self._known)
+        fresh = [case for case in cases if case.id not in self._known]
+        waiting = {case.id for case in fresh}
+        reasons = []
+        for outcome in self._outcomes(fresh) if fresh else ():
+            self.step(1)
+            self._has_answered |= outcome.status is Status.ANSWERED
+            reasons += [outcome.reason] if outcome.reason else []
+            if outcome.status.ran:
+                waiting.remove(outcome.id)
+                yield outcome
         if waiting or not self._has_answered:
             raise NoVerdictError(
                 f"the system did not answer: {reasons[-1] if reasons else 'it skipped a case'}",

@@ -21,7 +21,7 @@ _CERTAIN = 1e-6
 def traits(parent: VariantTrial, variant: Variant) -> Traits:
     """What a rewrite has in common with others: its seed's impurity, its edit and its place."""
     source, seed = parent.variant.wording, variant.seed.id
-    edits, operator = variant.cause, variant.operators[-1]
+    edits, operator = variant.kind, variant.operators[-1]
     before, is_last = _around_edit(source.text, variant.wording.text)
     slot = next((slot.label for slot in source.slots or () if slot.end == len(before)), None)
     place = slot is not None, is_last

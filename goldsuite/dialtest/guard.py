@@ -22,7 +22,9 @@ class Guard:
         self.lexicon = lexicon
         self.on = on
         self.language = language
-        self.allows_insertions = any(allowed and not old for (old, _), allowed in decisions.items())
+        self.allowed_insertions = [
+            new.split() for (old, new), allowed in decisions.items() if allowed and not old
+        ]
         self._decisions = decisions
 
     def trusts(self, rewrite: Wording) -> bool:

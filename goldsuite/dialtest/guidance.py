@@ -9,10 +9,8 @@ from goldsuite.dialtest.forecast import Forecast, Traits, traits
 from goldsuite.dialtest.variants import Variant, VariantTrial
 from goldsuite.dialtest.weaknesses import ESTABLISHED
 
-_SAMPLE = 16
-"""Unguided variants that measure the cause of an established weakness."""
 _EXHAUSTED = 12
-"""A cause that has broken this many seeds gets no more guidance: it is only measured."""
+"""A kind of edit that has broken this many seeds gets no more guidance."""
 
 
 class Guidance:
@@ -25,7 +23,7 @@ class Guidance:
         self._failures: Counter[str] = Counter()
         self._traits: dict[str, Traits] = {}
         self._broken: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
-        """For each cause and each mistake, the seeds broken."""
+        """For each kind of edit and each mistake, the seeds broken."""
 
     def add(self, seed: VariantTrial) -> None:
         """Take note of a seed's own answer."""
@@ -44,41 +42,33 @@ class Guidance:
         self._forecast.learn(self._traits_of(variant), doubt)
         if trial.mistake:
             self._failures[variant.seed.id] += 1
-            self._broken[variant.cause].setdefault(trial.mistake, set()).add(variant.seed.id)
+            self._broken[variant.kind].setdefault(trial.mistake, set()).add(variant.seed.id)
 
     def ranked(self, pool: Sequence[Variant]) -> list[Variant]:
-        """Those that measure a weakness first, then the most promising, with causes mixed."""
-        novelty = {cause: self._novelty(cause) for cause in {variant.cause for variant in pool}}
-        valued = [(self._chance(variant) * novelty[variant.cause], variant) for variant in pool]
+        """The most promising first, with kinds mixed."""
+        novelty = {kind: self._novelty(kind) for kind in {variant.kind for variant in pool}}
+        valued = [(self._chance(variant) * novelty[variant.kind], variant) for variant in pool]
         valued.sort(key=lambda entry: -entry[0])
         ahead: Counter[str] = Counter()
-        ranks: list[tuple[int, float, int]] = []
+        ranks: list[tuple[float, int]] = []
         for value, variant in valued:
-            ahead[variant.cause] += 1
-            ranks.append((self._turn(variant), -value / ahead[variant.cause], len(ranks)))
+            ahead[variant.kind] += 1
+            ranks.append((-value / ahead[variant.kind], len(ranks)))
         return [valued[index][1] for *_, index in sorted(ranks)]
 
-    def _turn(self, variant: Variant) -> int:
-        """Its place in the sample that its cause needs, or else a place after all samples."""
-        seeds = max(map(len, self._broken[variant.cause].values()), default=0)
-        needed = _SAMPLE if seeds >= ESTABLISHED else seeds * seeds
-        if variant.draw is not None and variant.draw < needed:
-            return variant.draw
-        return _SAMPLE
-
     def _chance(self, variant: Variant) -> float:
-        broken = self._broken[variant.cause].values()
+        broken = self._broken[variant.kind].values()
         if sum(map(len, broken)) >= _EXHAUSTED:
-            return 0 if variant.draw is None else 1 / (1 + variant.draw)
+            return 0
         if any(variant.seed.id in seeds for seeds in broken):
             return 0
         # A seed that any edit breaks says little of this edit, and a chain seldom recurs.
         discount = sqrt(1 + self._failures[variant.seed.id]) * len(variant.parts) ** 2
         return self._forecast.doubt(self._traits_of(variant)) / discount
 
-    def _novelty(self, cause: str) -> float:
-        """It falls with each failure of an established weakness, and rises with those of others."""
-        counts = [len(seeds) for seeds in self._broken[cause].values()]
+    def _novelty(self, kind: str) -> float:
+        """It rises with a kind's first few failures, and falls with each after them."""
+        counts = [len(seeds) for seeds in self._broken[kind].values()]
         unsettled = sum(count for count in counts if count < ESTABLISHED)
         settled = sum(counts) - unsettled
         return (1 + unsettled) / (1 + settled) ** 2

@@ -53,13 +53,15 @@ def _persons(wording: Wording) -> list[str]:
 
 
 def _breaks_grammar(edit: WordPair) -> bool:
-    """Whether it drops, adds or inflects a word, or replaces a word of grammar."""
+    """Whether it drops, adds or inflects a word, or replaces a word of grammar or a light verb."""
     old, new = pair(*edit)
     if (old, new) in _SAME_PLACE:
         return False
     if not (old and new) or new in (f"{old}s", f"{old}ed", f"{old}ing") or old == f"{new}s":
         return True
     changed = set(english.words(old)) ^ set(english.words(new))
+    if changed & english.LIGHT_VERBS:
+        return True
     return any(word in english.FUNCTION_WORDS or "'" in word for word in changed)
 
 

@@ -21,6 +21,8 @@ class Operator(ABC):
 
     languages: ClassVar[Collection[str] | None] = None
     """The codes of the languages that it knows, or None if it suits any."""
+    cause: ClassVar[str] = ""
+    """The weakness that its failures show, as in `a misspelt word`. By default, its own name."""
 
     def __init__(self, guard: Guard, models: Models, progress: Progress = SILENT) -> None:
         self.guard, self.models, self.progress = guard, models, progress
@@ -39,9 +41,13 @@ class Operator(ABC):
         return self.languages is None or self.language.could_be(source.text)
 
     def kind(self, rewrite: Wording) -> str:
-        """What edits with one cause share: by default, the word replaced or else put in."""
+        """What a weakness lists the edit as: by default, the word replaced or else put in."""
         edits = (pairs.pair(*edit) for edit in rewrite.edits)
         return ", ".join(old or new for old, new in edits)
+
+    def aspect(self, source: Wording, rewrite: Wording) -> str:
+        """The part of the cause, as in `at the end`. One that fails clearly more is split off."""
+        return ""
 
     def parts(self, source: Wording, rewrite: Wording) -> Sequence[Wording]:
         """The rewrite's edits, each alone, if each is fair alone. A failure is shrunk to these."""

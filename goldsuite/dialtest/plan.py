@@ -6,6 +6,9 @@ from dataclasses import dataclass
 USUAL_OPERATORS = ("typo", "case", "punctuation", "filler")
 """Those of an NLU suite that need no model."""
 
+REPEAT = 5
+"""How many seeds `retrain` trains on each side."""
+
 Step = Callable[[Sequence[str]], list[str]]
 """A text for each text: one leg of a round trip, or a language model's answers."""
 

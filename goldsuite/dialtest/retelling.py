@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import ClassVar
 
-from goldsuite.dialtest import chains, english, mistranslations, placeholders, thesaurus
+from goldsuite.dialtest import causes, chains, english, mistranslations, placeholders, thesaurus
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.pairs import pair
 from goldsuite.dialtest.rewrites import Wording
@@ -50,6 +50,7 @@ class Retelling(Operator):
     """A subclass says how to `retell`, and this keeps what still says the same."""
 
     languages = ("en",)
+    cause = causes.REWORDING
     is_fluent: ClassVar[bool] = False
     """Whether the grammar of its whole texts can be trusted."""
 

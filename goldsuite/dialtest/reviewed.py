@@ -25,6 +25,7 @@ from goldsuite.tasks.lookup import task_named
 ACCEPTED, REJECTED = "accepted", "rejected"
 
 _MARKS = {".": "stop", "!": "exclamation", "?": "question", "...": "ellipsis"}
+_ARTICLE = re.compile(r"^an? |(?<= with )an? ")
 
 
 def generated_part(path: Path) -> Part:
@@ -37,9 +38,9 @@ def generated_part(path: Path) -> Part:
 
 
 def tag_of(weakness: str) -> str:
-    """A weakness's name as it is typed in a flag or a setting: `filler-thanks-slot-span`."""
+    """A weakness's name as it is typed in a flag or a setting: `idle-word-at-the-end`."""
     spelled = " ".join(_MARKS.get(word, word) for word in weakness.replace(": ", " ").split())
-    return "-".join(re.findall(r"\w+", spelled.lower()))
+    return "-".join(re.findall(r"\w+", _ARTICLE.sub("", spelled.lower())))
 
 
 class Variants:
@@ -78,6 +79,10 @@ class Variants:
             return str(own)
         decided = {self.decisions.get(pair) for pair in self.pairs(index)}
         return REJECTED if False in decided else ACCEPTED if decided == {True} else None
+
+    def has_failed(self, index: int) -> bool:
+        """Whether the system got it wrong when it was generated."""
+        return bool(self.origin(index).get("failed"))
 
     def pending(self) -> list[int]:
         return [index for index in range(len(self.cases)) if self.verdict(index) is None]

@@ -12,11 +12,12 @@ from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.guidance import Guidance
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.plan import Plan
+from goldsuite.dialtest.stopping import Stopped
 from goldsuite.dialtest.supply import Supply, spelling
 from goldsuite.dialtest.variants import SeedEdit, Variant, VariantTrial
 from goldsuite.model.progress import Progress
 
-_SEED_SHARE = 3
+SEED_SHARE = 3
 """Trying the seeds as they are takes one part in this many of the budget that is left."""
 _SPREAD = 5
 """While others have rewrites left, no seed gets more than this many even shares."""
@@ -43,6 +44,7 @@ class VariantSearch:
         self.trials: list[VariantTrial] = []
         self.sent = 0
         self.guided = plan.guided
+        self.stopped = Stopped()
         self._plan = plan
         self._examiner = examiner
         self._progress = progress
@@ -56,16 +58,21 @@ class VariantSearch:
         self._by_operator: Counter[str] = Counter()
         self._by_seed: Counter[str] = Counter()
 
-    def rounds(self, seeds: Sequence[Variant]) -> Iterator[None]:
-        """Pauses after each batch. However it ends, `trials` has all that was answered."""
+    def rounds(self, seeds: Sequence[Variant], asked: int = 0) -> Iterator[None]:
+        """Pauses after each batch. However it ends, `trials` has all that was answered.
+
+        `asked` is how many cases were sent to get these seeds, if their labels are its answers.
+        """
         waiting = shuffled(filter(self._supply.is_new, seeds), self._random)
+        self.sent = max(asked - len(waiting), 0)
         # More seeds are taken only if those before run out of rewrites.
         while waiting and (left := self._plan.budget - self.sent) > 1:
-            count = ceil(left / _SEED_SHARE)
+            count = asked or ceil(left / SEED_SHARE)
             usable = self._screen(waiting[:count])
             del waiting[:count]
             if usable:
                 yield from self._explore(len(usable))
+            waiting = list(filter(self.stopped.allows_seed, waiting))
 
     @property
     def _steered(self) -> bool:
@@ -102,9 +109,19 @@ class VariantSearch:
             self._stock(allowances, size)
             if batch := self._chosen(allowances, min(size, left), most):
                 self._try(batch)
+                if self._steered:
+                    self.stopped = Stopped.after(self.trials)
                 yield
-            elif any(variant.operators[-1] in allowances for variant in self._pool):
+            elif any(variant.operators[-1] in allowances for variant in self._offered()):
                 most += share
+
+    def _offered(self) -> list[Variant]:
+        return self.stopped.worth_sending(self._pool)
+
+    def _has_more(self, name: str) -> bool:
+        """Whether an operator may still make rewrites."""
+        seeds = self._supply.left[name]
+        return name not in self.stopped.operators and any(map(self.stopped.allows_seed, seeds))
 
     def _can_afford(self, variant: Variant) -> bool:
         """Whether it is still to be sent, and the budget would do to shrink it too."""
@@ -119,8 +136,8 @@ class VariantSearch:
 
     def _allowances(self) -> dict[str, int]:
         """What each operator may still send: up to half of all, until the others run dry."""
-        pooled = {variant.operators[-1] for variant in self._pool}
-        live = [name for name, seeds in self._supply.left.items() if seeds or name in pooled]
+        pooled = {variant.operators[-1] for variant in self._offered()}
+        live = [name for name in self._supply.left if name in pooled or self._has_more(name)]
         half = ceil((self._plan.budget - self.sent + self._by_operator.total()) / 2)
         below = {name: half - self._by_operator[name] for name in live}
         below = {name: room for name, room in below.items() if room > 0}
@@ -128,23 +145,25 @@ class VariantSearch:
 
     def _stock(self, allowances: Mapping[str, int], size: int) -> None:
         each = ceil(size / len(allowances))
-        waiting = Counter(variant.operators[-1] for variant in self._pool)
+        waiting = Counter(variant.operators[-1] for variant in self._offered())
         doubts = self._guidance.doubts()
-        for name in allowances:
+        wanted = self.stopped.allows_seed
+        for name in filter(self._has_more, allowances):
             if not self._steered:
-                self._pool += self._supply.made(name, each - waiting[name], None)
+                self._pool += self._supply.made(name, each - waiting[name])
             elif waiting[name] < _POOL * each:
-                self._pool += self._supply.made(name, _CHOICES * each, None)
-                self._pool += self._supply.made(name, _CHOICES * each, doubts)
+                self._pool += self._supply.made(name, _CHOICES * each, None, wanted)
+                self._pool += self._supply.made(name, _CHOICES * each, doubts, wanted)
 
     def _chosen(self, allowances: Mapping[str, int], count: int, most: int) -> list[Variant]:
-        """Half of a batch goes evenly to the operators, and the rest to the best of the pool."""
-        ranked = self._guidance.ranked(self._pool) if self._steered else self._pool
+        """Half of a batch goes evenly to the operators, samples first, and the rest to the best."""
+        ranked = self._guidance.ranked(self._offered()) if self._steered else self._pool
+        evenly = sorted(ranked, key=lambda variant: variant.turn) if self._steered else ranked
         batch: dict[str, Variant] = {}
         taken: Counter[str] = Counter()
         funds = self._plan.budget - self.sent
-        for quota in (max(count // (2 * len(allowances)), 1), count):
-            for variant in ranked:
+        for quota, order in ((max(count // (2 * len(allowances)), 1), evenly), (count, ranked)):
+            for variant in order:
                 name = variant.operators[-1]
                 if len(batch) == count or taken[name] >= min(quota, allowances.get(name, 0)):
                     continue

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from msgspec.structs import replace
+
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.formats.editing.editor import Editor
 from goldsuite.formats.editing.splices import Splice
@@ -33,6 +35,11 @@ class Seed(ABC):
     def __init__(self, case: Case) -> None:
         self.case = case
         self.id = case.id
+
+    @classmethod
+    def of_answer(cls, case: Case, answer: str) -> "Seed":
+        """Of a case that has no golden: the system's own answer stands for one."""
+        return cls(replace(case, golden=answer))
 
     @staticmethod
     @abstractmethod

@@ -1,7 +1,7 @@
 """Making the variants that the search chooses from. None of this costs any of the budget."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -47,10 +47,16 @@ class Supply:
         for name, operator in self._operators.items():
             self.left[name] += [seed for seed in seeds if operator.reads(seed.wording)]
 
-    def made(self, name: str, count: int, doubts: Mapping[str, float] | None) -> list[Variant]:
+    def made(
+        self,
+        name: str,
+        count: int,
+        doubts: Mapping[str, float] | None = None,
+        wanted: Callable[[Variant], bool] = lambda seed: True,
+    ) -> list[Variant]:
         """Rewrites by one operator: of seeds drawn by doubt, or else evenly and numbered."""
         made: list[Variant] = []
-        while len(made) < count and (seeds := self.left[name]):
+        while len(made) < count and (seeds := list(filter(wanted, self.left[name]))):
             weights = [doubts[seed.id] if doubts else 0 for seed in seeds]
             floor = fmean(weights) / 4 or 1  # A system can be sure of a seed, yet break on it.
             weights = [weight + floor for weight in weights]
@@ -62,7 +68,7 @@ class Supply:
                     made.append(variant if doubts else self._numbered(variant))
                 else:
                     spent.add(seed.id)
-            self.left[name] = [seed for seed in seeds if seed.id not in spent]
+            self.left[name] = [seed for seed in self.left[name] if seed.id not in spent]
         return made
 
     def combined(self, variant: Variant, edits: Sequence[SeedEdit]) -> Variant | None:
@@ -84,13 +90,18 @@ class Supply:
             variant = Variant(seed.seed, rewrite, (name,))
             if self._admits(source, rewrite) and self.is_new(variant):
                 parts = operator.parts(source, rewrite)
-                edits = tuple(SeedEdit(name, operator.kind(part), part) for part in parts)
-                return replace(variant, parts=edits)
+                return replace(variant, parts=tuple(self._edit(name, source, own) for own in parts))
         return None
 
+    def _edit(self, name: str, source: Wording, part: Wording) -> SeedEdit:
+        operator = self._operators[name]
+        cause = operator.cause or name
+        return SeedEdit(name, operator.kind(part), part, cause, operator.aspect(source, part))
+
     def _numbered(self, variant: Variant) -> Variant:
-        self._draws[variant.cause] += 1
-        return replace(variant, draw=self._draws[variant.cause] - 1)
+        (name,) = variant.operators
+        self._draws[name] += 1
+        return replace(variant, draw=self._draws[name] - 1)
 
     def _admits(self, seed: Wording, rewrite: Wording) -> bool:
         unlabelled = rewrite.intent is None and rewrite.slots is None

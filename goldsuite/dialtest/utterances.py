@@ -11,12 +11,18 @@ from goldsuite.dialtest.seeds import Origin, Seed
 from goldsuite.formats.editing.editor import Editor
 from goldsuite.formats.editing.json_values import members
 from goldsuite.formats.editing.splices import Splice
+from goldsuite.model.abilities import own_context
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import counted
 from goldsuite.tasks.nlu.editors.jsonl import JsonlEditor
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.task import answer, golden
 from goldsuite.tasks.nlu.utterance import Utterance
+
+
+def as_case(utterance: Utterance, place: int) -> Case:
+    """Its id is its place, since utterances from several files may share their own."""
+    return Case(str(place), utterance.text, golden=jsonl.body(utterance))
 
 
 class UtteranceSeed(Seed):
@@ -29,6 +35,13 @@ class UtteranceSeed(Seed):
         # An edit could take away the words of a slot that has no span.
         slots = tuple(own.spans()) if own.has_slots and not own.has_spanless else None
         self.wording = Wording(own.text, own.intent, slots)
+
+    @classmethod
+    def of_answer(cls, case: Case, answer: str) -> Seed:
+        said = jsonl.utterance(answer, case.text)
+        said.text = case.text
+        said.context = own_context(case).get("context")
+        return super().of_answer(case, jsonl.body(said))
 
     @staticmethod
     def operator(name: str) -> type[Operator]:

@@ -6,9 +6,12 @@ from functools import cached_property
 from hashlib import blake2b
 
 from goldsuite.dialtest.rewrites import Wording
-from goldsuite.dialtest.seeds import Seed
+from goldsuite.dialtest.seeds import Origin, Seed
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
+
+SAMPLE = 40
+"""How many of an operator's variants are sent with no guidance, to measure it."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class SeedEdit:
     """The word put in or replaced, or its class."""
     wording: Wording
     """The seed with this change alone."""
+    cause: str = ""
+    """What would have to be mended if it failed."""
+    aspect: str = ""
+    """The part of that cause, where its parts may need different cures."""
 
 
 @dataclass(frozen=True)
@@ -31,15 +38,20 @@ class Variant:
     operators: tuple[str, ...] = ()
     parts: tuple[SeedEdit, ...] = ()
     draw: int | None = None
-    """Its place among the variants of its cause that were made with no guidance, if it is one."""
+    """Its place among its operator's variants that were made with no guidance, if it is one."""
 
     @classmethod
     def of(cls, seed: Seed) -> "Variant":
         """The seed as it is."""
         return cls(seed, seed.wording)
 
+    @property
+    def turn(self) -> int:
+        """Its place in the unguided sample that measures its operator, or else `SAMPLE`."""
+        return SAMPLE if self.draw is None else min(self.draw, SAMPLE)
+
     @cached_property
-    def cause(self) -> str:
+    def kind(self) -> str:
         """The operator and the kind of each edit, as in `filler: thanks`."""
         return " + ".join(sorted({f"{edit.operator}: {edit.kind}" for edit in self.parts}))
 
@@ -78,11 +90,6 @@ class VariantTrial:
         """Whether it costs more than its seed does."""
         return self.mistake is not None
 
-    @property
-    def weakness(self) -> str | None:
-        """The name that failures of one cause share, as in `filler: thanks: slot-span`."""
-        return f"{self.variant.cause}: {self.mistake}" if self.failed and not self.shrunk else None
-
     def mistake_beyond(self, seed: "VariantTrial") -> str:
         """The first kind of divergence that costs it more than the seed: the intent, if that is."""
         costs: defaultdict[str, float] = defaultdict(float)
@@ -96,9 +103,8 @@ class VariantTrial:
     def penalty(self) -> float:
         return sum(divergence.penalty for divergence in self.divergences)
 
-    @cached_property
-    def record(self) -> str:
-        """As the output has it."""
+    def record(self, weakness: str | None, shared: Origin) -> str:
+        """As the output has it. `shared` is what the origins of a whole run say."""
         variant = self.variant
         origin = {
             "seed": variant.seed.id,
@@ -107,6 +113,7 @@ class VariantTrial:
             "seed_text": variant.seed.wording.text,
             "edits": variant.wording.edits,
             "failed": self.failed,
-            "weakness": self.weakness,
+            "weakness": weakness,
+            **shared,
         }
         return variant.seed.body(variant.id, variant.wording, origin)

@@ -18,8 +18,6 @@ NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "a", "r"
 
 _DEBIAN = Path("/usr/share/wordnet")
 _LEXICOGRAPHER_FILES = 45
-_USUAL = 0.25
-_MANY_SENSES = 10
 
 
 class WordNetSynonym(NamedTuple):
@@ -83,28 +81,6 @@ def synonyms(lemma: str, part: str) -> Iterator[WordNetSynonym]:
                 yield WordNetSynonym(
                     other, min(_share(word, part, sense) for word in (lemma, other))
                 )
-
-
-def is_vague(word: str) -> bool:
-    """Whether it is a verb such as `get` or `find`, whose sense no count of senses can foretell."""
-    lemma = reader().morphy(word, VERB)
-    is_verb = parts_of_speech(word)[:1] == [VERB]
-    return is_verb and len(_uses(lemma, VERB)) > _MANY_SENSES
-
-
-def are_close(word: str, other: str) -> bool:
-    """Whether two words share a sense, or have senses akin, that is usual for both."""
-    for part in parts_of_speech(word)[:1]:
-        lemma = reader().morphy(word, part)
-        theirs = reader().morphy(other, part)
-        if not theirs or theirs == lemma or (word == lemma) != (other == theirs):
-            continue
-        for sense in _uses(lemma, part):
-            akin = (sense, *sense.similar_tos(), *sense.verb_groups(), *sense.hypernyms())
-            usual = max(_share(theirs, part, own) for own in akin)
-            if min(usual, _share(lemma, part, sense)) >= _USUAL:
-                return True
-    return False
 
 
 def _share(lemma: str, part: str, sense: Any) -> float:

@@ -142,10 +142,12 @@ class OpenSuite:
 
 
 def open_suites(
-    project: Project, names: Sequence[str], selection: Selection = ALL
+    project: Project, names: Sequence[str], selection: Selection = ALL, *, bare: bool = False
 ) -> list[OpenSuite]:
     """The named suites, or all, less those in which no case is selected."""
-    suites = [open_suite(project, suite, asked=selection) for suite in project.select(names)]
+    suites = [
+        open_suite(project, suite, asked=selection, bare=bare) for suite in project.select(names)
+    ]
     return narrowed(suites, selection)
 
 
@@ -167,13 +169,22 @@ def narrowed(suites: Sequence[OpenSuite], selection: Selection) -> list[OpenSuit
 
 
 def open_suite(
-    project: Project, suite: Suite, selection: Selection = ALL, *, asked: Selection = ALL
+    project: Project,
+    suite: Suite,
+    selection: Selection = ALL,
+    *,
+    asked: Selection = ALL,
+    bare: bool = False,
 ) -> OpenSuite:
     """One suite, read from its files. The selection may leave it no case.
 
-    `asked` is one that will narrow it later, and that may name a training split.
+    `asked` is one that will narrow it later, and that may name a training split. With `bare`,
+    a corpus will do where the task needs a golden.
     """
     where = ["suites", suite.table]
+    if suite.task.inputs.needs_golden and suite.settings.golden is None and not bare:
+        cure = 'Add `golden = "golden/FILE"`. With mode = "snapshot", `accept` creates it.'
+        raise project.file.error(where, f"suites.{suite.table} has no golden", cure)
     rules = rules_of(project, suite)
     with project.file.reading(where):
         suite, cases = _read(project, suite, selection or asked)
@@ -218,12 +229,11 @@ def _read(project: Project, suite: Suite, asked: Selection) -> tuple[Suite, Case
             raise project.file.error(["suites", suite.table, key], cause, cure)
     corpus = project.path(settings.corpus) if settings.corpus else None
     read_inputs = task.inputs.corpus
-    if settings.golden is None:
-        assert read_inputs
+    if settings.golden is None and read_inputs:
         listed = read_inputs(corpus, settings.encoding)
         return suite, from_corpus(((settings.corpus or "", r) for r in listed), None, task)
-    path = project.path(settings.golden)
-    parts = suite.golden_parts(path) if path.exists() else []
+    path = project.path(settings.golden) if settings.golden else None
+    parts = suite.golden_parts(path) if path and path.exists() else []
     golden = read_golden(parts, task)
     cases = golden = golden if corpus else splits.held_out(golden, asked)
     task = knowing(task, parts, golden)

@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
+from math import ceil
 from pathlib import Path
+from random import Random
 
-from goldsuite.dialtest import languages, pairs
+from goldsuite.dialtest import english, languages, pairs, weaknesses
 from goldsuite.dialtest.chat import Assistant
 from goldsuite.dialtest.examiner import Examiner
 from goldsuite.dialtest.guard import Guard
 from goldsuite.dialtest.lexicon import Lexicon
-from goldsuite.dialtest.operator import Operator
+from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.plan import Models, Plan
 from goldsuite.dialtest.reviewed import generated_part
-from goldsuite.dialtest.search import VariantSearch
-from goldsuite.dialtest.seeds import Seed
+from goldsuite.dialtest.search import SEED_SHARE, VariantSearch
+from goldsuite.dialtest.seeds import Origin, Seed
+from goldsuite.dialtest.stopping import Stopped
 from goldsuite.dialtest.tasks import SEEDS
 from goldsuite.dialtest.training import check_output
 from goldsuite.dialtest.variants import Variant, VariantTrial
 from goldsuite.files import disk
 from goldsuite.files.source import Source
+from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError, counted, suggest
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.task import Task
@@ -54,6 +59,9 @@ class Generated:
     sent: int
     trials: Sequence[VariantTrial]
     operators: Sequence[str]
+    stopped: Stopped
+    has_labels: bool
+    """If not, a variant failed by differing from its seed's answer."""
 
 
 def generate(
@@ -71,43 +79,113 @@ def generate(
     named = {name: kind.operator(name) for name in options.operators or kind.usual_operators}
     fitting = _fitting(suite, language, named, progress)
     _check_output(output, suite)
-    known = _seeds(suite, kind)
-    if not (seeds := [known[index] for index in suite.planned if index in known]):
-        raise suite.error("golden", f"no case of {suite.name} has a golden", "Add some.")
-    lexicon = Lexicon(seed.wording for seed in known.values())
-    guard = Guard(lexicon, pairs.read(root), options.guard, language)
     plan = replace(options.plan, guided=options.plan.guided and kind.has_impurity)
-    with _with_chat(suite.project, options, progress) as models:
+    decisions = pairs.read(root)
+    known = _seeds(suite, kind)
+    seeds = [known[index] for index in suite.planned if index in known]
+    with _with_chat(suite.project, options, progress) as models, ExitStack() as held:
+
+        @cache
+        def examiner() -> Examiner:
+            """The system starts as late as it can, so that a missing model is found first."""
+            build(spec, root, progress)
+            system = held.enter_context(closing(spec.create(task, root)))
+            system.may_use_cache = True
+            step = held.enter_context(progress.counting("generating", plan.budget))
+            return Examiner(system, Pricing(suite.rules, task), options.slot_impurity, step)
+
+        unlabelled = [] if seeds else _drawn(suite, plan)
+        if unlabelled:
+            seeds = _as_answered(examiner().answered(unlabelled), task, kind)
+        lexicon = Lexicon(seed.wording for seed in (seeds if unlabelled else known.values()))
+        if unlabelled:
+            lexicon.words.update(word for text in suite.cases.texts for word in english.words(text))
+        guard = Guard(lexicon, decisions, options.guard, language)
         loaded = {name: own(guard, models, progress) for name, own in fitting.items()}
         if unread := sum(not all(own.reads(s.wording) for own in loaded.values()) for s in seeds):
             progress.note(kind.unread(unread, language))
-        build(spec, root, progress)
-        with (
-            closing(spec.create(task, root)) as system,
-            progress.counting("generating", plan.budget) as step,
-        ):
-            system.may_use_cache = True
-            examiner = Examiner(system, Pricing(suite.rules, task), options.slot_impurity, step)
-            search = VariantSearch(plan, loaded, guard, examiner, progress)
-            _run(search, seeds, task, output, progress)
+        search = VariantSearch(plan, loaded, guard, examiner(), progress)
+        rounds = search.rounds(list(map(Variant.of, seeds)), len(unlabelled))
+        shared = _shared_origin(language, has_labels=not unlabelled)
+        _run(rounds, search, _VariantFile(output, task, shared), progress)
     return Generated(
-        output, task, kind.noun, search.seeds, search.sent, search.trials, list(fitting)
+        output=output,
+        task=task,
+        noun=kind.noun,
+        seeds=search.seeds,
+        sent=search.sent,
+        trials=search.trials,
+        operators=list(fitting),
+        stopped=search.stopped,
+        has_labels=not unlabelled,
     )
 
 
+def _drawn(suite: OpenSuite, plan: Plan) -> list[Case]:
+    """As many different cases of a corpus as the budget has room for as seeds."""
+    identity, cases = suite.task.inputs.identity, suite.cases
+    distinct = {identity(cases.texts[i], cases.contexts.get(i, "")): i for i in suite.planned}
+    chosen = shuffled(distinct.values(), Random(plan.seed))[: ceil(plan.budget / SEED_SHARE)]
+    return [cases[index] for index in chosen]
+
+
+def _as_answered(answers: Sequence[tuple[Case, str]], task: Task, kind: type[Seed]) -> list[Seed]:
+    """Seeds that are labelled with the system's own answers, less those that could be no golden."""
+    seeds = []
+    for case, output in answers:
+        with suppress(InputError):
+            seeds.append(kind.of_answer(case, task.outputs.as_golden(case, output)))
+    return seeds
+
+
+def _shared_origin(language: str, has_labels: bool) -> Origin:
+    """What every record says of the run, where that is not the usual."""
+    shared: dict[str, object] = {}
+    if language != "en":
+        shared["language"] = language
+    if not has_labels:
+        shared["self_labelled"] = True
+    return shared
+
+
+class _VariantFile:
+    def __init__(self, path: Path, task: Task, shared: Origin) -> None:
+        self.path = path
+        self._task = task
+        self._shared = shared
+        self._records: dict[tuple[str, str | None], str] = {}
+        """By id and weakness, which later evidence may rename."""
+
+    def save(self, trials: Sequence[VariantTrial]) -> int:
+        """How many variants it now holds. With none, the file is left as it is."""
+        found = weaknesses.found(trials)
+        names = {trial.variant.id: own.name for own in found for trial in own.failures}
+        records = [self._record(own, names.get(own.variant.id)) for own in trials if own.kept]
+        if records:
+            container = self._task.outputs.container(records[0])
+            disk.write(self.path, container.head + "".join(records) + container.tail)
+        return len(records)
+
+    def _record(self, trial: VariantTrial, weakness: str | None) -> str:
+        key = trial.variant.id, weakness
+        if key not in self._records:
+            self._records[key] = trial.record(weakness, self._shared)
+        return self._records[key]
+
+
 def _run(
-    search: VariantSearch, seeds: Sequence[Seed], task: Task, output: Path, progress: Progress
+    rounds: Iterator[None], search: VariantSearch, file: _VariantFile, progress: Progress
 ) -> None:
+    kept = 0
     try:
-        for _ in search.rounds(list(map(Variant.of, seeds))):
-            _save(search.trials, task, output)
+        for _ in rounds:
+            kept = file.save(search.trials)
     except BaseException:
-        if kept := sum(trial.kept for trial in search.trials):
-            _save(search.trials, task, output)
-            progress.note(f"Kept the {counted(kept, 'variant')} so far in {disk.shown(output)}.")
+        if kept := file.save(search.trials):
+            progress.note(f"Kept the {counted(kept, 'variant')} so far in {disk.shown(file.path)}.")
         raise
-    if not any(trial.kept for trial in search.trials):
-        disk.write(output, "")
+    if not kept:
+        disk.write(file.path, "")
 
 
 def _seeds(suite: OpenSuite, kind: type[Seed]) -> dict[int, Seed]:
@@ -199,9 +277,3 @@ def _is_disposable(path: Path) -> bool:
     except InputError:
         return False
     return all(origin and "review" not in origin for origin in origins)
-
-
-def _save(trials: Sequence[VariantTrial], task: Task, output: Path) -> None:
-    if records := [trial.record for trial in trials if trial.kept]:
-        container = task.outputs.container(records[0])
-        disk.write(output, container.head + "".join(records) + container.tail)

@@ -3,21 +3,25 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from goldsuite.dialtest import english
+from goldsuite.dialtest import english, pairs
+from goldsuite.dialtest.fresh import fresh_variants
+from goldsuite.dialtest.held_out import Effect, HeldOut, Side
+from goldsuite.dialtest.plan import REPEAT
 from goldsuite.dialtest.reviewed import REJECTED, Variants
 from goldsuite.dialtest.training import Reader, check_output, train_into
 from goldsuite.files import disk
 from goldsuite.formats.lookup import format_named
 from goldsuite.model.errors import InputError, counted
-from goldsuite.model.metrics import Metric
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.suites import config
-from goldsuite.tasks.nlu import compare
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.neural.recipe import WEIGHTS, TrainingRecipe, require
 from goldsuite.tasks.nlu.utterance import Utterance
+
+if TYPE_CHECKING:
+    from goldsuite.tasks.nlu.neural.network import Network
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,11 @@ class Split:
     """Variants of test seeds."""
 
 
-class Accuracies(NamedTuple):
-    cases: int
-    errors: int
-    """Cases with a wrong intent or slot."""
-    metrics: dict[str, Metric]
-
-
 @dataclass(frozen=True)
 class Retrained:
     split: Split
-    results: dict[str, tuple[Accuracies, Accuracies]]
-    """Before and after, for each test set that has cases."""
+    results: list[Effect]
+    """On each test set that has cases."""
 
 
 def _key(text: str) -> str:
@@ -81,15 +78,30 @@ def _variants(path: Path) -> list[Utterance]:
             "Give files that `goldsuite generate` wrote, and put other cases in the golden.",
             disk.shown(path),
         )
+    if any((variant.origin or {}).get("self_labelled") for variant in found):
+        raise InputError(
+            "these variants are labelled with a system's own answers, and would teach its errors",
+            "Generate from a suite that has a golden.",
+            disk.shown(path),
+        )
     rejected = _rejected(path)
     return [v for v in found if v.id not in rejected and (v.origin or {}).get("review") != REJECTED]
 
 
+def _project() -> config.Project | None:
+    try:
+        return config.find()
+    except InputError:
+        return None
+
+
+def _decisions() -> pairs.Decisions:
+    return pairs.read(project.root) if (project := _project()) else {}
+
+
 def _rejected(path: Path) -> set[str]:
     """The ids that the word pairs of the project, if there is one, rule out."""
-    try:
-        project = config.find()
-    except InputError:
+    if (project := _project()) is None:
         return set()
     variants = Variants(project, path)
     return {
@@ -124,38 +136,63 @@ def split(sources: Sources, progress: Progress = SILENT) -> Split:
     return Split(original, _distinct(added), test, _distinct(transformed))
 
 
-def accuracy(
-    predict: Callable[[Sequence[str]], list[Utterance]], cases: Sequence[Utterance]
-) -> Accuracies:
-    found = compare.compared(cases, predict([case.text for case in cases]))
-    counts = {name: int(column.sum()) for name, column in found.counts.items()}
-    errors = len(cases) - counts["frames"]
-    return Accuracies(len(cases), errors, compare.metrics(counts))
-
-
 def retrain(
-    sources: Sources, model: Path | None, output: Path, progress: Progress = SILENT
+    sources: Sources,
+    model: Path | None,
+    output: Path,
+    progress: Progress = SILENT,
+    repeat: int = REPEAT,
 ) -> Retrained:
-    """The new model is trained afresh, as `model` was. Without one, so is the model before."""
+    """Train so many seeds without the variants and with them, as `model` was trained if given.
+
+    The model that is saved has the first seed. The best would owe its place to the test set.
+    """
     require("torch", "retraining")
-    from goldsuite.tasks.nlu.neural import prediction, storage, training
+    from goldsuite.tasks.nlu.neural import prediction, training
 
     before_weights = [model / WEIGHTS] if model else []
     check_output(output / WEIGHTS, [*sources.paths, *before_weights])
     if sources.test is None:
         raise InputError("there is nothing to measure the new model on", "Add --test GOLDEN.")
     data = split(sources, progress)
-    before = (
-        storage.load(model) if model else training.train(data.original, TrainingRecipe(), progress)
-    )
-    known = before.description
-    recipe = TrainingRecipe(known.architecture, known.seed, known.epochs)
-    after = train_into(output, data.original + data.added, recipe, progress)
-    old, new = prediction.Predictor(before), prediction.Predictor(after)
-    sets = {"original": data.test, "transformed": data.transformed}
-    return Retrained(
-        data, {name: (accuracy(old, own), accuracy(new, own)) for name, own in sets.items() if own}
-    )
+    original = HeldOut("original", data.test)
+    transformed = HeldOut("transformed", data.transformed)
+    fresh = HeldOut("fresh", fresh_variants(data.test, data.original, data.added, _decisions()))
+
+    def try_out(network: "Network", side: Side) -> None:
+        predict = prediction.Predictor(network)
+        for held_out in (original, transformed, fresh):
+            held_out.record(side, predict)
+
+    first, is_reproducible = _first_before(model, data.original, progress)
+    known = first.description
+    try_out(first, "before")
+    for number in range(repeat):
+        recipe = TrainingRecipe(known.architecture, known.seed + number, known.epochs)
+        if number and is_reproducible:
+            try_out(training.train(data.original, recipe, progress), "before")
+        if number:
+            try_out(training.train(data.original + data.added, recipe, progress), "after")
+        else:
+            try_out(train_into(output, data.original + data.added, recipe, progress), "after")
+    # A variant of a case that is wrong already would only count that error again.
+    effects = [original.effect(), transformed.effect(), fresh.effect(original.always_right())]
+    return Retrained(data, [effect for effect in effects if effect])
+
+
+def _first_before(
+    model: Path | None, original: Sequence[Utterance], progress: Progress
+) -> tuple["Network", bool]:
+    """The model before, and whether training on the golden gives others like it."""
+    from goldsuite.tasks.nlu.neural import storage, training
+
+    if model is None:
+        return training.train(original, TrainingRecipe(), progress), True
+    network = storage.load(model)
+    if training.vocabulary(original) == network.description.words:
+        return network, True
+    progress.note(f"{disk.shown(model)} was trained on other data, so it is the only run before.")
+    return network, False
 
 
 def export(sources: Sources, format_name: str, output: Path, progress: Progress = SILENT) -> int:

@@ -71,7 +71,9 @@ def test_the_report_groups_failures(guided):
     for heading in ("Failures by operator", "Failures by intent", "Failures by edit", "from: "):
         assert heading in report
     assert "play → " in report
-    assert re.search(r"typo: play: intent +\d+ seeds, rate 100% \((\d+) of \1; \d+%–100%", report)
+    assert re.search(r"a misspelt word +\d+ seeds, rate \d+% \(\d+ of \d+; \d+%–\d+%", report)
+    assert re.search(r"typo: .*play \(\d+\)", report)
+    assert "rate 0%" not in report
 
 
 def test_the_same_seed_gives_the_same_bytes(guided, folder):
@@ -82,15 +84,14 @@ def test_the_same_seed_gives_the_same_bytes(guided, folder):
     assert folder.read("out.jsonl") != guided[0].read("out.jsonl")
 
 
-def test_guidance_breaks_more_seeds_and_then_leaves_an_established_weakness(folder):
+def test_guidance_breaks_more_seeds_than_chance_would(folder):
     # With two keywords the bot is sure, and survives the loss of one.
     sturdy = [wording(f"book table {n}", "BookTable") for n in range(85)]
     project(folder, wordings=sturdy + [wording(f"play {n}") for n in range(15)])
     generate(folder, "--operators", "typo", "--depth", 1, "--budget", 300)
     failed = [r["origin"] for r in records(folder, "out.jsonl") if r["origin"]["failed"]]
-    assert {origin["weakness"] for origin in failed} == {"typo: play: intent"}
+    assert {origin["weakness"] for origin in failed} == {"a misspelt word"}
     assert len({origin["seed"] for origin in failed}) >= 10
-    assert len(failed) <= 30
     assert max(Counter(text.split()[-1] for text in records(folder, "sent.jsonl")).values()) <= 11
 
 
@@ -205,3 +206,32 @@ def test_a_variant_has_its_seeds_context_and_no_slot_that_lacks_a_span(folder):
         (text, own) for text in ("YES", "Yes") for own in "ab"
     ]
     assert not any("slots" in record for record in made)
+
+
+@pytest.mark.parametrize("settings", ["", 'mode = "snapshot"\ngolden = "unborn.jsonl"'])
+def test_with_no_golden_a_variant_fails_if_its_answer_differs_from_its_seeds(folder, settings):
+    project(folder)
+    texts = [own.text for own in requests()]
+    folder.write("traffic.txt", "".join(f"{text}\n" for text in [*texts, "spin jazz", *texts]))
+    table = folder.read("goldsuite.toml").replace('golden = "golden.jsonl"', settings)
+    folder.write("goldsuite.toml", table + 'corpus = "traffic.txt"\n')
+    assert "There is no golden" in generate(folder, "--budget", 240).out
+    bot = {}
+    exec(BOT, bot)
+
+    def said(text):
+        answer = bot["answer"](text)
+        return answer["intent"], [text[s["start"] : s["end"]] for s in answer["slots"]]
+
+    made = records(folder, "out.jsonl")
+    differs = [said(r["text"]) != said(r["origin"]["seed_text"]) for r in made]
+    assert [r["origin"]["failed"] for r in made] == differs
+    assert set(differs) == {True, False}
+    assert all(r["intent"] == said(r["origin"]["seed_text"])[0] for r in made)
+    sent = records(folder, "sent.jsonl")
+    assert len(sent) == len(set(sent)) == 240
+    assert "no golden" in folder.run("gate", code=2).err
+    refused = folder.run(
+        "retrain", "golden.jsonl", "out.jsonl", "--to", "jsonl", "--output", "x", code=2
+    )
+    assert "own answers" in refused.err

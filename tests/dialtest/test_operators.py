@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldsuite import plugins
-from goldsuite.dialtest import pivots
+from goldsuite.dialtest import english, pivots
 from goldsuite.dialtest.operator import operator_named
 from goldsuite.dialtest.plan import Models
 from goldsuite.dialtest.rewrites import Wording
@@ -127,6 +127,33 @@ def test_the_guard_keeps_only_synonyms_of_the_sense_in_use():
     plain, guarded = texts("synonym", source, on=False), texts("synonym", source)
     assert "find me a movie named heat" in guarded
     assert {"feel me a movie called heat", "find me a movie phoned heat"} <= plain - guarded
+
+
+@pytest.mark.parametrize("text", ["tell david where i am", "i keep deleting my contacts"])
+def test_a_verb_gives_way_only_to_one_from_the_thesaurus(text):
+    assert not texts("synonym", wording(text))
+
+
+def test_even_without_the_guard_no_name_or_content_word_is_inserted():
+    source = wording("tell where i am")
+    found = islice(operator("insert", on=False).rewrites(source, Random(1)), 10)
+    added = {word for rewrite in found for word in rewrite.edits[0][1].split()}
+    assert added and added <= english.FUNCTION_WORDS | english.SOFTENERS
+
+
+def test_gaps_are_filled_alike_in_a_batch_and_alone():
+    operator("insert")
+    model = language.masked_model(Models.masked)
+    gaps = [("play", "music"), ("", "book a table for two in the old town"), ("thank", "")]
+    model.prepare(gaps)
+    for before, after in gaps:
+        # Spaces make another key, and the same text.
+        alone = model.fillers(f"{before} ", after)
+        together = model.fillers(before, after)
+        best = sorted(alone, key=alone.get)[-5:]
+        assert [together[word] for word in best] == pytest.approx(
+            [alone[w] for w in best], rel=1e-3
+        )
 
 
 def test_inserted_words_are_whole_and_one_to_three():

@@ -1,10 +1,14 @@
 import json
+import re
 
 import pytest
 
+from goldsuite.dialtest.fresh import fresh_variants
+from goldsuite.dialtest.held_out import HeldOut
 from goldsuite.dialtest.reviewed import REJECTED
 from goldsuite.dialtest.training import Reader
 from goldsuite.model.errors import InputError
+from goldsuite.tasks.nlu.utterance import Utterance
 from goldsuite.workflows.retrain import Sources, split
 from tests.support.dialtest import golden, project, requests
 
@@ -87,10 +91,48 @@ def test_retraining_mends_errors_on_the_transformed_test_set(folder):
     folder.run("train", "train.jsonl", "--output", "first", "--epochs", 15)
     files = ("train.jsonl", "train-variants.jsonl", "test-variants.jsonl")
     ran = folder.run(
-        "retrain", *files, "--test", "test.jsonl", "--model", "first", "--output", "better"
+        "retrain",
+        *files,
+        "--test",
+        "test.jsonl",
+        "--model",
+        "first",
+        "--output",
+        "better",
+        "--repeat",
+        3,
     )
     rows = [line.split() for line in ran.out.split("\n") if line.startswith(("orig", "transf"))]
-    errors = {(row[0], row[1]): int(row[-1]) for row in rows}
+    errors = {(row[0], row[1]): float(row[-1]) for row in rows}
     assert errors["transformed", "after"] < errors["transformed", "before"] / 2
     assert errors["original", "after"] <= errors["original", "before"]
+    assert re.search(r"On the fresh test set .* may be luck: better\.", ran.out)
+    assert not re.search(r"On the original test set .*: worse\.", ran.out)
     assert (folder / "better" / "weights.safetensors").is_file()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        ((20, 24, 22), (10, 12, 11), "better"),
+        ((20, 24, 22), (19, 23, 21), "no clear change"),
+        ((20, 24, 22), (30, 34, 29), "worse"),
+        ((20,), (10,), "no clear change"),
+    ],
+)
+def test_only_a_change_beyond_the_gates_noise_counts(before, after, verdict):
+    held_out = HeldOut("test", [Utterance(text=str(n), intent="a") for n in range(50)])
+    for side, errors in (("before", before), ("after", after)):
+        for wrong in errors:
+            answers = [Utterance(text=str(n), intent="ab"[n < wrong]) for n in range(50)]
+            held_out.record(side, lambda _, answers=answers: answers)
+    assert held_out.effect().verdict == verdict
+    assert held_out.always_right() == set(range(max(*before, *after), 50))
+
+
+def test_fresh_variants_are_of_held_out_cases_and_were_not_trained_on():
+    held_out = [Utterance(text="play jazz", intent="play")]
+    added = [Utterance(text="play jazz please", intent="play", origin={"operators": ["filler"]})]
+    texts = {own.text for own in fresh_variants(held_out, [], added, {("", "hey"): False})}
+    assert "play jazz thanks" in texts
+    assert not texts & {"play jazz please", "hey play jazz", "paly jazz"}

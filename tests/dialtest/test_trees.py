@@ -133,10 +133,10 @@ def test_variants_are_in_the_goldens_format_and_go_through_review_to_a_gate(demo
     assert failed
     assert all(scored[place]["penalty"] for place in failed)
 
-    review.mark(failed[:1], "accepted")
+    review.mark([review.indices.index(failed[0])], "accepted")
     demo.run("promote", output, "kept")
-    assert re.search(r'(tags = |TAGS=").*case-upper-case-', demo.read(suites["kept"]))
-    demo.run("gate", "--suite", "kept", code=1)
+    assert re.search(r'(tags = |TAGS=").*change-of-case', demo.read(suites["kept"]))
+    assert "Excused 1 known failure" in demo.run("gate", "--suite", "kept").out
 
 
 MERGING = """

@@ -99,7 +99,7 @@ def generate(
         ),
     )
     project = config.find()
-    (opened,) = open_suites(project, [project.one(suite).name], Selection(tags or ()))
+    (opened,) = open_suites(project, [project.one(suite).name], Selection(tags or ()), bare=True)
     result = generate(opened, wanted, output, terminal.Bars())
     used = {name for trial in result.trials for name in trial.variant.operators}
     for idle in (name for name in result.operators if name not in used):

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.command import Command
+from goldsuite.dialtest.plan import REPEAT
 from goldsuite.model.errors import InputError, counted
 
 _GENERATED = "From generate. Variants of the --test cases become the transformed test set."
@@ -30,6 +31,9 @@ def retrain(
         str | None,
         Option("--to", metavar="FORMAT", help="Do not train: export the data in this format."),
     ] = None,
+    repeat: Annotated[
+        int, Option("--repeat", metavar="N", min=1, help="Seeds to train, before and after.")
+    ] = REPEAT,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
 ) -> None:
@@ -46,9 +50,7 @@ def retrain(
         written = export(sources, to, output, terminal.Bars())
         terminal.say(f"Wrote {counted(written, 'utterance')} to {output}.")
         return
-    result = retrain(sources, model, output, terminal.Bars())
-    if not result.split.transformed:
-        terminal.warn("no variant has a seed in the test set, so there is no transformed test set")
+    result = retrain(sources, model, output, terminal.Bars(), repeat)
     terminal.write([dialtest.retraining(result, Style(colour=terminal.has_colour(sys.stdout)))])
 
 

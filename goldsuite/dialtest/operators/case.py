@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from random import Random
 
+from goldsuite.dialtest import causes
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 
 
 class LetterCase(Operator):
+    cause = causes.CAPITALS
+
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
         words = source.free_words()
         found = [source.replaced(*w.span(), w[0].upper()) for w in words]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from goldsuite.dialtest import english
+from goldsuite.dialtest import causes, english
 from goldsuite.dialtest.languages import LANGUAGES
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
@@ -14,6 +14,7 @@ _OF_A_REQUEST = ("if you can", "if possible")
 
 class Filler(Operator):
     languages = tuple(code for code, language in LANGUAGES.items() if language.openings)
+    cause = causes.IDLE_WORD
 
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
         language = self.language
@@ -34,6 +35,9 @@ class Filler(Operator):
             else:
                 set_off = f"，{words}" if gap == source.end else f"{words}，"
                 yield source.replaced(gap, gap, set_off, ("", words))
+
+    def aspect(self, source: Wording, rewrite: Wording) -> str:
+        return causes.place_in(source.text, rewrite.text)
 
     def kind(self, rewrite: Wording) -> str:
         words = super().kind(rewrite)

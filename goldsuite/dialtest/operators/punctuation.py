@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from random import Random
 
+from goldsuite.dialtest import causes
 from goldsuite.dialtest.languages import LANGUAGES
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
@@ -18,6 +19,7 @@ def _bare(word: str) -> str:
 
 class Punctuation(Operator):
     languages = tuple(LANGUAGES)
+    cause = causes.PUNCTUATION
 
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
         text = source.text
@@ -31,6 +33,9 @@ class Punctuation(Operator):
         for start, end, mark in shuffled(edits, random):
             if source.is_free(start, end):
                 yield source.replaced(start, end, mark)
+
+    def aspect(self, source: Wording, rewrite: Wording) -> str:
+        return "inside a word" if self.kind(rewrite) == "no apostrophe" else "after a word"
 
     def kind(self, rewrite: Wording) -> str:
         ((old, new),) = rewrite.edits

@@ -1,20 +1,20 @@
-"""A word outside the slots gives way to a synonym: from a thesaurus, WordNet or its context."""
+"""A word outside the slots gives way to a synonym: from a thesaurus, or from WordNet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
-from goldsuite.dialtest import english, thesaurus
+from goldsuite.dialtest import causes, english, thesaurus
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.tasks.nlu.neural.recipe import require
 
-_LIKELY = 1.5e-4
-"""The least for how usual the sense is, times how well the synonym fits in the word's place."""
-_IN_CONTEXT = 0.05
-"""The least chance for a word that the masked model proposes, and WordNet only relates."""
+_USUAL = 0.25
+"""The least share of each word's use that the sense which they share must have."""
+_FIT = 1e-3
+"""The least chance of the synonym in the word's place."""
 _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _ARTICLE = re.compile(r"\b(an?) +$", re.IGNORECASE)
 
@@ -52,6 +52,19 @@ def _synonyms(word: str, previous: str) -> dict[str, float]:
     return found
 
 
+def _content_words(source: Wording) -> list[re.Match[str]]:
+    words = (word for word in source.free_words() if word[0].isalpha())
+    return [word for word in words if word[0].lower() not in english.FUNCTION_WORDS]
+
+
+def _previous(source: Wording, word: re.Match[str]) -> str:
+    return ["", *english.words(source.text[: word.start()])][-1]
+
+
+def _gap(source: Wording, word: re.Match[str]) -> tuple[str, str]:
+    return source.text[: word.start()], source.text[word.end() :]
+
+
 def _swapped(source: Wording, start: int, end: int, synonym: str) -> Wording:
     old = source.text[start:end]
     new = english.cased_like(old, synonym)
@@ -64,6 +77,7 @@ def _swapped(source: Wording, start: int, end: int, synonym: str) -> Wording:
 
 class Synonym(Operator):
     languages = ("en",)
+    cause = causes.REWORDING
 
     def load(self) -> None:
         require("generate", "the synonym operator")
@@ -75,38 +89,50 @@ class Synonym(Operator):
 
             self._masked = language.masked_model(self.models.masked)
 
+    def prepare(self, sources: Sequence[Wording]) -> None:
+        if self.guard.on:
+            words = ((own, word) for own in dict.fromkeys(sources) for word in _content_words(own))
+            self._masked.prepare(
+                _gap(own, word) for own, word in words if self._candidates(own, word)
+            )
+
     def rewrites(self, source: Wording, random: Random) -> Iterator[Wording]:
         known = [found for found in thesaurus.synonyms(source.text) if source.is_free(*found[:2])]
         for start, end, synonym in shuffled(known, random):
             rewrite = _swapped(source, start, end, synonym)
             yield replace(rewrite, vouched=rewrite.edits)
-        for word in shuffled(source.free_words(), random):
-            if word[0].isalpha() and word[0].lower() not in english.FUNCTION_WORDS:
-                yield from self._for_word(source, word, random)
+        for word in shuffled(_content_words(source), random):
+            yield from self._for_word(source, word, random)
 
     def _for_word(self, source: Wording, word: re.Match[str], random: Random) -> Iterator[Wording]:
-        before = source.text[: word.start()]
-        previous = ["", *english.words(before)][-1]
-        listed = _synonyms(word[0].lower(), previous)
-        fitting = self._fitting(source, word, listed) if self.guard.on else []
-        for synonym in shuffled(dict.fromkeys([*listed, *fitting]), random):
+        fitting = self._fitting(source, word) if self.guard.on else []
+        for synonym in shuffled(_synonyms(word[0].lower(), _previous(source, word)), random):
             rewrite = _swapped(source, *word.span(), synonym)
             if synonym in fitting or self.guard.trusts(rewrite):
                 yield rewrite
 
-    def _fitting(self, source: Wording, word: re.Match[str], listed: dict[str, float]) -> list[str]:
-        """What the masked model would put there, and WordNet has as the same or nearly."""
+    def _fitting(self, source: Wording, word: re.Match[str]) -> list[str]:
+        """Those that the masked model too would put there."""
+        if not (candidates := self._candidates(source, word)):
+            return []
+        chances = self._masked.fillers(*_gap(source, word))
+        return [other for other in candidates if chances.get(other, 0) >= _FIT]
+
+    def _candidates(self, source: Wording, word: re.Match[str]) -> list[str]:
+        """Those that pass the checks that need no model. Most words have none.
+
+        A verb's synonym seldom takes the same objects: `tell me` is not `say me`.
+        """
         from goldsuite.dialtest import wordnet
 
-        own = word[0].lower()
-        if wordnet.is_vague(own):
+        own, previous = word[0].lower(), _previous(source, word)
+        if _part_of_speech(own, previous) == wordnet.VERB:
             return []
-        chances = self._masked.fillers(source.text[: word.start()], source.text[word.end() :])
+        usual = (other for other, share in _synonyms(own, previous).items() if share >= _USUAL)
         return [
             other
-            for other, chance in chances.items()
-            if listed.get(other, 0) * chance >= _LIKELY
-            or (chance >= _IN_CONTEXT and wordnet.are_close(own, other))
+            for other in usual
+            if not self.guard.objection(source, _swapped(source, *word.span(), other))
         ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from goldsuite.dialtest import causes
 from goldsuite.dialtest.languages import LANGUAGES
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
@@ -15,6 +16,7 @@ _STURDY = 6
 
 class Typo(Operator):
     languages = tuple(LANGUAGES)
+    cause = causes.MISSPELLING
 
     def _slips(self, word: str) -> Iterator[str]:
         """Letters doubled, swapped, dropped or missed. People seldom get the first one wrong."""

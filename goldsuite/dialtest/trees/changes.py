@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from random import Random
 
+from goldsuite.dialtest import causes
 from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.dialtest.trees.analysis import NO_MARK, AnalysedSentence, Analysis, Mark, Word
@@ -64,6 +65,8 @@ def _stands_alone(tree: AnalysedSentence, index: int) -> bool:
 class Swap(TreeOperator):
     """A word gives way to another that has the same role elsewhere in the golden."""
 
+    cause = causes.OTHER_WORD
+
     def load(self) -> None:
         self._words: defaultdict[Hashable, dict[Word, None]] = defaultdict(dict)
         for analysis in self.golden():
@@ -107,6 +110,8 @@ class Swap(TreeOperator):
 class TreeLetterCase(TreeOperator):
     """The first capital put on or taken off, or words in capitals. Names stay as they are."""
 
+    cause = causes.CAPITALS
+
     def changes(self, source: Analysis, random: Random) -> Iterator[Analysis]:
         tree = source.tree
         words = {i: tree.word(i) for i in source.plain_words() if not _is_name(tree, i)}
@@ -129,6 +134,8 @@ class TreeLetterCase(TreeOperator):
 
 class TreePunctuation(TreeOperator):
     """Another of the closing marks that the golden has most often, or none."""
+
+    cause = causes.PUNCTUATION
 
     def load(self) -> None:
         trees = [analysis.tree for analysis in self.golden()]

@@ -1,6 +1,6 @@
 """Pretrained models of language: what fits in a gap, what follows from what, and translation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -14,36 +14,69 @@ _LIKELIEST, _NEGLIGIBLE = 500, 1e-4
 _CONTEXT = 200
 """Characters on each side of a gap."""
 _TRANSLATED_AT_ONCE = 16
+_FILLED_AT_ONCE = 16
+_REMEMBERED = 1 << 15
+
+Gap = tuple[str, str]
+"""The texts before and after it."""
 
 
 class MaskedModel:
     def __init__(self, name: str) -> None:
         self._tokenizer, self._model = hub.load(name, "MaskedLM")
-        self._row = 0
+        self._places = torch.zeros(0, dtype=torch.long)
+        """Of the gap, in each text of the batch."""
         # Scoring the vocabulary at every position, and not at the gap alone, doubles the time.
         self._model.get_output_embeddings().register_forward_pre_hook(
-            lambda _, inputs: inputs[0][:, self._row : self._row + 1]
+            lambda _, inputs: self._at_gaps(inputs[0])
         )
         self._whole_word = cache(self._read_piece)
-        self.fillers = lru_cache(maxsize=1 << 15)(self._fillers)
+        self._filled: dict[Gap, dict[str, float]] = {}
 
-    def _fillers(self, before: str, after: str) -> dict[str, float]:
+    def fillers(self, before: str, after: str) -> dict[str, float]:
         """The likeliest whole words, in lower case, for the gap between two texts."""
-        tokenizer, mask = self._tokenizer, self._tokenizer.mask_token
+        self.prepare([(before, after)])
+        return self._filled[before, after]
+
+    def prepare(self, gaps: Iterable[Gap]) -> None:
+        """Work out `fillers` for many gaps at once, which is far cheaper than one by one."""
+        if len(self._filled) > _REMEMBERED:
+            self._filled.clear()
+        fresh = [gap for gap in dict.fromkeys(gaps) if gap not in self._filled]
+        pieces = {gap: self._tokenizer.encode(self._quoted(*gap)) for gap in fresh}
+        fresh.sort(key=lambda gap: len(pieces[gap]))  # Padding costs as much as words do.
+        for start in range(0, len(fresh), _FILLED_AT_ONCE):
+            batch = fresh[start : start + _FILLED_AT_ONCE]
+            rows = self._chances([pieces[gap] for gap in batch])
+            for gap, chances in zip(batch, rows, strict=True):
+                self._filled[gap] = self._words(chances, opening=not gap[0].strip())
+
+    def _quoted(self, before: str, after: str) -> str:
+        """As a quotation it draws what people say, where bare text draws what web pages do."""
+        mask = self._tokenizer.mask_token
         left, right = (side.replace(mask, " ") for side in (before[-_CONTEXT:], after[:_CONTEXT]))
-        # As a quotation it draws what people say, where bare text draws what web pages do.
         said = " ".join([*left.split(), mask, *right.split()]).rstrip(" .")
-        encoded = tokenizer(f'"{said}," I said.', return_tensors="pt").to(self._model.device)
-        self._row = encoded["input_ids"][0].tolist().index(tokenizer.mask_token_id)
-        logits: Tensor = self._model(**encoded).logits[0]
-        chances, numbers = (
-            logits[min(self._row, len(logits) - 1)]
-            .softmax(0)
-            .topk(min(_LIKELIEST, logits.shape[1]))
-        )
+        return f'"{said}," I said.'
+
+    def _chances(self, texts: Sequence[list[int]]) -> Tensor:
+        """For each text, those of every piece at its gap."""
+        tokenizer, device = self._tokenizer, self._model.device
+        padded = tokenizer.pad({"input_ids": texts}, padding_side="right", return_tensors="pt")
+        places = [text.index(tokenizer.mask_token_id) for text in texts]
+        self._places = torch.tensor(places, device=device)
+        logits: Tensor = self._model(**padded.to(device)).logits
+        return self._at_gaps(logits)[:, 0].softmax(1)
+
+    def _at_gaps(self, states: Tensor) -> Tensor:
+        if states.shape[1] == 1:
+            return states
+        return states.take_along_dim(self._places[:, None, None], dim=1)
+
+    def _words(self, chances: Tensor, opening: bool) -> dict[str, float]:
+        likeliest, numbers = chances.topk(min(_LIKELIEST, len(chances)))
         found: dict[str, float] = {}
-        for chance, number in zip(chances.tolist(), numbers.tolist(), strict=True):
-            if chance >= _NEGLIGIBLE and (word := self._whole_word(number, not left.strip())):
+        for chance, number in zip(likeliest.tolist(), numbers.tolist(), strict=True):
+            if chance >= _NEGLIGIBLE and (word := self._whole_word(number, opening)):
                 found[word] = found.get(word, 0) + chance
         return found
 

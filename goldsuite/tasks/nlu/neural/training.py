@@ -61,14 +61,18 @@ def train(
     return network.eval()
 
 
+def vocabulary(utterances: Sequence[Utterance]) -> list[str]:
+    """The words that a model trained on them knows."""
+    return sorted({folded(token) for utterance in utterances for token in _tokens(utterance)[1]})
+
+
 def _describe(utterances: Sequence[Utterance], recipe: TrainingRecipe) -> Description:
-    words = (folded(token) for utterance in utterances for token in _tokens(utterance)[1])
     labels = {tagging.label_of(slot) for utterance in utterances for slot in utterance.spans()}
     return Description(
         architecture=recipe.architecture,
         seed=recipe.seed,
         epochs=recipe.epochs or max(_EPOCHS, ceil(_FEWEST_STEPS / ceil(len(utterances) / _BATCH))),
-        words=sorted(set(words)),
+        words=vocabulary(utterances),
         intents=sorted({u.intent for u in utterances if u.intent is not None}),
         labels=sorted(labels, key=repr),
     )
