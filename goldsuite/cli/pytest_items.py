@@ -114,6 +114,8 @@ class SuiteTests(pytest.Collector):
         for waived in verdict.score.waivers:
             if waived.case == id and waived.state == "applied":
                 pytest.xfail(printable(waived.reason))
+        if id in verdict.proofs.result.excused:
+            pytest.xfail("a known failure")
 
 
 class SuiteTest(pytest.Item):

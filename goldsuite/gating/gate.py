@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from goldsuite.analysis import coverage
-from goldsuite.gating import readiness, result, sides, trial, vanished
+from goldsuite.gating import known, readiness, result, sides, trial, vanished
 from goldsuite.gating.changes import Since, with_sentences
 from goldsuite.gating.past import Past
 from goldsuite.gating.removed import Departed, Retried
@@ -20,6 +20,8 @@ from goldsuite.runner.versions import Recorded
 from goldsuite.scoring.suites import OpenSuite, narrowed, open_suites
 from goldsuite.store.versions import Version
 from goldsuite.suites.config import Project
+from goldsuite.suites.known import KnownFailure
+from goldsuite.suites.known import read as read_known
 from goldsuite.suites.selection import ALL, Selection
 
 
@@ -30,6 +32,7 @@ class _Hearing:
     suite: OpenSuite
     baseline: Version | Revision | None
     uncovered: list[Breach]
+    known_failures: dict[int, KnownFailure]
     since: Since | None = None
     departed: Departed = field(default_factory=Departed)
 
@@ -80,7 +83,8 @@ def gate(
 
 def _hearing(suite: OpenSuite, baseline: str | None) -> _Hearing:
     uncovered = list(coverage.breaches(suite))
-    return _Hearing(suite, sides.baseline_of(suite, baseline), uncovered)
+    failures = known.by_place(suite, read_known(suite.project.root))
+    return _Hearing(suite, sides.baseline_of(suite, baseline), uncovered, failures)
 
 
 def _look_back(
@@ -149,8 +153,10 @@ def _verdict(hearing: _Hearing, old: dict[str, Recorded], new: dict[str, Recorde
         score = replace(score, waivers=retried.waivers(score, diff.tests.removed))
         of_tests = retried.proof(diff, score.waived)
         removed = retried.diffs
-    of_trial = trial.proof(suite, score, diff)
-    of_result = result.proof(settings, score, diff, _latency(suite, judged))
+    excuses = known.Excuses(hearing.known_failures, score, diff)
+    of_trial = trial.proof(suite, score, diff, excuses.excused)
+    of_result = result.proof(settings, score, diff, _latency(suite, judged), excuses.excused)
+    of_result = excuses.added_to(of_result)
     of_result = replace(of_result, breaches=[*of_result.breaches, *hearing.uncovered])
     proofs = Proofs(of_sides, of_trial, of_result, of_tests)
     compared = result.compared(diff) if diff else len(score.cases)

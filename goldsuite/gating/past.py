@@ -19,7 +19,7 @@ from goldsuite.scoring.suites import OpenSuite, open_suite
 from goldsuite.store import manifest
 from goldsuite.store.manifest import Provenance, StoredSuite
 from goldsuite.store.versions import Version
-from goldsuite.suites import config
+from goldsuite.suites import config, known
 
 Tables = dict[str, dict[str, Any]]
 """The `[suites.NAME]` tables of a `goldsuite.toml`."""
@@ -84,6 +84,13 @@ class Past:
                 found = SettingsFile(Source(Path(config.FILE_NAME), content=content)).data
                 self._tables[commit] = _tables_in(found.get("suites"))
         return self._tables[commit]
+
+    def known_failures(self, commit: str) -> list[known.KnownFailure]:
+        """None of them where the commit has no such file that can be read."""
+        with suppress(InputError):
+            content = self._git.content(commit, self._in_git(known.FILE_NAME))
+            return known.listed_in(Source(Path(known.FILE_NAME), content=content))
+        return []
 
     def gone(self, commit: str) -> list[str]:
         """The commit's tables that today's settings have under no name."""

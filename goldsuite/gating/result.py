@@ -1,6 +1,6 @@
 """The fourth proof: the result is no worse than the suite's mode and limits allow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -15,14 +15,20 @@ from goldsuite.suites.settings import GateSettings, Limits, SuiteSettings
 
 
 def proof(
-    settings: SuiteSettings, score: SuiteScore, diff: SuiteDiff | None, latency: float | None
+    settings: SuiteSettings,
+    score: SuiteScore,
+    diff: SuiteDiff | None,
+    latency: float | None,
+    known: Collection[str] = (),
 ) -> Proof:
-    """`latency` is the version's 95th percentile, in seconds.
+    """`latency` is the version's 95th percentile, in seconds. `known` failures are excused from
+    the mode's check, and from no limit.
 
     Raises `InputError` if too few cases can be compared for the limits to mean anything.
     """
     waived = score.waived
-    breaches = list(_by_mode(settings.mode, [c for c in score.cases if c.id not in waived]))
+    excused = waived.union(known)
+    breaches = list(_by_mode(settings.mode, [c for c in score.cases if c.id not in excused]))
     if diff is None:
         cases = counted(len(score.cases), "case")
         notes = [f"Compared {cases} with the golden, and none with a baseline"]

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from goldsuite.files.disk import shown
+from goldsuite.gating import known
 from goldsuite.gating.past import Earlier, Past
 from goldsuite.model.errors import some
 from goldsuite.model.names import is_name
 from goldsuite.scoring.suites import OpenSuite
+from goldsuite.suites.known import read as read_known
 
 
 def sentences(suite: OpenSuite, earlier: Earlier, past: Past) -> Iterator[str]:
@@ -26,6 +28,8 @@ def sentences(suite: OpenSuite, earlier: Earlier, past: Past) -> Iterator[str]:
     then = past.tables(earlier.commit)[earlier.table]
     yield from _of_keys(_flat(then), _flat(suite.table), earlier.name)
     yield from _of_waivers(_waivers(then), _waivers(suite.table))
+    failures = past.known_failures(earlier.commit), read_known(suite.project.root)
+    yield from known.sentences(suite, *failures)
     yield from _of_files(suite, earlier.name, earlier.commit, past)
 
 

@@ -1,6 +1,6 @@
 """The third proof: every case was really tried."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from goldsuite.model.case_scores import CaseScore, why_absent
 from goldsuite.model.cases import Status
@@ -36,11 +36,14 @@ def check_tested(score: SuiteScore) -> None:
             )
 
 
-def proof(suite: OpenSuite, score: SuiteScore, diff: SuiteDiff | None) -> Proof:
-    """No rule can make a missing answer acceptable here; only a waiver can."""
+def proof(
+    suite: OpenSuite, score: SuiteScore, diff: SuiteDiff | None, known: Collection[str] = ()
+) -> Proof:
+    """No rule can make a missing answer acceptable here: only a waiver, or its being `known`."""
     settings = suite.settings
     waived = score.waived
-    failed = [case for case in score.cases if case.failure_rate and case.id not in waived]
+    excused = waived.union(known)
+    failed = [case for case in score.cases if case.failure_rate and case.id not in excused]
     breaches: list[Breach] = []
     if settings.mode != "evaluation":
         breaches += blame([case.id for case in failed], "with no output")

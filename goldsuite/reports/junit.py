@@ -64,7 +64,7 @@ def _diff(diff: SuiteDiff) -> etree._Element:
 
 def _verdict(verdict: SuiteVerdict) -> etree._Element:
     failures = {id: breach.reason for breach in verdict.breaches for id in breach.cases}
-    suite = _suite(verdict.score, verdict.score.cases, failures)
+    suite = _suite(verdict.score, verdict.score.cases, failures, verdict.proofs.result.excused)
     gate = etree.SubElement(suite, "testcase", classname=printable(verdict.name), name="gate")
     if not verdict.passed:
         _outcome(gate, "failure", "; ".join(verdict.reasons))
@@ -75,11 +75,15 @@ def _verdict(verdict: SuiteVerdict) -> etree._Element:
 
 
 def _suite(
-    score: SuiteScore, cases: Sequence[CaseScore], failures: Mapping[str, str]
+    score: SuiteScore,
+    cases: Sequence[CaseScore],
+    failures: Mapping[str, str],
+    known: Iterable[str] = (),
 ) -> etree._Element:
     name = printable(score.name)
     suite = etree.Element("testsuite", name=name)
     waived = {entry.case: waiver(entry) for entry in score.waivers if entry.state == "applied"}
+    waived |= {id: "a known failure" for id in known if id not in failures}
     for case in cases:
         test = etree.SubElement(suite, "testcase", classname=name, name=printable(case.id))
         if not case.status.ran:

@@ -19,7 +19,7 @@ from goldsuite.model.names import check_name
 from goldsuite.model.system import System
 from goldsuite.model.task import Task
 from goldsuite.store import transaction
-from goldsuite.suites import groups
+from goldsuite.suites import groups, known
 from goldsuite.suites.selection import unmatched
 from goldsuite.suites.settings import GateSettings as GateSettings
 from goldsuite.suites.settings import SuiteSettings
@@ -134,7 +134,8 @@ class Project:
         specs = [suite.system for suite in self.suites.values() if suite.system]
         named += [name for spec in specs for name in spec.kind.inputs(spec.settings)]
         of_tasks = [path for suite in self.suites.values() for path in suite.task.inputs.files]
-        return [self.root / FILE_NAME, *map(self.path, named), *of_tasks, *versions]
+        own = [self.root / FILE_NAME, self.root / known.FILE_NAME]
+        return [*own, *map(self.path, named), *of_tasks, *versions]
 
     def path(self, setting: str) -> Path:
         """A path from the settings, which may have been typed on Windows."""
@@ -258,7 +259,8 @@ def _suite(
         is_snapshot = settings.mode == "snapshot"
         task = task.bind(snapshot=is_snapshot, has_golden=settings.golden is not None, root=root)
         task = task.bind(limited=settings.gate.metric_names)
-    if task.inputs.needs_golden and settings.golden is None:
+    is_bare = settings.corpus is not None and not task.inputs.corpus  # `generate` can use it.
+    if task.inputs.needs_golden and settings.golden is None and not is_bare:
         raise file.error(where, f"suites.{name} has no golden", 'Add `golden = "golden/FILE"`.')
     if settings.gate.min_coverage is not None and settings.inventory is None:
         cause = f"suites.{name} has `min_coverage`, but no inventory"

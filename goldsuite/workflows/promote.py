@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from goldsuite.dialtest.reviewed import Variants
-from goldsuite.goldens import corpus
+from goldsuite.goldens import corpus, ratchet
 from goldsuite.goldens.golden import GoldenFiles, commit
 from goldsuite.goldens.outputs import Outputs, refuse
 from goldsuite.goldens.patching import CaseChange, Patch
@@ -26,6 +26,7 @@ class Promoted:
     """Cases whose text the regression suite has already."""
     left: int
     """Cases that the system does not get right, or that no review has accepted."""
+    known: ratchet.Ratchet
 
 
 def promote(
@@ -54,11 +55,12 @@ def promote(
     held = set(map(squeezed, golden.cases.texts))
     there = [change for change in changes if squeezed(change.case.text) in held]
     done = set(patch.done)
-    there += (change for change in fresh if change.case.id in done)
-    patch.files += corpus.with_texts(project, suite, there)
+    added = [change for change in fresh if change.case.id in done]
+    patch.files += corpus.with_texts(project, suite, there + added)
+    known = ratchet.turned(project, golden, [] if origin in project.names() else added, progress)
     if not dry_run:
-        commit(project, patch.files)
-    return Promoted(patch, len(changes) - len(fresh), total - len(changes))
+        commit(project, [*patch.files, *known.files])
+    return Promoted(patch, len(changes) - len(fresh), total - len(changes), known)
 
 
 def _right(

@@ -281,6 +281,7 @@ class VariantReview(Review):
         verdicts = list(map(variants.verdict, range(len(variants.cases))))
         wanted = (None, REJECTED) if again else (None,)
         self.indices = [index for index, verdict in enumerate(verdicts) if verdict in wanted]
+        self.indices.sort(key=lambda index: not variants.has_failed(index))
         self.rejected_before = 0 if again else verdicts.count(REJECTED)
         super().__init__(project, [frozenset(variants.pairs(i)) or i for i in self.indices])
 

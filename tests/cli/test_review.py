@@ -13,7 +13,7 @@ import pytest
 
 from goldsuite.runner.recording import RunOptions
 from goldsuite.suites import config
-from goldsuite.workflows.review import SuiteReview
+from goldsuite.workflows.review import SuiteReview, VariantReview
 from goldsuite.workflows.run import run
 from tests.support.command import GOLDSUITE, environment
 from tests.support.goldens import Bench, lines
@@ -217,6 +217,14 @@ def test_generated_variants_are_settled_one_by_one_or_by_word_pair(folder, revie
     assert folder.read("variants.jsonl") == lines(*records)
     terminal.sees("nothing to undo", "uuuu")
     assert not (folder / "word-pairs.txt").exists()
+
+
+def test_generated_failures_are_offered_first(folder):
+    changed(folder)
+    origins = [{"seed": "1", "edits": [], "failed": failed} for failed in (False, True) * 2]
+    records = [{"text": str(n), "intent": "a", "origin": own} for n, own in enumerate(origins)]
+    path = folder.write("variants.jsonl", lines(*records))
+    assert VariantReview(config.load(folder.root), path).indices == [1, 3, 0, 2]
 
 
 def test_without_a_terminal_it_names_accept(folder):

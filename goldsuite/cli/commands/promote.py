@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from goldsuite.cli import options, terminal
 from goldsuite.cli.command import Command
+from goldsuite.model.errors import counted, some
 
 
 def promote(
@@ -34,13 +35,14 @@ def promote(
     """Copy the cases that now work into a regression suite, so that they stay working."""
     from goldsuite.cli import patches
     from goldsuite.suites import config
+    from goldsuite.suites.known import FILE_NAME
     from goldsuite.workflows.promote import promote
 
     project = config.find()
     result = promote(project, origin, target, version, dry_run, terminal.Bars())
-    patch = result.patch
+    patch, known = result.patch, result.known
     if dry_run:
-        patches.show(patch.files)
+        patches.show([*patch.files, *known.files])
     for remark in patches.grouped([(id, error.cause) for id, error in patch.refused.items()]):
         terminal.warn(f"{origin}: skipped {remark}")
     for remark in patches.grouped(patch.notes):
@@ -53,6 +55,14 @@ def promote(
         rest += f"; the corpus {'would gain' if dry_run else 'gains'} the texts that it lacked"
     say = terminal.tell if dry_run else terminal.say
     say(f"{origin}: {done if patch.done else 'nothing to promote'}{rest}")
+    record, release = ("would record", "would hold") if dry_run else ("recorded", "now holds")
+    if known.recorded:
+        say(f"{target}: {record} {counted(len(known.recorded), 'known failure')} in {FILE_NAME}")
+    if known.mended:
+        say(f"{target}: {release} {counted(len(known.mended), 'mended case')} to passing")
+    if known.unexcused:
+        cases = f"{counted(len(known.unexcused), 'case')} that it had already"
+        terminal.warn(f"{target}: its gate fails on {cases}: {some(known.unexcused)}")
 
 
 COMMAND = Command(
