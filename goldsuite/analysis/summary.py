@@ -15,9 +15,11 @@ from goldsuite.analysis.listing import ListedCase
 from goldsuite.analysis.slices import Figures, SliceRow
 from goldsuite.analysis.stages import FirstStages
 from goldsuite.analysis.states import BLAMED, STATES, UNCHANGED, CaseState
+from goldsuite.analysis.unlabelled import ChangeSummary
 from goldsuite.model.case_scores import CaseScore, Versions
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, Diff, SuiteDiff, SuiteVerdict, Verdict
+from goldsuite.model.pairwise import UnlabelledDiff
 from goldsuite.model.scores import Score, SuiteScore
 from goldsuite.model.slices import KnockOn, PartSlice
 from goldsuite.model.views import Table
@@ -35,6 +37,7 @@ __all__ = [
     "WAYS",
     "WORSE",
     "CaseState",
+    "ChangeSummary",
     "Example",
     "Facet",
     "Facets",
@@ -131,6 +134,11 @@ class Summary:
         """None for a task that has no arcs."""
         return findings.knock_on(self.diff, self.dimensions) if self.diff else None
 
+    @cached_property
+    def changed_answers(self) -> ChangeSummary | None:
+        """Of a diff in which some cases lack a golden."""
+        return ChangeSummary(self.diff, Summary) if isinstance(self.diff, UnlabelledDiff) else None
+
     def listed(self, rows: Sequence[str]) -> list[ListedCase]:
         """The cases behind some rows, in the golden's order or in the diff's."""
         among: list[Versions]
@@ -197,7 +205,8 @@ def summaries(result: Score | Diff | Verdict) -> list[Summary]:
 def check(suites: Sequence[Summary], by: Sequence[str], rows: Sequence[str]) -> None:
     """Raise for a slice or a row that none of the suites can make sense of."""
     dimensions = [suite.dimensions for suite in suites]
-    slices.check_names(dimensions, by)
+    unlabelled = (s.changed_answers.against_old for s in suites if by and s.changed_answers)
+    slices.check_names([*dimensions, *(own.dimensions for own in unlabelled if own)], by)
     listing.check(dimensions, rows, any(suite.diff for suite in suites))
 
 

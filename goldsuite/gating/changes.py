@@ -13,12 +13,15 @@ from goldsuite.model.cases import Case, Status
 from goldsuite.model.changes import SuiteChanges
 from goldsuite.model.diffs import CaseDiff, SuiteDiff
 from goldsuite.model.errors import counted, some
+from goldsuite.model.pairwise import UnlabelledDiff
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.pairing import pair_same
-from goldsuite.scoring import differ
+from goldsuite.scoring import differ, estimates
 from goldsuite.scoring.answers import Answers
+from goldsuite.scoring.changed_answers import settles
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.suites.cases import Cases
+from goldsuite.suites.decided import identities
 
 
 class Since:
@@ -58,20 +61,54 @@ class Since:
         """
         suite = self.suite
         retired = () if suite.selection else old.retired
-        before = suite.score(old)
-        diff = differ.diff(before, score or suite.score(new), retired)
+        diff: SuiteDiff
+        if self._is_pairwise or suite.cases.without_golden:
+            diff = estimates.unlabelled_diff(suite, old, new, score or suite.score(new), retired)
+        else:
+            diff = differ.diff(suite.score(old), score or suite.score(new), retired)
         tests = self._changes(old, retired)
         gains = [case for case in diff.cases if case.delta < 0 and self._is_rewritten(case)]
+        if isinstance(diff, UnlabelledDiff):
+            opened = self._left_open(diff)
+            gains = [case for case in gains if case.new.index not in opened]
         followed = self._followed(gains, old, new) if gains else set()
         cases = [structs.replace(c, accepted=True) if c.id in followed else c for c in diff.cases]
         return replace(diff, cases=cases, tests=tests)
+
+    @property
+    def _is_pairwise(self) -> bool:
+        return self.suite.settings.mode == "pairwise"
+
+    def decided_and_gone(self) -> list[int]:
+        """Of a pairwise suite's cases `outside` its corpus, those that the baseline's may have."""
+        outside, task = self.suite.cases.outside, self.suite.task
+        if not outside or self.then is self.suite:
+            return []
+        chosen = self.suite.selection.indices(outside, task)
+        if self.then is None:
+            return chosen
+        had, own = set(identities(self.then.cases, task)), identities(outside, task)
+        return [index for index in chosen if own[index] in had]
+
+    def _left_open(self, diff: UnlabelledDiff) -> set[int]:
+        """The cases whose earlier golden did not judge this change. To fill that in is no edit."""
+        if self.then is None or self.then is self.suite:
+            return set()
+        then = self.then.cases
+        return {
+            change.index
+            for change in diff.answers.order
+            if change.index in self._paired
+            and not settles(self.suite, then[self._paired[change.index]], change.old, change.new)
+        }
 
     @cached_property
     def _paired(self) -> dict[int, int]:
         """From the place of each planned case to its place then, where it had a golden."""
         assert self.then
         now, then = self.suite.cases, self.then.cases
-        found = pair_same(now.own_ids, self._identities(now), then.own_ids, self._identities(then))
+        ours, theirs = (identities(cases, self.suite.task) for cases in (now, then))
+        found = pair_same(now.own_ids, ours, then.own_ids, theirs)
         return {
             index: found[index]
             for index in self.suite.planned
@@ -84,10 +121,6 @@ class Since:
             return False
         was, now = self.then.cases[self._paired[case.new.index]], self.suite.cases[case.new.index]
         return was.right_answers != now.right_answers
-
-    def _identities(self, cases: Cases) -> list[str]:
-        identity = self.suite.task.inputs.identity
-        return [identity(text, cases.contexts.get(i, "")) for i, text in enumerate(cases.texts)]
 
     def _pairs(self) -> Iterator[tuple[Case, Case]]:
         """Each case then and now."""
@@ -105,6 +138,9 @@ class Since:
             return SuiteChanges(self._lacking(old), retired, settings=said)
         added = [suite.cases.ids[i] for i in suite.planned if i not in self._paired]
         removed = dict.fromkeys([*(then.cases.ids[index] for index in self.removed), *retired])
+        if self._is_pairwise:  # Its cases are those of the corpus, whichever of them are decided.
+            added, removed = self._lacking(old), dict.fromkeys(retired)
+            said += self._of_corpus(then)
         rewritten = []
         widened = []
         retagged = []
@@ -125,6 +161,12 @@ class Since:
             goldens = counted(len(rest), "golden")
             said.append(f"{goldens} changed in something other than the answer: {some(rest)}")
         return SuiteChanges(added, list(removed), edited, said)
+
+    def _of_corpus(self, then: OpenSuite) -> Iterator[str]:
+        was, now = (set(identities(suite.cases, suite.task)) for suite in (then, self.suite))
+        if was != now:
+            gained = counted(len(now - was), "text")
+            yield f"the corpus gained {gained}, and lost {len(was - now):,}"
 
     def _lacking(self, old: Answers) -> list[str]:
         """The planned cases that a recorded version did not run."""

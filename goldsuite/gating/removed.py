@@ -11,12 +11,14 @@ from goldsuite.gating.trial import is_lost
 from goldsuite.model.diffs import Breach, CaseDiff, Proof, SuiteDiff
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import REMOVED
+from goldsuite.model.pairwise import common_cases
 from goldsuite.model.scores import SuiteScore, Waived
 from goldsuite.runner.versions import Recorded
 from goldsuite.scoring import differ, runs
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.scoring.waivers import standing
 from goldsuite.suites import config, groups
+from goldsuite.suites.cases import Cases
 from goldsuite.suites.selection import ALL
 
 
@@ -30,8 +32,11 @@ class Departed:
 
     def add_cases(self, since: Since) -> None:
         """Those that have left a suite which is still there."""
-        if since.then and since.removed:
-            self.suites.append(_of_cases(since.suite, since.then, since.removed))
+        if (outside := since.suite.cases.outside) is not None:
+            if gone := since.decided_and_gone():
+                self.suites.append(_of_cases(since.suite, outside, gone))
+        elif since.then and since.removed:
+            self.suites.append(_of_cases(since.suite, since.then.cases, since.removed))
 
     def add_suites(self, since: Since, past: Past) -> None:
         """Those that today's settings no longer make. They are tried if their system is there."""
@@ -52,9 +57,9 @@ class Departed:
                 self.suites += (suite for suite in found if suite.planned)
 
 
-def _of_cases(today: OpenSuite, then: OpenSuite, indices: Sequence[int]) -> OpenSuite:
+def _of_cases(today: OpenSuite, then: Cases, indices: Sequence[int]) -> OpenSuite:
     suite = replace(today.declared, name=today.name + REMOVED)
-    cases = then.cases.only(indices)
+    cases = then.only(indices)
     return OpenSuite(today.project, suite, cases, today.rules, range(len(cases)), ALL, today.name)
 
 
@@ -66,7 +71,8 @@ def _of_suite(today: OpenSuite, then: OpenSuite) -> OpenSuite:
     system = config.read_system(file, str(name), table, then.task.name)
     revived = replace(then, project=today.project, declared=replace(then.declared, system=system))
     chosen = today.selection.indices(then.cases, then.task)
-    return _of_cases(revived, then, [i for i in chosen if i not in then.cases.without_golden])
+    with_golden = [index for index in chosen if index not in then.cases.without_golden]
+    return _of_cases(revived, then.cases, with_golden)
 
 
 class Retried:
@@ -124,7 +130,7 @@ class Retried:
         ]
         excused = self._settled | waived
         untried = [id for id in diff.tests.removed if id not in excused]
-        had = len(diff.old.cases) + len(diff.tests.removed)
+        had = common_cases(diff) + len(diff.tests.removed)
         limit = self._suite.settings.gate.max_removed
         listed = f"{len(untried):,} of the baseline's {counted(had, 'case')}"
         listed += " left the suite and cannot be run or scored"
@@ -153,6 +159,9 @@ class Retried:
             noise = Noise(diff.old.only(steady), diff.new.run_count, gate.significance)
             if sum(case.delta for case in changed) <= noise.of_penalty():
                 worse = [case for case in worse if is_lost(case)]
+        # Decided cases are those on which versions differ, so any new version loses a few.
+        if self._suite.settings.mode == "pairwise" and sum(case.delta for case in changed) <= 0:
+            worse = [case for case in worse if is_lost(case)]
         if ids := tuple(case.id for case in worse):
             cases = counted(len(ids), "removed case") + self._of(diff)
             yield Breach(f"{cases} got worse: {some(ids)}", removed_cases=ids)

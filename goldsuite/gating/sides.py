@@ -10,6 +10,7 @@ from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.diffs import Proof
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.names import LATEST
+from goldsuite.model.pairwise import AGAINST_BASELINE
 from goldsuite.model.system import CACHED_ANSWERS
 from goldsuite.runner import inputs, versions
 from goldsuite.runner.revisions import Revision
@@ -23,11 +24,11 @@ def baseline_of(suite: OpenSuite, named: str | None) -> Version | Revision | Non
     settings, root = suite.settings, suite.project.root
     name = settings.gate.baseline if named is None else named
     if name is None:
-        if settings.mode == "evaluation" and not settings.gate.does_without_baseline:
+        if settings.mode in AGAINST_BASELINE and not settings.gate.does_without_baseline:
             table = f"[suites.{suite.declared.table}.gate]"
             raise suite.error(
                 "gate",
-                f"the evaluation suite {suite.name} has no baseline to be judged against",
+                f"the {settings.mode} suite {suite.name} has no baseline to be judged against",
                 f'Give --baseline, or set `baseline = "VERSION"` under {table}.',
             )
         return None
@@ -41,12 +42,12 @@ def baseline_of(suite: OpenSuite, named: str | None) -> Version | Revision | Non
 
 
 def _having(suite: OpenSuite, side: Version | Revision) -> Version | Revision | None:
-    """Only an evaluation suite cannot do without."""
+    """Only an evaluation or a pairwise suite cannot do without."""
     if isinstance(side, Version) and suite.name in side.suites():
         return side
     if isinstance(side, Revision) and suite.declared.system:
         return side
-    if suite.settings.mode == "evaluation":
+    if suite.settings.mode in AGAINST_BASELINE:
         raise versions.lacking(suite, side)
     return None
 
@@ -56,7 +57,7 @@ def check_asked(suite: OpenSuite, side: Recorded) -> None:
 
     And where a baseline was not asked, a regression would pass for a case that was added.
     """
-    if suite.settings.mode == "evaluation":
+    if suite.settings.mode in AGAINST_BASELINE:
         ids = suite.cases.ids
         planned = set(suite.planned)
         not_run = [
@@ -134,7 +135,7 @@ def proof(
 def _check_same_input(suite: OpenSuite, old: Recorded, new: Recorded) -> None:
     """A system that is given the golden's tokens has an easier task than one given raw text."""
     took_tokens = {inputs.took_tokens(version.provenance) for version in (old, new)}
-    if took_tokens == {True, False} and suite.settings.mode == "evaluation":
+    if took_tokens == {True, False} and suite.settings.mode in AGAINST_BASELINE:
         raise suite.error(
             "gate.baseline",
             f"{old.answers.name} and {new.answers.name} did not get the same input: "
@@ -142,7 +143,7 @@ def _check_same_input(suite: OpenSuite, old: Recorded, new: Recorded) -> None:
             "Record a baseline with today's `input`.",
         )
     kept = [inputs.were_kept(version.provenance) for version in (old, new)]
-    if kept[0] != kept[1] and suite.settings.mode == "evaluation":
+    if kept[0] != kept[1] and suite.settings.mode in AGAINST_BASELINE:
         was, now = (", ".join(columns) or "none" for columns in kept)
         raise suite.error(
             "gate.baseline",

@@ -178,3 +178,20 @@ class TaskStages:
     """An output for `keep`, from what each stage printed."""
     gists: Callable[[str], Mapping[str, object]]
     """What counts in each stage of an output, in order. A stage has changed where that differs."""
+
+
+@dataclass(frozen=True)
+class TaskJudging:
+    """How a choice between two answers becomes a golden. By default, an answer is taken whole.
+
+    An empty golden, or an empty answer, stands for none.
+    """
+
+    whole: Callable[[Case, str], str] = lambda case, output: output
+    """An answer as one record, which can stand for a golden."""
+    settles: Callable[[str, str, str], bool] = lambda golden, old, new: True
+    """Whether a golden says what is right wherever two answers differ."""
+    asked: Callable[[str, str, str], Sequence[int] | None] = lambda golden, old, new: None
+    """The places at which it does not, or None if the answers are judged as wholes."""
+    decided: Callable[[str, str, Sequence[int] | None], str] = lambda golden, answer, places: answer
+    """A golden's draft once an answer is found right at those places."""

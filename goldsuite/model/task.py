@@ -12,6 +12,7 @@ from goldsuite.model.abilities import (
     TaskChecks,
     TaskGrading,
     TaskInputs,
+    TaskJudging,
     TaskOutputs,
     TaskStages,
     TaskWording,
@@ -198,6 +199,10 @@ class Task(ABC):
     @cached_property
     def grading(self) -> TaskGrading | None:
         return None
+
+    @cached_property
+    def judging(self) -> TaskJudging:
+        return TaskJudging()
 
     @cached_property
     def stages(self) -> TaskStages | None:

@@ -145,7 +145,8 @@ def _read_entry(suite: OpenSuite, version: Version, name: str, entry: StoredSuit
             f"the outputs recorded at {entry.run.recorded}"
         )
     for what, verb in (("golden", "has"), ("rules", "have")):
-        if entry.run.hashes.get(what) != suite.hashes[what]:
+        grows = what == "golden" and suite.settings.mode == "pairwise"
+        if not grows and entry.run.hashes.get(what) != suite.hashes[what]:
             answers.warnings.append(
                 f"the {what} {verb} changed since {version.name} was recorded; it is scored afresh"
             )

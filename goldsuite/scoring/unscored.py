@@ -1,9 +1,10 @@
-"""What became of the cases that have no golden yet, and so no score: a snapshot's first run."""
+"""What became of the cases that have no golden yet, and so no score."""
 
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Outcome, Status
 from goldsuite.model.errors import counted
 from goldsuite.model.names import LATEST
@@ -28,9 +29,25 @@ def added(score: SuiteScore, suite: OpenSuite, answers: Answers) -> SuiteScore:
         if block.first in waiting and block.status is not Status.ANSWERED
     ]
     notes = [_summary(len(waiting), unanswered), *map(Note, _listed(unanswered))]
-    if len(unanswered) < len(waiting):
+    if suite.settings.mode == "pairwise":
+        notes.append(Note(f"to judge the answers that changed: {_reviewing(suite, answers.name)}"))
+    elif len(unanswered) < len(waiting):
         notes.append(Note(f"to make the answers the golden: {_accepting(suite, answers.name)}"))
     return replace(score, notes=notes, unanswered=unanswered)
+
+
+def with_blanks(score: SuiteScore, suite: OpenSuite, answers: Answers) -> SuiteScore:
+    """The score with those cases too. Each has its status in the first run, and no penalty."""
+    cases = suite.cases
+    if not (waiting := cases.without_golden.intersection(suite.planned)):
+        return score
+    blanks = [
+        CaseScore(i, cases.ids[i], cases.texts[i], cases.tags[i], b.status, reason=b.reason)
+        for b in answers.blocks
+        for i in range(b.first, b.stop)
+        if i in waiting
+    ]
+    return score.only(sorted([*score.cases, *blanks], key=lambda case: case.index))
 
 
 def _summary(waiting: int, unanswered: Sequence[Outcome]) -> Note:
@@ -49,6 +66,11 @@ def _listed(unanswered: Sequence[Outcome]) -> Iterator[str]:
         yield f"✗ {case.id}  {one_line(case.text)[:80]}: {one_line(case.reason)}"
     if more := len(unanswered[_MOST_LISTED:]):
         yield f"… and {more:,} more; --format json lists them"
+
+
+def _reviewing(suite: OpenSuite, version: str) -> str:
+    named = ["--version", version] * (version != LATEST)
+    return shlex.join(["goldsuite", "review", suite.name, *named])
 
 
 def _accepting(suite: OpenSuite, version: str) -> str:

@@ -38,6 +38,8 @@ class Cases:
         """Corpus cases that the golden lacks."""
         self.not_in_corpus: list[str] = []
         """The ids of golden cases that the corpus lacks, which are therefore left out."""
+        self.outside: Cases | None = None
+        """In a pairwise suite, the decided cases that the corpus lacks. They stay in the golden."""
         self.warnings: list[str] = []
         """What was skipped in reading them."""
         self.skipped: list[str] = []

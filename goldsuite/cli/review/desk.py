@@ -32,6 +32,9 @@ def summary(review: Review) -> str:
 class Desk(ABC):
     """Walks through a review. A subclass draws its cases and brings its keys."""
 
+    for_all = "arsw"
+    """The keys whose capitals settle all identical cases."""
+
     def __init__(self, review: Review, screen: Screen) -> None:
         self.review = review
         self.screen = screen
@@ -55,9 +58,9 @@ class Desk(ABC):
             if key in _QUIT or (place is None and key == ENTER):
                 return
             if key and not self.screen.scrolls(key):
-                self._press(key, place)
+                self.press(key, place)
 
-    def _press(self, key: str, place: int | None) -> None:
+    def press(self, key: str, place: int | None) -> None:
         try:
             if key == "u":
                 said = f"Undid the decision on {counted(self.review.undo(), 'case')}."
@@ -74,7 +77,7 @@ class Desk(ABC):
 
     def _capitals(self, place: int) -> list[str]:
         """The keys that settle all identical cases."""
-        return [key.upper() for key in "arsw" if key in self.actions(place)]
+        return [key.upper() for key in self.for_all if key in self.actions(place)]
 
     def complain(self, error: InputError) -> None:
         self._status = self.tinted(f"Not done: {error.cause}. {error.cure}".strip(), BAD)
@@ -91,8 +94,12 @@ class Desk(ABC):
             position = f"[{len(review.decided) + 1:,}/{review.size:,}]"
             header = self.tinted(f"{position} {self.title(place)}", STRONG)
             page = self.page(place)
-        so_far = self.tinted(summary(review), FAINT)
-        self.screen.paint([header, so_far, ""], page, [*filter(None, [self._status]), *footer])
+        below = [*filter(None, [self._status]), *footer]
+        self.screen.paint([header, *self.progress(), ""], page, below)
+
+    def progress(self) -> list[str]:
+        """The lines under the title."""
+        return [self.tinted(summary(self.review), FAINT)]
 
     def _keys(self, place: int | None) -> list[str]:
         names = {"u": "undo", "q": "quit"}

@@ -14,6 +14,7 @@ from goldsuite.model.abilities import (
     Container,
     TaskChecks,
     TaskInputs,
+    TaskJudging,
     TaskOutputs,
     TaskWording,
 )
@@ -30,6 +31,7 @@ from goldsuite.tasks.parse import counts
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences, wording
 from goldsuite.tasks.parse.compare import compare
 from goldsuite.tasks.parse.formats import conllu, etap
+from goldsuite.tasks.parse.judging import JUDGING
 from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence, joined
 from goldsuite.tasks.parse.slices import SLICING
 from goldsuite.tasks.parse.words import description, lexeme, shown
@@ -93,6 +95,10 @@ class ParseTask(Task):
         from goldsuite.tasks.parse.pruning.cutter import TreeCutter
 
         return TaskShrinking(TreeCutter)
+
+    @cached_property
+    def judging(self) -> TaskJudging:
+        return JUDGING
 
     def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
         return compare(
