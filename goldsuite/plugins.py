@@ -5,7 +5,6 @@ group. Its name is the module's, with `-` for `_`. One in a task's folder serves
 Other distributions add theirs through the entry-point group `goldsuite.GROUP`.
 """
 
-import pkgutil
 from collections.abc import Container, Iterator
 from functools import cache
 from importlib import import_module
@@ -28,9 +27,17 @@ def _modules(group: str) -> list[tuple[str, str | None, str]]:
         for folder in sorted(_ROOT.glob(pattern)):
             steps = folder.relative_to(_ROOT.parent).parts
             task = steps[2] if steps[1] == "tasks" else None
-            for module in pkgutil.iter_modules([str(folder)]):
-                found.append((module.name.replace("_", "-"), task, ".".join([*steps, module.name])))
-    return [entry for entry in found if not entry[0].startswith("-")]
+            for name in _setting_plugin(folder):
+                found.append((name.replace("_", "-"), task, ".".join([*steps, name])))
+    return found
+
+
+def _setting_plugin(folder: Path) -> list[str]:
+    """The modules that speak of `PLUGIN`. To import those that serve them would slow the start."""
+    modules = {path.stem: path for path in folder.glob("[!_]*.py")}
+    packages = {path.parent.name: path for path in folder.glob("[!_]*/__init__.py")}
+    sources = modules | packages
+    return sorted(name for name, path in sources.items() if b"PLUGIN" in path.read_bytes())
 
 
 @cache

@@ -80,7 +80,7 @@ class Source:
     content: bytes | None = None
     """The bytes, where they do not come from `path`."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         return shown(self.path)
 
