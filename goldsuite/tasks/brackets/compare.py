@@ -28,7 +28,7 @@ def compare(aligned: Overlay) -> Comparison:
     test = aligned.test
     phrases = list(_phrases(aligned))
     tags = list(_tags(aligned))
-    counts, left_out = evalb.scored(gold, test)
+    counts, left_out = evalb.scored(aligned)
     words = sum(aligned.is_counted)
     counts |= {
         "sentences": 1,
@@ -77,12 +77,13 @@ def _tags(aligned: Overlay) -> Iterator[Divergence]:
     """A word that either side lacks has no tag there."""
     gold = aligned.gold
     test = aligned.test
-    for place, twin, is_counted in zip(gold.leaves, aligned.twins, aligned.is_counted, strict=True):
+    words = zip(gold.leaves, gold.tags, aligned.twins, aligned.is_counted, strict=True)
+    for place, tag, twin, is_counted in words:
         if not is_counted:
             continue
         if twin is None:
             yield between(TAG, aligned, place, -1)
-        elif compared_as(gold.nodes[place].category) != compared_as(test.tags[twin]):
+        elif tag != test.tags[twin] and compared_as(tag) != compared_as(test.tags[twin]):
             yield between(TAG, aligned, place, test.leaves[twin])
     yield from (between(TAG, aligned, -1, test.leaves[word]) for word in aligned.inserted)
 

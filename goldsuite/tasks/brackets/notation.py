@@ -18,7 +18,8 @@ _BARE = re.compile(
     r"\((?P<tag>[^()\s]+|\$?\(|\)) (?P<word>[()]|[^()\s]+\([^()\s]*\)[^()\s]*)\)|\(\$\((?= )",
     re.ASCII,
 )
-_MAY_HAVE_BARE = re.compile(r" \(\)| \)\)|\(\$\(|[^()\s]\(")
+_ODD_OPENING = re.compile(r"\((?:(?<=[^()\s]\()|(?<= \()\))")
+"""One that follows a letter or sign, or ` ()`. A pattern that starts with `(` is searched fast."""
 _SPELLED = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 
 _TRACE = re.compile(r"\*(?:[A-Z]+\*)?-\d+|\*(?:con|pro|exp|arb)\*(?:-\d+)?")
@@ -60,7 +61,7 @@ def _without_bare(text: str) -> str:
             return "($-LRB-"
         return f"({found['tag'].translate(_SPELLED)} {found['word'].translate(_SPELLED)})"
 
-    return _BARE.sub(spelled, text) if _MAY_HAVE_BARE.search(text) else text
+    return _BARE.sub(spelled, text) if " ))" in text or _ODD_OPENING.search(text) else text
 
 
 def is_silent(tag: str, word: str, in_corpus_search: bool) -> bool:

@@ -4,7 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from goldsuite.model.text import composed
 from goldsuite.pairing.sequences import common
@@ -19,7 +21,7 @@ _ESCAPES = {
 }
 
 
-class Bracket(NamedTuple):
+class Bracket(Struct, frozen=True, gc=False):
     """A phrase that counts. Its ends are measured without punctuation."""
 
     label: str
@@ -29,6 +31,9 @@ class Bracket(NamedTuple):
     """Among its tree's nodes."""
 
 
+_LABEL_AND_ENDS = attrgetter("label", "start", "stop")
+
+
 def compared_as(label: str) -> str:
     """COLLINS.prm makes `ADVP` and `PRT` one label."""
     return "ADVP" if label == "PRT" else label
@@ -36,14 +41,13 @@ def compared_as(label: str) -> str:
 
 def brackets(tree: PhraseTree, offsets: Sequence[int]) -> list[Bracket]:
     """The phrases that hold something. `offsets` has one for each word's start, and for the end."""
-    return [
-        Bracket(compared_as(node.category), offsets[node.start], offsets[node.stop], place)
-        for place, node in enumerate(tree.nodes)
-        if node.word is None
-        and offsets[node.start] < offsets[node.stop]
-        and not node.is_wrapper
-        and node.category != "TOP"
-    ]
+    found = []
+    for place, node in enumerate(tree.nodes):
+        if node.word is None and (start := offsets[node.start]) < (stop := offsets[node.stop]):
+            category = node.category
+            if category != "TOP" and (node.depth or not node.is_wrapper):
+                found.append(Bracket(compared_as(category), start, stop, place))
+    return found
 
 
 def counted_words(tree: PhraseTree) -> list[bool]:
@@ -68,7 +72,7 @@ class Matching:
 def matching(
     gold: Iterable[Bracket],
     test: Iterable[Bracket],
-    key: Callable[[Bracket], Hashable] = lambda bracket: bracket[:3],
+    key: Callable[[Bracket], Hashable] = _LABEL_AND_ENDS,
 ) -> Matching:
     """Pair those with the same key: by default, the same label and ends."""
     waiting: defaultdict[Hashable, deque[Bracket]] = defaultdict(deque)
@@ -90,11 +94,12 @@ def crossing(gold: Sequence[Bracket], test: Sequence[Bracket]) -> int:
     `gold` is one tree's, in its order. They nest, so if any that holds an end of a bracket
     crosses it, the innermost does.
     """
-    around = _innermost(gold, {end for bracket in test for end in (bracket.start, bracket.stop)})
+    ends = [(bracket.start, bracket.stop) for bracket in test]
+    around = _innermost(gold, {end for pair in ends for end in pair})
     return sum(
         (start in around and around[start].stop < stop)
         or (stop in around and around[stop].start > start)
-        for _, start, stop, _ in test
+        for start, stop in ends
     )
 
 
@@ -122,24 +127,34 @@ class Overlay:
     def __init__(self, gold: PhraseTree, test: PhraseTree) -> None:
         self.gold = gold
         self.test = test
-        ours = list(map(_plain, gold.words))
-        theirs = list(map(_plain, test.words))
+        self.is_counted = counted_words(gold)
+        """For each golden word."""
+        self.twins: list[int | None] = list(range(len(gold.words)))
+        """For each golden word, the output's word that is the same, if any."""
+        self.inserted: list[int] = []
+        """The output's words that stand for nothing in the golden."""
+        if gold.words == test.words:  # Words then measure as well as characters.
+            gold_offsets = test_offsets = [0, *accumulate(self.is_counted)]
+        else:
+            gold_offsets, test_offsets = self._align_words()
+        self.gold_brackets = brackets(gold, gold_offsets)
+        self.test_brackets = brackets(test, test_offsets)
+        self.matched = matching(self.gold_brackets, self.test_brackets)
+
+    def _align_words(self) -> tuple[list[int], list[int]]:
+        """Find `twins` and `inserted`, and give each tree's offsets."""
+        ours = list(map(_plain, self.gold.words))
+        theirs = list(map(_plain, self.test.words))
         gold_ends = [0, *accumulate(map(len, ours))]
         stretches = _stretches(ours, theirs)
         # Golden words that the output lacks go with the word before them, or else with its first.
         test_ends = [0, *(start for start, _ in stretches[1:]), gold_ends[-1]]
-        self.is_counted = counted_words(gold)
-        """For each golden word."""
-        characters = (n for word, n in zip(ours, self.is_counted, strict=True) for _ in word)
-        offsets = [0, *accumulate(characters)]
-        self.gold_brackets = brackets(gold, [offsets[end] for end in gold_ends])
-        self.test_brackets = brackets(test, [offsets[end] for end in test_ends])
-        self.matched = matching(self.gold_brackets, self.test_brackets)
         found = {(*ends, theirs[j]): j for j, ends in enumerate(stretches)}
         self.twins = [found.get((*ends, ours[i])) for i, ends in enumerate(pairwise(gold_ends))]
-        """For each golden word, the output's word that is the same, if any."""
         self.inserted = [j for j, (start, stop) in enumerate(stretches) if start == stop]
-        """The output's words that stand for nothing in the golden."""
+        characters = (n for word, n in zip(ours, self.is_counted, strict=True) for _ in word)
+        offsets = [0, *accumulate(characters)]
+        return [offsets[end] for end in gold_ends], [offsets[end] for end in test_ends]
 
     @property
     def has_same_words(self) -> bool:

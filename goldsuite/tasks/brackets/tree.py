@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Self
 
 from msgspec import Struct
@@ -24,11 +25,22 @@ _TOKEN = re.compile(
     rf"|\(\s*(?P<label>[^()\s]*)|(?P<close>\))|(?P<bare>{ATOM.pattern})",
     re.ASCII,
 )
+_UNUSUAL_SPACE = re.compile(r"[^\S \t\n\r\f\v]")
 _ID = re.compile(r"\(ID\s+([^()\s]+)\s*\)(?=\s*\)\s*\Z)", re.ASCII)
 """CorpusSearch's, which is the last in the outer bracket."""
 _FEATURES = re.compile(r"(?<=.)##.*##\Z")
 """SPMRL's, after a label."""
 _ESCAPE = "Write a round bracket in the text as -LRB- or -RRB-."
+
+
+@lru_cache(maxsize=4096)
+def _featureless(label: str) -> str:
+    return _FEATURES.sub("", label)
+
+
+@lru_cache(maxsize=4096)
+def _category(label: str) -> str:
+    return _featureless(label).partition("-")[0].partition("=")[0]
 
 
 class Constituent(Struct, gc=False):
@@ -50,14 +62,12 @@ class Constituent(Struct, gc=False):
 
     @property
     def featureless(self) -> str:
-        return _FEATURES.sub("", self.label) if "##" in self.label else self.label
+        return _featureless(self.label)
 
     @property
     def category(self) -> str:
         """The label without function tags and indices: `NP` for `NP-SBJ-1`. A tag keeps those."""
-        if self.word is not None:
-            return self.featureless
-        return self.featureless.partition("-")[0].partition("=")[0]
+        return _category(self.label) if self.word is None else _featureless(self.label)
 
     @property
     def functions(self) -> frozenset[str]:
@@ -102,7 +112,7 @@ class PhraseTree:
     @cached_property
     def tags(self) -> list[str]:
         """One for each of `words`."""
-        return [self.nodes[place].category for place in self.leaves]
+        return [_featureless(self.nodes[place].label) for place in self.leaves]
 
     def written(self, indented: bool = False) -> str:
         """Its brackets, with the `(ID ...)` that also tells how its empty elements are written."""
@@ -198,37 +208,50 @@ def _nodes(text: str, in_corpus_search: bool) -> list[Constituent]:
     nodes: list[Constituent] = []
     unclosed: list[int] = []
     words = 0
-    for token in _TOKEN.finditer(text):
-        tag, word, label, close, bare = token.groups()
+    has_unusual_space = not text.rstrip("\n").isprintable() and _UNUSUAL_SPACE.search(text)
+    may_have_empty = in_corpus_search or "*" in text or EMPTY in text
+    for number, (tag, word, label, close, bare) in enumerate(_TOKEN.findall(text)):
+        if close and unclosed:
+            nodes[unclosed.pop()].stop = words
+            continue
         if bare and bare.isspace():
             continue
         if not unclosed and (nodes or close or bare):
-            raise _outside(text, token, is_after=bool(nodes))
-        if close:
-            nodes[unclosed.pop()].stop = words
-            continue
-        label = tag or label or ""
-        if len(label.split()) > 1:
-            cause = f"the label {label[:40]!r} has an unusual space in it"
-            raise InputError(cause, "Put a plain space there.", line=_line(text, token))
+            raise _outside(text, _token(text, number), is_after=bool(nodes))
+        label = tag or label
+        if has_unusual_space:
+            label = _without_spaces(label, text, number)
+        depth = len(unclosed)
+        if depth > _DEEPEST:
+            raise InputError(f"the tree is over {_DEEPEST:,} levels deep", "Check its brackets.")
         parent = unclosed[-1] if unclosed else -1
-        node = Constituent(label.strip(), word or bare, len(unclosed), parent, words, words)
+        node = Constituent(label, word or bare or None, depth, parent, words, words)
         if node.word is None:
             unclosed.append(len(nodes))
-        elif not _is_empty(label, node.word, in_corpus_search):
+        elif not (may_have_empty and _is_empty(label, node.word, in_corpus_search)):
             node.stop = words = words + 1
+            if words > limits.SENTENCE_WORDS:
+                cause = f"the sentence is over the limit of {limits.SENTENCE_WORDS:,} words"
+                raise InputError(cause, "Split it.")
         nodes.append(node)
-        if node.depth > _DEEPEST:
-            raise InputError(f"the tree is over {_DEEPEST:,} levels deep", "Check its brackets.")
-        if words > limits.SENTENCE_WORDS:
-            cause = f"the sentence is over the limit of {limits.SENTENCE_WORDS:,} words"
-            raise InputError(cause, "Split it.")
     if unclosed:
         cure = f"Add the missing `)`, and indent a tree's lines after its first. {_ESCAPE}"
         raise InputError(f"the tree is unbalanced: it lacks {len(unclosed)} `)`", cure)
     if not words:
         raise InputError("the tree has no words", "Write a tree such as (S (NNS Owls) (VBP hunt)).")
     return nodes
+
+
+def _token(text: str, number: int) -> re.Match[str]:
+    return next(islice(_TOKEN.finditer(text), number, None))
+
+
+def _without_spaces(label: str, text: str, number: int) -> str:
+    """The label of a text's token, less the unusual spaces around it."""
+    if len(label.split()) > 1:
+        cause = f"the label {label[:40]!r} has an unusual space in it"
+        raise InputError(cause, "Put a plain space there.", line=_line(text, _token(text, number)))
+    return label.strip()
 
 
 def _outside(text: str, token: re.Match[str], is_after: bool) -> InputError:
