@@ -27,7 +27,8 @@ def item_of(case: Case) -> Hit | None:
 def add(comparison: Comparison, facts: QueryFacts, recorded: Transcript, judged: Judged) -> None:
     """Add to a comparison, and to its facts, what the judgements say of the ranking."""
     ranking = recorded.ranking()
-    grades = judged.grades_for(ranking.ids)
+    ids = ranking.ids
+    grades = judged.grades_for(ids)
     is_cut_short = len(ranking.hits) == ranking.limit < DEPTH and not recorded.is_from_file
     if is_cut_short and ranking.limit < CUT:
         raise Unrecorded(f"recorded with only {ranking.limit} hits a query")
@@ -35,9 +36,9 @@ def add(comparison: Comparison, facts: QueryFacts, recorded: Transcript, judged:
         comparison.notes += (f"MAP, MRR and Recall@100 see only the {ranking.limit} hits recorded",)
     if max(grades.values()) < 1:
         comparison.notes += ("no record is judged relevant, so every metric is 0,",)
-    found = measures(ranking.ids, grades)
+    found = measures(ids, grades)
     comparison.counts = {**comparison.counts, **found}
-    facts.graded = [id in grades for id in ranking.ids[:CUT]]
+    facts.graded = [id in grades for id in ids[:CUT]]
     if found[NDCG] < 1:
         comparison.divergences.append(Divergence(KIND, NDCG, "1.0000", f"{found[NDCG]:.4f}"))
         comparison.shares = {KIND: 1 - found[NDCG]}

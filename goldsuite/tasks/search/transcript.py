@@ -97,12 +97,6 @@ class Transcript(Struct, frozen=True):
         return replace(best, hits=best.hits[:limit], limit=min(limit, best.limit))
 
 
-def of_ranking(query: str, ids: Sequence[str]) -> Transcript:
-    """A run file's hits for the query with that id."""
-    hits = [{"id": id} for id in ids]
-    return Transcript(query, _FROM_FILE, None, [Reply(Query(query), len(ids), hits)])
-
-
 class _Exchange(Struct, omit_defaults=True, kw_only=True):
     text: str = ""
     fields: dict[str, str] = {}
@@ -139,6 +133,13 @@ def write(transcript: Transcript) -> str:
     return msgspec.json.encode(line).decode() + "\n"
 
 
+def of_ranking(query: str, ids: Sequence[str]) -> str:
+    """A run file's hits for the query with that id, as `write` has them."""
+    reply = _Exchange(text=query, limit=len(ids), hits=list(ids))
+    line = _TranscriptLine(id=query, plan=_FROM_FILE, replies=[reply])
+    return msgspec.json.encode(line).decode() + "\n"
+
+
 def _exchanges(replies: Iterable[Reply], window: int) -> Iterator[_Exchange]:
     seen: dict[str, Hit] = {}
     for number, reply in enumerate(replies):
@@ -170,13 +171,18 @@ def read(output: str) -> Transcript:
         seen[hit["id"]] = hit
         return hit
 
+    def wholes(hits: list[str | Hit]) -> list[Hit]:
+        if not seen and set(map(type, hits)) == {str}:  # As in a run file.
+            return [{"id": id} for id in hits]
+        return list(map(whole, hits))
+
     try:
         line = _decode(output)
         replies = [
             Reply(
                 Query(e.text, e.fields, e.filters),
                 e.limit,
-                list(map(whole, e.hits)),
+                wholes(e.hits),
                 e.error,
                 e.unsent,
                 e.request,

@@ -27,6 +27,15 @@ class HitRow(NamedTuple):
     """Its score or its rank."""
 
 
+class QueryHits(NamedTuple):
+    """All the hits of one query."""
+
+    line: int
+    """Its first."""
+    numbers: dict[str, float]
+    """Each record's score or rank."""
+
+
 class RunFormat(Format):
     """Hits go by their ranks, or in trec_eval's order: by score, then by id, both descending."""
 
@@ -40,25 +49,30 @@ class RunFormat(Format):
         """Whether the hits' numbers are ranks, and not scores."""
         return False
 
-    def read(self, source: Source) -> Iterator[Record]:
-        has_ranks = self.has_ranks(source)
-        noun = "rank" if has_ranks else "score"
-        firsts: dict[str, int] = {}
-        numbers: dict[str, dict[str, float]] = {}
+    def hits_by_query(self, source: Source) -> dict[str, QueryHits]:
+        """Raises `InputError` at a hit that is listed again, or has no number."""
+        noun = "rank" if self.has_ranks(source) else "score"
+        found: dict[str, QueryHits] = {}
         for line, query, record, number in self.hits(source):
-            firsts.setdefault(query, line)
-            hits = numbers.setdefault(query, {})
-            if record in hits:
+            if query not in found:
+                found[query] = QueryHits(line, {})
+            numbers = found[query].numbers
+            if record in numbers:
                 cause = f"{record!r} is listed again for the query {query!r}"
                 raise source.error(cause, "Keep one line for each query and record.", line)
-            hits[record] = _number(source, noun, number, line)
+            numbers[record] = _number(source, noun, number, line)
+        return found
+
+    def read(self, source: Source) -> Iterator[Record]:
+        has_ranks = self.has_ranks(source)
+        found = self.hits_by_query(source)
         if has_ranks:
-            _check_ranks(source, numbers, firsts)
-        names = ids.restored(numbers)
-        for query, hits in numbers.items():
-            order = sorted(zip(hits.values(), hits, strict=True), reverse=not has_ranks)
-            ranking = transcript.of_ranking(names[query], [id for _, id in order])
-            yield Record(names[query], query, transcript.write(ranking), firsts[query])
+            _check_ranks(source, found)
+        names = ids.restored(found)
+        for query, (line, numbers) in found.items():
+            order = sorted(zip(numbers.values(), numbers, strict=True), reverse=not has_ranks)
+            body = transcript.of_ranking(names[query], [id for _, id in order])
+            yield Record(names[query], query, body, line)
 
 
 def judgements_as_answers(source: Source, why: str = "") -> InputError:
@@ -76,14 +90,10 @@ def _number(source: Source, noun: str, written: str, line: int) -> float:
     raise source.error(cause, "Write a number such as 12 or 12.5, and no space in an id.", line)
 
 
-def _check_ranks(
-    source: Source, ranks: Mapping[str, Mapping[str, float]], lines: Mapping[str, int]
-) -> None:
+def _check_ranks(source: Source, found: Mapping[str, QueryHits]) -> None:
     """Grades or scores in their place would give a wrong order without a word."""
-    first = 0 if any(0 in own.values() for own in ranks.values()) else 1
-    for query, own in ranks.items():
+    first = 0 if any(0 in hits.numbers.values() for hits in found.values()) else 1
+    for query, (line, own) in found.items():
         if sorted(own.values()) != list(range(first, first + len(own))):
             cause = f"the ranks of the query {query!r} do not count up from {first}"
-            raise source.error(
-                f"{cause}, so these may be judgements, not hits", _RANKS, lines[query]
-            )
+            raise source.error(f"{cause}, so these may be judgements, not hits", _RANKS, line)
