@@ -120,6 +120,13 @@ def align(gold: Characters, test: Characters) -> Alignment:
     return Alignment(words, tokens, hosts[1:], sentences)
 
 
+def linked_words(gold: Sentence, test: Sentence) -> list[Link]:
+    """The `words` of two sentences' alignment. Most pairs are spelled alike, and need none."""
+    if (gold.forms, gold.multiwords, gold.gaps) == (test.forms, test.multiwords, test.gaps):
+        return [(word, word) for word in range(len(gold.forms))]
+    return align(Characters([gold]), Characters([test])).words
+
+
 def _by_form(gold: Sequence[WordSpan], test: Sequence[WordSpan]) -> list[Link]:
     links = common([word.form for word in gold], [word.form for word in test])
     return [(gold[i].index, test[j].index) for i, j in links]

@@ -29,14 +29,13 @@ def shape(output: str, text: str) -> dict[str, str]:
     """The notes that a snapshot of this output needs. Most need none."""
     first, further = readings(output, text)
     trees = sentences(first)
-    layout = Characters(trees)
     notes = {}
     if len(trees) > 1 or trees[0].heads.count(0) > 1:
-        notes[SENTENCES] = " ".join(str(word + 1) for word in layout.firsts[:-1])
+        notes[SENTENCES] = " ".join(str(word + 1) for word in Characters(trees).firsts[:-1])
     if further:
         notes[READINGS] = json.dumps(further, ensure_ascii=False)
-    if is_xml(output) and layout.characters != squeezed(text):
-        notes[TEXT] = layout.characters
+    if is_xml(output) and (characters := Characters(trees).characters) != squeezed(text):
+        notes[TEXT] = characters
     return notes
 
 

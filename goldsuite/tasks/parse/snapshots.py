@@ -10,8 +10,8 @@ from goldsuite.model.batches import Batch, Comparisons, Divergences
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import OTHER, Divergence
 from goldsuite.tasks.parse import shapes
-from goldsuite.tasks.parse.align import Characters, align
-from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, wording
+from goldsuite.tasks.parse.align import Characters, linked_words
+from goldsuite.tasks.parse.bodies import as_one, is_xml, readings
 from goldsuite.tasks.parse.formats.conllu import COMMENTS
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
 from goldsuite.tasks.parse.statements import (
@@ -80,19 +80,18 @@ def _same_rows(golden: str, output: str) -> bool:
 def _changes(
     case: Case, output: str, known: Sequence[Divergence], ignored: frozenset[str]
 ) -> Iterator[Divergence]:
-    text = wording([case])
-    first, _ = readings(output, text)
     gold = statements(case.golden)
+    text = Characters([gold.sentence]).characters
+    first, _ = readings(output, text)
     test = statements(as_one(first))
-    links = align(Characters([gold.sentence]), Characters([test.sentence])).words
+    links = linked_words(gold.sentence, test.sentence)
     described: defaultdict[int, set[str]] = defaultdict(set)
     for place, head in enumerate(gold.sentence.heads):
         described[place].update(() if head == NO_HEAD else _HEADS)
     for divergence in known:
         described[divergence.place].update(_DESCRIBES.get(divergence.kind, ()))
     for place, test_place in links:
-        ours = gold.words[place]
-        theirs = test.words[test_place]
+        ours, theirs = gold.differing(place, test, test_place)
         for column in changed(ours, theirs, ignored):
             if column[0] not in described[place]:
                 at = shown(gold.sentence, place)
@@ -104,7 +103,7 @@ def _changes(
     yield from _split_changes(was, now)
     yield from _reading_changes(shapes.further_readings(was), shapes.further_readings(now), ignored)
     if is_xml(output) and len(links) == len(gold.words) == len(test.words):
-        ours_text = was.get(shapes.TEXT) or Characters([gold.sentence]).characters
+        ours_text = was.get(shapes.TEXT) or text
         theirs_text = (
             shapes.noted(output).get(shapes.TEXT) or Characters([test.sentence]).characters
         )

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from lxml import etree
 
@@ -20,6 +20,7 @@ Values = dict[Column, str]
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 SENTENCE = "S"
+_ITEMISED = (rows.FEATS, rows.MISC)
 _COMMENT = ("COMMENT",)
 """In XML, an attribute that is the user's unless the system gives it."""
 
@@ -29,8 +30,32 @@ class Statements:
     """One sentence's values. Other parts than words go by their sort and name."""
 
     sentence: Sentence
-    words: list[Values] = field(default_factory=list)
     parts: dict[tuple[str, str], Values] = field(default_factory=dict)
+    word_rows: list[rows.Cells] = field(default_factory=list)
+    """In CoNLL-U, where most words' values are never asked for."""
+
+    @cached_property
+    def words(self) -> list[Values]:
+        return list(map(row_values, self.word_rows))
+
+    def differing(self, place: int, other: "Statements", other_place: int) -> tuple[Values, Values]:
+        """The values of a word and of another sentence's, less some that are the same in both."""
+        if self.word_rows and other.word_rows:
+            return differing_values(self.word_rows[place], other.word_rows[other_place])
+        return self.words[place], other.words[other_place]
+
+    def stated_columns(self) -> set[Column]:
+        """Those in which some word or other part has a value."""
+        found = {column for values in self.parts.values() for column in values}
+        if not self.word_rows:
+            return found.union(*self.words)
+        for column, cells in list(enumerate(zip(*self.word_rows, strict=True)))[rows.FORM :]:
+            filled = set(cells) - {UNSET}
+            if column in _ITEMISED:
+                found.update(*(_cell_values(column, cell) for cell in filled))
+            elif filled:
+                found.add((COLUMNS[column],))
+        return found
 
 
 def statements(body: str) -> Statements:
@@ -41,7 +66,7 @@ def statements(body: str) -> Statements:
         return found
     for _, cells in conllu.numbered_rows(composed(body)):
         if rows.is_word(cells):
-            found.words.append(row_values(cells))
+            found.word_rows.append(cells)
         else:
             sort = "empty-node" if "." in cells[rows.ID] else "multiword"
             found.parts[sort, cells[rows.ID]] = row_values(cells)
@@ -51,19 +76,30 @@ def statements(body: str) -> Statements:
 def row_values(cells: rows.Cells) -> Values:
     """A CoNLL-U row's. The order of features, edges and MISC items says nothing."""
     values: Values = {}
-    for column in range(rows.FORM, rows.MISC):
-        cell = cells[column]
-        if column == rows.FEATS:
-            values |= _cell_items("FEATS", cell)
-        elif cell != UNSET:
-            is_list = column == rows.DEPS
-            values[(COLUMNS[column],)] = "|".join(sorted(cell.split("|"))) if is_list else cell
-    return values | _cell_items("MISC", cells[rows.MISC])
+    for column in range(rows.FORM, len(COLUMNS)):
+        values |= _cell_values(column, cells[column])
+    return values
+
+
+def differing_values(ours: rows.Cells, theirs: rows.Cells) -> tuple[Values, Values]:
+    """Two rows' values, in the cells that are not spelled alike."""
+    our_values: Values = {}
+    their_values: Values = {}
+    for column in range(rows.FORM, len(COLUMNS)) if ours != theirs else ():
+        if ours[column] != theirs[column]:
+            our_values |= _cell_values(column, ours[column])
+            their_values |= _cell_values(column, theirs[column])
+    return our_values, their_values
 
 
 @lru_cache(maxsize=4096)
-def _cell_items(column: str, cell: str) -> Values:
-    return _items(column, rows.listed(cell))
+def _cell_values(column: int, cell: str) -> Values:
+    cell = composed(cell)
+    if column in _ITEMISED:
+        return _items(COLUMNS[column], rows.listed(cell))
+    if column == rows.DEPS:
+        cell = "|".join(sorted(cell.split("|")))
+    return {} if cell == UNSET else {(COLUMNS[column],): cell}
 
 
 def _items(column: str, items: Iterable[str]) -> Values:
@@ -125,15 +161,15 @@ def changed(ours: Values, theirs: Values, ignored: frozenset[str]) -> list[Colum
     """
     if ours == theirs:
         return []
-
-    def heeded(values: Values, column: Column) -> str:
-        value = values.get(column, "")
-        return "" if len(column) > 1 and value in ignored else value
-
     return [
         column
         for column in ours | theirs
-        if heeded(ours, column) != heeded(theirs, column)
+        if _heeded(ours, column, ignored) != _heeded(theirs, column, ignored)
         and ignored.isdisjoint(column)
         and (column != _COMMENT or column in theirs)
     ]
+
+
+def _heeded(values: Values, column: Column, ignored: frozenset[str]) -> str:
+    value = values.get(column, "")
+    return "" if len(column) > 1 and value in ignored else value

@@ -6,7 +6,6 @@ spelling of whatever has not changed.
 
 from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import some
-from goldsuite.model.text import composed
 from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.editors._trees import Match
 from goldsuite.tasks.parse.formats import rows
@@ -19,7 +18,7 @@ from goldsuite.tasks.parse.statements import (
     COLUMNS,
     Values,
     changed,
-    row_values,
+    differing_values,
     statements,
 )
 
@@ -63,7 +62,7 @@ def _followed_cells(was: Cells, given: Cells, match: Match) -> Cells:
     if was == given:
         return was
     ignored = match.edit_rules.ignore_features
-    ours, theirs = (row_values([composed(cell) for cell in cells]) for cells in (was, given))
+    ours, theirs = differing_values(was, given)
     differing = {"ID", *(column[0] for column in changed(ours, theirs, frozenset()))}
     # The tree's own columns are compared whatever `ignore_features` says.
     kept = ignored.intersection(("XPOS", "DEPS", "MISC") if match.same_words else ("XPOS",))
@@ -163,8 +162,7 @@ def losses(golden: str, revised: str) -> list[str]:
     """A note on the columns that a sentence had, and has no more."""
 
     def filled(body: str) -> set[str]:
-        found = statements(body)
-        columns = (column for values in (*found.words, *found.parts.values()) for column in values)
+        columns = statements(body).stated_columns()
         return {" ".join(column) if column[0] == "MISC" else column[0] for column in columns}
 
     # These come and go with any change of an analysis.

@@ -9,7 +9,7 @@ from typing import ClassVar
 from goldsuite.formats.editing.editor import BY_HAND, Editor, EditRules, RevisedRecord
 from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import InputError, some
-from goldsuite.tasks.parse.align import Characters, align
+from goldsuite.tasks.parse.align import Characters, linked_words
 from goldsuite.tasks.parse.bodies import sentences
 from goldsuite.tasks.parse.counts import feature_set
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
@@ -64,13 +64,9 @@ class Match:
     edit_rules: EditRules
 
     @cached_property
-    def _layouts(self) -> tuple[Characters, Characters]:
-        return Characters([self.gold]), Characters([self.test])
-
-    @cached_property
     def moved(self) -> dict[int, int]:
         """The place in the output of each golden word that survives."""
-        return dict(align(*self._layouts).words)
+        return dict(linked_words(self.gold, self.test))
 
     @cached_property
     def origins(self) -> dict[int, int]:
@@ -80,9 +76,9 @@ class Match:
     def same_words(self) -> bool:
         return len(self.moved) == len(self.gold.forms) == len(self.test.forms)
 
-    @property
+    @cached_property
     def same_text(self) -> bool:
-        return self._layouts[0].characters == self._layouts[1].characters
+        return Characters([self.gold]).characters == Characters([self.test]).characters
 
     def head(self, new: int) -> int:
         """The head to write for a word of the output. One that the golden leaves open stays so."""

@@ -83,7 +83,8 @@ def sentences(body: str) -> list[Sentence]:
     body = composed(body)
     if body.endswith("\n\n") and (only := _at_once(body[:-2])):
         return [only]
-    return [_at_once(block) or _row_by_row(block) for block in body.split("\n\n") if block]
+    blocks = filter(None, body.split("\n\n"))
+    return [_at_once(block.removesuffix("\n")) or _row_by_row(block) for block in blocks]
 
 
 def _rows(block: str) -> str:
@@ -142,12 +143,15 @@ def _columns(cells: list[str], heads: list[int], multiwords: list[Multiword]) ->
 def numbered_rows(block: str) -> Iterator[tuple[int, list[str]]]:
     """The ten cells of each row that is no comment, with its line in the block."""
     rows = [
-        (line, [cell.strip(" ") for cell in row.split("\t")] if "\t" in row else row.split())
+        (line, _cells(row))
         for line, row in enumerate(block.split("\n"), 1)
-        if row.strip() and not row.lstrip().startswith("#")
+        if row.lstrip()[:1] not in ("", "#")
     ]
     conll_x = all(len(cells) == 8 for _, cells in rows)
     for line, cells in rows:
+        if len(cells) == COLUMNS and all(cells):
+            yield line, cells
+            continue
         if not conll_x and (len(cells) < COLUMNS or any(cells[COLUMNS:])):
             raise InputError(
                 f"the row has {len(cells)} columns, not {COLUMNS}",
@@ -157,6 +161,13 @@ def numbered_rows(block: str) -> Iterator[tuple[int, list[str]]]:
                 line=line,
             )
         yield line, [cell or UNSET for cell in (*cells, "", "")[:COLUMNS]]
+
+
+def _cells(row: str) -> list[str]:
+    if "\t" not in row:
+        return row.split()
+    cells = row.split("\t")
+    return [cell.strip(" ") for cell in cells] if " " in row else cells
 
 
 def _row_by_row(block: str) -> Sentence:

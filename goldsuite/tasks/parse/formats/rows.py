@@ -56,6 +56,8 @@ def renumbered_misc(cell: str, renumber: Renumber) -> str:
 
 def with_cells(line: str, old: Sequence[str], new: Sequence[str]) -> str:
     """A row with some cells changed, and its separators and padding as they were."""
+    if line == "\t".join(old):
+        return "\t".join(new)
     pieces = re.split(r"( *\t *)" if "\t" in line else r"(\s+)", line.strip(" "))
     for column, (was, now) in enumerate(zip(old, new, strict=True)):
         if was != now and 2 * column < len(pieces):
