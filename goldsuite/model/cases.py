@@ -31,7 +31,7 @@ class Record(Struct, gc=False):
 
 
 class Records(Struct, gc=False):
-    """Consecutive records as columns. None of them has tags, an error, metadata or a context."""
+    """Consecutive records as columns. None of them has an error, metadata or a context."""
 
     ids: list[str | None]
     texts: list[str]
@@ -40,11 +40,18 @@ class Records(Struct, gc=False):
     sizes: list[int]
     """Of each body, in bytes."""
     lines: list[int]
+    tags: list[tuple[str, ...]] | None = None
+    """None where no record has any."""
+
+    def tags_with(self, further: tuple[str, ...] = ()) -> list[tuple[str, ...]]:
+        """Each record's tags, followed by some that all have."""
+        return [own + further for own in self.tags] if self.tags else [further] * len(self.ids)
 
     def one_by_one(self) -> Iterator[Record]:
         start = 0
-        for id, text, size, line in zip(self.ids, self.texts, self.sizes, self.lines, strict=True):
-            yield Record(id, text, self.bodies[start : start + size].decode(), line)
+        columns = self.ids, self.texts, self.sizes, self.lines, self.tags_with()
+        for id, text, size, line, tags in zip(*columns, strict=True):
+            yield Record(id, text, self.bodies[start : start + size].decode(), line, tags)
             start += size
 
 

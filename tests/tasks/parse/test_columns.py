@@ -149,8 +149,9 @@ def one_by_one(found):
             yield one.id, one.text, one.body, one.line, one.tags, str(one.error)
             continue
         start = 0
-        for id, text, size, line in zip(one.ids, one.texts, one.sizes, one.lines, strict=True):
-            yield id, text, one.bodies[start : start + size].decode(), line, (), "None"
+        columns = one.ids, one.texts, one.sizes, one.lines, one.tags_with()
+        for id, text, size, line, tags in zip(*columns, strict=True):
+            yield id, text, one.bodies[start : start + size].decode(), line, tags, "None"
             start += size
 
 
@@ -230,3 +231,24 @@ def test_xml_is_cut_in_bulk_as_it_is_one_by_one(monkeypatch, spelling, other):
     assert read_or_refused(etap.PLUGIN.read_bulk(source)) == read_or_refused(
         etap.PLUGIN.read(source)
     )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_text_that_is_not_stated_is_spelled_in_bulk_as_it_is_one_by_one(seed):
+    random = Random(seed)
+    sentences = corruption.split(random, corruption.stream(random, 300), 0.1)
+    text = corruption.conllu(random, sentences, 0.1, ids=True)
+    spacings = ["_", "SpaceAfter=No", "A=b|SpaceAfter=No", "SpaceAfter=Now", "SpaceAfter=No\xa0"]
+    lines = []
+    for line in text.split("\n")[:-1]:
+        if line.startswith("#"):
+            tags = random.choice(["web", " a, b ;a", "", "я  b"])
+            lines += random.choice(
+                [[line], ["# text = a"], [f"# tags = {tags}"], [f"#tags={tags}"]]
+            )
+        else:
+            lines.append(line and line.rpartition("\t")[0] + "\t" + random.choice(spacings))
+    content = "".join(f"{line}\n" for line in lines).encode()
+    expected = list(conllu.PLUGIN.read(Source(Path("file"), content=content)))
+    assert any(record.tags for record in expected)
+    assert list(one_by_one(conllu_bulk.cut([content]))) == list(one_by_one(expected))

@@ -14,6 +14,8 @@ ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 """A word's id, a range or an empty node."""
 COMMENTS = re.compile(r"(?:#.*+\n)*+")
 
+_NO_SPACE = "SpaceAfter=No"
+_WORD_NUMBERS = {str(number): number for number in range(1, 1000)}
 _FIELD = re.compile(r"^#[ \t]*(sent_id|text|tags)[ \t]*=(.*)", re.MULTILINE)
 _BLANK_LINE = re.compile(r"^[ \t\xa0]*\n", re.MULTILINE)
 # A sentence with nothing unusual about it, and its id and text, in one pass.
@@ -135,8 +137,19 @@ def surface(block: str) -> str:
     covered = 0
     for row in block.split("\n"):
         cells = row.rstrip().split("\t") if "\t" in row else row.split()
-        if len(cells) > 1 and (found := ID.fullmatch(cells[0].strip())) and found[2] != ".":
-            if found[2] or int(found[1]) > covered:
-                pieces += cells[1], "" if "SpaceAfter=No" in cells[-1].split("|") else " "
+        if len(cells) < 2:
+            continue
+        if (number := _WORD_NUMBERS.get(cells[0])) is not None:  # Spares most rows the pattern.
+            is_token = number > covered
+        elif (found := ID.fullmatch(cells[0].strip())) and found[2] != ".":
+            is_token = bool(found[2]) or int(found[1]) > covered
             covered = int(found[3]) if found[2] else covered
+        else:
+            continue
+        if is_token:
+            pieces += cells[1], " " if has_space_after(cells[-1]) else ""
     return "".join(pieces).strip()
+
+
+def has_space_after(misc: str) -> bool:
+    return _NO_SPACE not in misc or _NO_SPACE not in misc.split("|")

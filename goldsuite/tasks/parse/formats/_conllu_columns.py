@@ -8,6 +8,7 @@ from goldsuite.model import limits
 from goldsuite.model.columns import NO_NUMBER, Mask, Numbers, Strings, bounds_of, marked, ranges
 from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats._conllu_blocks import ID as ID_PATTERN
+from goldsuite.tasks.parse.formats._conllu_blocks import has_space_after
 from goldsuite.tasks.parse.formats.conllu import COLUMNS
 from goldsuite.tasks.parse.formats.rows import (
     DEPREL,
@@ -17,6 +18,7 @@ from goldsuite.tasks.parse.formats.rows import (
     HEAD,
     ID,
     LEMMA,
+    MISC,
     UPOS,
     XPOS,
 )
@@ -90,6 +92,19 @@ def read(text: bytes, bounds: Numbers) -> tuple[Forest, Numbers, Numbers]:
     )
     body_of = np.searchsorted(bounds, ends) - 1
     return forest, body_of, body_of[~regular]
+
+
+def surfaces(text: bytes) -> list[str]:
+    """`surface` of each body. Empty for one that is irregular, or has rows that are no words."""
+    rows, ends, regular = _rows(b"".join([b"\n", text, Strings.PADDING]))
+    regular[rows.sentences[rows.cells(ID).numbers() < 1]] = False
+    words = rows[regular[rows.sentences]]
+    forms = words.cells(FORM)
+    is_spaced = words.cells(MISC).coded().where(lambda cell: has_space_after(cell.rstrip()))
+    # The tab that follows a form stands for its space.
+    spaced = Strings(forms.data, forms.starts, forms.sizes + is_spaced)
+    spelled = spaced.concatenated(bounds_of(np.bincount(words.sentences, minlength=len(ends))))
+    return [sentence.replace("\t", " ").strip() for sentence in spelled.tolist()]
 
 
 def _rows(data: bytes) -> tuple[_Rows, Numbers, Mask]:

@@ -11,6 +11,7 @@ from goldsuite.model.columns import Mask, Numbers, Strings, marked
 from goldsuite.model.errors import InputError
 from goldsuite.model.limits import MEGABYTE
 from goldsuite.tasks.parse.formats._conllu_blocks import records, surface, whole_records
+from goldsuite.tasks.parse.formats._conllu_columns import surfaces
 
 _MOST_HELD = 4 * MEGABYTE
 _ID, _TEXT = "# sent_id = ", "# text = "
@@ -115,8 +116,11 @@ class _Blocks:
 
     def _bulk(self, first: int, stop: int, ids: list[str], texts: list[str]) -> Records:
         if not all(texts):
-            numbered = enumerate(texts, first)
-            texts = [text or surface(self._bodies(n, n + 1).decode()) for n, text in numbered]
+            spelled = surfaces(self._bodies(first, stop))
+            texts = [
+                text or quick or surface(self._bodies(block, block + 1).decode())
+                for block, text, quick in zip(range(first, stop), texts, spelled, strict=True)
+            ]
         return Records(
             [id or None for id in ids],
             texts,
