@@ -16,6 +16,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 NO_PUBLIC_DATA = "needs the public data sets; GOLDSUITE_TEST_DATA names their folder"
+COSTLY_FIXTURES = {"folder", "shared", "browser"}
+ALWAYS_QUICK = "tests/gating/test_gate.py"
 
 
 @pytest.fixture
@@ -29,6 +31,16 @@ def shared():
     if not (path := os.environ.get("GOLDSUITE_TEST_DATA")):
         pytest.skip(NO_PUBLIC_DATA)
     return Path(path).resolve()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The quick tier: what needs no project, public data or browser, and the gate's own tests."""
+    for item in items:
+        is_cheap = COSTLY_FIXTURES.isdisjoint(getattr(item, "fixturenames", ()))
+        is_slow = item.get_closest_marker("slow")
+        if (is_cheap or item.nodeid.startswith(ALWAYS_QUICK)) and not is_slow:
+            item.add_marker(pytest.mark.quick)
 
 
 def lacks_public_data(report):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -65,6 +66,7 @@ class Folder:
         arguments = list(map(str, arguments))
         variables = environment(**(env or {}))
         starts_otherwise = any(name.startswith(("PYTHON", "L")) for name in env or ())
+        starts_otherwise |= not shutil.which("git", path=variables["PATH"])
         if under or options or starts_otherwise or current_thread() is not main_thread():
             done = subprocess.run(
                 [*under, *GOLDSUITE, *arguments],

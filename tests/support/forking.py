@@ -16,7 +16,17 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-PRELOADED = "run diff check accept review promote history".split()
+PRELOADED = (
+    "workflows/*.py",
+    "gating/*.py",
+    "systems/*.py",
+    "reports/*.py",
+    "cli/reporting.py",
+    "tasks/*/task.py",
+    "tasks/*/formats/*.py",
+)
+LEFT_TO_LOAD = ("generate", "retrain", "train", "dialtest", "nltk_grammar")
+"""They bring the optional libraries."""
 
 
 @cache
@@ -84,13 +94,12 @@ def _become(arguments, cwd, env, streams):
 if __name__ == "__main__":
     from goldsuite.cli.app import build, main
 
-    for name in PRELOADED:
-        import_module(f"goldsuite.workflows.{name}")
-    import_module("goldsuite.gating.gate")
-    for name in ("numpy.random", "goldsuite.cli.reporting", "goldsuite.reports.text"):
+    package = Path(sys.modules["goldsuite"].__path__[0])
+    for path in sorted(path for pattern in PRELOADED for path in package.glob(pattern)):
+        if path.stem not in (*LEFT_TO_LOAD, "__init__"):
+            import_module(".".join(path.relative_to(package.parent).with_suffix("").parts))
+    for name in ("numpy.random", "git"):
         import_module(name)
-    for path in sorted(Path(sys.modules["goldsuite"].__path__[0]).glob("tasks/*/formats/*.py")):
-        import_module(".".join(path.with_suffix("").parts[-5:]).removesuffix(".__init__"))
     build()
     gc.freeze()
     _serve(socket.socket(fileno=int(sys.argv[1])))
