@@ -1,30 +1,22 @@
-"""Telling a report of any command and release from other files, by how it opens."""
+"""Telling a report from other files, by the mark that its format opens with."""
 
 import re
 from pathlib import Path
 
-_HEAD_BYTES = 1 << 20
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+from goldsuite.reports import marks
 
-_MARKDOWN_SUITES = (
-    r".*\n\n(.+  \n)*\*\*Penalty",  # score, run and diff
-    r".*\): (passed|FAILED)\n",  # gate
-    r"Gate: no verdict\n",
-    r"\S+: case .*\n\n",  # show, and the history of a case
-    r".*\n\n(### Versions\n\n\| version|No version has it)",  # history
-    r".*: the first commit at which case ",  # bisect
-    r".*\n\n.*Kruskal-Wallis H = ",  # compare
-    r".*\n\nRanked \d+ versions ",  # rank
-    r".*: coverage\n\n",  # coverage
+_HEAD_BYTES = 1 << 16
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_MARKS = (
+    rf".+\n{marks.RULE}+\n",
+    rf".*{re.escape(marks.COMMENT)} *\n",
+    rf'\{{\s*"schema": \d+,\s*"generator": "{marks.NAME}"',
+    rf"\s*<!doctype html>\n(<.*\n){{,8}}<title>.* · {marks.NAME}</title>",
+    rf'<\?xml .*\n<testsuites name="{marks.NAME}"',
+    ",".join(marks.COLUMNS),
 )
-_MARKDOWN_TOTALS = r"### Suites\n\n\| suite .* cases \| +penalty|\*\*Total penalty"
-_OPENINGS = {
-    "text": r"Suites\n  suite .* cases +penalty|(Total penalty .*\n\n)?.+\n═+\n",
-    "json": r'\{\s*"schema": \d+,\s*"(penalty|delta|passed|suites?|commit|relations)": ',
-    "markdown": rf"(> Warning: .*\n\n)*({_MARKDOWN_TOTALS}|## ({'|'.join(_MARKDOWN_SUITES)}))",
-    "html": r"\s*<!doctype html>\n(<.*\n){,8}<title>.* · goldsuite</title>",
-    "junit": r'<\?xml .*\n<testsuites name="goldsuite"',
-}
+# Release 1.1 named no generator, and `schema` alone may open anybody's file.
+_OLDER_JSON = r'\{\s*"schema": 1,\s*"(penalty|delta|passed|suites?|commit|relations)": '
 
 
 def is_report(path: Path) -> bool:
@@ -32,4 +24,4 @@ def is_report(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
     plain = _COLOUR.sub("", head).replace("\r\n", "\n")
-    return any(re.match(opening, plain) for opening in _OPENINGS.values())
+    return any(re.match(mark, plain) for mark in (*_MARKS, _OLDER_JSON))

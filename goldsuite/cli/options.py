@@ -40,7 +40,7 @@ Format = Annotated[
         "--format",
         metavar="FORMAT",
         autocompletion=_formats,
-        help="text, json, markdown, html or junit. Default: by the suffix of --output, or text.",
+        help="text, json, markdown, html, junit or csv. Default: by --output's suffix, or text.",
     ),
 ]
 HistoryFormat = Annotated[

@@ -1,8 +1,10 @@
 """Sending a result where, and in the format that, the flags ask."""
 
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,7 @@ from typer import Context
 from goldsuite.cli import narrowing, terminal
 from goldsuite.cli.earlier_reports import is_report
 from goldsuite.files import disk
-from goldsuite.model.diffs import Result, Shown, warnings
+from goldsuite.model.diffs import Result, Shown, Verdict, warnings
 from goldsuite.model.histories import Bisection, History
 from goldsuite.reports.style import Style, renderer_named
 from goldsuite.suites import ownership
@@ -20,7 +22,7 @@ from goldsuite.suites.selection import ALL, Selection
 if TYPE_CHECKING:
     from goldsuite.suites.config import Project
 
-_BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".xml": "junit"}
+_BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".xml": "junit", ".csv": "csv"}
 
 
 class Destination:
@@ -72,9 +74,15 @@ class Report(Destination):
         style = self.style
         _check_narrowing(result, style)
         if project and self.format == "html":  # A trend costs the scoring of other versions.
+            from goldsuite.goldens.offers import offers
             from goldsuite.workflows.history import trend
 
-            style = replace(style, trend=trend(project, result, selection))
+            history = trend(project, result, selection)
+            style = replace(style, trend=history, offers=partial(offers, project))
+        if project and isinstance(result, Verdict) and os.environ.get("GITHUB_ACTIONS") == "true":
+            from goldsuite.cli.annotations import annotate
+
+            annotate(result, project)
         self.deliver(warnings(result), self.render(result, style))
 
 

@@ -139,7 +139,7 @@ class Limited:
 
     def drop_breaches(self) -> Iterator[Breach]:
         """Of `max_drop` and `max_label_drop`."""
-        for drop in self._metrics_over():
+        for drop in self.metrics_over():
             yield Breach(f"{drop}, over max_drop = {self.gate.max_drop[drop.name]:g}")
         if (limit := self.gate.max_label_drop) is None:
             return
@@ -150,9 +150,10 @@ class Limited:
         if rest := [drop.label[1] for drop in over[_MOST_LABELS:]]:
             yield Breach(f"{counted(len(rest), 'more label')} over max_label_drop: {some(rest)}")
 
-    def _metrics_over(self) -> Iterator[drops.Drop]:
+    def metrics_over(self) -> Iterator[drops.Drop]:
+        """Those that got worse by more than their `max_drop`, and more than may be luck."""
         fallen = drops.of_metrics(self.old, self.new)
-        at_best = {drop.name for drop in self._at_best._metrics_over()} if self._at_best else ()
+        at_best = {drop.name for drop in self._at_best.metrics_over()} if self._at_best else ()
         for name, most in self.gate.max_drop.items():
             if name not in fallen or fallen[name].size <= most:
                 continue

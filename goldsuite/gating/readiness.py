@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
+from goldsuite.gating import pairwise
 from goldsuite.model.errors import suggest
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.suites.selection import unmatched
-from goldsuite.suites.settings import Limits
+from goldsuite.suites.settings import GateSettings, Limits
 
 
 def check_gate(suite: OpenSuite) -> None:
     """Raise for settings and files under which no verdict could be trusted."""
     settings = suite.settings
+    if settings.mode == "pairwise":
+        pairwise.check_limits(suite)
+        return
     if suite.cases.without_golden or suite.cases.not_in_corpus:
         raise suite.mismatches()[0]
     _check_metrics(suite, "gate", settings.gate)
@@ -19,8 +23,11 @@ def check_gate(suite: OpenSuite) -> None:
 
 
 def _check_metrics(suite: OpenSuite, table: str, limits: Limits) -> None:
-    known = suite.blank_metrics([*limits.min, *limits.max, *limits.max_drop])
-    for key in ("min", "max", "max_drop"):
+    keys = ["min", "max", "max_drop"]
+    if isinstance(limits, GateSettings):
+        keys.append("max_drop_from_best")
+    known = suite.blank_metrics([name for key in keys for name in getattr(limits, key)])
+    for key in keys:
         where = f"{table}.{key}"
         for name, limit in getattr(limits, key).items():
             if name not in known:

@@ -89,7 +89,9 @@ class GoldenFiles:
         """As many of the changes as are safe. Raises where a whole file cannot be edited."""
         return self.patch_each(range(len(changes)), changes.__getitem__)
 
-    def patch_each(self, numbers: Iterable[int], change_of: Callable[[int], CaseChange]) -> Patch:
+    def patch_each(
+        self, numbers: Iterable[int], change_of: Callable[[int], CaseChange], by_case: bool = False
+    ) -> Patch:
         """`patch`, for changes that are made on demand. Only one section's are held at a time."""
         parts: dict[Path, Part] = {}
         lines: defaultdict[Path, dict[int, int]] = defaultdict(dict)
@@ -98,7 +100,7 @@ class GoldenFiles:
             part, line = (self._home(change), _END) if change.added else self._place(change.case)
             parts.setdefault(part.source.path, part)
             lines[part.source.path][number] = line
-        patch = Patch()
+        patch = Patch(lines={} if by_case else None)
         for path, part in parts.items():
             sections = Sections(part, new=part not in self.parts)
             patch.files += sections.joined(self._edited(sections, change_of, lines[path], patch))

@@ -90,7 +90,14 @@ class Outputs:
             raise InputError("the system merged it with its neighbour", BY_HAND)
         return self.answers.output(self.blocks[index])
 
-    def patch(self, indices: Sequence[int], *, widens: bool = False) -> Patch:
+    def shown(self, index: int) -> tuple[str, str, str]:
+        """What a digest is made of: the id of a case that has an output, its golden, and that."""
+        case = self.case(index)
+        return case.id, case.golden, self.answers.output(self.blocks[index])
+
+    def patch(
+        self, indices: Sequence[int], *, widens: bool = False, by_case: bool = False
+    ) -> Patch:
         """The cases' outputs in the golden, as far as that is safe. See `CaseChange.widens`."""
         golden, usable, refused = self.golden(), [], {}
         for index in indices:
@@ -99,7 +106,7 @@ class Outputs:
                 usable.append(index)
             except InputError as error:
                 refused[self.suite.cases.ids[index]] = error
-        patch = golden.patch_each(usable, lambda index: self._change(index, widens))
+        patch = golden.patch_each(usable, lambda index: self._change(index, widens), by_case)
         patch.refused.update(refused)
         patch.notes += self._erasures(indices, set(patch.done))
         return patch

@@ -9,6 +9,7 @@ from goldsuite.formats import alternatives
 from goldsuite.formats.editing.changes import FileChange
 from goldsuite.formats.editing.editor import CONVERT, EditRules, RevisedRecord
 from goldsuite.formats.editing.golden_file import GoldenFile
+from goldsuite.formats.editing.previews import changed_lines
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.goldens.rescoring import Rescored, rescored
 from goldsuite.goldens.widening import alternative_for
@@ -56,6 +57,8 @@ class Patch:
     refused: dict[str, InputError] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)
     """(case id, what the user must be told)"""
+    lines: dict[str, list[str]] | None = None
+    """Unless it is None, it gets the lines that change for each case that is done."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,9 @@ class FileEdit:
             notes = self._judged(list(self._results(proposals, records)))
             sound = [p for p in proposals if p.change.case.id not in self.patch.refused]
             if len(sound) == len(proposals):
-                done = filter(self._changes_something, proposals)
+                done = list(filter(self._changes_something, proposals))
+                if self.patch.lines is not None:
+                    self.patch.lines |= {p.change.case.id: self._lines(p) for p in done}
                 self.patch.done += (proposal.change.case.id for proposal in done)
                 self.patch.notes += notes
                 return files
@@ -121,6 +126,11 @@ class FileEdit:
             with suppress(InputError):
                 return index, self.editor.widen(index, change.output)
         return None, alternative_for(self.file, index, change.case, change.output, self.edit_rules)
+
+    def _lines(self, proposal: _Proposal) -> list[str]:
+        added = proposal.change.added
+        splices = self.editor.append([added]) if added else proposal.revision.splices
+        return list(changed_lines(self.editor.texts, splices))
 
     def _changes_something(self, proposal: _Proposal) -> bool:
         def differs(splice: Splice) -> bool:

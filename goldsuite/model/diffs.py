@@ -11,6 +11,7 @@ from msgspec import Struct
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.changes import SuiteChanges
 from goldsuite.model.errors import counted, some
+from goldsuite.model.leaks import without_seen
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.views import Note
 
@@ -85,10 +86,15 @@ class SuiteDiff:
     def name(self) -> str:
         return self.new.name
 
+    @property
+    def is_mean(self) -> bool:
+        return self.old.is_mean or self.new.is_mean
+
     @cached_property
     def remarks(self) -> list[Note]:
         """The task's own, on each side's first run."""
-        return self.new.task.remarks(self.old.in_run(0).cases, self.new.in_run(0).cases)
+        own = self.new.task.remarks(self.old.in_run(0).cases, self.new.in_run(0).cases)
+        return [*without_seen(self.old, self.new), *own]
 
     @cached_property
     def easiest_first(self) -> list[CaseDiff]:
@@ -184,6 +190,8 @@ class Proof:
     notes: Sequence[str] = ()
     """What it rests on, and what it leaves out."""
     warnings: Sequence[str] = ()
+    excused: Sequence[str] = ()
+    """The ids of the known failures that it leaves out."""
 
 
 class Proofs(NamedTuple):
@@ -199,7 +207,7 @@ class Proofs(NamedTuple):
     """The tests are the same, or their change is shown and hides nothing."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SuiteVerdict:
     mode: str
     score: SuiteScore
@@ -236,13 +244,20 @@ class SuiteVerdict:
     def reasons(self) -> list[str]:
         return [breach.reason for breach in self.breaches]
 
+    def __repr__(self) -> str:
+        return (
+            f"{self.name} failed: {'; '.join(self.reasons)}"
+            if self.breaches
+            else f"{self.name} passed"
+        )
+
     @cached_property
     def blamed(self) -> set[str]:
         """The ids of the cases that any breach names."""
         return {id for breach in self.breaches for id in breach.cases}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict:
     suites: Sequence[SuiteVerdict]
 
@@ -253,6 +268,11 @@ class Verdict:
     def __bool__(self) -> bool:
         """So that `assert goldsuite.gate()` cannot pass by accident."""
         return self.passed
+
+    def __repr__(self) -> str:
+        """Its reasons, which a failed `assert` then shows."""
+        failed = [suite for suite in self.suites if not suite.passed]
+        return " | ".join(map(repr, failed or self.suites))
 
 
 @dataclass(frozen=True)

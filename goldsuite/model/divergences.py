@@ -42,6 +42,8 @@ class Divergence(Struct, array_like=True, gc=False):
     rule: str | None = None
     """The rule that priced or ignored it."""
     ignored: bool = False
+    word: int | None = None
+    """Once it is scored: its `place`, counted from 1 as CoNLL-U does, where that is a word."""
 
 
 class Sort(NamedTuple):

@@ -1,7 +1,8 @@
 """A suite through time: its recorded versions, a golden's commits, and the commit to blame."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from goldsuite.model.commits import Commit
@@ -23,11 +24,16 @@ class Point:
     recorded: str | None = None
     commit: str | None = None
     dirty: bool | None = None
+    broken: Sequence[str] = ()
+    """The ids of the cases that are wrong here, and were right when they were last run."""
+    slices: Mapping[str, Mapping[str, "Point"]] = field(default_factory=dict)
+    """By slice and row."""
+    is_mean: bool = False
 
     @classmethod
     def of(cls, score: SuiteScore) -> "Point":
         ran = sum(case.status.ran for case in score.cases)
-        return cls(score.version, ran, score.penalty, score.metrics)
+        return cls(score.version, ran, score.penalty, score.metrics, is_mean=score.is_mean)
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,30 @@ class SuiteHistory:
     """In the order of recording."""
     case: CaseHistory | None = None
     warnings: tuple[str, ...] = ()
+    main_metric: str | None = None
+
+    def main(self, point: Point) -> Metric | None:
+        """The main metric of a version, or of a row of one, where it applies."""
+        metric = point.metrics.get(self.main_metric or "")
+        return metric if metric and metric.applies else None
+
+    def loss(self, before: Point, after: Point) -> float | None:
+        """How much worse the main metric got. None unless both have it, on as many cases."""
+        old, new = self.main(before), self.main(after)
+        if not (old and new and before.cases == after.cases):
+            return None
+        return round((new.value - old.value) * (1 if new.lower_is_better else -1), 9) + 0
+
+    @cached_property
+    def best(self) -> Point | None:
+        """By the main metric, among the versions that ran most cases. Of equals, the first."""
+        most = max((point.cases for point in self.points), default=0)
+        rivals = [point for point in self.points if point.cases == most and self.main(point)]
+        return min(rivals, key=lambda point: self.loss(rivals[0], point) or 0, default=None)
+
+    def from_best(self, point: Point) -> float | None:
+        """How much worse than the best version's its main metric is."""
+        return self.loss(self.best, point) if self.best else None
 
 
 @dataclass(frozen=True)
@@ -77,6 +107,12 @@ class Bisection:
     """The commits between the two. They will not run, so any of them may be the real cause."""
     skipped: Sequence[Commit]
     """Every commit that was tried and would not run."""
+
+    @property
+    def is_worse(self) -> bool:
+        """If not, it was asked where the output changed."""
+        was, now = self.before.cases[0], self.after.cases[0]
+        return now.penalty > was.penalty or (was.has_answer and not now.has_answer)
 
     @property
     def warnings(self) -> list[str]:

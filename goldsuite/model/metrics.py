@@ -24,8 +24,13 @@ class Metric(Struct, frozen=True):
 
     @property
     def applies(self) -> bool:
-        """Whether the figure means anything for these files, and so is worth showing."""
+        """Whether the figure means anything for these files."""
         return True
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it is worth showing to people: it applies, and repeats no other metric."""
+        return self.applies
 
 
 class F1(Metric, frozen=True):

@@ -1,6 +1,6 @@
 """Where a batch's counts and priced divergences stay, as a few small arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -18,8 +18,14 @@ class ScoredBatch:
     A suite may have a million divergences, so one becomes an object only when it is asked for.
     """
 
-    def __init__(self, counts: NDArray[Any], found: Divergences, prices: Coded) -> None:
-        """`counts` has a row a case, and `prices` each divergence's (penalty, rule, ignored)."""
+    def __init__(
+        self, counts: NDArray[Any], found: Divergences, prices: Coded, of_words: Container[str] = ()
+    ) -> None:
+        """`counts` has a row a case, and `prices` each divergence's (penalty, rule, ignored).
+
+        `of_words` has the kinds whose places are words.
+        """
+        self._of_words = of_words
         self._counts = _narrowed(counts)
         self._bounds = _narrowed(bounds_of(np.bincount(found.case, minlength=len(counts))))
         labels = found.gold_label.merged(), found.test_label.merged()
@@ -52,7 +58,8 @@ class ScoredBatch:
         for sort, at, gold, test, place, test_place in rows:
             kind, gold_label, test_label, penalty, rule, ignored = self._sorts[sort]
             stated = words[at], words[gold], words[test], place, test_place, gold_label, test_label
-            found.append(Divergence(kind, *stated, False, penalty, rule, ignored))
+            word = place + 1 if place >= 0 and kind in self._of_words else None
+            found.append(Divergence(kind, *stated, False, penalty, rule, ignored, word))
         return found
 
     def of_cases(self, cases: Numbers) -> tuple[Numbers, Numbers]:

@@ -15,6 +15,7 @@ from msgspec import Struct
 from goldsuite.model.case_scores import CaseScore, Runs, check_all_ran, summed_counts
 from goldsuite.model.cases import Case, Outcome
 from goldsuite.model.divergences import Sort
+from goldsuite.model.leaks import without_seen
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Note
@@ -99,6 +100,10 @@ class SuiteScore:
     unanswered: Sequence[Outcome] = ()
     """Those of them that got no answer."""
 
+    @property
+    def is_mean(self) -> bool:
+        return self.run_count > 1
+
     def only(self, cases: Sequence[CaseScore]) -> "SuiteScore":
         """The score of some of the cases."""
         same = len(cases) == len(self.cases) and all(
@@ -132,7 +137,7 @@ class SuiteScore:
     @cached_property
     def remarks(self) -> list[Note]:
         """The notes, and the task's own remarks on the first run."""
-        return [*self.notes, *self.task.remarks(None, self.in_run(0).cases)]
+        return [*self.notes, *without_seen(self), *self.task.remarks(None, self.in_run(0).cases)]
 
     @property
     def waived(self) -> set[str]:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+MOST_WHOLE_LINES = 500
+
 Cell = str | int | float | None
 
 
@@ -84,6 +86,8 @@ class Phrases(Struct, frozen=True, tag="phrases"):
     """A tree whose leaves are words. Each node is followed by those under it."""
 
     nodes: list[DrawnPhrase]
+    first: int = 0
+    """The `Divergence.place` of the first of them."""
 
 
 class Span(Struct, frozen=True):
@@ -108,6 +112,10 @@ class ListingEntry(Struct, frozen=True):
     text: str
     detail: str = ""
     marks: tuple[str, ...] = ()
+    id: str = ""
+    """What it is known by in another version's list, unless that is its text."""
+    grade: int | None = None
+    """How relevant it was judged. Above 0, its rise is good news."""
 
 
 class Listing(Struct, frozen=True):
@@ -116,6 +124,13 @@ class Listing(Struct, frozen=True):
     title: str
     entries: list[ListingEntry]
     note: str = ""
+    key: str = ""
+    """Lists of one key, or else of one title, stand side by side."""
+    remark: str = ""
+    name: str = ""
+    """Of the rule that the list breaks, if any: the label of its divergence."""
+    demand: str = ""
+    """What that rule demands."""
 
 
 class Listings(Struct, frozen=True, tag="listings"):
@@ -134,6 +149,8 @@ class Plain(Struct, frozen=True, tag="plain"):
     text: str
     marks: tuple[tuple[int, int], ...] = ()
     """Where each stretch that diverges starts and stops, in order."""
+    whole: "Plain | None" = None
+    """Of an excerpt: all of the text, for a report that can fold it, unless it is very long."""
 
 
 Figure = Tree | Phrases | Annotated | Listings | Remark | Plain

@@ -11,9 +11,9 @@ from goldsuite.model.changes import SuiteChanges
 from goldsuite.model.diffs import CaseDiff, Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore, total
-from goldsuite.model.slices import WORD
-from goldsuite.model.task import Task
 from goldsuite.model.views import Note, Table
+from goldsuite.reports import marks
+from goldsuite.reports.document import unlabelled
 from goldsuite.reports.style import Style
 
 SCHEMA = 1
@@ -27,7 +27,7 @@ def render(result: Result, style: Style) -> Iterator[str]:
 
 
 def document(fields: Fields) -> Iterator[str]:
-    yield from _pieces({"schema": SCHEMA, **fields}, "")
+    yield from _pieces({"schema": SCHEMA, "generator": marks.NAME, **fields}, "")
     yield "\n"
 
 
@@ -130,8 +130,8 @@ def _cases(suite: Summary, rows: Sequence[str]) -> Iterator[Fields]:
     def fields(versions: Sequence[CaseScore]) -> Fields:
         stage = {"stage": suite.stages.of(versions)} if suite.stages.names else {}
         if suite.diff:
-            return _changed(suite.task, changed[versions[-1].index], *versions) | stage
-        return _case(suite.task, versions[0]) | stage
+            return _changed(changed[versions[-1].index], *versions) | stage
+        return _case(versions[0]) | stage
 
     if not rows and suite.diff:
         yield from (fields([case.old, case.new]) for case in suite.diff.cases)
@@ -158,13 +158,13 @@ def _score(suite: Summary, style: Style) -> Fields:
     }
 
 
-def _divergences(task: Task, divergences: Sequence[Divergence]) -> list[Fields]:
+def _divergences(divergences: Sequence[Divergence]) -> list[Fields]:
     return [
         {
             "kind": d.kind,
             "penalty": d.penalty,
             "at": d.at,
-            "word": _word(task, d),
+            "word": d.word,
             "gold": d.gold,
             "test": d.test,
             "rule": d.rule,
@@ -174,25 +174,18 @@ def _divergences(task: Task, divergences: Sequence[Divergence]) -> list[Fields]:
     ]
 
 
-def _word(task: Task, divergence: Divergence) -> int | None:
-    """Counted from 1, as CoNLL-U does."""
-    kind = task.kinds.get(divergence.kind)
-    is_word = kind is not None and task.slicing.units.get(kind.group) == WORD
-    return divergence.place + 1 if is_word and divergence.place >= 0 else None
-
-
-def _state(task: Task, case: CaseScore) -> Fields:
+def _state(case: CaseScore) -> Fields:
     return {
         "tags": case.tags,
         "status": case.status,
         "reason": case.reason or None,
         "unstable": case.unstable,
-        "divergences": _divergences(task, case.divergences),
+        "divergences": _divergences(case.divergences),
     }
 
 
-def _case(task: Task, case: CaseScore) -> Fields:
-    return {"id": case.id, "text": case.text, "penalty": case.penalty, **_state(task, case)}
+def _case(case: CaseScore) -> Fields:
+    return {"id": case.id, "text": case.text, "penalty": case.penalty, **_state(case)}
 
 
 def _diff(suite: Summary, diff: SuiteDiff, style: Style) -> Fields:
@@ -213,11 +206,14 @@ def _diff(suite: Summary, diff: SuiteDiff, style: Style) -> Fields:
         "interval": diff.interval,
         "detectable": diff.significance.detectable,
         **_remarks(diff.remarks),
+        **unlabelled.fields(suite.changed_answers, style.by),
         "added": [case.id for case in diff.added],
         "removed": diff.removed,
         "not_run": [case.id for case in diff.not_run],
-        "tests": _tests(diff.new.task, diff.tests),
+        "tests": _tests(diff.tests),
         "findings": _findings(suite),
+        "general": suite.is_general,
+        "knock_on": suite.knock_on and suite.knock_on._asdict(),
         "slices": _slices(suite, style.by),
         "tables": _tables(suite.tables),
         "waivers": diff.new.waivers,
@@ -226,9 +222,9 @@ def _diff(suite: Summary, diff: SuiteDiff, style: Style) -> Fields:
     }
 
 
-def _tests(task: Task, tests: SuiteChanges) -> Fields:
+def _tests(tests: SuiteChanges) -> Fields:
     edited = [
-        {"id": edit.id, "text": edit.text, "divergences": _divergences(task, edit.divergences)}
+        {"id": edit.id, "text": edit.text, "divergences": _divergences(edit.divergences)}
         for edit in tests.edited
     ]
     return {
@@ -239,15 +235,15 @@ def _tests(task: Task, tests: SuiteChanges) -> Fields:
     }
 
 
-def _changed(task: Task, case: CaseDiff, old: CaseScore, new: CaseScore) -> Fields:
+def _changed(case: CaseDiff, old: CaseScore, new: CaseScore) -> Fields:
     return {
         "id": case.id,
         "text": case.text,
         "old": case.old.penalty,
         "new": case.new.penalty,
         "accepted": case.accepted,
-        **_state(task, new),
-        "old_divergences": _divergences(task, old.divergences),
+        **_state(new),
+        "old_divergences": _divergences(old.divergences),
     }
 
 
@@ -269,7 +265,7 @@ def _judged(suite: SuiteVerdict, details: Fields) -> Fields:
         "reasons": suite.reasons,
         "compared": suite.compared,
         "notes": suite.notes,
-        "tests": _tests(suite.score.task, SuiteChanges()),
+        "tests": _tests(SuiteChanges()),
     }
     return {**judged, **details, "waivers": suite.score.waivers, "warnings": suite.warnings}
 
@@ -281,7 +277,7 @@ def _shown(shown: Shown) -> Fields:
         {
             "version": score.version,
             "penalty": score.cases[0].penalty,
-            **_state(score.task, score.cases[0]),
+            **_state(score.cases[0]),
             "output": score.evidence.bodies(score.cases[0])[1],
         }
         for score in shown.scores

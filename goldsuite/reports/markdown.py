@@ -1,14 +1,18 @@
 """The report for a pull request or a CI summary."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from tabulate import tabulate
 
-from goldsuite.model.diffs import Result, warnings
+from goldsuite.model.diffs import Diff, Result, Verdict, warnings
 from goldsuite.model.text import printable
-from goldsuite.reports.document.blocks import Block, Grid, Heading, Item, Paragraph, Phrase
+from goldsuite.reports import marks
+from goldsuite.reports.document.blocks import Block, Folded, Grid, Heading, Item, Paragraph, Phrase
 from goldsuite.reports.document.outline import outline
+from goldsuite.reports.document.summary_outline import opening
 from goldsuite.reports.style import Style
 
 MOST_BYTES = 1_000_000
@@ -17,22 +21,37 @@ MOST_BYTES = 1_000_000
 # An underscore inside a word is plain text, so names like v54_1 stay readable in the source.
 _SYNTAX = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.")
 _LIST_OR_RULE = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= |$))")
+_LINE_END = re.compile(r" *\n")
+_FOLD_END = "</details>\n\n"
 
 
 def render(result: Result, style: Style) -> Iterator[str]:
-    for warning in warnings(result):
-        yield f"> Warning: {escaped(warning)}\n\n"
-    yield from document(outline(result, style), style)
+    if isinstance(result, Diff | Verdict):
+        return document(opening(result, style), style)
+    noted = [Paragraph([[("Warning: ", "strong"), (text, "")]]) for text in warnings(result)]
+    return document(chain(noted, outline(result, style)), style)
 
 
-def document(blocks: Iterable[Block], style: Style) -> Iterator[str]:
+def document(blocks: Iterable[Block | Folded], style: Style) -> Iterator[str]:
     size = 0
-    for block in blocks:
-        text = _block(block) + "\n\n"
+    for text, is_in_fold in _pieces(blocks):
+        if not size:
+            text = _LINE_END.sub(rf" {marks.COMMENT}\g<0>", text, count=1)
         if (size := size + len(text.encode())) > MOST_BYTES and not style.everything:
-            yield "The report is cut here to fit a CI summary.\n"
+            yield _FOLD_END * is_in_fold + "The report is cut here to fit a CI summary.\n"
             return
         yield text
+
+
+def _pieces(blocks: Iterable[Block | Folded]) -> Iterator[tuple[str, bool]]:
+    """Each, and whether a fold is open before it."""
+    for block in blocks:
+        if isinstance(block, Folded):
+            yield f"<details><summary>{html.escape(printable(block.title))}</summary>\n\n", False
+            yield from ((_block(part) + "\n\n", True) for part in block.body)
+            yield _FOLD_END, True
+        else:
+            yield _block(block) + "\n\n", False
 
 
 def escaped(text: str) -> str:

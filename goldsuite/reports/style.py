@@ -1,11 +1,14 @@
 """What a renderer is, and what it is told besides the result."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from goldsuite import plugins
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import Result
 from goldsuite.model.histories import History
+from goldsuite.model.offers import Offer
+from goldsuite.model.scores import SuiteScore
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +27,8 @@ class Style:
     width: int = 100
     trend: History | None = None
     """For the HTML report, where the result comes from a project: its recorded versions."""
+    offers: Callable[[SuiteScore, Sequence[CaseScore]], Mapping[str, Offer]] | None = None
+    """Likewise: what `accept` would do with some of a score's cases, by their ids."""
 
 
 Renderer = Callable[[Result, Style], Iterable[str]]

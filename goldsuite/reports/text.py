@@ -7,6 +7,7 @@ from tabulate import tabulate
 
 from goldsuite.model.diffs import Result
 from goldsuite.model.text import printable
+from goldsuite.reports import marks
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -46,7 +47,7 @@ def _line(phrases: Sequence[Phrase], style: Style) -> str:
 def lines(block: Block, style: Style) -> list[str]:
     if isinstance(block, Heading):
         text = printable(block.text)
-        rule = ("═" if block.level == 1 else "─") * min(columns(text), style.width)
+        rule = (marks.RULE if block.level == 1 else "─") * min(columns(text), style.width)
         return [_paint(text, block.tone or "strong", style), _paint(rule, "faint", style)]
     if isinstance(block, Paragraph):
         return [_line(line, style) for line in block.lines]

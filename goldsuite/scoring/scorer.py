@@ -17,6 +17,7 @@ from goldsuite.model.errors import ExpressionTimeout, InputError, counted, some
 from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.scored_batch import ScoredBatch
 from goldsuite.model.scores import SuiteScore, total
+from goldsuite.model.slices import WORD
 from goldsuite.model.task import Task, compared
 from goldsuite.scoring.answers import Answers, CaseSpan, malformed
 from goldsuite.scoring.evidence import Spooled, with_chosen
@@ -165,7 +166,9 @@ class Scorer:
         kept, prices = self._pricing.price_batch(found, tags)
         divergences = found.divergences[kept]
         counts = np.array([found.counts[name] for name in self._task.counts], float)
-        scored = ScoredBatch(counts.reshape(-1, found.size).T, divergences, prices)
+        units = self._task.slicing.units
+        of_words = {name for name, k in self._task.kinds.items() if units.get(k.group) == WORD}
+        scored = ScoredBatch(counts.reshape(-1, found.size).T, divergences, prices, of_words)
         penalties = _penalties(divergences.case, prices, found.size)
         answered = Status.ANSWERED
         scores = []

@@ -45,13 +45,15 @@ class GateSettings(Limits):
     max_latency: Annotated[float, Field(gt=0)] | None = None
     min_coverage: Share | None = None
     max_removed: Share = 0.05
+    max_drop_from_best: dict[str, Points] = Field(default_factory=dict)
     tags: dict[Text, Annotated[Limits, BeforeValidator(_implied)]] = Field(default_factory=dict)
 
     @property
     def metric_names(self) -> frozenset[str]:
         """The metrics that have a limit, on the suite or on a tag."""
         tables = [self, *self.tags.values()]
-        return frozenset(name for own in tables for name in (*own.min, *own.max, *own.max_drop))
+        names = (name for own in tables for name in (*own.min, *own.max, *own.max_drop))
+        return frozenset([*names, *self.max_drop_from_best])
 
     @property
     def does_without_baseline(self) -> bool:
@@ -76,11 +78,12 @@ class Waiver(Settings):
 
 class SuiteSettings(Settings):
     task: str
-    mode: Literal["snapshot", "regression", "evaluation"] = "evaluation"
+    mode: Literal["snapshot", "regression", "evaluation", "pairwise"] = "evaluation"
     system: str | None = None
     golden: Filled | None = None
     each: Filled | None = None
     corpus: Filled | None = None
+    training: Filled | None = None
     rules: str | None = None
     inventory: Filled | None = None
     format: str | None = None

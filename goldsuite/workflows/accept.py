@@ -141,12 +141,12 @@ def _snapshots(project: Project, name: str | None, cure: str) -> list[OpenSuite]
 
 
 def _check_shown(named: Sequence[tuple[Outputs, Sequence[int]]], shown: str, version: str) -> None:
-    found = []
-    for outputs, indices in named:
-        for index in indices:
-            if not outputs.unanswered(index):
-                case = outputs.case(index)
-                found.append((case.id, case.golden, outputs.answers.output(outputs.blocks[index])))
+    found = [
+        outputs.shown(index)
+        for outputs, indices in named
+        for index in indices
+        if not outputs.unanswered(index)
+    ]
     if digest(found) != shown:
         raise InputError(
             f"these cases' goldens, or their outputs in {version}, are not those that the report "

@@ -32,7 +32,7 @@ def test_versions_come_in_the_order_of_recording_scored_on_todays_golden(folder)
     assert [v["penalty"] for v in history(folder, "--case", "4")["versions"]] == [1, 0]
     rows = [line.split() for line in folder.run("history").out.splitlines()]
     assert ["LAS", "84.62", "92.31"] in rows
-    assert next(row for row in rows if row[:1] == ["apple"])[-3:] == ["4", "1", "-1"]
+    assert next(row for row in rows if row[:1] == ["apple"])[-5:-2] == ["4", "1", "-1"]
 
     folder.write(GOLDEN, corrected(treebank(*TEXTS), "wrong") + chain("Cats nap", 5))
     ran = folder.run("history", "--format", "markdown")

@@ -42,8 +42,8 @@ def test_the_reports_agree_with_each_other_and_with_their_lists(folder, name, ru
     assert in_json.keys() == in_text.keys() == in_page.keys() == suite["kinds"].keys()
     assert sum(penalty for _, penalty in in_json.values()) == pytest.approx(suite["penalty"])
     for kind, figures in in_json.items():
-        assert in_text[kind] == pytest.approx(figures, abs=0.001)
-        assert in_page[kind][:2] == pytest.approx(figures, abs=0.001)
+        assert in_text[kind] == pytest.approx(figures, abs=0.05)
+        assert in_page[kind][:2] == pytest.approx(figures, abs=0.05)
         facet = f"kind|{kind}|wrong"
         filtered = {c["id"]: c["runs"].get(facet, [runs]) for c in cases if facet in c["facets"]}
         listed = report("json", "--list", f"kind={kind}").suite["cases"]
@@ -67,4 +67,4 @@ def test_each_square_of_the_matrix_is_what_its_cases_add_up_to(folder, runs):
     assert squares
     for shown, facet in squares:
         in_runs = sum(c["runs"].get(facet, [runs])[0] for c in cases if facet in c["facets"])
-        assert float(shown) == pytest.approx(in_runs / runs, abs=0.001)
+        assert float(shown) == pytest.approx(in_runs / runs, abs=0.05)

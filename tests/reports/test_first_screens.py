@@ -57,7 +57,7 @@ def two_suites(folder):
 
 
 def test_many_suites_open_with_a_table_and_their_macro_average(two_suites):
-    title, header, *rows = two_suites.run("diff", "v1", "v2").out.split("\n\n")[0].split("\n")
+    title, _, header, *rows = two_suites.run("diff", "v1", "v2").out.split("\n\n")[0].split("\n")
     assert title == "Suites"
     assert header.split()[-4:] == ["LAS", "%", "Δ", "LAS"]
     assert [(row.split()[0], *row.split()[-2:]) for row in rows] == [
@@ -68,7 +68,7 @@ def test_many_suites_open_with_a_table_and_their_macro_average(two_suites):
     average = two_suites.run("diff", "v1", "v2", "--format", "json").json["macro_average"]
     assert (average["old"]["LAS"], average["new"]["LAS"]) == (1, 0.75)
     gate = two_suites.run("gate", "v2", "--baseline", "v1", code=1).out
-    assert re.match(r"Suites\n.*\n  large +passed .*\n  small +FAILED ", gate)
+    assert re.match(r"Suites\n═+\n.*\nlarge +passed .*\nsmall +FAILED ", gate)
     assert "macro" not in two_suites.run("diff", "v1", "v2", "--suite", "small").out
 
 

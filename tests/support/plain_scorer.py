@@ -228,6 +228,8 @@ class Scored:
             d.penalty = rule.penalty or 0 if rule else points[d.kind]
             d.rule, d.ignored = (rule.name, rule.penalty is None) if rule else (None, False)
             d.masked = False
+            is_at_word = d.place >= 0 and d.kind not in ("not-a-tree", "no-output")
+            d.word = d.place + 1 if is_at_word else None
             priced.append(d)
         return priced
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from goldsuite.cli import options, terminal
+from goldsuite.cli import narrowing, options, terminal
 from goldsuite.cli.command import Command
 
 
@@ -14,6 +14,7 @@ def history(
         Option("--case", metavar="ID", help="One case, and the commits that changed its golden."),
     ] = None,
     suites: options.Suites = None,
+    by: narrowing.By = None,
     format: options.HistoryFormat = None,
     output: options.Output = None,
 ) -> None:
@@ -24,7 +25,9 @@ def history(
 
     project = config.find()
     report = HistoryReport(format, output, project.inputs())
-    report.send(history(project, suites or (), case, terminal.Bars()))
+    report.send(history(project, suites or (), case, terminal.Bars(), by or ()))
 
 
-COMMAND = Command(history, 110, ("history", "history --case 18 --suite news"))
+COMMAND = Command(
+    history, 110, ("history", "history --suite news --by length", "history --case 18 --suite news")
+)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from goldsuite.analysis.summary import SQUARE
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import total
 from goldsuite.model.views import Cell, Table
 from goldsuite.reports.document.drawing import Drawn
-from goldsuite.reports.document.wording import cell, figure, number
+from goldsuite.reports.document.wording import cell, figure, points
 from goldsuite.reports.style import Style
 
 T = TypeVar("T")
@@ -58,6 +59,14 @@ class Item:
     body: Sequence["Block"]
 
 
+@dataclass(frozen=True)
+class Folded:
+    """What a reader opens if they want it, in a format that can hide it."""
+
+    title: str
+    body: Sequence["Block"]
+
+
 Block = Heading | Paragraph | Grid | Drawings | Item
 
 
@@ -65,10 +74,25 @@ def say(*lines: str) -> Paragraph:
     return Paragraph([[(line, "")] for line in lines])
 
 
-def movement(old: float, new: float) -> list[Phrase]:
+def movement(old: float, new: float, is_mean: bool = False) -> list[Phrase]:
     """`26 → 8 (-18)`"""
     change = total((new, -old))
-    return [(f"{number(old)} → {number(new)} ", ""), (f"({number(change, True)})", tone_of(change))]
+    return [
+        (f"{points(old, is_mean)} → {points(new, is_mean)} ", ""),
+        (f"({points(change, is_mean, signed=True)})", tone_of(change)),
+    ]
+
+
+def tidy(table: Grid) -> Grid | Paragraph:
+    """A table of one row is a line: `By kind: head, old 3, new 5, change +2`."""
+    if len(table.rows) != 1 or table.note:
+        return table
+    first, *rest = table.rows[0]
+    line: list[Phrase] = []
+    for column, (text, tone) in zip(table.columns[1:], rest, strict=True):
+        if text:
+            line += [(f", {column} " if column else ", ", ""), (text, tone)]
+    return Paragraph([[(f"{table.title}: ", "strong"), first, *line]])
 
 
 def metric_change(metric: Metric, change: float) -> Phrase:
@@ -86,18 +110,23 @@ def cut(style: Style, items: Sequence[T], most: int) -> tuple[Sequence[T], list[
     return items[:most], [Paragraph([[(rest, "faint")]])]
 
 
-def grid(table: Table, rows: Sequence[Sequence[Cell]]) -> Grid:
+def grid(table: Table, rows: Sequence[Sequence[Cell]], is_mean: bool = False) -> Grid:
     """Some of a table's rows, less the columns in which they have nothing."""
     used = [i for i in range(len(table.columns)) if any(row[i] not in ("", None) for row in rows)]
+    is_mean = is_mean and (
+        table.is_breakdown or table.dimension == SQUARE
+    )  # Other tables may hold shares.
     return Grid(
         [table.columns[i] for i in used],
-        [[_phrase(table.columns[i], row[i]) for i in used] for row in rows],
+        [[_phrase(table.columns[i], row[i], is_mean) for i in used] for row in rows],
         [any(isinstance(row[i], int | float) for row in rows) for i in used],
         table.title,
     )
 
 
-def _phrase(column: str, value: Cell) -> Phrase:
-    if column == "change" and isinstance(value, int | float):
-        return cell(value, signed=True), tone_of(value)
-    return cell(value), ""
+def _phrase(column: str, value: Cell, is_mean: bool) -> Phrase:
+    if not isinstance(value, int | float):
+        return cell(value), ""
+    is_change = column == "change"
+    text = points(value, True, is_change) if is_mean else cell(value, is_change)
+    return text, tone_of(value) if is_change else ""

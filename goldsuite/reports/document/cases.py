@@ -6,8 +6,10 @@ from goldsuite.analysis.summary import FirstStages
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.divergences import Divergence
+from goldsuite.model.excerpts import contrasted
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.spots import spots_of
+from goldsuite.model.text import one_line
 from goldsuite.model.views import Phrases, Plain, Remark, Spot, Tree
 from goldsuite.reports.document.blocks import (
     Block,
@@ -20,9 +22,10 @@ from goldsuite.reports.document.blocks import (
     movement,
     say,
 )
-from goldsuite.reports.document.drawing import cropped, draw, draw_narrow, excerpt
+from goldsuite.reports.document.drawing import WIDEST, cropped, draw, draw_narrow, excerpt
+from goldsuite.reports.document.findings import illustration
 from goldsuite.reports.document.fitting import Amounts, Sketch
-from goldsuite.reports.document.wording import number
+from goldsuite.reports.document.wording import points, wrong_runs
 from goldsuite.reports.style import Style
 
 
@@ -58,11 +61,10 @@ def case_item(
     of runs in which the case counts in the list.
     """
     last = versions[-1]
-    penalties = [case.penalty for case in versions]
-    penalty = movement(*penalties) if len(versions) == 2 else [(number(last.penalty), "")]
+    penalty = _penalty(versions, any(score.is_mean for score in scores))
     notes = [*last.tags, *["unstable"] * any(case.unstable for case in versions)]
     if any(score.varies for score in scores):
-        notes.append(f"wrong in {' → '.join(map(_wrong_runs, scores, versions))} runs")
+        notes.append(wrong_runs(scores, versions))
     if listed_in and any(score.run_count > 1 for score in scores):
         shares = (f"{n} of {score.run_count}" for n, score in zip(listed_in, scores, strict=True))
         notes.append(f"counts here in {' → '.join(shares)} runs")
@@ -108,9 +110,24 @@ def _sketch(
     return Sketch(text, panels, changes)
 
 
-def _wrong_runs(score: SuiteScore, case: CaseScore) -> str:
-    runs = case.runs or [case] * score.run_count
-    return f"{sum(run.penalty > 0 for run in runs)} of {score.run_count}"
+def _penalty(versions: Sequence[CaseScore], is_mean: bool) -> list[Phrase]:
+    if len(versions) == 2:
+        return movement(versions[0].penalty, versions[1].penalty, is_mean)
+    return [(points(versions[-1].penalty, is_mean), "")]
+
+
+def in_brief(score: SuiteScore, versions: Sequence[CaseScore]) -> list[Phrase]:
+    """A case on one line, with its costliest new divergence, or else one that has gone."""
+    last = versions[-1]
+    before = versions[0].divergences if len(versions) > 1 else []
+    now = last.divergences
+    come = [d for d in now if not d.ignored and d not in before]
+    gone = [d for d in before if not d.ignored and d not in now]
+    line: list[Phrase] = [(f"“{cropped(one_line(last.text))}”", "")]
+    if telling := come or gone:
+        costliest = max(telling, key=lambda d: d.penalty)
+        line = illustration(score.task, last.text, costliest, has_gone=not come)
+    return [*line, ("; penalty ", ""), *_penalty(versions, score.is_mean)]
 
 
 def spots(
@@ -123,7 +140,7 @@ def spots(
     """A row for each spot, and a column under each of `names` for what that version made of it."""
     kept, rest = cut(style, changes, most)
     rows = []
-    for change in kept:
+    for change in kept if style.everything else map(_contrasted, kept):
         row: list[Phrase] = [(change.at, "strong"), (change.gold, "")]
         for case, test in zip(versions, change.tests, strict=True):
             agrees: Phrase = ("✓", "good") if case.status is Status.ANSWERED else ("–", "faint")
@@ -133,3 +150,10 @@ def spots(
         columns = ("at", "golden", *names, "kind")
         yield Grid(columns, rows, [False] * len(columns))
         yield from rest
+
+
+def _contrasted(spot: Spot) -> Spot:
+    """With long values cut around the place where they differ from the golden's."""
+    pairs = [None if t is None else contrasted(spot.gold, t, WIDEST - 2) for t in spot.tests]
+    gold = next((pair[0] for pair in reversed(pairs) if pair), spot.gold)
+    return Spot(spot.at, gold, tuple(pair and pair[1] for pair in pairs), spot.kinds)

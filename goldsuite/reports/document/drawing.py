@@ -117,7 +117,9 @@ def _plain(figure: Plain, crop: bool = False) -> list[Drawn]:
 def _listings(figure: Listings) -> list[Drawn]:
     lines = []
     for listing in figure.listings:
-        lines.append((listing.title, False))
+        demand = f" (demanded: {listing.demand})" if listing.demand else ""
+        remark = f"  ← {listing.remark}{demand}" if listing.remark else ""
+        lines.append((listing.title + remark, bool(demand)))
         for rank, entry in enumerate(listing.entries, 1):
             detail = f" ({entry.detail})" if entry.detail else ""
             marks = f"  ← {', '.join(entry.marks)}" if entry.marks else ""

@@ -83,6 +83,8 @@ def _narrowed(block: Block) -> Block:
     """With each long id, label or value cropped."""
     if isinstance(block, Grid):
         return replace(block, rows=[_narrow(row) for row in block.rows], note=cropped(block.note))
+    if isinstance(block, Paragraph):
+        return Paragraph([_narrow(line) for line in block.lines])
     if isinstance(block, Item):
         return Item(_narrow(block.title), [_narrowed(part) for part in block.body])
     return block

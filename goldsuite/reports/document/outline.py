@@ -2,16 +2,17 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from goldsuite.analysis.summary import Summary, summaries
 from goldsuite.model.diffs import Diff, Result, Shown, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.errors import counted, some
+from goldsuite.model.pairwise import UnlabelledDiff
 from goldsuite.model.scores import Score, SuiteScore, total
 from goldsuite.model.spots import spots_of
 from goldsuite.model.views import Table
-from goldsuite.reports.document import changes, findings, slices, wording
+from goldsuite.reports.document import changes, findings, slices, unlabelled, wording
 from goldsuite.reports.document.blocks import (
     Block,
     Drawings,
@@ -24,13 +25,14 @@ from goldsuite.reports.document.blocks import (
     metric_change,
     movement,
     say,
+    tidy,
     tone_of,
 )
 from goldsuite.reports.document.cases import case_item, case_list, spots
 from goldsuite.reports.document.drawing import draw
 from goldsuite.reports.document.fitting import AMPLE, Amounts, fitted
 from goldsuite.reports.document.overview import overview
-from goldsuite.reports.document.wording import number
+from goldsuite.reports.document.wording import has_means, points
 from goldsuite.reports.style import Style
 
 _SLICE_ROWS = 50
@@ -43,22 +45,58 @@ _TITLES = {
 }
 
 
+@dataclass(frozen=True)
+class SuiteOutline:
+    """What is said of one suite, in the order of the text report."""
+
+    heading: Heading
+    reasons: Sequence[Block]
+    figures: Sequence[Block]
+    news: Sequence[Block]
+    """What happened to the tests, and the findings."""
+    asked: Sequence[Block] = ()
+    """What `--by` and `--list` ask for, in full."""
+    details: Sequence[Block] = ()
+    """Tables and cases, fitted with the rest into two screens."""
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [self.heading, *self.reasons, *self.figures, *self.news, *self.asked, *self.details]
+
+
 def outline(result: Result, style: Style) -> Iterator[Block]:
-    """The blocks of a text or Markdown report."""
+    """The blocks of a report that is read from top to bottom."""
     if isinstance(result, Shown):
         yield from _shown(style, result)
         return
     suites = summaries(result)
     if len(suites) > 1:
-        yield overview(suites)
-        yield from _total(result)
+        yield Heading("Suites", 1)
+        yield from of_all(result, suites)
     for suite in suites:
-        if suite.verdict:
-            yield from _verdict(style, suite, suite.verdict)
-        elif suite.diff:
-            yield from _diff(style, suite, suite.diff)
-        else:
-            yield from _score(style, suite)
+        yield from of_suite(style, suite).blocks
+    yield from ending(result)
+
+
+def of_all(result: Result, suites: Sequence[Summary]) -> Iterator[Block]:
+    """The table of several suites, and their total."""
+    yield replace(overview(suites), title="")
+    is_mean = any(map(has_means, suites))
+    if isinstance(result, Score):
+        yield Paragraph([[(f"Total penalty {points(result.penalty, is_mean)}", "strong")]])
+    elif isinstance(result, Diff):
+        old = total(suite.old.penalty for suite in result.suites)
+        new = total(suite.new.penalty for suite in result.suites)
+        yield Paragraph([[("Total penalty ", "strong"), *movement(old, new, is_mean)]])
+
+
+def of_suite(style: Style, suite: Summary) -> SuiteOutline:
+    if suite.verdict:
+        return _verdict(style, suite, suite.verdict)
+    return _diff(style, suite, suite.diff) if suite.diff else _score(style, suite)
+
+
+def ending(result: Result) -> Iterator[Block]:
     if isinstance(result, Verdict):
         failed = ", ".join(suite.name for suite in result.suites if not suite.passed)
         yield (
@@ -68,24 +106,16 @@ def outline(result: Result, style: Style) -> Iterator[Block]:
         )
 
 
-def _total(result: Result) -> Iterator[Block]:
-    if isinstance(result, Score):
-        yield Paragraph([[(f"Total penalty {number(result.penalty)}", "strong")]])
-    elif isinstance(result, Diff):
-        old = total(suite.old.penalty for suite in result.suites)
-        new = total(suite.new.penalty for suite in result.suites)
-        yield Paragraph([[("Total penalty ", "strong"), *movement(old, new)]])
-
-
-def _suite(
-    style: Style, suite: Summary, first: list[Block], details: Callable[[Amounts], Iterable[Block]]
-) -> Iterator[Block]:
-    """What was asked for is shown in full, and what was not is fitted into two screens."""
-    yield from first
+def _completed(
+    style: Style, suite: Summary, first: SuiteOutline, details: Callable[[Amounts], Iterable[Block]]
+) -> SuiteOutline:
+    asked: list[Block] = []
     for table in slices.grids(suite, style.by).values():
         kept, rest = cut(style, table.rows, _SLICE_ROWS)
-        yield from [replace(table, rows=kept), *rest] if kept else []
-    yield from _listed(style, suite) if style.rows else fitted(style, first, details)
+        asked += [replace(table, rows=kept), *rest] if kept else []
+    if style.rows:
+        return replace(first, asked=[*asked, *_listed(style, suite)])
+    return replace(first, asked=asked, details=fitted(style, first.blocks, details))
 
 
 def _listed(style: Style, suite: Summary) -> Iterator[Block]:
@@ -101,17 +131,17 @@ def _listed(style: Style, suite: Summary) -> Iterator[Block]:
         yield case_item(style, suite.scores, one.versions, AMPLE, one.divergences, one.runs)
 
 
-def _score(style: Style, suite: Summary) -> Iterator[Block]:
+def _score(style: Style, suite: Summary) -> SuiteOutline:
     score = suite.score
-    first = [Heading(f"{score.name}: {score.version}", 1), _counts(suite), *_waivers(score)]
-    first += _metrics([score])
+    figures = [_counts(suite), *_waivers(score), *_metrics([score])]
+    first = SuiteOutline(Heading(f"{score.name}: {score.version}", 1), (), figures, ())
     worst = suite.worst(style.ignored)
 
     def details(amounts: Amounts) -> Iterator[Block]:
-        yield from _tables(style, suite.tables, amounts)
+        yield from _tables(style, suite, amounts)
         yield from case_list(style, "Worst cases", [score], worst, amounts.cases, amounts)
 
-    yield from _suite(style, suite, first, details)
+    return _completed(style, suite, first, details)
 
 
 def _counts(suite: Summary) -> Paragraph:
@@ -125,7 +155,7 @@ def _counts(suite: Summary) -> Paragraph:
             parts.append(f"{counts[state]:,} {'with ' * (state == 'no output')}{state}")
     rules = f" under the rules {score.rules}" if score.rules else ""
     lines += [
-        [(f"Penalty {number(score.penalty)}", "strong"), (rules, "")],
+        [(f"Penalty {points(score.penalty, score.is_mean)}", "strong"), (rules, "")],
         [(f"{counted(len(score.cases), 'case')}: {', '.join(parts)}", "")],
     ]
     if score.run_count > 1:
@@ -133,36 +163,34 @@ def _counts(suite: Summary) -> Paragraph:
     return Paragraph(lines)
 
 
-def _diff(style: Style, suite: Summary, diff: SuiteDiff) -> Iterator[Block]:
-    first = [
-        Heading(f"{diff.name}: {diff.old.version} → {diff.new.version}", 1),
-        _comparison(style, diff),
-        *_waivers(diff.new),
-        *changes.blocks(style, diff),
-        *_findings(style, suite),
-    ]
+def _diff(style: Style, suite: Summary, diff: SuiteDiff) -> SuiteOutline:
+    heading = Heading(f"{diff.name}: {diff.old.version} → {diff.new.version}", 1)
+    figures = [_comparison(style, diff), *_waivers(diff.new)]
+    news = [*changes.blocks(style, diff), *_findings(style, suite)]
+    news += unlabelled.blocks(style, suite.changed_answers)
+    first = SuiteOutline(heading, (), figures, news)
     groups = {way: [(c.old, c.new) for c in cases] for way, cases in suite.changed.items()}
 
     def details(amounts: Amounts) -> Iterator[Block]:
         if not diff.cases:
             return
-        yield from _tables(style, suite.tables, amounts)
+        yield from _tables(style, suite, amounts)
         yield from _metrics(suite.scores)
         most = amounts.cases
         for way, pairs in groups.items():
             yield from case_list(style, _TITLES[way], suite.scores, pairs, most, amounts)
             most = amounts.lesser_cases if pairs else most
 
-    yield from _suite(style, suite, first, details)
+    return _completed(style, suite, first, details)
 
 
 def _findings(style: Style, suite: Summary) -> Iterator[Block]:
     if suite.diff and suite.diff.cases and not style.rows:
-        yield from findings.blocks(style, suite.diff, suite.findings)
+        yield from findings.blocks(style, suite, suite.diff)
 
 
 def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
-    penalties = movement(diff.old.penalty, diff.new.penalty)
+    penalties = movement(diff.old.penalty, diff.new.penalty, diff.is_mean)
     lines: list[list[Phrase]] = [
         [("Penalty ", "strong"), *penalties, (f", standard deviation {diff.stdev:.2f}", "")],
         [
@@ -177,7 +205,9 @@ def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
     if not diff.cases:
         same = f"; no change in {counted(diff.same, 'case')}"
         lines = [[("Penalty ", "strong"), *penalties, (same, "")]]
-    lines += ([(line, "")] for line in wording.remarks(diff))
+    remarks: list[list[Phrase]] = [[(line, "")] for line in wording.remarks(diff)]
+    is_unlabelled = isinstance(diff, UnlabelledDiff)
+    lines = [*remarks, *unlabelled.judged(diff)] if is_unlabelled else [*lines, *remarks]
     lines += ([(line, "faint")] for line in wording.reach(diff))
     for what, ids in (
         *changes.uncompared(diff),
@@ -189,32 +219,29 @@ def _comparison(style: Style, diff: SuiteDiff) -> Paragraph:
     return Paragraph(lines)
 
 
-def _verdict(style: Style, summary: Summary, suite: SuiteVerdict) -> Iterator[Block]:
+def _verdict(style: Style, summary: Summary, suite: SuiteVerdict) -> SuiteOutline:
     against = f" against {suite.diff.old.version}" if suite.diff else ""
     title = f"{suite.name} ({suite.mode}, {suite.score.version}{against})"
     state: Phrase = ("passed", "good") if suite.passed else ("FAILED", "bad")
     lines: list[list[Phrase]] = [[(f"✗ {reason}", "bad")] for reason in suite.reasons]
     lines += ([(note, "")] for note in suite.notes)
-    first = [
-        Heading(f"{title}: {state[0]}", 1, state[1]),
-        Paragraph(lines),
-        _comparison(style, suite.diff) if suite.diff else _counts(summary),
-        *_waivers(suite.score),
-    ]
-    if suite.diff:
-        first += changes.blocks(style, suite.diff)
-    tables: Sequence[Table] = []
-    if suite.diff and not suite.passed:
-        first += _findings(style, summary)
-        tables = summary.tables
-    details = partial(_failure_details, style, suite, tables)
-    yield from _suite(style, summary, first, details)
+    heading = Heading(f"{title}: {state[0]}", 1, state[1])
+    figures = [_comparison(style, suite.diff) if suite.diff else _counts(summary)]
+    news = list(changes.blocks(style, suite.diff)) if suite.diff else []
+    if not suite.passed:
+        news += _findings(style, summary)
+    if command := findings.shrink_command(summary, suite):
+        news.append(Paragraph([[(f"For a shorter input: {command}", "faint")]]))
+    first = SuiteOutline(heading, [Paragraph(lines)], [*figures, *_waivers(suite.score)], news)
+    details = partial(_failure_details, style, summary, suite)
+    return _completed(style, summary, first, details)
 
 
 def _failure_details(
-    style: Style, suite: SuiteVerdict, tables: Sequence[Table], amounts: Amounts
+    style: Style, summary: Summary, suite: SuiteVerdict, amounts: Amounts
 ) -> Iterator[Block]:
-    yield from _tables(style, tables, amounts)
+    if suite.diff and not suite.passed:
+        yield from _tables(style, summary, amounts)
     gone = {id for breach in suite.breaches for id in breach.removed_cases}
     for removed in suite.removed:
         pairs = [(case.old, case.new) for case in removed.easiest_first if case.id in gone]
@@ -243,7 +270,9 @@ def _shown(style: Style, shown: Shown) -> Iterator[Block]:
     panels = [("golden", draw(gold))] if gold else []
     for score in scores:
         own = score.cases[0]
-        title = score.version + (f", penalty {number(own.penalty)}" if own.status.ran else "")
+        title = score.version + (
+            f", penalty {points(own.penalty, score.is_mean)}" if own.status.ran else ""
+        )
         title += ", unstable" * own.unstable
         panels.append((title, draw(score.evidence.figures(own)[1])))
     yield Drawings(panels)
@@ -256,7 +285,7 @@ def _metrics(scores: Sequence[SuiteScore]) -> Iterator[Block]:
     rows: list[list[Phrase]] = []
     for name, metric in scores[-1].metrics.items():
         values = [score.metrics[name].value for score in scores]
-        if not any(score.metrics[name].applies for score in scores):
+        if not any(score.metrics[name].is_telling for score in scores):
             continue
         row: list[Phrase] = [
             (wording.title(name, metric), ""),
@@ -268,18 +297,20 @@ def _metrics(scores: Sequence[SuiteScore]) -> Iterator[Block]:
             rows.append([*row, metric_change(metric, change)])
     columns = ("metric", "%", "") if len(scores) == 1 else ("metric", "old %", "new %", "change")
     if rows:
-        yield Grid(columns, rows, [bool(i and name) for i, name in enumerate(columns)], "Metrics")
+        numeric = [bool(i and name) for i, name in enumerate(columns)]
+        yield tidy(Grid(columns, rows, numeric, "Metrics"))
 
 
-def _tables(style: Style, tables: Sequence[Table], amounts: Amounts) -> Iterator[Block]:
-    for table in tables:
+def _tables(style: Style, suite: Summary, amounts: Amounts) -> Iterator[Block]:
+    for table in suite.tables:
         # A matrix's diagonal is what went right, and samples are for plots.
         rows = [r for r in table.rows if table.shape != "matrix" or r[0] != r[1]]
         if not rows or table.shape == "samples":
             continue
         # A curve is short, and its first rows matter no more than its last.
         kept = rows if table.shape == "curve" else cut(style, rows, amounts.rows)[0]
-        yield replace(grid(table, kept), note=_table_note(table, len(rows) - len(kept)))
+        note = _table_note(table, len(rows) - len(kept))
+        yield tidy(replace(grid(table, kept, has_means(suite)), note=note))
 
 
 def _table_note(table: Table, left_out: int) -> str:

@@ -8,7 +8,7 @@ from goldsuite.model.slices import LabelF1, Recall
 from goldsuite.model.task import Task
 from goldsuite.reports.document import wording
 from goldsuite.reports.document.blocks import Grid, Phrase, metric_change, tone_of
-from goldsuite.reports.document.wording import number
+from goldsuite.reports.document.wording import has_means, number, points
 
 Cells = dict[str, Phrase]
 
@@ -16,33 +16,34 @@ Cells = dict[str, Phrase]
 def grids(suite: Summary, names: Sequence[str]) -> dict[str, Grid]:
     """One for each of the named slices that the suite has."""
     grid = _of_diff if suite.diff else _of_score
-    return {name: grid(suite.task, name, rows) for name, rows in suite.slices(names).items()}
+    return {name: grid(suite, name, rows) for name, rows in suite.slices(names).items()}
 
 
-def _of_score(task: Task, name: str, rows: Mapping[str, SliceRow]) -> Grid:
+def _of_score(suite: Summary, name: str, rows: Mapping[str, SliceRow]) -> Grid:
     """Each row's size, penalty and metrics."""
     found = {}
     for row, own in rows.items():
         figures = own.new
         cells = _size(figures)
-        cells["penalty"] = number(figures.penalty), ""
-        for title, (metric, value) in _values(task, figures.metrics).items():
+        cells["penalty"] = points(figures.penalty, has_means(suite)), ""
+        for title, (metric, value) in _values(suite.task, figures.metrics).items():
             cells[wording.column(title, metric)] = wording.figure(metric, value), ""
         found[row] = cells
     return _grid(name, found)
 
 
-def _of_diff(task: Task, name: str, rows: Mapping[str, SliceRow]) -> Grid:
+def _of_diff(suite: Summary, name: str, rows: Mapping[str, SliceRow]) -> Grid:
     """Each row's penalty in both versions, and its metrics in the new one with their changes."""
     found = {}
     for row, compared in rows.items():
         cells = _size(compared.new)
-        cells["old"] = number(compared.old.penalty), ""
-        cells["new"] = number(compared.new.penalty), ""
-        cells["change"] = number(compared.delta, signed=True), tone_of(compared.delta)
+        cells["old"] = points(compared.old.penalty, has_means(suite)), ""
+        cells["new"] = points(compared.new.penalty, has_means(suite)), ""
+        change = points(compared.delta, has_means(suite), signed=True)
+        cells["change"] = change, tone_of(compared.delta)
         cells["p"] = f"{compared.p_value:.2g}", ""
-        old = _values(task, compared.old.metrics)
-        for title, (metric, value) in _values(task, compared.new.metrics).items():
+        old = _values(suite.task, compared.old.metrics)
+        for title, (metric, value) in _values(suite.task, compared.new.metrics).items():
             cells[wording.column(title, metric)] = wording.figure(metric, value), ""
             if title in old:
                 cells[f"Δ {title}"] = metric_change(metric, value - old[title][1])

@@ -1,8 +1,10 @@
 """Numbers and stock phrases, so that every report says them alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import stdev
 
+from goldsuite.analysis.summary import Summary
+from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.metrics import Metric
 from goldsuite.model.scores import SuiteScore, Waived
@@ -14,6 +16,20 @@ SIGNIFICANT = 0.05
 def number(value: float, signed: bool = False) -> str:
     sign = "+" if signed and value else ""
     return f"{value:{sign},}" if isinstance(value, int) else f"{round(value, 3):{sign},}"
+
+
+def has_means(suite: Summary) -> bool:
+    return any(score.is_mean for score in suite.scores)
+
+
+def rounded(mean: float) -> float:
+    """A mean has one decimal, unless that would make nothing of it."""
+    return round(mean, 1 if abs(mean) >= 0.1 else 3)
+
+
+def points(value: float, is_mean: bool, signed: bool = False) -> str:
+    """A penalty or a count, which may be the mean of several runs."""
+    return number(rounded(value) if is_mean else value, signed)
 
 
 def cell(value: Cell, signed: bool = False) -> str:
@@ -39,9 +55,22 @@ def figure(metric: Metric, value: float, signed: bool = False, unit: str = "") -
 
 
 def significance(diff: SuiteDiff) -> str:
-    low, high = (number(end, signed=True) for end in diff.interval)
-    verdict = "Significant" if diff.p_value < SIGNIFICANT else "Not significant"
-    return f"{verdict}: p = {diff.p_value:.2g}, 95% interval {low} to {high}"
+    """The interval is an estimate of its own, and is left out where it would say the opposite."""
+    is_significant = diff.p_value < SIGNIFICANT
+    said = f"{'Significant' if is_significant else 'Not significant'}: p = {diff.p_value:.2g}"
+    ends = [rounded(end) if diff.is_mean else round(end, 3) for end in diff.interval]
+    if is_significant == (ends[0] <= 0 <= ends[1]):
+        return said
+    return f"{said}, 95% interval {' to '.join(number(end, signed=True) for end in ends)}"
+
+
+def wrong_runs(scores: Sequence[SuiteScore], versions: Sequence[CaseScore]) -> str:
+    """In how many of each version's runs a case is wrong."""
+    shares = []
+    for score, case in zip(scores, versions, strict=True):
+        runs = case.runs or [case] * score.run_count
+        shares.append(f"{sum(run.penalty > 0 for run in runs)} of {score.run_count}")
+    return f"wrong in {' → '.join(shares)} runs"
 
 
 def spread(score: SuiteScore) -> str:
@@ -71,7 +100,7 @@ def reach(diff: SuiteDiff) -> Iterator[str]:
     if (detectable := diff.significance.detectable) is not None:
         rise = f"a rise of {detectable:,.1f} or more" if detectable else "any rise"
         yield f"These runs could have shown {rise}, four times in five"
-    elif diff.cases and any(side.run_count == 1 for side in sides):
+    elif diff.cases and not diff.new.task.snapshot and any(s.run_count == 1 for s in sides):
         yield "With one run, the test covers the choice of cases, not the luck of training"
 
 

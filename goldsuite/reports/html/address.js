@@ -18,3 +18,15 @@ function viewOf(address) {
     return {}; // A link that was cut within an escape.
   }
 }
+
+// A step is one that the browser's Back undoes.
+function setAddress(address, isStep) {
+  if (location.hash === address) return;
+  unlessRefused(() => history[isStep ? "pushState" : "replaceState"](null, "", address));
+}
+
+// Scrolls only if the element does not begin in the upper part of the window.
+function bringIntoView(element) {
+  const { top } = element.getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) element.scrollIntoView();
+}

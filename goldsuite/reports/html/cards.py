@@ -54,10 +54,12 @@ class Matrix:
     more: int
 
 
-def card(table: Table, facets: Filters, listed: Collection[str], everything: bool) -> Card:
+def card(
+    table: Table, facets: Filters, listed: Collection[str], everything: bool, is_mean: bool
+) -> Card:
     """A table whose rows lead to their cases, with the number of those. `listed` has their ids."""
     rows = table.rows if everything else table.rows[:_ROWS]
-    drawn = grid(table, rows)
+    drawn = grid(table, rows, is_mean)
     more = len(table.rows) - len(rows)
     if table.columns[0] == "case":
         ids = (str(row[0]) for row in rows)
@@ -152,7 +154,7 @@ def matrix(table: Table, title: str, facets: Filters) -> Matrix:
     def square(gold: str, test: str) -> Square:
         number = counts.get((gold, test), 0)
         shade = ceil(_SHADES * number / (most[gold == test] or 1))
-        return Square(round(number, 3), shade, facets.filter(SQUARE, gold, test))
+        return Square(wording.rounded(number), shade, facets.filter(SQUARE, gold, test))
 
     rows = [[square(gold, test) for test in labels] for gold in labels]
     return Matrix(title, table.columns[:2], labels, rows, len(confused) - len(labels))
@@ -242,12 +244,15 @@ def trend(history: SuiteHistory, shown: Sequence[str]) -> dict[str, Any] | None:
     points = [point for point in history.points if point.cases]
     if len(points) < 2:
         return None
-    series: list[tuple[str, list[float | None]]] = [("Penalty", [p.penalty for p in points])]
+    series: list[tuple[str, list[float | None], int]] = [
+        ("Penalty", [point.penalty for point in points], 1)
+    ]
     for name in metric_names(points):
         found = [point.metrics.get(name) for point in points]
         scale, unit = (100, ", %") if all(m.is_share for m in found if m) else (1, "")
         values = [round(scale * m.value, 2) if m and m.applies else None for m in found]
-        series.append((name + unit, values))
+        worse = 1 if any(m.lower_is_better for m in found if m) else -1
+        series.append((name + unit, values, worse))
     versions = [
         {"name": p.version, "shown": p.version in shown, "cases": p.cases, "of": history.cases}
         for p in points

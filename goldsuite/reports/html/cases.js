@@ -1,22 +1,33 @@
-// One suite's list of cases. Rows are made as they come near, and figures when a row is opened.
+// One suite's list of cases. Rows are made when they are asked for, and figures when a row is opened.
 
-const BATCH = 60;
+const [FIRST_BATCH, BATCH] = [20, 100];
 const SLIVER = 16; // Pixels. A case of which less shows is not in view.
 const IMPLIED = ["worse", "better", "same penalty", "wrong", "right"];
 
-const folded = (text) => text.normalize("NFC").toLowerCase();
+const searchable = (text) => text.normalize("NFC").toLowerCase().replace(/[‘’ʼ′`´]/g, "'");
 // A case that is as wrong as it was is listed only when asked for.
 const isAside = ({ states }) => states.includes("unchanged") && !states.includes("fails the gate");
-const haystack = (item) => (item.haystack ??= folded([item.id, item.text, ...item.tags].join(" ")));
 
-function penaltyOf(item, isDiff) {
+// Its id, text and tags, the labels at its spots, and its intents, slots and calls.
+function haystack(item, words) {
+  const labelsOf = ({ kind, text, label, spans }) =>
+    kind === "annotated" ? [label, ...spans.map((span) => span[2])].map((word) => words[word])
+    : kind === "plain" ? text : [];
+  return (item.haystack ??= searchable([
+    item.id, item.text, ...item.tags,
+    ...item.spots.flat().map((word) => words[word]),
+    ...[...item.goldens, ...item.outputs].filter(Boolean).flatMap(labelsOf),
+  ].join(" ")));
+}
+
+function penaltyOf(item, suite) {
   const [first, last] = [item.penalties[0], item.penalties.at(-1)];
   if (last === null) return [];
-  if (!isDiff || first === null) return el("b", { class: `pill ${toneOf(last)}` }, number(last));
-  return [
-    el("span", { class: "faint" }, `${number(first)} → ${number(last)}`),
-    el("b", { class: `pill ${toneOf(last - first)}` }, signed(last - first)),
-  ];
+  const pill = (value, sign) =>
+    el("b", { class: `pill ${toneOf(value)}` }, (value > 0 ? sign : "") + points(value, suite));
+  if (!suite.isDiff || first === null) return pill(last, "");
+  const both = `${points(first, suite)} → ${points(last, suite)}`;
+  return [el("span", { class: "faint" }, both), pill(last - first, "+")];
 }
 
 // With several runs a row's count is their mean, so each case of its list says what it adds.
@@ -37,29 +48,29 @@ function nameOf(key, button) {
 }
 
 class CaseList {
-  constructor(suite, article, onTick) {
-    Object.assign(this, { suite, article, onTick });
+  constructor(suite, article, ticks) {
+    Object.assign(this, { suite, article, ticks });
     [this.list, this.search, this.more] = [".cases", "[type=search]", ".more"].map((selector) =>
       article.querySelector(selector));
     this.buttons = [...article.querySelectorAll("[data-filter]")];
     this.shortIds = abbreviations(suite.cases.map(({ id }) => id), 16);
     this.filters = [];
-    this.ticked = new Set();
     this.rows = new Map();
     this.current = null;
     for (const link of article.querySelectorAll("[data-case]")) {
       const { case: id, among } = link.dataset;
       link.href = addressOf({ suite: suite.name, id, filters: among ? [among] : [] });
     }
-    this.search.addEventListener("input", () => this.filter(this.filters));
+    this.search.addEventListener("input", () => {
+      this.refresh();
+      this.remember(!viewOf(location.hash).search); // Back undoes a search, not each letter.
+    });
     this.more.addEventListener("click", () => this.extend(BATCH));
     article.addEventListener("click", ({ target }) => {
       const ofRow = target.closest("tr")?.cells[0].querySelector("[data-filter]");
       const button = target.closest("[data-filter]") ?? ofRow;
       if (button) this.press(button.dataset.filter);
     });
-    const near = ([{ isIntersecting }]) => isIntersecting && this.extend(BATCH);
-    new IntersectionObserver(near, { rootMargin: "400px" }).observe(this.more);
   }
 
   get address() {
@@ -68,19 +79,18 @@ class CaseList {
     return addressOf({ suite: this.suite.name, id, search: this.search.value, filters });
   }
 
-  remember() {
-    if (!this.article.hidden && location.hash !== this.address) {
-      history.replaceState(null, "", this.address);
-    }
+  remember(isStep = false) {
+    if (!this.article.hidden) setAddress(this.address, isStep);
   }
 
-  // Shows what an address holds. A filter that this report lacks is dropped.
+  // Shows what an address holds, and scrolls to it. A filter that this report lacks is dropped.
   restore({ id, search, filters = [] }) {
     this.search.value = search ?? "";
     this.filters = filters.filter((key) => this.buttonOf(key));
     this.refresh();
     const item = this.suite.cases.find((other) => other.id === id);
     if (item) this.reveal(item);
+    else if (this.filters.length || search) bringIntoView(this.list.parentElement);
   }
 
   buttonOf(key) {
@@ -91,17 +101,17 @@ class CaseList {
   press(key) {
     const others = this.filters.filter((other) => sortOf(other) !== sortOf(key));
     this.filter(this.filters.includes(key) ? others : [...others, key]);
-    const { top } = this.list.getBoundingClientRect();
-    if (top < 0 || top > innerHeight - 120) this.list.parentElement.scrollIntoView();
+    bringIntoView(this.list.parentElement);
   }
 
   filter(keys) {
     this.filters = keys;
     this.refresh();
-    this.remember();
+    this.remember(true);
   }
 
   clear() {
+    if (!(this.filters.length || this.search.value)) return;
     this.search.value = "";
     this.filter([]);
   }
@@ -109,19 +119,19 @@ class CaseList {
   // Lists the cases that match, and opens the first.
   refresh() {
     const { cases, words } = this.suite;
-    const terms = folded(this.search.value).split(/\s+/).filter(Boolean);
+    const terms = searchable(this.search.value).split(/\s+/).filter(Boolean);
     const facets = this.filters.map((key) => words.indexOf(key));
     this.matches = cases.filter((item) =>
       (facets.length || terms.length || !isAside(item)) &&
       facets.every((facet) => item.facets.includes(facet)) &&
-      terms.every((term) => haystack(item).includes(term)));
+      terms.every((term) => haystack(item, words).includes(term)));
     this.current = null;
     this.rows.clear();
     this.list.replaceChildren();
     const isNarrowed = facets.length || terms.length;
     const hint = cases.length ? " “unchanged” lists the faults that both versions have." : "";
     this.list.dataset.empty = isNarrowed ? "No case matches." : `No case changed.${hint}`;
-    this.extend(BATCH);
+    this.extend(FIRST_BATCH);
     if (this.matches.length) this.open(this.matches[0]);
     this.showFilters(terms);
   }
@@ -145,6 +155,7 @@ class CaseList {
     const shown = this.list.childElementCount;
     this.list.append(...this.matches.slice(shown, shown + count).map((item) => this.row(item)));
     this.more.hidden = shown + count >= this.matches.length;
+    this.more.textContent = `Show more of the other ${number(this.matches.length - shown - count)}`;
   }
 
   row(item) {
@@ -161,20 +172,21 @@ class CaseList {
     const box = suite.accept && el("input", {
       type: "checkbox",
       "aria-label": `Accept case ${item.id}`,
-      disabled: !item.digest,
-      checked: this.ticked.has(item),
+      title: item.offer.refusal || null,
+      disabled: !item.offer.digest,
+      checked: this.ticks.items.has(item),
     });
     box?.addEventListener("change", () => this.tick(item));
     const link = addressOf({ suite: suite.name, id: item.id, search: this.search.value, filters });
     const notes = [...item.states.filter((state) => !IMPLIED.includes(state)), ...item.tags];
-    notes.push(...runsIn(item, filters, suite));
+    notes.push(...item.notes, ...runsIn(item, filters, suite));
     const summary = el("summary", {},
       el("a", { class: "id", href: link, title: `Link to ${item.id}` },
         el("bdi", { class: "short" }, this.shortIds.get(item.id)),
         el("bdi", { class: "full" }, item.id)),
       el("span", { class: "text", dir: directionOf(item.text) }, item.text),
       el("span", { class: "notes" }, notes.map((note) => el("bdi", {}, note))),
-      el("span", { class: "penalty" }, penaltyOf(item, suite.isDiff)));
+      el("span", { class: "penalty" }, penaltyOf(item, suite)));
     const details = el("details", {}, summary);
     summary.addEventListener("focus", () => this.choose(item));
     summary.addEventListener("click", (event) => {
@@ -193,7 +205,8 @@ class CaseList {
     const details = this.details(item);
     details.open = true;
     if (details.childElementCount === 1) {
-      scrollToDifference(details.appendChild(drawCase(item, this.suite, this.filters)));
+      const inside = drawCase(item, this.suite, this.filters, this.list.clientWidth);
+      scrollToDifference(details.appendChild(inside));
     }
   }
 
@@ -207,7 +220,8 @@ class CaseList {
   reveal(item) {
     if (!this.matches.includes(item)) {
       this.search.value = "";
-      this.filter(isAside(item) ? ["state|unchanged"] : []);
+      this.filters = isAside(item) ? ["state|unchanged"] : [];
+      this.refresh();
     }
     this.extend(Math.max(this.matches.indexOf(item) + 2 - this.list.childElementCount, 0));
     this.details(this.matches[0]).open = false;
@@ -242,16 +256,10 @@ class CaseList {
   }
 
   tick(item) {
-    if (!(item?.digest && this.suite.accept)) return;
-    if (!this.ticked.delete(item)) this.ticked.add(item);
-    this.row(item).querySelector("input").checked = this.ticked.has(item);
+    if (!item?.offer?.digest) return;
+    this.ticks.toggle(item);
+    this.row(item).querySelector("input").checked = this.ticks.items.has(item);
+    if (this.ticks.items.has(item)) this.open(item); // Nothing is ticked unseen.
     this.choose(item);
-    this.onTick();
-  }
-
-  untickAll() {
-    this.ticked.clear();
-    for (const box of this.list.querySelectorAll(":checked")) box.checked = false;
-    this.onTick();
   }
 }

@@ -1,17 +1,31 @@
 """A suite's cases as the page's script reads them. Every word and label is stored once."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
-from goldsuite.analysis.summary import CaseState, Facet
+from goldsuite.analysis.summary import CaseState, Facet, FirstStages
 from goldsuite.model.case_scores import CaseScore
-from goldsuite.model.cases import Status
-from goldsuite.model.digests import digest
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.spots import spots_of
-from goldsuite.model.views import Annotated, Figure, Listings, Phrases, Plain, Tree
+from goldsuite.model.views import Figure, Plain
+from goldsuite.reports.document import wording
 from goldsuite.reports.html.facets import Filters, key_of
+from goldsuite.reports.html.packing import Causes, FigurePacker
+
+_MOST_TRACED = 12
+"""Of more faults than this in one text, the page does not tell which causes which mark."""
+
+
+@dataclass(frozen=True)
+class _Fault:
+    version: int
+    divergence: Divergence
+    rows: set[Facet]
+    """Those that count it."""
 
 
 class Packer:
@@ -22,42 +36,74 @@ class Packer:
         self.facets = facets
         self.is_diff = is_diff
         self.task = scores[-1].task
-        self.words: dict[str, int] = {}
-
-    def word(self, text: str) -> int:
-        return self.words.setdefault(text, len(self.words))
+        self.words: dict[str, int] = defaultdict(count().__next__)
+        self.word = self.words.__getitem__
+        self._figures = FigurePacker(self.task, self.word)
+        self._stages = FirstStages(scores)
 
     def case(self, listed: CaseState, rows: Iterator[list[set[Facet]]]) -> dict[str, Any]:
         """`rows` gives, for each of its versions in turn, those that count each divergence."""
         facets = self.facets.of(listed)
         last = listed.last
-        drawn = [
-            score.evidence.figures(case) if case and score.version else None
-            for score, case in zip(self.scores, listed.versions, strict=True)
-        ]
-        golden = next((pair[0] for pair in reversed(drawn) if pair), None)
-        if not any(drawn):
-            golden = self.scores[-1].evidence.figures(last)[0]
+        faults = list(self._faults(listed.versions, rows))
         return {
             "id": last.id,
             "text": last.text,
             "tags": last.tags,
+            "notes": list(self._notes(listed.versions)),
             "penalties": [c.penalty if c and c.status.ran else None for c in listed.versions],
-            "digest": self._digest(last),
             "states": listed.states,
             "facets": [self.word(key_of(facet)) for facet in facets],
             "runs": self._runs(facets),
-            "golden": self._figure(golden),
-            "outputs": [self._figure(pair and pair[1]) for pair in drawn],
+            **self._drawn(listed, faults),
             "spots": self._spots(listed.versions),
-            "faults": [*self._faults(listed.versions, rows)],
+            "faults": [self._row(fault) for fault in faults],
         }
 
-    def _digest(self, case: CaseScore) -> str | None:
-        """Of the golden and the output drawn last. None where there is none to accept."""
-        if case.status is not Status.ANSWERED:
-            return None
-        return digest([(case.id, *self.scores[-1].evidence.bodies(case))])
+    def _notes(self, versions: Sequence[CaseScore | None]) -> Iterator[str]:
+        scores = [score for score, case in zip(self.scores, versions, strict=True) if case]
+        cases = [case for case in versions if case]
+        if len(cases) == len(versions) and (stage := self._stages.of(cases)):
+            yield f"stage {stage}"
+        if any(score.run_count > 1 for score in scores):
+            yield wording.wrong_runs(scores, cases)
+
+    def _drawn(self, listed: CaseState, faults: Sequence[_Fault]) -> dict[str, Any]:
+        """Each version's output, and the golden as that version misses it."""
+        goldens: list[dict[str, Any] | None] = [None] * len(self.scores)
+        outputs = goldens.copy()
+        shown: Figure | None = None
+        for version, case in reversed(list(enumerate(listed.versions))):
+            score = self.scores[version]
+            if case and score.version:
+                pair = _whole(score.evidence.figures(case))
+                causes = self._causes(version, case, pair, faults)
+                goldens[version] = self._figures.pack(pair[0], causes[0], beside=shown)
+                outputs[version] = self._figures.pack(pair[1], causes[1])
+                shown = shown or pair[0]
+        if not any(outputs):
+            goldens[-1] = self._figures.pack(self.scores[-1].evidence.figures(listed.last)[0])
+        return {"goldens": goldens, "outputs": outputs}
+
+    def _causes(
+        self, version: int, case: CaseScore, pair: Sequence[Figure | None], faults: Sequence[_Fault]
+    ) -> list[Causes]:
+        """Plain text has no places, so its task is asked what it marks for each fault alone."""
+        found: list[defaultdict[tuple[int, int], list[int]]] = [defaultdict(list) for _ in pair]
+        if not any(isinstance(figure, Plain) and figure.marks for figure in pair):
+            return [{}, {}]
+        own = {n: fault.divergence for n, fault in enumerate(faults) if fault.version == version}
+        evidence = self.scores[version].evidence
+        is_traced = len(case.divergences) > 1 and len(own) <= _MOST_TRACED
+        for number, divergence in own.items():
+            if is_traced:
+                cases, index = evidence.covered(case)
+                output = evidence.bodies(case)[1]
+                pair = _whole(self.task.figures(cases, index, output, [divergence]))
+            for causes, figure in zip(found, pair, strict=True):
+                for mark in figure.marks if isinstance(figure, Plain) else ():
+                    causes[mark].append(number)
+        return [*found]
 
     def _runs(self, facets: Mapping[Facet, Sequence[int]]) -> list[list[int]]:
         """With several runs: rows of a facet, and then in how many of each version's it holds."""
@@ -67,22 +113,19 @@ class Packer:
 
     def _faults(
         self, versions: Sequence[CaseScore | None], rows: Iterator[list[set[Facet]]]
-    ) -> Iterator[list[int]]:
-        """Rows of a version, places in the golden and the output, and the rows that count it.
-
-        In a diff, what both versions get wrong alike is left out.
-        """
+    ) -> Iterator[_Fault]:
+        """In a diff, what both versions get wrong alike is left out."""
         found = [case.divergences if case else [] for case in versions]
-        known = set(map(_fault, found[0])) & set(map(_fault, found[-1]))
+        known = set(map(_fault, found[0])) & set(map(_fault, found[-1])) if self.is_diff else ()
         for version, case in enumerate(versions):
             for d, own in zip(found[version], next(rows) if case else (), strict=True):
-                if not (self.is_diff and _fault(d) in known):
-                    yield [
-                        version,
-                        d.place,
-                        d.test_place,
-                        *(self.word(key_of(r)) for r in sorted(own)),
-                    ]
+                if _fault(d) not in known:
+                    yield _Fault(version, d, own)
+
+    def _row(self, fault: _Fault) -> list[int]:
+        """Its version, its places in the golden and the output, and the rows that count it."""
+        rows = (self.word(key_of(row)) for row in sorted(fault.rows))
+        return [fault.version, fault.divergence.place, fault.divergence.test_place, *rows]
 
     def _spots(self, versions: Sequence[CaseScore | None]) -> list[list[int | None]]:
         """Rows of the place, the golden, the kinds, and then each version: None if it agrees."""
@@ -96,57 +139,10 @@ class Packer:
             for change in spots_of(self.task, [case for case in versions if case])
         ]
 
-    def _figure(self, figure: Figure | None) -> dict[str, Any] | None:
-        if figure is None:
-            return None
-        if isinstance(figure, Tree):
-            return {
-                "tree": self._tree(figure),
-                "tokens": [[t.first, t.stop, self.word(t.form)] for t in figure.tokens],
-                "note": self.word(figure.note),
-            }
-        if isinstance(figure, Phrases):
-            rows = [[self.word(n.label), self.word(n.word), n.depth, n.marks] for n in figure.nodes]
-            return {"phrases": rows}
-        if isinstance(figure, Annotated):
-            return {
-                "annotated": self.word(figure.text),
-                "label": self.word(figure.label),
-                "marks": figure.marks,
-                "confidence": figure.confidence,
-                "spans": [[s.start, s.end, self.word(s.label), s.marks] for s in figure.spans],
-            }
-        if isinstance(figure, Listings):
-            return {
-                "listings": [
-                    [
-                        self.word(listing.title),
-                        self.word(listing.note),
-                        [
-                            [self.word(e.text), self.word(e.detail), e.marks]
-                            for e in listing.entries
-                        ],
-                    ]
-                    for listing in figure.listings
-                ]
-            }
-        if isinstance(figure, Plain):
-            return {"plain": figure.text, "marks": figure.marks}
-        return {"remark": figure.text}
 
-    def _tree(self, tree: Tree) -> list[int]:
-        """Six numbers a word, the last of them 1 for a wrong arc plus 2 for a wrong word."""
-        flat: list[int] = []
-        for node in tree.nodes:
-            marks = sum(
-                {
-                    1 if self.task.kinds[kind].group in self.task.wording.label_groups else 2
-                    for kind in node.marks
-                }
-            )
-            texts = map(self.word, (node.form, node.lexeme, node.features, node.relation))
-            flat += (*texts, -1 if node.head is None else node.head, marks)
-        return flat
+def _whole(figures: Sequence[Figure | None]) -> list[Figure | None]:
+    """Excerpts leave out other lines in each version, and the page folds what it has to."""
+    return [(one.whole or one) if isinstance(one, Plain) else one for one in figures]
 
 
 def _fault(d: Divergence) -> tuple[object, ...]:

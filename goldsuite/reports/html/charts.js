@@ -11,7 +11,8 @@ function fitted(height, draw) {
   return { frame, redraw };
 }
 
-function drawLine(versions, values, fromZero, width, height) {
+// `worse` is 1 where a rise is bad news, and -1 where a fall is.
+function drawLine(versions, [, values, worse], fromZero, width, height) {
   const short = abbreviations(versions.map(({ name }) => name), 11);
   const room = Math.max(64, ...[...short.values()].map((name) => textWidth(name, 11) + 8));
   const [top, bottom, side] = [24, 34, room / 2];
@@ -28,8 +29,16 @@ function drawLine(versions, values, fromZero, width, height) {
       y: top + share(point.value) * (height - top - bottom),
     }));
   const every = Math.ceil(room / step);
-  const dot = ({ name, shown, cases, of, index, value, x, y }) =>
-    svg("g", { class: `point${shown ? " shown" : ""}${cases < of ? " partial" : ""}` },
+  const hasDropped = ({ value, cases }, before) =>
+    before?.cases === cases && worse * (value - before.value) > 0;
+  const kindOf = (point, place) => [
+    "point",
+    point.shown && "shown",
+    point.cases < point.of && "partial",
+    hasDropped(point, points[place - 1]) && "drop",
+  ].filter(Boolean).join(" ");
+  const dot = ({ name, cases, of, index, value, x, y }, place) =>
+    svg("g", { class: kindOf(points[place], place) },
       svg("title", {}, `${name}: ${number(value)}, on ${number(cases)} of ${counted(of, "case")}`),
       svg("line", { x1: x, x2: x, y1: y, y2: height - 22 }),
       svg("circle", { cx: x, cy: y, r: 4.5 }),
@@ -47,7 +56,7 @@ function trendCard({ versions, series }) {
   const choice = el("select", { "aria-label": "What the trend shows" },
     series.map(([name]) => el("option", {}, name)));
   const chart = fitted(150, (...size) =>
-    drawLine(versions, series[choice.selectedIndex][1], choice.selectedIndex === 0, ...size));
+    drawLine(versions, series[choice.selectedIndex], choice.selectedIndex === 0, ...size));
   choice.addEventListener("change", chart.redraw);
   const partial = versions.some(({ cases, of }) => cases < of);
   return card(["Trend", choice], chart.frame,
@@ -146,7 +155,7 @@ function addCharts(suite, article) {
     ...(suite.trend ? [trendCard(suite.trend)] : []),
     ...(suite.histogram?.length ? [histogramCard(suite.histogram, suite.isDiff)] : []),
   );
-  article.querySelector(".wide").prepend(
+  article.querySelector(".plots").prepend(
     ...(suite.curves ?? []).map(curvesCard),
     ...(suite.boxes ?? []).map((boxes) =>
       card(boxes.title, fitted(heightOf(boxes), (...size) => drawBoxes(boxes, ...size)).frame)),

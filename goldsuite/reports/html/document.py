@@ -11,8 +11,9 @@ from goldsuite.model.histories import Bisection, History
 from goldsuite.reports.style import Style
 
 _SCRIPTS = (
-    *("elements.js", "address.js", "folding.js", "trees.js", "phrases.js", "figures.js"),
-    *("charts.js", "cases.js", "page.js"),
+    *("elements.js", "address.js", "marks.js"),
+    *("trees.js", "phrases.js", "spans.js", "plain.js", "listings.js", "figures.js"),
+    *("charts.js", "ticks.js", "cases.js", "page.js"),
 )
 _STYLES = ("page.css", "cases.css", "phrases.css")
 
@@ -20,7 +21,6 @@ _STYLES = ("page.css", "cases.css", "phrases.css")
 def render(result: Result | NoVerdict | History | Bisection, style: Style) -> Iterator[str]:
     from jinja2 import Environment, StrictUndefined
 
-    from goldsuite.reports.document.findings import DIFFUSE
     from goldsuite.reports.html.page import page
 
     content = page(result, style)
@@ -34,7 +34,6 @@ def render(result: Result | NoVerdict | History | Bisection, style: Style) -> It
     )
     yield from environment.from_string(_asset("page.html")).generate(
         page=content,
-        diffuse=DIFFUSE,
         script=script,
         css=css,
         script_hash=_hash(script),

@@ -17,7 +17,9 @@ const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const number = new Intl.NumberFormat("en", { maximumFractionDigits: 3 }).format;
-const signed = (value) => (value > 0 ? "+" : "") + number(value);
+// With several runs a penalty is a mean, which has one decimal unless that would make it nothing.
+const points = (value, { runs }) =>
+  number(runs.some((count) => count > 1) && Math.abs(value) >= 0.1 ? value.toFixed(1) : value);
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const toneOf = (change) => (change > 0 ? "bad" : change < 0 ? "good" : "faint");
 
@@ -58,4 +60,28 @@ function directionOf(text) {
   const letters = text.match(/\p{L}/gu) ?? [];
   const reversed = letters.filter((letter) => RIGHT_TO_LEFT.test(letter));
   return 2 * reversed.length > letters.length ? "rtl" : "ltr";
+}
+
+// A page in a sandbox, as CI servers show it, may not touch its history or storage.
+function unlessRefused(action) {
+  try {
+    return action();
+  } catch (error) {
+    if (error.name !== "SecurityError" && error.name !== "QuotaExceededError") throw error;
+    return null;
+  }
+}
+
+// A table that is too wide for its card becomes a list, so that none of its numbers is cut off.
+function fitTable(frame) {
+  const names = [...frame.querySelectorAll("thead th")].map((cell) => cell.textContent);
+  const rows = frame.querySelectorAll("tbody tr");
+  for (const cell of frame.querySelectorAll("td")) cell.dataset.name = names[cell.cellIndex];
+  const fit = () => {
+    frame.classList.remove("stacked");
+    frame.classList.toggle("stacked", rows.length === 1 || frame.scrollWidth > frame.clientWidth);
+  };
+  fit();
+  addEventListener("resize", fit);
+  new IntersectionObserver(fit).observe(frame.parentElement);
 }

@@ -1,79 +1,45 @@
 // The inside of a case: the golden, each version's output, and the spots where they differ.
 
-const KEY = {
-  wanted: "● missed",
-  wrong: "✗ wrong",
-  mended: "✓ corrected",
-  known: "≠ as wrong as before",
-  focus: "what the filter is about",
+// `read` gives a figure's parts, `fold` a smaller figure or null, and `compare` marks of its own.
+const FIGURES = {
+  tree: { read: readTree, fold: foldTree, draw: drawTree },
+  phrases: { read: readPhrases, fold: foldPhrases, draw: drawPhrases },
+  annotated: { read: readAnnotated, draw: drawAnnotated },
+  listings: { read: readListings, fold: foldListings, compare: markMoves, draw: drawListings },
+  plain: { read: readPlain, fold: foldPlain, draw: drawPlain },
+  remark: { read: ({ text }) => ({ text }), draw: ({ text }) => el("p", { class: "remark" }, text) },
 };
 
-// Spans that overlap go on lines of their own.
-function layers(spans) {
-  const found = [[]];
-  for (const span of spans) {
-    const free = found.find((layer) => !layer.length || layer.at(-1)[1] <= span[0]);
-    if (free) free.push(span);
-    else found.push([span]);
+const ofKind = (kind, figures) => figures.filter((figure) => figure?.kind === kind);
+
+// The golden and then each output, with their parts marked.
+function markedFigures(item, words, faults) {
+  const last = item.goldens.findLast(Boolean);
+  const read = (packed) => {
+    if (!packed) return null;
+    const figure = { ...last, ...packed }; // An earlier golden has only what is its own.
+    const { kind } = figure;
+    const [reference] = ofKind(kind, [last, ...item.outputs, figure]);
+    return { kind, ...FIGURES[kind].read(figure, words, reference) };
+  };
+  const [goldens, outputs] = [item.goldens.map(read), item.outputs.map(read)];
+  markChanges(goldens, outputs);
+  markPoints(goldens, outputs, faults);
+  if (outputs.length === 2 && outputs[0] && ofKind(outputs[0].kind, outputs).length === 2) {
+    FIGURES[outputs[0].kind].compare?.(...outputs);
   }
-  return found;
+  return [goldens.findLast(Boolean), ...outputs];
 }
 
-function drawAnnotated(figure, words, isGolden) {
-  const text = words[figure.annotated];
-  const characters = Array.from(text); // Offsets count code points.
-  const cut = (start, end) => characters.slice(start, end).join("");
-  const fault = isGolden ? "wanted" : "wrong";
-  const named = (marks, label) => (marks.length ? SIGNS[fault] : "") + words[label];
-  const lines = layers(figure.spans).map((spans) => {
-    const pieces = spans.map(([start, end, label, marks], index) => [
-      cut(index ? spans[index - 1][1] : 0, start),
-      el("mark", { class: marks.length ? fault : "", title: marks.join(", ") },
-        cut(start, end), el("small", { dir: "auto" }, named(marks, label))),
-    ]);
-    return el("p", { dir: directionOf(text) }, pieces, cut(spans.at(-1)?.[1] ?? 0));
+function foldedFigures(figures, room) {
+  return figures.map((figure) => {
+    const smaller = figure && FIGURES[figure.kind].fold?.(figure, ofKind(figure.kind, figures), room);
+    return smaller ? { kind: figure.kind, ...smaller } : figure;
   });
-  const label = named(figure.marks, figure.label);
-  return el("div", { class: "annotated" },
-    el("div", {}, lines),
-    label && el("bdi", { class: `whole ${figure.marks.length ? fault : ""}` }, label),
-    figure.confidence != null && el("span", { class: "faint" }, figure.confidence.toFixed(2)));
 }
 
-function drawListings(figure, words) {
-  const entry = ([text, detail, marks]) =>
-    el("li", { class: marks.length ? "wrong" : "" },
-      el("bdi", {}, words[text]), " ", el("bdi", { class: "faint" }, words[detail]),
-      marks.length > 0 && el("small", {}, SIGNS.wrong + marks.join(", ")));
-  return el("div", { class: "listings" }, figure.listings.map(([title, note, entries]) =>
-    el("section", {},
-      el("h4", { dir: "auto" }, words[title]),
-      entries.length ? el("ol", {}, entries.map(entry)) : el("p", { class: "faint" }, "(nothing)"),
-      words[note] && el("code", {}, words[note]))));
-}
-
-function drawPlain(figure, isGolden) {
-  const characters = Array.from(figure.plain);
-  const cut = (start, end) => characters.slice(start, end).join("");
-  const pieces = figure.marks.map(([start, end], index) => [
-    cut(index ? figure.marks[index - 1][1] : 0, start),
-    el("mark", { class: isGolden ? "wanted" : "wrong" }, cut(start, end)),
-  ]);
-  return el("pre", { class: "plain" }, pieces, cut(figure.marks.at(-1)?.[1] ?? 0));
-}
-
-function drawFigure(figure, words, isGolden, direction) {
-  if (figure.phrases) return drawPhrases(figure, words, isGolden, direction);
-  if ("plain" in figure) return drawPlain(figure, isGolden);
-  if (figure.listings) return drawListings(figure, words);
-  if ("remark" in figure) return el("p", { class: "remark" }, figure.remark);
-  return drawAnnotated(figure, words, isGolden);
-}
-
-function drawPanels(item, suite, trees) {
-  const figures = [item.golden, ...item.outputs];
+function drawPanels(item, suite, figures) {
   const direction = directionOf(item.text);
-  const drawn = drawTrees(trees, direction);
   const titles = suite.versions.map((version, index) => {
     const role = suite.isDiff ? ["old", "new"][index] : null;
     const penalty = item.penalties[index];
@@ -81,15 +47,19 @@ function drawPanels(item, suite, trees) {
     return [
       el("strong", {}, role ?? version),
       role && el("bdi", {}, version),
-      penalty != null && el("span", {}, `penalty ${number(penalty)}`),
+      penalty != null && el("span", {}, `penalty ${points(penalty, suite)}`),
       note && el("em", {}, note),
     ];
   });
   titles.unshift(el("strong", {}, "golden"));
-  return el("div", { class: "panels", dir: trees.some(Boolean) ? direction : "ltr" },
-    el("div", {}, figures.map((figure, index) => figure && el("figure", {},
-      el("figcaption", { dir: "ltr" }, titles[index]),
-      drawn[index] ?? drawFigure(figure, suite.words, index === 0, direction)))));
+  const lists = ofKind("listings", figures);
+  const panels = el("div", { class: lists.length ? "panels beside" : "panels" }, figures.map((figure, index) =>
+    figure && el("figure", {},
+      el("figcaption", {}, titles[index]),
+      el("div", { class: "frame", dir: ["tree", "phrases"].includes(figure.kind) ? direction : "ltr" },
+        FIGURES[figure.kind].draw(figure, ofKind(figure.kind, figures), direction)))));
+  panels.style.setProperty("--rows", 1 + Math.max(rowsOf(lists).length, 1));
+  return panels;
 }
 
 function drawSpots(item, suite) {
@@ -100,14 +70,14 @@ function drawSpots(item, suite) {
   const isKnown = ([, , , ...tests]) => tests.length > 1 && new Set(tests).size === 1;
   const row = (spot) => {
     const [at, gold, kinds, ...tests] = spot;
-    const agrees = (index) => "remark" in item.outputs[shown[index]]
+    const agrees = (index) => item.outputs[shown[index]].kind === "remark"
       ? el("td", { class: "faint" }, "–")
       : el("td", { class: "good" }, "✓");
     return el("tr", { class: isKnown(spot) ? "known" : "" }, cell(at, "strong"), cell(gold),
       tests.map((test, index) => (test === null ? agrees(index) : cell(test, "bad"))),
       cell(kinds, "faint"));
   };
-  const headers = ["at", item.golden ? "golden" : "expected", ...names, "kind"];
+  const headers = ["at", item.goldens.some(Boolean) ? "golden" : "expected", ...names, "kind"];
   return el("div", { class: "scroll tall" }, el("table", { class: "spots" },
     el("thead", {}, el("tr", {}, headers.map((name) => el("th", {}, name)))),
     el("tbody", {}, [...item.spots].sort((a, b) => isKnown(a) - isKnown(b)).map(row))));
@@ -115,27 +85,31 @@ function drawSpots(item, suite) {
 
 // The faults that the chosen rows of the breakdowns count, and all of them.
 function faultsOf(item, words, filters) {
-  const all = item.faults.map(([version, place, testPlace, ...rows]) =>
-    ({ version, place, testPlace, rows: rows.map((row) => words[row]) }));
+  const all = item.faults.map(([version, place, testPlace, ...keys], number) => {
+    const rows = keys.map((key) => words[key]);
+    const kind = rows.find((row) => row.startsWith("kind|"))?.slice("kind|".length);
+    return { number, version, place, testPlace, rows, kind };
+  });
   const chosen = filters.map((key) => key.slice(0, key.lastIndexOf("|")));
   const inQuestion = all.filter(({ rows }) => rows.some((row) => chosen.includes(row)));
   return { all, inQuestion };
 }
 
-function drawCase(item, suite, filters, isWhole = false) {
-  const { all, inQuestion } = faultsOf(item, suite.words, filters);
-  const whole = readTrees([item.golden, ...item.outputs], suite.words, inQuestion);
-  const folded = foldTrees(whole, inQuestion.length ? inQuestion : all);
+// `room` is the width of the list, in pixels.
+function drawCase(item, suite, filters, room, isWhole = false) {
+  const whole = markedFigures(item, suite.words, faultsOf(item, suite.words, filters));
+  const folded = foldedFigures(whole, room);
   const panels = drawPanels(item, suite, isWhole ? whole : folded);
-  const used = Object.keys(KEY).filter((kind) => panels.querySelector(`.${kind}`));
-  const key = used.map((kind) => el("span", { class: kind }, KEY[kind]));
-  const canFold = whole.some((nodes, column) => nodes && folded[column].length < nodes.length);
-  const fold = el("button", { class: "chip fold" },
-    isWhole ? "Fold to what differs" : "Show the whole sentence");
+  const key = Object.entries(TONES)
+    .filter(([tone]) => panels.querySelector(`.${tone}`))
+    .map(([tone, { sign, meaning }]) => el("span", { class: tone }, sign + meaning));
+  const canFold = folded.some((figure, column) => figure !== whole[column]);
+  const all = panels.querySelector(".tree") ? "Show the whole sentence" : "Show everything";
+  const fold = el("button", { class: "chip fold" }, isWhole ? "Fold to what differs" : all);
   const inside = el("div", { class: "inside" },
-    panels, el("p", { class: "key" }, canFold && fold, key), drawSpots(item, suite));
+    panels, el("p", { class: "key" }, canFold && fold, key), drawSpots(item, suite), drawOffer(item));
   fold.addEventListener("click", () => {
-    const other = drawCase(item, suite, filters, !isWhole);
+    const other = drawCase(item, suite, filters, room, !isWhole);
     inside.replaceWith(other);
     other.querySelector(".fold").focus({ preventScroll: true });
     scrollToDifference(other);
@@ -143,14 +117,21 @@ function drawCase(item, suite, filters, isWhole = false) {
   return inside;
 }
 
-// In a long sentence the difference may lie far off the screen.
+// In a wide figure the difference may lie far off the screen. Figures of one width move together.
 function scrollToDifference(inside) {
-  const panels = inside.querySelector(".panels");
-  const spot = panels.querySelector(".tree .focus:is(.label, .word)") ??
-    panels.querySelector(".tree .wrong:is(.label, .word)");
-  if (!spot) return;
-  const [box, frame] = [spot, panels].map((element) => element.getBoundingClientRect());
-  if (box.right > frame.right || box.left < frame.left) {
-    panels.scrollLeft += box.left - frame.left - frame.width / 2;
+  const frames = [...inside.querySelectorAll(".frame")];
+  const asWide = (frame) => frames.filter((other) => other.scrollWidth === frame.scrollWidth);
+  for (const frame of frames) {
+    const spot = [".focus", ".crux.wrong", ".crux.wanted", ".crux.mended", ".crux"]
+      .map((kind) => frame.querySelector(`.plain > ${kind}, ${kind} > text`))
+      .find(Boolean);
+    const [box, view] = [spot ?? frame, frame].map((element) => element.getBoundingClientRect());
+    if (box.right > view.right || box.left < view.left) {
+      const left = frame.scrollLeft + box.left - view.left - view.width / 3;
+      for (const other of asWide(frame)) other.scrollLeft = left;
+    }
+    frame.addEventListener("scroll", () => {
+      for (const other of asWide(frame)) other.scrollLeft = frame.scrollLeft;
+    });
   }
 }

@@ -5,6 +5,7 @@ const suites = JSON.parse(byId("data").textContent);
 const articles = [...document.querySelectorAll(".suite")];
 const tabs = [...document.querySelectorAll("nav a")];
 const lists = new Map();
+const ticks = suites.map((suite) => new Ticks(suite, showCommand));
 let active = 0;
 
 function showSuite(index) {
@@ -15,35 +16,34 @@ function showSuite(index) {
   if (!lists.has(index)) {
     const [suite, article] = [suites[index], articles[index]];
     addCharts(suite, article);
-    lists.set(index, suite.cases && new CaseList(suite, article, showCommand));
+    article.querySelectorAll(".fitted").forEach(fitTable);
+    lists.set(index, suite.cases && new CaseList(suite, article, ticks[index]));
   }
   return lists.get(index);
 }
 
-function followLink() {
-  const view = viewOf(location.hash);
+function follow(address) {
+  const view = viewOf(address);
   const named = suites.findIndex((suite) => suite.name === view.suite);
   const failed = suites.findIndex((suite) => suite.failed);
   const isWrong = (item) => !isAside(item) && item.penalties.some(Boolean);
   const wrong = suites.findIndex(({ cases }) => cases?.some(isWrong));
   const list = showSuite([named, failed, wrong, 0].find((index) => index >= 0));
+  if (named >= 0) bringIntoView(articles[active]);
   list?.restore(named >= 0 ? view : {});
 }
 
-const quoted = (word) =>
-  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
-
-function commandFor({ suite, ticked }) {
-  const items = [...ticked];
-  const combined = items.reduce((all, { digest }) => all ^ BigInt(`0x${digest}`), 0n);
-  const digest = combined.toString(16).padStart(items[0].digest.length, "0");
-  // The digest comes first, so that a command that was cut short is refused.
-  return [suite.accept, "--digest", digest, ...items.map(({ id }) => `--case ${quoted(id)}`)];
+// The browser would do nothing for a link to where the address already points.
+function followClick(event) {
+  const address = event.target.closest("a")?.getAttribute("href");
+  if (!address || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  setAddress(address, true);
+  follow(address);
 }
 
 function showCommand() {
-  const ticked = [...lists.values()].filter((list) => list?.ticked.size);
-  const commands = ticked.map((list) => commandFor(list).join(" "));
+  const commands = ticks.map(({ command }) => command).filter(Boolean);
   byId("command").textContent = commands.join("\n");
   byId("accept").hidden = !commands.length;
   byId("copy").textContent = "Copy";
@@ -103,11 +103,16 @@ addEventListener("keydown", (event) => {
     action(lists.get(active));
   }
 });
-addEventListener("hashchange", followLink);
+addEventListener("click", followClick);
+addEventListener("popstate", () => follow(location.hash));
 byId("theme").addEventListener("click", switchTheme);
 byId("show-keys").addEventListener("click", KEYS["?"]);
 byId("copy").addEventListener("click", copyCommand);
 byId("untick").addEventListener("click", () => {
-  for (const list of lists.values()) list?.untickAll();
+  for (const own of ticks) own.clear();
+  for (const box of document.querySelectorAll(".case > :checked")) box.checked = false;
 });
-followLink();
+history.scrollRestoration = "manual";
+document.querySelectorAll("#overview .fitted").forEach(fitTable);
+showCommand();
+follow(location.hash);

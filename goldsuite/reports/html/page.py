@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import asdict
+
 from goldsuite.analysis.summary import (
     BLAMED,
     FINDING,
@@ -25,8 +27,17 @@ from goldsuite.model.diffs import (
     warnings,
 )
 from goldsuite.model.histories import Bisection, History, SuiteHistory
+from goldsuite.model.offers import Offer
 from goldsuite.model.scores import Score, SuiteScore, total
-from goldsuite.reports.document import changes, findings, history_outline, slices, wording
+from goldsuite.model.slices import CaseSlice
+from goldsuite.reports.document import (
+    changes,
+    findings,
+    history_outline,
+    slices,
+    unlabelled,
+    wording,
+)
 from goldsuite.reports.document.blocks import Grid, Phrase, tone_of
 from goldsuite.reports.document.overview import overview
 from goldsuite.reports.html import cards, tiles
@@ -38,7 +49,11 @@ from goldsuite.reports.style import Style
 
 MOST_CASES = 5000
 _MOST_SLICED = 20_000
-"""In a larger suite, slices take long enough to be worth asking for."""
+_MOST_SLICED_BY_PARTS = 1000
+"""In a larger suite, slices of cases, and of words, take long enough to be worth asking for."""
+MOST_OFFERED = 1000
+"""How many cases can be ticked. Each takes a trial of its edit."""
+_NOT_OFFERED = Offer(refusal=f"only the first {MOST_OFFERED:,} cases can be, without --all")
 
 
 @dataclass(frozen=True)
@@ -65,6 +80,8 @@ class Section:
     metrics: Sequence[Tile] = ()
     findings: Sequence[Found] | None = None
     """None where nothing was searched."""
+    remarks: Sequence[str] = ()
+    """On the findings."""
     slices: Sequence[Card] = ()
     cards: list[Card] = field(default_factory=list)
     matrices: list[Matrix] = field(default_factory=list)
@@ -94,7 +111,8 @@ def page(result: Result | NoVerdict | History | Bisection, style: Style) -> Page
     if isinstance(result, Bisection):
         section = _Builder(style).shown([result.before, result.after])
         section.lines += history_outline.culprit(result).lines
-        title = f"Case {result.after.cases[0].id} got worse at {result.commit.short}"
+        verb = "got worse" if result.is_worse else "changed"
+        title = f"Case {result.after.cases[0].id} {verb} at {result.commit.short}"
         return Page(title, ("", ""), [section], result.warnings)
     noted = [*warnings(result), *(style.trend.warnings if style.trend else ())]
     if isinstance(result, Shown):
@@ -108,10 +126,12 @@ def page(result: Result | NoVerdict | History | Bisection, style: Style) -> Page
 def _title(result: Score | Diff | Verdict) -> tuple[str, Phrase]:
     """And the headline."""
     if isinstance(result, Score):
-        return result.suites[0].version, (f"Penalty {wording.number(result.penalty)}", "")
+        penalty = wording.points(result.penalty, any(suite.is_mean for suite in result.suites))
+        return result.suites[0].version, (f"Penalty {penalty}", "")
     if isinstance(result, Diff):
         first = result.suites[0]
-        headline = (f"Penalty {wording.number(result.delta, True)}", tone_of(result.delta))
+        change = wording.points(result.delta, any(s.is_mean for s in result.suites), signed=True)
+        headline = (f"Penalty {change}", tone_of(result.delta))
         return f"{first.old.version} → {first.new.version}", headline
     verdict: Phrase = ("✓ Gate passed", "good") if result.passed else ("✗ Gate failed", "bad")
     return result.suites[0].score.version, verdict
@@ -141,6 +161,11 @@ class _Builder:
 
     def section(self, suite: Summary) -> Section:
         section = self._diff(suite.diff) if suite.diff else self._score(suite)
+        for block in unlabelled.blocks(self.style, suite.changed_answers):
+            if isinstance(block, Grid):
+                section.cards.append(Card(block))
+            else:
+                section.lines += block.lines
         self._fill(section, suite)
         if verdict := suite.verdict:
             section.badge = ("✓ passed", "good") if verdict.passed else ("✗ failed", "bad")
@@ -159,7 +184,7 @@ class _Builder:
 
     def _score(self, suite: Summary) -> Section:
         score = suite.score
-        section = Section(score.name, (wording.number(score.penalty), ""))
+        section = Section(score.name, (wording.points(score.penalty, score.is_mean), ""))
         section.tiles = tiles.score_tiles(suite)
         section.lines += ([(line, "")] for line in wording.remarks(score))
         if score.run_count > 1:
@@ -168,7 +193,8 @@ class _Builder:
 
     def _diff(self, diff: SuiteDiff) -> Section:
         everything = self.style.everything
-        section = Section(diff.name, (wording.number(diff.delta, True), tone_of(diff.delta)))
+        change = wording.points(diff.delta, diff.is_mean, signed=True)
+        section = Section(diff.name, (change, tone_of(diff.delta)))
         section.tiles = tiles.diff_tiles(diff)
         section.lines += ([(line, "")] for line in wording.remarks(diff))
         section.lines += ([(line, "faint")] for line in wording.reach(diff))
@@ -192,6 +218,7 @@ class _Builder:
         shown = [name for name, grid in grids.items() if len(grid.rows) > (not self.style.by)]
         self._list(section, suite, Packer(suite.scores, filters, bool(suite.diff)), kept, shown)
         section.findings = _findings(suite, filters)
+        section.remarks = [] if section.findings is None else list(findings.remarks(suite))
         section.slices = [
             cards.slice_card(grids[name], of_slice(name), filters, everything) for name in shown
         ]
@@ -200,7 +227,7 @@ class _Builder:
         for table in suite.tables:
             if table.rows and table.shape in ("rows", "curve"):
                 place = section.breakdowns if table.is_breakdown else section.cards
-                place.append(cards.card(table, filters, ids, everything))
+                place.append(cards.card(table, filters, ids, everything, wording.has_means(suite)))
         self._plot(section, suite, filters)
         section.data["histogram"] = histogram.bars(filters, signed=bool(suite.diff))
 
@@ -231,15 +258,18 @@ class _Builder:
         rows = suite.faults((case for one in listed for case in one.versions if case), sliced)
         last = packer.scores[-1]
         section.lines += ([(wording.waiver(waiver), "")] for waiver in last.waivers)
-        can_accept = self.style.trend is not None and last.has_golden and last.version
+        cases = [packer.case(case, rows) for case in listed]
+        offers = self._offers(last, listed)
+        for case in cases if offers else ():
+            case["offer"] = asdict(offers.get(case["id"], _NOT_OFFERED))
         accept = ["goldsuite", "accept", last.name, "--version", last.version]
         section.data |= {
             "name": section.name,
             "versions": [score.version for score in packer.scores],
             "runs": [score.run_count for score in packer.scores],
             "isDiff": packer.is_diff,
-            "accept": shlex.join(accept) if can_accept else None,
-            "cases": [packer.case(case, rows) for case in listed],
+            "accept": shlex.join(accept) if offers else None,
+            "cases": cases,
             "words": [*packer.words],
             # Of a page that leaves cases out, a list says how many of its own those are.
             "totals": {key_of(f): n for f, n in packer.facets.totals.items() if section.left_out},
@@ -248,6 +278,12 @@ class _Builder:
         section.states = [
             (state, found) for state in STATES if (found := packer.facets.filter("state", state))
         ]
+
+    def _offers(self, score: SuiteScore, listed: Sequence[CaseState]) -> Mapping[str, Offer]:
+        if not (self.style.offers and score.has_golden and score.version and listed):
+            return {}
+        offered = listed if self.style.everything else listed[:MOST_OFFERED]
+        return self.style.offers(score, [case.last for case in offered])
 
 
 def _weightiest(listed: Sequence[CaseState]) -> Sequence[CaseState]:
@@ -269,7 +305,12 @@ def _ordered_slices(suite: Summary) -> list[str]:
     """Those whose rows have an order are shown unasked."""
     if len(suite.score.cases) > _MOST_SLICED or (suite.diff and not suite.diff.cases):
         return []
-    return sorted(name for name, own in suite.task.slicing.slices.items() if own.order)
+    is_small = len(suite.score.cases) <= _MOST_SLICED_BY_PARTS
+    return sorted(
+        name
+        for name, own in suite.task.slicing.slices.items()
+        if own.order and (is_small or isinstance(own, CaseSlice))
+    )
 
 
 def _findings(suite: Summary, filters: Filters) -> list[Found] | None:

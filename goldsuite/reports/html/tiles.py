@@ -9,7 +9,7 @@ from goldsuite.model.errors import counted, some
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.reports.document import changes, wording
 from goldsuite.reports.document.blocks import Phrase, metric_change, tone_of
-from goldsuite.reports.document.wording import number
+from goldsuite.reports.document.wording import number, points
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,13 @@ def score_tiles(suite: Summary) -> list[Tile]:
         of_all += f"; {counts['not run']:,} not run"
     wrong: Phrase = (number(counts["wrong"]), tone_of(counts["wrong"]))
     return [
-        Tile("Penalty", [(number(score.penalty), "")], _rules(score)),
+        Tile("Penalty", [(points(score.penalty, score.is_mean), "")], _rules(score)),
         Tile("Right", [(number(counts["right"]), "")], of_all),
         Tile("With a penalty", [wrong], f"{counts['no output']:,} with no output"),
         Tile(
             "Divergences",
-            [(number(total(score.kinds.values())), "")],
-            f"and {number(total(score.ignored.values()))} that rules ignore",
+            [(points(total(score.kinds.values()), score.is_mean), "")],
+            f"and {points(total(score.ignored.values()), score.is_mean)} that rules ignore",
         ),
     ]
 
@@ -43,11 +43,12 @@ def _rules(score: SuiteScore) -> str:
 
 def diff_tiles(diff: SuiteDiff) -> list[Tile]:
     verdict, _, evidence = wording.significance(diff).partition(": ")
-    penalties = f"{number(diff.old.penalty)} → {number(diff.new.penalty)}"
+    penalties = " → ".join(points(side.penalty, diff.is_mean) for side in (diff.old, diff.new))
+    change = points(diff.delta, diff.is_mean, signed=True)
     return [
         Tile(
             "Penalty",
-            [(penalties, ""), (number(diff.delta, True), tone_of(diff.delta) or "faint")],
+            [(penalties, ""), (change, tone_of(diff.delta) or "faint")],
             f"{diff.old.version} → {diff.new.version}, {_rules(diff.new)}",
         ),
         Tile(
@@ -68,7 +69,7 @@ def metric_tiles(scores: Sequence[SuiteScore]) -> Iterator[Tile]:
     """Of one version, or of the change between two."""
     for name, metric in scores[-1].metrics.items():
         old = scores[0].metrics[name]
-        if not (old.applies or metric.applies):
+        if not (old.is_telling or metric.is_telling):
             continue
         value: Phrase = (
             wording.figure(metric, metric.value, unit="%") if metric.applies else "–",

@@ -1,59 +1,80 @@
 // Dependency trees as arcs over words, stacked so that the same word stands in the same column.
 
 const TREE = { level: 19, word: 14, label: 11, gap: 14, margin: 14, mostWords: 500 };
+const FOLD = { wordWidth: 55, fewestWords: 7, mostForContext: 6 };
 const WRONG_ARC = 1;
 const WRONG_WORD = 2;
-const SIGNS = { wrong: "✗ ", known: "≠ ", mended: "✓ ", wanted: "● ", "": "" };
 
-function readTree({ tree: flat, tokens }, words) {
-  const written = tokens.map(([first, stop, form]) => ({ first, stop, form: words[form] }));
-  return Array.from({ length: flat.length / 6 }, (_, index) => {
-    const [form, lexeme, features, relation, head, marks] = flat.slice(6 * index, 6 * index + 6);
-    return {
-      form: words[form],
-      lexeme: words[lexeme],
-      features: words[features],
-      relation: words[relation],
-      head,
-      marks,
-      token: written.find(({ first, stop }) => first <= index && index < stop),
-      arc: marks & WRONG_ARC ? "wrong" : "",
-      word: marks & WRONG_WORD ? "wrong" : "",
+const formsOf = ({ forms }, words) => forms.map((form) => words[form]);
+
+// Each word has two parts: its arc, and the word itself.
+function readTree(figure, words, reference) {
+  const written = figure.tokens.map(([first, stop, form]) => ({ first, stop, form: words[form] }));
+  const forms = formsOf(figure, words);
+  const places = along(formsOf(reference, words), forms);
+  const marks = new Map(figure.marks);
+  const nodes = forms.map((form, index) => {
+    const [lexeme, features, relation] =
+      [figure.lexemes, figure.features, figure.relations].map((column) => words[column[index]]);
+    const head = figure.heads[index] ?? -1;
+    const arc = {
+      key: `arc ${places[index].key}`,
+      value: `${places[head - 1]?.key ?? `none ${head}`} ${relation}`,
+      isFaulty: Boolean(marks.get(index) & WRONG_ARC),
+      counts: (fault, place) => place === index && fault.rows.some((row) => row.startsWith("label|")),
     };
+    const word = {
+      key: `word ${places[index].key}`,
+      value: `${lexeme} ${features}`,
+      isFaulty: Boolean(marks.get(index) & WRONG_WORD),
+      counts: (fault, place) => place === index,
+    };
+    const token = written.find(({ first, stop }) => first <= index && index < stop);
+    return { form, lexeme, features, relation, head, token, arc, word };
   });
+  return { nodes, parts: nodes.flatMap(({ arc, word }) => [arc, word]) };
 }
 
 const sameWords = (one, other) =>
   one.length === other.length && one.every((node, index) => node.form === other[index].form);
 
-// In a diff, what both versions get wrong alike steps back, so that what changed stands out.
-function markChanges(before, after) {
-  if (!sameWords(before, after)) return;
-  before.forEach((old, index) => {
-    const now = after[index];
-    const alike = {
-      arc: old.head === now.head && old.relation === now.relation,
-      word: old.lexeme === now.lexeme && old.features === now.features,
-    };
-    for (const part of ["arc", "word"]) {
-      if (old[part] && now[part] && alike[part]) old[part] = now[part] = "known";
-      else if (old[part] && !now[part]) now[part] = "mended";
-    }
-  });
+const alikeTo = (nodes, trees) => trees.filter((other) => sameWords(nodes, other));
+
+// The words at `places`, their heads in any of the `alike` trees and, if they are few, neighbours.
+function wordsToKeep(alike, places) {
+  const steps = places.length > FOLD.mostForContext ? [0] : [-1, 0, 1];
+  const kept = new Set(places.flatMap((place) => [
+    ...steps.map((step) => place + step),
+    ...alike.map((nodes) => nodes[place].head - 1),
+  ]));
+  for (const { first, stop } of alike.flatMap((nodes) => nodes.map((node) => node.token ?? {}))) {
+    const words = Array.from({ length: stop - first }, (_, index) => first + index);
+    if (words.some((word) => kept.has(word))) words.forEach((word) => kept.add(word));
+  }
+  return kept;
 }
 
-function markGolden(golden, outputs) {
-  const aligned = outputs.every((nodes) => sameWords(golden, nodes));
-  golden.forEach((node, index) => {
-    for (const part of ["arc", "word"]) {
-      const missed = aligned ? outputs.some((nodes) => nodes[index][part] === "wrong") : node[part];
-      node[part] = missed ? "wanted" : "";
-    }
-  });
+// Each run of other words becomes one node. Only arcs between the words that are left remain.
+function foldTree({ nodes }, figures, room) {
+  const places = [...nodes.keys()].filter((at) => nodes[at].arc.isPoint || nodes[at].word.isPoint);
+  if (!places.length || nodes.length <= Math.max(FOLD.fewestWords, room / FOLD.wordWidth)) return null;
+  const kept = wordsToKeep(alikeTo(nodes, figures.map((figure) => figure.nodes)), places);
+  const runs = runsOf([...nodes.keys()], (index) => kept.has(index));
+  if (runs.length === nodes.length) return null;
+  const heads = new Map([[0, 0]]);
+  runs.forEach((run, place) => run.length > 1 || heads.set(run[0] + 1, place + 1));
+  return {
+    nodes: runs.map((run) => {
+      if (run.length === 1) return { ...nodes[run[0]], head: heads.get(nodes[run[0]].head) ?? -1 };
+      const lexeme = run.map((index) => nodes[index].form).join(" ");
+      const features = `+${run.length}`;
+      return { form: "…", lexeme, features, relation: "", head: -1, arc: {}, word: {} };
+    }),
+  };
 }
 
-const arcLabel = (node) => SIGNS[node.arc] + (node.relation || (node.head ? "" : "root"));
-const wordTag = (node) => SIGNS[node.word] + node.features.split(/[ |]/)[0];
+const arcLabel = (node) => signOf(node.arc) + (node.relation || (node.head ? "" : "root"));
+const wordTag = (node) => signOf(node.word) + node.features.split(/[ |]/)[0];
 
 // The centre of each word, leaving room for every label of every one of the trees.
 function columns(trees) {
@@ -103,10 +124,10 @@ function drawArc(node, x, headX, base, top) {
     : `M${x} ${top}`;
   const label = arcLabel(node) + (node.head && !way ? " ↺" : "");
   const [middle, width] = [(start + x) / 2, textWidth(label, TREE.label) + 4];
-  const kind = `arc ${node.arc} ${node.focus === "arc" ? "focus" : ""}`;
+  const kind = `arc ${classOf(node.arc)}`;
   return [
     svg("g", { class: kind },
-      node.focus === "arc" && svg("path", { d: `${path}V${base - 4}`, class: "halo" }),
+      node.arc.isFocus === true && svg("path", { d: `${path}V${base - 4}`, class: "halo" }),
       svg("path", { d: `${path}V${base - 4}` }),
       svg("polygon", { points: `${x - 3.5},${base - 6} ${x + 3.5},${base - 6} ${x},${base + 1}` })),
     svg("g", { class: `${kind} label` },
@@ -125,7 +146,11 @@ function drawToken(token, nodes, across, y) {
     svg("text", { x: (left + right) / 2, y: y + 16 }, token.form));
 }
 
-function drawTree(nodes, { centres, width }, direction) {
+function drawTree({ nodes }, figures, direction) {
+  if (nodes.length > TREE.mostWords) {
+    return el("p", { class: "faint" }, `${counted(nodes.length, "word")} are too many to draw.`);
+  }
+  const { centres, width } = columns(alikeTo(nodes, figures.map((figure) => figure.nodes)));
   const across = (index) => (direction === "rtl" ? width - centres[index] : centres[index]);
   const heights = levels(nodes);
   const base = Math.max(0, ...heights.filter(Boolean)) * TREE.level + 10;
@@ -134,7 +159,7 @@ function drawTree(nodes, { centres, width }, direction) {
     return [drawArc(nodes[index], across(index), across(head), base, base - level * TREE.level)];
   });
   const words = nodes.map((node, index) =>
-    svg("g", { class: `word ${node.word} ${node.focus ? "focus" : ""}` },
+    svg("g", { class: `word ${classOf(node.word)}` },
       svg("title", {}, `${node.lexeme}\n${node.features}`),
       svg("text", { x: across(index), y: base + 16, direction }, node.form),
       svg("text", { x: across(index), y: base + 30, class: "tag" }, wordTag(node))));
@@ -143,45 +168,4 @@ function drawTree(nodes, { centres, width }, direction) {
   return svg("svg", { class: "tree", width, height, role: "img", "aria-label": "A tree" },
     arcs.map(([line]) => line), arcs.map(([, text]) => text), words,
     tokens.map((token) => drawToken(token, nodes, across, base + 34)));
-}
-
-// The trees of a case, marked. The first figure is the golden.
-function readTrees(figures, words, inQuestion) {
-  const trees = figures.map((figure) => figure?.tree && readTree(figure, words));
-  const [golden, ...outputs] = trees;
-  if (outputs.length === 2 && outputs.every(Boolean)) markChanges(...outputs);
-  if (golden) markGolden(golden, outputs.filter(Boolean));
-  trees.forEach((nodes, column) => {
-    for (const fault of nodes ? inQuestion : []) {
-      for (const place of placesIn(trees, column, [fault])) {
-        nodes[place].focus = fault.rows.some((row) => row.startsWith("label|")) ? "arc" : "word";
-      }
-    }
-  });
-  return trees;
-}
-
-const alikeTo = (nodes, trees) => trees.filter((other) => other && sameWords(nodes, other));
-
-// Long trees, folded to the faults; where none is given, to whatever is marked.
-function foldTrees(trees, faults) {
-  const placesOf = (nodes) => faults.length
-    ? placesIn(trees, trees.indexOf(nodes), faults)
-    : [...nodes.keys()].filter((index) => nodes[index].marks);
-  return trees.map((nodes) => {
-    if (!nodes || !isLong(nodes)) return nodes;
-    const alike = alikeTo(nodes, trees);
-    const places = new Set(alike.flatMap(placesOf));
-    return places.size ? foldedTree(nodes, wordsToKeep(alike, places)) : nodes;
-  });
-}
-
-function drawTrees(trees, direction) {
-  return trees.map((nodes) => {
-    if (!nodes) return null;
-    if (nodes.length > TREE.mostWords) {
-      return el("p", { class: "faint" }, `${counted(nodes.length, "word")} are too many to draw.`);
-    }
-    return drawTree(nodes, columns(alikeTo(nodes, trees)), direction);
-  });
 }

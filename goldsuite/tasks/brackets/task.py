@@ -139,7 +139,8 @@ def _drawn(body: str, marks: Iterable[tuple[int, str]]) -> Phrases | None:
         [
             DrawnPhrase(node.label, node.word or "", node.depth - is_bare_wrapper, kinds[place])
             for place, node in nodes[is_bare_wrapper:]
-        ]
+        ],
+        first=int(is_bare_wrapper),
     )
 
 

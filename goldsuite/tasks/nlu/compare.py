@@ -27,6 +27,14 @@ class Accuracy(F1, frozen=True):
         return self.correct / self.gold if self.gold else 0.0
 
 
+class _WithoutSlots(Accuracy, frozen=True):
+    """`Frames` where there is no slot, and it says what `Intent` does."""
+
+    @property
+    def is_telling(self) -> bool:
+        return False
+
+
 class UtteranceCounts(NamedTuple):
     gold_intents: int = 0
     test_intents: int = 0
@@ -64,11 +72,12 @@ class UtteranceFacts(NamedTuple):
 
 def metrics(summed: Mapping[str, Any]) -> dict[str, Metric]:
     n = UtteranceCounts(**summed)
+    frames = Accuracy if n.gold_slots or n.test_slots or not n.gold_intents else _WithoutSlots
     return {
         "Intent": Accuracy.of(n.intents, n.gold_intents, n.test_intents),
         "Slots": F1.of(n.slots, n.gold_slots, n.test_slots),
         "SlotsStrict": F1.of(n.strict, n.gold_strict, n.test_strict),
-        "Frames": Accuracy.of(n.frames, n.gold_frames, n.test_frames),
+        "Frames": frames.of(n.frames, n.gold_frames, n.test_frames),
     }
 
 

@@ -200,10 +200,12 @@ class ReadingsTask(Task):
         pair = next(wrong, pairs[-1])
         gold = None if pair.gold is None else _read(pair.gold)
         test = None if pair.test is None else _read(pair.test)
+        stage = at_stage(pair.stage, "")
+        faults = [d for d in divergences if not d.ignored and d.at.startswith(stage)]
         lacking = Remark(f"no stage {pair.stage}") if output else None
         return (
-            figures.drawn(gold, test, True) if gold else Remark("none accepted yet"),
-            figures.drawn(test, gold, False) if test else lacking,
+            figures.drawn(gold, test, True, faults) if gold else Remark("none accepted yet"),
+            figures.drawn(test, gold, False, faults) if test else lacking,
         )
 
     def tables(self, runs: Runs) -> list[Table]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from goldsuite.model.views import Listing, ListingEntry, Listings
 from goldsuite.tasks.search import function, relevance
 from goldsuite.tasks.search.options import SearchOptions
@@ -17,6 +19,7 @@ KINDS = {
     "query-rejected": "The engine answers the follow-up query with an error.",
 }
 """The kinds of violation, and what each means."""
+_RANKING = "ranking"
 
 
 def text(hit: Hit, key: str) -> str:
@@ -29,12 +32,18 @@ def of_replies(replies: Sequence[Reply], options: SearchOptions) -> Listings:
     return Listings([_listing(*pair, options) for pair in zip(roles, replies, strict=True)])
 
 
-def of_grades(query: str, grades: Mapping[str, int]) -> Listings:
-    """The best ranking that a query's judgements allow."""
+def of_grades(query: str, grades: Mapping[str, int], given: Listing | None = None) -> Listings:
+    """The best ranking that a query's judgements allow. What is not among the `given` is missed."""
     best = sorted((id for id in grades if grades[id] > 0), key=lambda id: -grades[id])
-    entries = [ListingEntry(id, f"grade {grades[id]}") for id in best[: relevance.CUT]]
+    found = {entry.id for entry in given.entries} if given else set(best)
+    entries = [
+        ListingEntry(
+            id, f"grade {grades[id]}", (relevance.KIND,) * (id not in found), id, grades[id]
+        )
+        for id in best[: relevance.CUT]
+    ]
     more = len(best) - len(entries)
-    return Listings([Listing(query, entries, f"and {more:,} more" if more else "")])
+    return Listings([Listing(query, entries, f"and {more:,} more" if more else "", _RANKING)])
 
 
 def of_ranking(reply: Reply, judged: relevance.Judged | None, options: SearchOptions) -> Listing:
@@ -42,15 +51,17 @@ def of_ranking(reply: Reply, judged: relevance.Judged | None, options: SearchOpt
     grades = judged.grades_for(reply.ids) if judged else {}
     entries = []
     for hit in reply.hits[: max(options.window, relevance.CUT)]:
-        grade = f"grade {grades[hit['id']]}" if hit["id"] in grades else "unjudged"
+        id = hit["id"]
+        grade = f"grade {grades[id]}" if id in grades else "unjudged"
         title = text(hit, options.key("title"))
-        entries.append(
-            ListingEntry(title or hit["id"], f"{hit['id']}, {grade}" if title else grade)
-        )
-    return Listing("hits", entries, reply.request)
+        detail = f"{id}, {grade}" if title else grade
+        entries.append(ListingEntry(title or id, detail, id=id, grade=grades.get(id)))
+    return Listing("hits", entries, reply.request, _RANKING)
 
 
-def of_violations(violations: Mapping[str, Violation], options: SearchOptions) -> Listings:
+def of_violations(
+    violations: Mapping[str, Violation], demands: Mapping[str, str], options: SearchOptions
+) -> Listings:
     """Both queries of each violation. Those that several share are shown once."""
     sources: list[Listing] = []
     follow_ups: list[Listing] = []
@@ -64,7 +75,9 @@ def of_violations(violations: Mapping[str, Violation], options: SearchOptions) -
             sources.append(_listing("source", found.source, options, missed))
         if found.repeat:
             follow_ups.append(_listing("repeated", found.repeat, options))
-        follow_ups.append(_follow_up(name, found, options))
+        follow_up = _follow_up(name, found, options)
+        remark = follow_up.remark or found.kind
+        follow_ups.append(replace(follow_up, name=name, demand=demands[name], remark=remark))
     listed = sources + follow_ups
     return Listings([one for i, one in enumerate(listed) if one not in listed[:i]])
 
@@ -92,12 +105,12 @@ def _listing(
         _entry(hit, options, tuple(dict.fromkeys(kind for id, kind in marks if id == hit["id"])))
         for hit in reply.hits
     ]
-    title = f"{role}: {reply.query}" + (f"  ← {remark}" if remark else "")
     note = reply.unsent or reply.request or function.call("search", reply.query, reply.limit)
-    return Listing(title, entries, note)
+    key = f"{reply.query}" + " again" * reply.again
+    return Listing(f"{role}: {reply.query}", entries, note, key, remark)
 
 
 def _entry(hit: Hit, options: SearchOptions, marks: tuple[str, ...]) -> ListingEntry:
     venue = text(hit, options.key("venue"))
     detail = ", ".join(filter(None, (hit["id"], venue)))
-    return ListingEntry(text(hit, options.key("title")), detail, marks)
+    return ListingEntry(text(hit, options.key("title")), detail, marks, hit["id"])

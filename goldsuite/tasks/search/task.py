@@ -282,16 +282,24 @@ class SearchTask(Task):
         self, cases: Sequence[Case], index: int, output: str, divergences: Sequence[Divergence]
     ) -> tuple[Figure | None, Figure | None]:
         judged = relevance.judged_in(cases[index].golden)
-        golden = listings.of_grades(cases[index].text, judged.grades) if judged else None
+        query = cases[index].text
         if not output:
-            return golden, None
+            return listings.of_grades(query, judged.grades) if judged else None, None
         recorded, _, violations = self._replay(output)
         if not (judged or recorded.is_from_file or violations):
             return None, listings.of_replies(recorded.replies, self.options)
-        shown = listings.of_violations(violations, self.options)
-        if judged or recorded.is_from_file:
-            shown.listings.insert(0, listings.of_ranking(recorded.ranking(), judged, self.options))
-        return golden, shown
+        demands = {name: relation.expects for name, relation in self.relations.items()}
+        shown = listings.of_violations(violations, demands, self.options)
+        if not (judged or recorded.is_from_file):
+            return None, shown
+        reply = recorded.ranking()
+        ranking = listings.of_ranking(reply, judged, self.options)
+        shown.listings.append(ranking)
+        if not judged:
+            return None, shown
+        is_charged = any(d.kind == relevance.KIND and not d.ignored for d in divergences)
+        grades = judged.grades_for(reply.ids)
+        return listings.of_grades(query, grades, ranking if is_charged else None), shown
 
     def _describe(self, divergence: Divergence) -> tuple[str, str]:
         if divergence.kind == relevance.KIND:

@@ -1,13 +1,14 @@
 """Where two texts differ: first by lines, then by the words of those lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from goldsuite.model.views import Plain
+from goldsuite.model.views import MOST_WHOLE_LINES, Plain
 
 _WORD = re.compile(r"\w+|[^\S\n]+|.", re.DOTALL)
 _LINE = re.compile(r".*\n")
@@ -83,6 +84,12 @@ def marked(text: str, stretches: Sequence[Stretch]) -> Plain:
         if any(flags[slice(*line.span())]) or not places.isdisjoint(range(*line.span()))
     ] or [len(lines) - 1]
     near = {number + step for number in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
+    whole = _shown(lines, flags, range(len(lines))) if len(lines) <= MOST_WHOLE_LINES else None
+    return replace(_shown(lines, flags, near), whole=whole)
+
+
+def _shown(lines: Sequence[re.Match[str]], flags: bytearray, near: Container[int]) -> Plain:
+    """The lines whose numbers are `near`. `flags` has the characters that changed."""
     shown = []
     shown_flags = bytearray()
     for number, line in enumerate(lines):

@@ -81,9 +81,11 @@ def test_a_search_suite_has_result_lists_and_box_plots_and_nothing_to_accept(rep
     papers = page.get_by_role("article", name="papers")
     expect(papers.locator(".box .name")).to_have_text(["mp-title, v1", "mp-title, v2"])
     expect(papers.locator(".box title").last).to_have_text("rocof: median 0.5, 2 observations")
-    source, follow_up = papers.locator("figure").last.locator(".listings ol").all()
+    follow_up, source = papers.locator("figure").last.locator(".listings ol").all()
     expect(source.locator("li").first).to_contain_text("rain <b>study</b> 1")
     expect(follow_up.locator("li").first).to_contain_text("rain <b>study</b> 2")
+    demand = papers.locator("figure").last.locator(".listings section").first.locator(".demand")
+    expect(demand).to_have_text("✗ Demands: first hit found again. Here: rain1 is not found.")
     assert papers.get_by_role("checkbox").count() == 0
     expect(page.get_by_role("article", name="bot")).to_be_hidden()
 
@@ -95,7 +97,7 @@ def test_a_search_suite_explains_its_terms_and_opens_an_unchanged_violation(repo
     expect(papers.locator(".case .text")).to_have_text(["rain"])
     papers.get_by_role("button", name="unchanged 1").click()
     expect(papers.locator(".case .text")).to_have_text(["bread"])
-    expect(papers.locator(".listings .wrong").last).to_contain_text("bread <b>study</b> 1")
+    expect(papers.locator(".listings li.known").last).to_contain_text("bread <b>study</b> 1")
 
 
 def test_a_gates_first_screen_has_every_suites_verdict_and_reasons(report, visit):

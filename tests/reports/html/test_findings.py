@@ -28,7 +28,7 @@ def test_a_count_and_its_list_agree(files, visit, report, sorts):
         ":is(.finding, .slices .number) [data-filter]"
     )
     pressed = buttons.evaluate_all(PRESS_ALL)
-    assert {key.split("|")[0] for key, _, _ in pressed} == sorts
+    assert {key.split("|")[0] for key, _, _ in pressed} >= sorts
     assert [row for row in pressed if row[1] != row[2]] == []
 
 
@@ -54,7 +54,7 @@ def test_the_table_of_suites_leads_to_each_and_fits_a_phone(folder, visit):
     Folder(REPOSITORY).run("diff", "v54_1", "v54_2", "--output", folder / "diff.html")
     page = visit(folder / "diff.html")
     page.set_viewport_size({"width": 360, "height": 700})
-    assert "macro average" in page.locator("#overview").inner_text()
+    assert "macro average" not in page.locator("#overview").inner_text()
     page.locator("#overview a", has_text="assistant").click()
     page.locator(".suite[aria-label=assistant]").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -215,9 +215,9 @@ def test_x_ticks_the_case_in_view_or_none(page):
     assert ticked() == []
     page.locator("[data-id='6']").evaluate("row => row.scrollIntoView()")
     assert ticked() == ["6"]
-    page.get_by_role("button", name="better 1").click()
+    page.get_by_role("button", name="birds", exact=True).click()
     page.locator(".case").evaluate("row => row.scrollIntoView()")
-    assert ticked() == ["2"]
+    assert ticked() == ["1"]
 
 
 def test_it_follows_the_systems_theme_until_told_otherwise(page):
@@ -267,7 +267,7 @@ def test_two_real_parsers_make_a_small_page_that_draws_only_what_is_seen(folder,
     expect(page.locator(".count")).to_have_text("1,744 cases")
     assert page.locator("*").count() < 5000
     assert page.get_by_role("checkbox").count() == 0  # There is no project to accept into.
-    page.locator(".more").evaluate("more => more.scrollIntoView()")
+    page.locator(".more").click()
     expect(page.locator(".case").nth(100)).to_be_attached()
     page.get_by_label("Search").fill("morphed googleOS")
     expect(page.locator(".case .text")).to_have_text(["What if Google Morphed Into GoogleOS?"])
