@@ -6,7 +6,7 @@ It keeps the real trees and mistakes, and repeats no word or sentence of another
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -14,6 +14,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 EWT_WORDS = 25_094
 SNIPS_UTTERANCES = 700
+CRAFT_TREES = 845
+CRANFIELD_HITS = 22_500
 
 PARSES = {
     "gold": "ud/en_ewt-ud-test.conllu",
@@ -25,6 +27,9 @@ PARSES = {
 
 _SPELLED = re.compile(r"^(# text = |[\d.-]+\t)((?<=\t)[^\t]*\t[^\t]*|.*)", re.MULTILINE)
 """A sentence's text, or a row's form and lemma."""
+_SCRIPTS = (ascii_lowercase, "абвгдежзиклмнопрстуфхцчшыэюя", "աբգդեզէըթժիլխծկհձղճմյնշոչպ")
+_HEADING = re.compile(r"^(# sent_id = .*\n)((?:#.*\n)*?)(# text = .*\n)", re.MULTILINE)
+_LEAF = re.compile(r"(?<= )([^()\s]+)(?=\))")
 
 
 def _write(path: Path, pieces: Iterable[str]) -> Path:
@@ -33,22 +38,70 @@ def _write(path: Path, pieces: Iterable[str]) -> Path:
     return path
 
 
-def _cipher(copy: int) -> dict[int, int]:
-    letters = "".join(Random(copy).sample(ascii_lowercase, len(ascii_lowercase)))
+def _cipher(copy: int, script: str = ascii_lowercase) -> dict[int, int]:
+    letters = "".join(Random(copy).sample(script, len(ascii_lowercase)))
     return str.maketrans(ascii_lowercase + ascii_lowercase.upper(), letters + letters.upper())
 
 
-def _copies(data: Path, name: str, copies: int) -> Iterator[str]:
+def _copies(
+    data: Path, name: str, copies: int, scripts: Sequence[str] = (ascii_lowercase,)
+) -> Iterator[str]:
     pieces = _SPELLED.split((data / PARSES[name]).read_text(encoding="utf-8"))
     spelled = "\0".join(pieces[2::3])
     for copy in range(copies):
-        pieces[2::3] = spelled.translate(_cipher(copy)).split("\0")
+        cipher = _cipher(copy, Random(copy).choice(scripts))
+        pieces[2::3] = spelled.translate(cipher).split("\0")
         yield "".join(pieces).replace("# sent_id = ", f"# sent_id = {copy}-")
 
 
 def treebank(data: Path, folder: Path, copies: int, name: str) -> Path:
     """One of `PARSES` in CoNLL-U."""
     return _write(folder / f"{name}.conllu", _copies(data, name, copies))
+
+
+def first_sentences(path: Path, folder: Path, count: int) -> Path:
+    blocks = path.read_text("utf-8").split("\n\n")[:count]
+    return _write(folder / path.name, (f"{block}\n\n" for block in blocks))
+
+
+def first_id(path: Path) -> str:
+    with path.open(encoding="utf-8") as file:
+        return next(line for line in file if line.startswith("# sent_id = ")).split()[-1]
+
+
+def mixed_treebank(data: Path, folder: Path, copies: int, name: str) -> Path:
+    """The same trees, with their scripts, and each one's `# text`, tags and notes, drawn by lot."""
+    random = Random(0)
+
+    def heading(found: re.Match[str]) -> str:
+        id, others, text = found.groups()
+        tags = random.choice(["", "# tags = web\n", "# tags = web, long\n"])
+        note = random.choice(["", "# note = checked twice\n"])
+        return id + others + random.choice(["", text]) + tags + note
+
+    texts = _copies(data, name, copies, _SCRIPTS)
+    return _write(folder / f"{name}.conllu", (_HEADING.sub(heading, text) for text in texts))
+
+
+def phrase_trees(data: Path, folder: Path, copies: int, name: str) -> Path:
+    """CRAFT's constituency trees, or the Berkeley parser's."""
+    text = (data / "constituency" / name).read_text("utf-8")
+
+    def respelled(copy: int) -> str:
+        cipher = _cipher(copy)
+        return _LEAF.sub(lambda word: word[0].translate(cipher), text)
+
+    return _write(folder / name, map(respelled, range(copies)))
+
+
+def trec_files(data: Path, folder: Path, copies: int) -> list[Path]:
+    """Cranfield's judgements and a run, with the queries numbered anew in each copy."""
+    paths = []
+    for name in ("qrels.txt", "run.plain.txt"):
+        lines = (data / "judged" / name).read_text("utf-8").splitlines(keepends=True)
+        numbered = (f"{copy}-{line}" for copy in range(copies) for line in lines)
+        paths.append(_write(folder / name, numbered))
+    return paths
 
 
 def versions(old: Path, new: Path, count: int) -> Iterator[Path]:
@@ -102,3 +155,22 @@ def _answers(answers: Iterable[dict], copy: int) -> Iterator[str]:
         own = {"id": f"{copy}-{answer['id']}", "text": answer["text"].translate(cipher)}
         own["tokens"] = [token.translate(cipher) for token in answer["tokens"]]
         yield json.dumps(answer | own) + "\n"
+
+
+def bio_files(data: Path, folder: Path, copies: int) -> list[Path]:
+    """The tokens and tags of `utterances`, a token a line."""
+    lines = (data / "nlu-runs/snips.v2.jsonl").read_text("utf-8").splitlines()
+    answers = [json.loads(line) for line in lines]
+    right = (data / "snips/test/seq.out").read_text("utf-8").splitlines()
+
+    def rows(tags: Sequence[Sequence[str]]) -> Iterator[str]:
+        for copy in range(copies):
+            for answer, own in zip(_answers(answers, copy), tags, strict=True):
+                for token, tag in zip(json.loads(answer)["tokens"], own, strict=True):
+                    yield f"{token}\t{tag}\n"
+                yield "\n"
+
+    return [
+        _write(folder / "gold.bio", rows([line.split() for line in right])),
+        _write(folder / "answers.bio", rows([answer["tags"] for answer in answers])),
+    ]

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+GOLDSUITE = [sys.executable, "-m", "goldsuite"]
 _SAMPLE_SECONDS = 0.05
 _PATIENCE = 50
 
@@ -44,6 +46,11 @@ def _run(command: Command, folder: Path | None, watch_memory: bool) -> Cost:
     if status:
         raise SystemExit(f"{command} failed with wait status {status}")
     return Cost(usage.ru_utime + usage.ru_stime, peak / 1e6)
+
+
+def prepare(command: Command, folder: Path) -> None:
+    """Run a command that is not timed."""
+    _run(command, folder, watch_memory=False)
 
 
 def costs(

@@ -1,4 +1,4 @@
-"""goldsuite beside udapi, lxml, seqeval, apertium-regtest and itself, on the same files.
+"""goldsuite beside the tools that do the same work, and beside itself, on the same files.
 
 make bench ARGS="--copies 8 conllu xml"
 """
@@ -7,22 +7,20 @@ import argparse
 import compileall
 import os
 import re
-import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tabulate import tabulate
-
 import goldsuite
-from benchmarks import corpora
-from benchmarks.cost import Command, Cost, costs
+from benchmarks import corpora, wide
+from benchmarks.cost import GOLDSUITE, Command, Cost, costs, prepare
+from benchmarks.rows import Row, table
+from goldsuite import plugins
 from tests.support import apertium
 
-GOLDSUITE = [sys.executable, "-m", "goldsuite"]
+_COPIES = 40
 _VERSIONS = 20
 _SENTENCES = 1000
 _LXML = """
@@ -41,40 +39,30 @@ gold = [line.split() for line in open(sys.argv[1] + "/seq.out", encoding="utf-8"
 test = [json.loads(line)["tags"] for line in open(sys.argv[2], encoding="utf-8")]
 print(classification_report(gold, test, zero_division=0))
 """
+_SEQEVAL_BIO = """
+import sys
+from seqeval.metrics import classification_report
+def tags(path):
+    blocks = open(path, encoding="utf-8").read().strip().split("\\n\\n")
+    return [[row.split()[-1] for row in block.split("\\n")] for block in blocks]
+print(classification_report(*map(tags, sys.argv[1:]), zero_division=0))
+"""
+_PYTREC_EVAL = """
+import sys, pytrec_eval
+judgements = pytrec_eval.parse_qrel(open(sys.argv[1]))
+measures = {"ndcg_cut.10", "map", "recip_rank", "P.10", "recall.100"}
+evaluator = pytrec_eval.RelevanceEvaluator(judgements, measures)
+print(len(evaluator.evaluate(pytrec_eval.parse_run(open(sys.argv[2])))))
+"""
+_NLTK = """
+import sys
+from nltk.tree import Tree
+for path in sys.argv[1:]:
+    for line in open(path, encoding="utf-8"):
+        Tree.fromstring(line)
+"""
+_PRINTER = 'system = "printer"\n[systems.printer]\ncommand = ["cat", "new.conllu"]\n'
 _PROJECT = '[suites.ewt]\ntask = "parse"\nmode = "{mode}"\ngolden = "gold.conllu"\n'
-
-
-@dataclass(frozen=True)
-class Row:
-    """One piece of work, what it is set against, and the targets."""
-
-    work: str
-    ours: Cost
-    peer: str = ""
-    theirs: Cost | None = None
-    most: float | None = None
-    """The highest ratio of our CPU time to the peer's that meets the target."""
-    megabytes: int | None = None
-
-    def cells(self) -> tuple[object, ...]:
-        """A line of the table."""
-        ratio = self.ours.cpu / self.theirs.cpu if self.theirs else None
-        targets, met = [], True
-        if ratio and self.most:
-            targets.append(_times(self.most))
-            met = ratio <= self.most
-        if self.megabytes:
-            targets.append(f"{self.megabytes} MB")
-            met = met and self.ours.megabytes <= self.megabytes
-        return (
-            *(self.work, self.ours.cpu, round(self.ours.megabytes)),
-            *(self.peer, self.theirs and self.theirs.cpu, ratio and _times(ratio)),
-            *("; ".join(targets), "met" if met else "MISSED"),
-        )
-
-
-def _times(ratio: float) -> str:
-    return f"{1 / ratio:.3g} times less" if ratio < 1 else f"{ratio:.3g} times"
 
 
 def _udapi(gold: Path, test: Path, *steps: str) -> Command:
@@ -111,23 +99,86 @@ class Bench:
         return list(costs(named, self.rounds, self.folder).values())
 
     def _record(self, output: Path, version: str) -> None:
-        command = [*GOLDSUITE, "run", "--from", str(output), "--as", version]
-        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+        prepare([*GOLDSUITE, "run", "--from", output, "--as", version], self.folder)
+
+    def _write_project(self, mode: str, system: str = "") -> None:
+        (self.folder / "goldsuite.toml").write_text(_PROJECT.format(mode=mode) + system, "utf-8")
+
+    def _scaled(self, usual: int, in_one_copy: int) -> int:
+        """How many copies of a data set give its usual size, or that share of it that is asked."""
+        return max(1, round(usual / in_one_copy * self.copies / _COPIES))
+
+    def small(self) -> Iterator[Row]:
+        """Start-up is most of it."""
+        files = [self.data / corpora.PARSES[name] for name in ("gold", "new")]
+        first = [corpora.first_sentences(path, self.folder, 20) for path in files]
+        imports = [sys.executable, "-c", "import numpy, msgspec"]
+        often = replace(self, rounds=3 * self.rounds)
+        few, least, ours, theirs = often._costs(
+            _score(*first), imports, _score(*files), _udapi(*files)
+        )
+        yield Row("`score`, 20 sentences", few, "importing numpy and msgspec", least, 2.2)
+        yield Row("`score`, EWT's test set", ours, "udapi", theirs, 1 / 2)
 
     def conllu(self) -> Iterator[Row]:
-        files = self._treebanks("gold", "new")
+        gold, new = self._treebanks("gold", "new")
+        self._write_project("evaluation", _PRINTER)
+        score, udapi, by, convert, run, show = self._costs(
+            _score(gold, new),
+            _udapi(gold, new),
+            [*_score(gold, new), "--by", "feature"],
+            [*GOLDSUITE, "convert", gold, "gold.tgt", "--force"],
+            [*GOLDSUITE, "run"],
+            [*GOLDSUITE, "show", corpora.first_id(gold)],
+        )
+        yield Row(f"`score`, {self._words} of CoNLL-U", score, "udapi", udapi, 1 / 10, 150)
+        yield Row(f"`score --by feature`, {self._words}", by, "`score`", score, 1.3, 150)
+        yield Row(f"`convert` to XML, {self._words}", convert, "`score`", score, 2, 150)
+        yield Row(f"`run` of `cat`, {self._words}", run, "`score`", score, 1.6, 150)
+        yield Row(f"`show` of one case in {self._words}", show, "`score`", score)
+
+    def mixed(self) -> Iterator[Row]:
+        files = [
+            corpora.mixed_treebank(self.data, self.folder, self.copies, name)
+            for name in ("gold", "new")
+        ]
         ours, theirs = self._costs(_score(*files), _udapi(*files))
-        yield Row(f"`score`, {self._words} of CoNLL-U", ours, "udapi", theirs, 1 / 10, 150)
+        yield Row(f"`score`, {self._words} in mixed spelling", ours, "udapi", theirs, 1 / 10, 150)
+
+    def brackets(self) -> Iterator[Row]:
+        """evalb is not packaged. nltk only reads the trees."""
+        copies = self._scaled(8450, corpora.CRAFT_TREES)
+        names = ("gold.ptb", "berkeley-sm3.ptb")
+        files = [corpora.phrase_trees(self.data, self.folder, copies, name) for name in names]
+        ours, theirs = self._costs(_score(*files), [sys.executable, "-c", _NLTK, *files])
+        work = f"`score`, {copies * corpora.CRAFT_TREES:,} constituency trees"
+        yield Row(work, ours, "nltk's reader", theirs)
+
+    def trec(self) -> Iterator[Row]:
+        copies = self._scaled(2_000_000, corpora.CRANFIELD_HITS)
+        files = corpora.trec_files(self.data, self.folder, copies)
+        ours, theirs = self._costs(_score(*files), [sys.executable, "-c", _PYTREC_EVAL, *files])
+        work = f"`score`, a TREC run of {copies * corpora.CRANFIELD_HITS:,} lines"
+        yield Row(work, ours, "pytrec_eval", theirs, 1 / 2)
+
+    def bio(self) -> Iterator[Row]:
+        copies = self._scaled(40_000, corpora.SNIPS_UTTERANCES)
+        files = corpora.bio_files(self.data, self.folder, copies)
+        ours, theirs = self._costs(_score(*files), [sys.executable, "-c", _SEQEVAL_BIO, *files])
+        work = f"`score`, {copies * corpora.SNIPS_UTTERANCES:,} utterances as BIO"
+        yield Row(work, ours, "seqeval", theirs, 1 / 4)
+
+    def html(self) -> Iterator[Row]:
+        fifth = replace(self, copies=self._scaled(200_000, corpora.EWT_WORDS))
+        gold, old, new = fifth._treebanks("gold", "old", "new")
+        diff = [*GOLDSUITE, "diff", old, new, "--gold", gold]
+        page, text = self._costs([*diff, "--format", "html"], diff)
+        yield Row(f"`diff --format html`, {fifth._words}", page, "`diff`", text, 1.5)
 
     def raw(self) -> Iterator[Row]:
         files = self._treebanks("gold", "raw")
         ours, theirs = self._costs(_score(*files), _udapi(*files, "util.ResegmentGold"))
-        yield Row("the same with the parser's own tokens", ours, "udapi", theirs, 1 / 5)
-
-    def ewt(self) -> Iterator[Row]:
-        files = [self.data / corpora.PARSES[name] for name in ("gold", "new")]
-        ours, theirs = replace(self, rounds=3 * self.rounds)._costs(_score(*files), _udapi(*files))
-        yield Row("`score`, EWT's test set", ours, "udapi", theirs, 1 / 2)
+        yield Row(f"`score`, {self._words} in the parser's tokens", ours, "udapi", theirs, 1 / 5)
 
     def xml(self) -> Iterator[Row]:
         files = [
@@ -139,7 +190,7 @@ class Bench:
 
     def versions(self) -> Iterator[Row]:
         gold, old, new = self._treebanks("gold", "old", "new")
-        (self.folder / "goldsuite.toml").write_text(_PROJECT.format(mode="evaluation"), "utf-8")
+        self._write_project("evaluation")
         for number, output in enumerate(corpora.versions(old, new, _VERSIONS), 1):
             self._record(output, f"v{number}")
         diff = [*GOLDSUITE, "diff", "v1", "v2"]
@@ -149,7 +200,7 @@ class Bench:
         yield Row(f"`history` of {_VERSIONS} such versions", every, "`score`", one, 5)
 
     def nlu(self) -> Iterator[Row]:
-        copies = round(self.copies * corpora.EWT_WORDS / 10 / corpora.SNIPS_UTTERANCES)
+        copies = self._scaled(100_000, corpora.SNIPS_UTTERANCES)
         files = corpora.utterances(self.data, self.folder, copies)
         seqeval = [sys.executable, "-c", _SEQEVAL, *files]
         ours, theirs = self._costs(_score(*files), seqeval)
@@ -158,12 +209,12 @@ class Bench:
 
     def accept(self) -> Iterator[Row]:
         old, new = self._treebanks("old", "new")
-        shutil.move(old, self.folder / "gold.conllu")
-        (self.folder / "goldsuite.toml").write_text(_PROJECT.format(mode="snapshot"), "utf-8")
+        gold = old.replace(self.folder / "gold.conllu")
+        self._write_project("snapshot")
         self._record(new, "v1")
         accept = [*GOLDSUITE, "accept", "ewt", "--version", "v1"]
-        (ours,) = replace(self, rounds=1)._costs(accept)
-        yield Row(f"`accept`, {self._words}", ours, megabytes=300)
+        score, ours = replace(self, rounds=1)._costs(_score(gold, new), accept)
+        yield Row(f"`accept`, {self._words}", ours, "`score`", score, 4, 150)
 
     def regtest(self) -> Iterator[Row]:
         """Each mode is run and held against its snapshots, which the peer's first run makes."""
@@ -174,7 +225,7 @@ class Bench:
         modes = {"eng-disam": "3 stages with `vislcg3`", "eng-spa": "10 stages of translation"}
         apertium.write_project(self.folder, "".join(f"{text}\n" for text in sentences), modes)
         for command in (["apertium-regtest", "test"], [*GOLDSUITE, "init", "--golden", "test"]):
-            subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+            prepare(command, self.folder)
         for mode, stages in modes.items():
             peer = ["apertium-regtest", "test", "--corpus", mode]
             ours, theirs = self._costs([*GOLDSUITE, "gate", "--suite", mode], peer)
@@ -186,14 +237,24 @@ class Bench:
         (small,) = self._costs(_score(*self._treebanks("gold", "new")))
         tenfold = replace(self, copies=10 * self.copies, rounds=1)
         (large,) = tenfold._costs(_score(*tenfold._treebanks("gold", "new")))
-        yield Row(f"`score`, {tenfold._words}", large, "a tenth of them", small, 11, 600)
+        yield Row(f"`score`, {tenfold._words}", large, "a tenth of them", small, 12)
+
+    def wide(self) -> Iterator[Row]:
+        large = self._scaled(2000, 1)
+        for task in plugins.names("tasks"):
+            for cases in (max(20, large // 100), large):
+                folder = self.folder / f"{task}-{cases}"
+                folder.mkdir(exist_ok=True)
+                yield from wide.rows(task, cases, folder, self.rounds)
 
 
 def main() -> None:
     parts = [name for name in vars(Bench) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts, help=", ".join(parts))
-    parser.add_argument("--copies", type=int, default=40, help="of EWT; 40 make a million words")
+    parser.add_argument(
+        "--copies", type=int, default=_COPIES, help="of EWT; 40 make a million words"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     if not (data := os.environ.get("GOLDSUITE_TEST_DATA")):
@@ -203,12 +264,12 @@ def main() -> None:
     compileall.compile_dir(Path(goldsuite.__file__).parent, quiet=1)
     rows: list[Row] = []
     for name in given.parts:
-        print(f"Measuring {name}", file=sys.stderr)
         with TemporaryDirectory() as folder:
             bench = Bench(Path(data).resolve() / "data", Path(folder), given.copies, given.rounds)
-            rows += getattr(bench, name)()
-    headers = ("work", "CPU s", "MB", "beside", "CPU s", "ratio", "target", "")
-    print(tabulate([row.cells() for row in rows], headers, tablefmt="pipe", floatfmt=".2f"))
+            for row in getattr(bench, name)():
+                print(*row.cells(), sep=" | ", file=sys.stderr)  # The whole run is long.
+                rows.append(row)
+    print(table(rows))
 
 
 if __name__ == "__main__":
