@@ -63,6 +63,15 @@ def test_the_api_example_runs(demo):
     assert "Tourists buy wool" in run(demo, sys.executable, "-c", example)
 
 
+def test_the_page_on_python_goes_from_two_versions_to_a_plot(demo):
+    script = "".join(blocks(REPOSITORY / "docs/python.md", "python"))
+    printed = run(demo, sys.executable, "-c", script)
+    assert "Tourists buy wool" in printed
+    assert "news failed: the penalty changed by +14" in printed
+    for plot in ("relations.png", "history.png"):
+        assert (demo / plot).read_bytes().startswith(b"\x89PNG")
+
+
 def test_the_rules_example_is_valid(folder):
     (example,) = (b for b in blocks(REPOSITORY / "docs/scoring.md", "toml") if "extends" in b)
     rules = folder.write("rules.toml", example)

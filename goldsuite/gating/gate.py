@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from goldsuite.analysis import coverage
-from goldsuite.gating import known, readiness, result, sides, trial, vanished
+from goldsuite.gating import best, known, readiness, result, sides, trial, vanished
 from goldsuite.gating.changes import Since, with_sentences
 from goldsuite.gating.past import Past
 from goldsuite.gating.removed import Departed, Retried
@@ -157,7 +157,13 @@ def _verdict(hearing: _Hearing, old: dict[str, Recorded], new: dict[str, Recorde
     of_trial = trial.proof(suite, score, diff, excuses.excused)
     of_result = result.proof(settings, score, diff, _latency(suite, judged), excuses.excused)
     of_result = excuses.added_to(of_result)
-    of_result = replace(of_result, breaches=[*of_result.breaches, *hearing.uncovered])
+    of_best = best.proof(suite, score, diff)
+    of_result = replace(
+        of_result,
+        breaches=[*of_result.breaches, *of_best.breaches, *hearing.uncovered],
+        notes=[*of_result.notes, *of_best.notes],
+        warnings=[*of_result.warnings, *of_best.warnings],
+    )
     proofs = Proofs(of_sides, of_trial, of_result, of_tests)
     compared = result.compared(diff) if diff else len(score.cases)
     verdict = SuiteVerdict(settings.mode, score, diff, proofs, compared, removed)
