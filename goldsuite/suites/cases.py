@@ -85,12 +85,12 @@ class Cases:
         self._lines.append(line)
 
     def extend(self, found: Records, ids: Sequence[str], tags: tuple[str, ...], file: str) -> None:
-        """Add records, under those ids and all with the same tags."""
+        """Add records under those ids. All get these tags after their own."""
         self._enter(file)
         self.ids += ids
         self.own_ids += found.ids
         self.texts += found.texts
-        self.tags += [tags] * len(ids)
+        self.tags += found.tags_with(tags)
         self.goldens.extend(found.bodies, found.sizes)
         self._lines.fromlist(found.lines)
 
