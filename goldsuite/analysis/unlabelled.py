@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from goldsuite.analysis.dimensions import KIND, Row
+from goldsuite.analysis.dimensions import KIND
 from goldsuite.analysis.findings.findings import Finding
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import NO_OUTPUT, Divergence
@@ -69,11 +69,9 @@ class ChangeSummary:
 
     @property
     def findings(self) -> list[Finding]:
-        """Where all changes are of one kind, as with intents alone, that kind says nothing."""
-        kinds = {row.kind for row in self.transitions}
-        silent = [[Row(KIND, kind)] for kind in kinds if len(kinds) == 1]
+        """A kind alone says nothing: the old answers have none of any, by definition."""
         found = self.against_old.findings if self.against_old else []
-        return [finding for finding in found if list(finding.rows) not in silent]
+        return [one for one in found if any(row.dimension != KIND for row in one.rows)]
 
     def slices(self, names: Sequence[str]) -> dict[str, list[ChangedShare]]:
         if not (names and (summary := self.against_old)):

@@ -10,6 +10,7 @@ import pytest
 from goldsuite.gating.gate import gate
 from goldsuite.model.diffs import Result, Shown, SuiteVerdict, Verdict
 from goldsuite.model.errors import GoldsuiteError
+from goldsuite.model.pairwise import AGAINST_BASELINE
 from goldsuite.model.text import printable
 from goldsuite.reports import text
 from goldsuite.reports.document.wording import waiver
@@ -62,7 +63,7 @@ class SuiteTests(pytest.Collector):
         self._project = project
         self._suite = project.suites[self.name]
         settings = self._suite.settings
-        self._has_cases = settings.mode != "evaluation"
+        self._has_cases = settings.mode not in AGAINST_BASELINE
         limits = settings.gate.model_fields_set - {"baseline"}
         self._has_verdict = not self._has_cases or bool(limits)
 

@@ -5,18 +5,20 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from goldsuite.analysis import coverage
-from goldsuite.gating import best, known, readiness, result, sides, trial, vanished
+from goldsuite.gating import best, known, pairwise, readiness, result, sides, trial, vanished
 from goldsuite.gating.changes import Since, with_sentences
 from goldsuite.gating.past import Past
 from goldsuite.gating.removed import Departed, Retried
 from goldsuite.model.diffs import Breach, Proof, Proofs, SuiteVerdict, Verdict
 from goldsuite.model.names import LATEST
+from goldsuite.model.pairwise import UnlabelledDiff
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.runner import versions
 from goldsuite.runner.passes import Workload
 from goldsuite.runner.recording import RunOptions, record
 from goldsuite.runner.revisions import Revision
 from goldsuite.runner.versions import Recorded
+from goldsuite.scoring import unscored
 from goldsuite.scoring.suites import OpenSuite, narrowed, open_suites
 from goldsuite.store.versions import Version
 from goldsuite.suites.config import Project
@@ -78,6 +80,7 @@ def gate(
     if version in (None, LATEST):
         passed = [h for h, verdict in zip(hearings, verdicts, strict=True) if verdict.passed]
         sides.release(_to_run([hearing for hearing in passed if not hearing.suite.is_partial]))
+    pairwise.check_decided(verdicts)
     return Verdict(verdicts)
 
 
@@ -141,7 +144,7 @@ def _verdict(hearing: _Hearing, old: dict[str, Recorded], new: dict[str, Recorde
     suite, settings = hearing.suite, hearing.suite.settings
     baseline, judged = old.get(suite.name), new[suite.name]
     score = suite.score(judged.answers)
-    trial.account_for_all(score)
+    trial.account_for_all(unscored.with_blanks(score, suite, judged.answers))
     of_sides = sides.proof(suite, hearing.baseline, baseline, judged)
     diff = None
     of_tests = Proof()
@@ -154,8 +157,13 @@ def _verdict(hearing: _Hearing, old: dict[str, Recorded], new: dict[str, Recorde
         of_tests = retried.proof(diff, score.waived)
         removed = retried.diffs
     excuses = known.Excuses(hearing.known_failures, score, diff)
-    of_trial = trial.proof(suite, score, diff, excuses.excused)
-    of_result = result.proof(settings, score, diff, _latency(suite, judged), excuses.excused)
+    latency = _latency(suite, judged)
+    if isinstance(diff, UnlabelledDiff):
+        of_trial = pairwise.of_trial(suite, score, judged.answers, diff)
+        of_result = pairwise.of_result(suite, score, diff, latency)
+    else:
+        of_trial = trial.proof(suite, score, diff, excuses.excused)
+        of_result = result.proof(settings, score, diff, latency, excuses.excused)
     of_result = excuses.added_to(of_result)
     of_best = best.proof(suite, score, diff)
     of_result = replace(

@@ -19,7 +19,7 @@ from goldsuite.scoring.suites import OpenSuite, open_suite
 from goldsuite.store import manifest
 from goldsuite.store.manifest import Provenance, StoredSuite
 from goldsuite.store.versions import Version
-from goldsuite.suites import config, known
+from goldsuite.suites import config, known, leaks
 
 Tables = dict[str, dict[str, Any]]
 """The `[suites.NAME]` tables of a `goldsuite.toml`."""
@@ -232,7 +232,7 @@ class Past:
             tests_alone = replace(today, declared=replace(today.declared, system=None))
             try:
                 root = self._held.enter_context(worktrees.checked_out([tests_alone], commit))
-                self._projects[commit] = config.load(root)
+                self._projects[commit] = leaks.as_trained_today(config.load(root), self._project)
             except InputError as error:
                 self._projects[commit] = error
         if isinstance(found := self._projects[commit], InputError):

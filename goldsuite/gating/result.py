@@ -9,6 +9,7 @@ from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Status
 from goldsuite.model.diffs import Breach, Proof, SuiteDiff, blame
 from goldsuite.model.errors import InputError, counted, some
+from goldsuite.model.pairwise import UnlabelledDiff
 from goldsuite.model.scores import SuiteScore
 from goldsuite.model.views import Note
 from goldsuite.suites.settings import GateSettings, Limits, SuiteSettings
@@ -45,7 +46,7 @@ def proof(
             lacking = f"{diff.old.version} has {cases} that today's suite lacks"
             warnings.append(f"{lacking}: {some(diff.removed)}")
     breaches += _bounds(settings.gate, score)
-    breaches += _slowness(settings.gate, latency)
+    breaches += slowness(settings.gate, latency)
     for tag, limits in settings.gate.tags.items():
         if any(tag in case.tags for case in score.cases):
             found = _of_tag(settings.mode, tag, limits, score, diff, waived)
@@ -57,6 +58,8 @@ def proof(
 
 def compared(diff: SuiteDiff) -> int:
     """How many cases the baseline has an outcome to compare with."""
+    if isinstance(diff, UnlabelledDiff):
+        return diff.answers.common - sum(change.is_first_answer for change in diff.answers.order)
     return len(diff.new.cases) - len(newly_answered(diff))
 
 
@@ -155,6 +158,6 @@ def _bounds(gate: Limits, score: SuiteScore) -> Iterator[Breach]:
             yield Breach(f"{name} is {metric.value:.4f}, over the ceiling of {gate.max[name]:g}")
 
 
-def _slowness(gate: GateSettings, latency: float | None) -> Iterator[Breach]:
+def slowness(gate: GateSettings, latency: float | None) -> Iterator[Breach]:
     if gate.max_latency is not None and latency is not None and latency > gate.max_latency:
         yield Breach(f"95% latency is {latency:.3g} s, over max_latency = {gate.max_latency:g}")

@@ -17,7 +17,7 @@ from goldsuite.goldens.golden import GoldenFiles, commit
 from goldsuite.goldens.patching import CaseChange
 from goldsuite.model.cases import Case, Record
 from goldsuite.model.errors import InputError
-from goldsuite.model.pairwise import AnswerChange
+from goldsuite.model.pairwise import AnswerChange, Contender
 from goldsuite.model.text import TextIds
 from goldsuite.scoring.suites import OpenSuite
 from goldsuite.suites.decided import identities
@@ -28,7 +28,7 @@ _Step = Callable[["_Golden"], Sequence[CaseChange]]
 @dataclass(frozen=True)
 class Decision:
     change: AnswerChange
-    right: Sequence[str] = ()
+    right: Sequence[Contender] = ()
     """The answers that are right: one or both."""
     draft: str | None = None
     """Or else what a person made of `Decisions.draft`."""
@@ -56,16 +56,10 @@ class Decisions:
 
     def save(self, decisions: Sequence[Decision]) -> list[FileChange]:
         """Write all, or raise and leave the golden as it was. It gives what was written."""
-        steps: list[_Step] = [partial(_Golden.first, decisions=decisions)]
-        sizes = (len(self.case(one.change).alternatives) for one in decisions)
-        for number in range(max(sizes)):
-            steps.append(partial(_Golden.alternative, decisions=decisions, number=number))
-        if any(len(one.right) > 1 for one in decisions):
-            asked = [self._asked(one.change) for one in decisions]
-            steps.append(partial(_Golden.second, decisions=decisions, asked=asked))
+        self.forget()
         written: dict[Path, FileChange] = {}
         try:
-            for step in steps:
+            for step in self._steps(decisions):
                 for change in self._write(step):
                     first = written.get(change.path, change)
                     written[change.path] = replace(change, old=first.old, edited=())
@@ -77,12 +71,31 @@ class Decisions:
             self.forget()
         return list(written.values())
 
-    def _asked(self, change: AnswerChange) -> Sequence[int] | None:
-        golden = self.case(change).golden
-        return self._suite.task.judging.asked(golden, change.old.answer, change.new.answer)
+    def _steps(self, decisions: Sequence[Decision]) -> Iterator[_Step]:
+        """One edit can change only one record of a case. Each is made before the next is asked."""
+        before = [self.case(one.change) for one in decisions]
+        yield partial(_Golden.first, decisions=decisions)
+        for number in range(max(len(case.alternatives) for case in before)):
+            yield partial(_Golden.alternative, decisions=decisions, number=number)
+        both = [pair for pair in zip(decisions, before, strict=True) if len(pair[0].right) > 1]
+        seconds = [(one.change, self._seconds(one, was)) for one, was in both]
+        for number in range(max((len(answers) for _, answers in seconds), default=0)):
+            answers = [(change, own[number]) for change, own in seconds if number < len(own)]
+            yield partial(_Golden.widened, answers=answers)
+
+    def _seconds(self, decision: Decision, was: Case) -> list[str]:
+        """The other answer at the places that were open, with each right answer at the rest."""
+        change, judging = decision.change, self._suite.task.judging
+        places = judging.asked(was.golden, change.old.answer, change.new.answer)
+        other = decision.right[1]
+        if places is None:
+            return [other.output]
+        goldens = self.case(change).right_answers
+        return [judging.decided(golden, other.answer, places) for golden in goldens]
 
     def _write(self, step: _Step) -> list[FileChange]:
-        golden = _Golden(self._suite)
+        golden = self._now or _Golden(self._suite)
+        self.forget()
         patch = golden.files.patch(step(golden))
         for error in patch.refused.values():
             raise error
@@ -115,10 +128,12 @@ class _Golden:
         changes = []
         for one in decisions:
             if known := self.known(one.change):
-                draft = one.draft or self._filled(known, one.change, one.right[0])
+                draft = one.draft or self._filled(known, one.change, one.right[0].answer)
                 changes.append(CaseChange(known, draft=draft))
                 continue
-            added = self._added(one.change, one.right[0] if one.right else _either(one.change))
+            added = self._added(
+                one.change, _right_or(one, one.change.old.answer or one.change.new.answer)
+            )
             assert added.added
             added.added.id = naming.unique(added.added.id or "")
             changes.append(added if one.draft is None else self._rewritten(added, one.draft))
@@ -131,24 +146,14 @@ class _Golden:
             known = self.known(one.change)
             if known and number < len(known.alternatives):
                 other = structs.replace(known, golden=known.alternatives[number].golden)
-                draft = self._filled(other, one.change, one.right[0] if one.right else known.golden)
+                draft = self._filled(other, one.change, _right_or(one, known.golden))
                 changes.append(CaseChange(other, draft=draft))
         return changes
 
-    def second(
-        self, decisions: Sequence[Decision], asked: Sequence[Sequence[int] | None]
-    ) -> list[CaseChange]:
-        """Allow the other answer too. `asked` has the places that were open in each case."""
-        return list(self._widened(decisions, asked))
-
-    def _widened(
-        self, decisions: Sequence[Decision], asked: Sequence[Sequence[int] | None]
-    ) -> Iterator[CaseChange]:
-        for one, places in zip(decisions, asked, strict=True):
-            known = self.known(one.change)
-            assert known
-            start = "" if places is None else known.golden
-            yield CaseChange(known, self._judging.decided(start, one.right[1], places), widens=True)
+    def widened(self, answers: Sequence[tuple[AnswerChange, str]]) -> list[CaseChange]:
+        """Allow one more answer to each of some cases."""
+        cases = ((self.known(change), answer) for change, answer in answers)
+        return [CaseChange(case, answer, widens=True) for case, answer in cases if case]
 
     def draft(self, change: AnswerChange, answer: str) -> tuple[str, str]:
         if known := self.known(change):
@@ -187,5 +192,5 @@ class _Golden:
         return replace(change, output=body, added=structs.replace(change.added, body=body))
 
 
-def _either(change: AnswerChange) -> str:
-    return change.old.answer or change.new.answer
+def _right_or(decision: Decision, otherwise: str) -> str:
+    return decision.right[0].answer if decision.right else otherwise

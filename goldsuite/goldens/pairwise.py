@@ -71,7 +71,7 @@ class PairReview(Review):
             right = sides_of(change) if verdict == BOTH else [change.new if is_new else change.old]
             for obstacle in filter(None, (one.obstacle for one in right)):
                 raise InputError(obstacle, "Choose the other side, or neither.")
-            decisions.append(Decision(change, [one.answer for one in right]))
+            decisions.append(Decision(change, right))
         self._save(places, verdict, decisions)
 
     def draft(self, place: int) -> tuple[str, str]:

@@ -196,7 +196,8 @@ class FileEdit:
         if was:
             self.editor.check(was, record)
         if self._must_be_valid(proposal.change):
-            self.editor.check_valid(was.body if was else "", record.body)
+            copied = proposal.change.case.golden if proposal.change.widens else ""
+            self.editor.check_valid(was.body if was else copied, record.body)
         case = proposal.change.case
         return Case(case.id, case.text, case.tags, alternatives.unmarked(record.body), case.context)
 

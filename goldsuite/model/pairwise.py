@@ -25,6 +25,8 @@ class Contender(Struct, frozen=True, gc=False):
     """As a golden would have it. Empty where there is none for this case alone."""
     obstacle: str = ""
     """Why it cannot go into the golden, if it cannot."""
+    output: str = ""
+    """As `accept` would take it."""
 
 
 class AnswerChange(Struct, frozen=True, gc=False):

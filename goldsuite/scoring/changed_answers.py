@@ -43,8 +43,9 @@ class _RunAsGolden:
             return Contender("", "the system merged it with its neighbour")
         if index not in self._goldens:
             return Contender("", "the answer cannot be written as a golden")
-        is_starred = self.blocks[index].starred
-        return Contender(self._goldens[index], "the answer holds a secret" * is_starred)
+        obstacle = "the answer holds a secret" if self.blocks[index].starred else ""
+        output = self._suite.task.outputs.as_golden(self._bare(index), self.output(index))
+        return Contender(self._goldens[index], obstacle, output)
 
     def scores(self, other: Answers) -> dict[int, CaseScore]:
         """Of another run, by the case's index."""
@@ -77,11 +78,14 @@ class _RunAsGolden:
         block = self.blocks[index]
         return block.stop - block.first > 1 or bool(block.before or block.after)
 
+    def _bare(self, index: int) -> Case:
+        cases = self._suite.cases
+        return Case(cases.ids[index], cases.texts[index], context=cases.contexts.get(index, ""))
+
     def _as_golden(self, index: int) -> str:
-        cases, task = self._suite.cases, self._suite.task
         if self._is_merged(index) or not (output := self.output(index)):
             return ""
-        case = Case(cases.ids[index], cases.texts[index], context=cases.contexts.get(index, ""))
+        case, task = self._bare(index), self._suite.task
         try:
             return task.judging.whole(case, task.outputs.as_golden(case, output))
         except InputError:

@@ -16,7 +16,7 @@ from goldsuite.scoring import answers, rulefile, runs, scorer
 from goldsuite.scoring.answers import Answers
 from goldsuite.scoring.rules import Rules
 from goldsuite.scoring.waivers import standing
-from goldsuite.suites import splits
+from goldsuite.suites import decided, leaks, splits
 from goldsuite.suites.cases import Cases, from_corpus, knowing, read_corpus, read_golden
 from goldsuite.suites.config import Project, Suite
 from goldsuite.suites.named import from_named
@@ -81,7 +81,10 @@ class OpenSuite:
 
     def mismatches(self) -> list[InputError]:
         """Where the corpus and the golden do not hold the same cases."""
-        found, cases = [], self.cases
+        found: list[InputError] = []
+        cases = self.cases
+        if self.settings.mode == "pairwise":  # Its golden has only what people have decided.
+            return []
         if lacking := sorted(cases.without_golden):
             cause = f"{counted(len(lacking), 'corpus case')} with no golden"
             texts = some((repr(cases.texts[index]) for index in lacking), 2)
@@ -194,6 +197,7 @@ def open_suite(
     for key, error in suite.task.checks.options(cases):
         raise project.file.error([*where, key], error.cause, error.cure)
     _tag_slices(suite, cases)
+    _tag_seen(project, suite, cases)
     return OpenSuite(project, suite, cases, rules, selection.indices(cases, suite.task), selection)
 
 
@@ -215,11 +219,23 @@ def _tag_slices(suite: Suite, cases: Cases) -> None:
                 cases.tags[index] += (tag,)
 
 
+def _tag_seen(project: Project, suite: Suite, cases: Cases) -> None:
+    if (setting := suite.settings.training) is None:
+        return
+    with project.file.reading(["suites", suite.table, "training"]):
+        if not project.path(setting).exists():
+            cure = "Correct the path, which starts from the folder of goldsuite.toml."
+            raise InputError(f"the training data {setting} does not exist", cure)
+        leaks.tag_seen(cases, project.path(setting), suite.task, suite.settings.encoding)
+
+
 def _read(project: Project, suite: Suite, asked: Selection) -> tuple[Suite, Cases]:
     """Its cases, and the suite with a task that knows the golden."""
     settings, task = suite.settings, suite.task
-    # A snapshot's first golden is made from its corpus, by `accept`.
-    unborn = settings.mode == "snapshot" and settings.corpus is not None
+    # `accept` makes a snapshot's first golden from its corpus, and `review` a pairwise suite's.
+    unborn = settings.mode in ("snapshot", "pairwise") and settings.corpus is not None
+    if is_pairwise := settings.mode == "pairwise":
+        decided.check_mode(project, suite)
     for key, setting in (("corpus", settings.corpus), ("golden", not unborn and settings.golden)):
         if setting and not project.path(setting).exists():
             cause = f"the {key} {setting} does not exist"
@@ -233,13 +249,16 @@ def _read(project: Project, suite: Suite, asked: Selection) -> tuple[Suite, Case
         listed = read_inputs(corpus, settings.encoding)
         return suite, from_corpus(((settings.corpus or "", r) for r in listed), None, task)
     path = project.path(settings.golden) if settings.golden else None
-    parts = suite.golden_parts(path) if path and path.exists() else []
+    is_empty = path is None or (decided.is_empty(path) if is_pairwise else not path.exists())
+    parts = suite.golden_parts(path) if path and not is_empty else []
     golden = read_golden(parts, task)
     cases = golden = golden if corpus else splits.held_out(golden, asked)
     task = knowing(task, parts, golden)
     if corpus and read_inputs:
         named = list(read_inputs(corpus, settings.encoding))
         cases = from_named(settings.corpus or "", named, golden, task)
+    elif corpus and is_pairwise:
+        cases = decided.from_raw_text(read_corpus(corpus, task, settings.encoding), golden, task)
     elif corpus:
         cases = from_corpus(read_corpus(corpus, task, settings.encoding), golden, task)
     if not golden:  # The corpus is what it is going to be.

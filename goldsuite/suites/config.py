@@ -128,7 +128,7 @@ class Project:
     def inputs(self) -> list[Path]:
         """What no report or generated file may replace: settings, data and recorded versions."""
         suites = [suite.settings for suite in self.suites.values()]
-        paths = [(s.golden, s.corpus, s.rules, s.inventory) for s in suites]
+        paths = [(s.golden, s.corpus, s.rules, s.inventory, s.training) for s in suites]
         named = [name for own in paths for name in own if name]
         versions = [path.parent for path in self.root.glob("reports/*/manifest.json")]
         specs = [suite.system for suite in self.suites.values() if suite.system]
@@ -199,7 +199,7 @@ def _of_member(
     if key in table:
         cause = f"suites.{group} has both `each` and `{key}`"
         raise file.error(["suites", group, key], cause, f"Remove one: each file is a {key}.")
-    keys = ("golden", "corpus", "rules", "inventory")
+    keys = ("golden", "corpus", "rules", "inventory", "training")
     paths = {name: table[name] for name in keys if name in table}
     return {**table, **groups.filled(paths, stem), key: path}
 

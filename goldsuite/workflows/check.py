@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from goldsuite.gating.readiness import check_gate
 from goldsuite.model.errors import InputError
+from goldsuite.model.leaks import SEEN
 from goldsuite.model.system import System
 from goldsuite.runner.inputs import not_given_warnings
 from goldsuite.scoring.scorer import in_cases
@@ -13,6 +14,7 @@ from goldsuite.scoring.understanding import Understanding, understand
 from goldsuite.store.versions import Store
 from goldsuite.suites.cases import MOST_NAMED
 from goldsuite.suites.config import Project
+from goldsuite.suites.decided import is_empty
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Checked:
     cases: int
     warnings: list[str]
     understood: Understanding
+    decided: int | None
+    """In a pairwise suite, how many of the cases have a golden."""
+    seen: int | None
+    """How many are in the training data, if the suite names that."""
 
 
 def check(project: Project) -> list[Checked]:
@@ -47,9 +53,13 @@ def _check(suite: OpenSuite) -> Checked:
         _check_cases(suite, system)
     warnings += (error.summary for error in _doubts(suite))
     golden = suite.project.path(settings.golden) if settings.golden else None
-    parts = suite.declared.golden_parts(golden) if golden and golden.exists() else []
+    parts = suite.declared.golden_parts(golden) if golden and not is_empty(golden) else []
     understood = understand(parts, suite.cases, suite.task)
-    return Checked(suite.name, settings.task, settings.mode, len(suite.cases), warnings, understood)
+    cases = suite.cases
+    decided = len(cases) - len(cases.without_golden) if settings.mode == "pairwise" else None
+    seen = sum(SEEN in tags for tags in cases.tags) if settings.training else None
+    what = suite.name, settings.task, settings.mode
+    return Checked(*what, len(cases), warnings, understood, decided, seen)
 
 
 def _check_cases(suite: OpenSuite, system: System) -> None:

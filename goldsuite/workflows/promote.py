@@ -15,8 +15,9 @@ from goldsuite.model.names import LATEST
 from goldsuite.model.progress import SILENT, Progress
 from goldsuite.model.text import TextIds, squeezed
 from goldsuite.runner import versions
-from goldsuite.scoring.suites import open_suite, rules_of
+from goldsuite.scoring.suites import open_suites, rules_of
 from goldsuite.suites.config import Project, Suite
+from goldsuite.suites.selection import ALL, Selection
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ def promote(
     version: str | None = None,
     dry_run: bool = False,
     progress: Progress = SILENT,
+    selection: Selection = ALL,
 ) -> Promoted:
     """`origin` is a suite, or else a file of generated cases."""
     suite = project.one(target)
@@ -44,9 +46,9 @@ def promote(
         raise project.file.error(["suites", suite.table, "mode"], cause, cure)
     golden = GoldenFiles(project, suite, rules_of(project, suite))
     if origin in project.names():
-        changes, total = _right(project, origin, golden, version or LATEST, progress)
+        changes, total = _right(project, origin, golden, version or LATEST, selection, progress)
     else:
-        changes, total = _reviewed(project, Path(origin), suite, version)
+        changes, total = _reviewed(project, Path(origin), suite, version, selection)
     fresh = list(_fresh(changes, golden))
     patch = golden.patch(fresh)
     if not patch.done:
@@ -64,10 +66,16 @@ def promote(
 
 
 def _right(
-    project: Project, name: str, golden: GoldenFiles, version: str, progress: Progress
+    project: Project,
+    name: str,
+    golden: GoldenFiles,
+    version: str,
+    selection: Selection,
+    progress: Progress,
 ) -> tuple[list[CaseChange], int]:
     """The cases that have no penalty, under their own suite's rules or under the other's."""
-    origin, target = open_suite(project, project.one(name)), golden.suite
+    (origin,) = open_suites(project, [project.one(name).name], selection)
+    target = golden.suite
     _check_task(name, origin.task.name, target)
     if origin.settings.system != target.settings.system:
         progress.note(f"{name} and {target.name} have different systems; gate {target.name} next")
@@ -82,11 +90,11 @@ def _right(
             record = Record(id, case.text, case.golden, 1, case.tags, context=case.context)
             output, starred = outputs.output(index), outputs.is_starred(index)
             changes.append(CaseChange(case, output, added=record, file=name, starred=starred))
-    return changes, len(origin.cases)
+    return changes, len(outputs.scores)
 
 
 def _reviewed(
-    project: Project, path: Path, target: Suite, version: str | None
+    project: Project, path: Path, target: Suite, version: str | None, selection: Selection
 ) -> tuple[list[CaseChange], int]:
     if not path.is_file():
         raise InputError(
@@ -96,18 +104,23 @@ def _reviewed(
         raise InputError("a file of generated cases has no versions", "Leave out --version.")
     variants = Variants(project, path)
     _check_task(path.name, variants.task.name, target)
+    (indices,) = selection.choose([(variants.cases, variants.task)])
+    if selection and not indices:
+        raise selection.nothing_chosen()
+    chosen = {variants.cases.ids[index] for index in indices}
     changes = [
         CaseChange(
             case, added=Record(case.id, case.text, case.golden, 1, case.tags), file=path.stem
         )
         for case in variants.accepted()
+        if case.id in chosen
     ]
     if not changes and variants.pending():
         raise InputError(
             f"no case of {path} has been accepted in a review",
             f"Go through them with `goldsuite review {path}`.",
         )
-    return changes, len(variants.cases)
+    return changes, len(chosen)
 
 
 def _check_task(origin: str, task: str, target: Suite) -> None:

@@ -1,7 +1,6 @@
-"""A review: cases in a queue, and decisions that are saved as they are made and can be undone."""
+"""The reviews of a version's outputs and of generated cases."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
@@ -10,12 +9,12 @@ from pathlib import Path
 from goldsuite.dialtest import pairs
 from goldsuite.dialtest.reviewed import ACCEPTED, REJECTED, Variants
 from goldsuite.files import disk
-from goldsuite.formats.editing.changes import FileChange, Packed, Undo, changed_meanwhile, content
+from goldsuite.formats.editing.changes import FileChange, Packed, changed_meanwhile, content
 from goldsuite.formats.editing.splices import Splice
 from goldsuite.formats.editing.text import Text
-from goldsuite.goldens.golden import commit
 from goldsuite.goldens.outputs import Outputs, recorded
 from goldsuite.goldens.patching import CaseChange, Patch
+from goldsuite.goldens.queue import Review
 from goldsuite.goldens.waive import waived
 from goldsuite.model.abilities import UngradedItem
 from goldsuite.model.cases import Case, Status
@@ -28,63 +27,9 @@ from goldsuite.store import transaction
 from goldsuite.store.versions import Store
 from goldsuite.suites.config import Project, Waiver
 
-SKIPPED = "skipped"
 WAIVED = "waived"
 EDITED = "edited"
 GRADED = "graded"
-
-
-class Review:
-    """Cases are known by their place in the queue. Those with equal `likeness` are identical."""
-
-    def __init__(self, project: Project, likeness: Sequence[Hashable]) -> None:
-        self.project = project
-        self.size = len(likeness)
-        self.decided: dict[int, str] = {}
-        self._history: list[tuple[Sequence[int], list[Undo]]] = []
-        self._likeness = likeness
-        self._groups: defaultdict[Hashable, list[int]] = defaultdict(list)
-        for place, key in enumerate(likeness):
-            self._groups[key].append(place)
-
-    @property
-    def current(self) -> int | None:
-        return next((place for place in range(self.size) if place not in self.decided), None)
-
-    def identical(self, place: int) -> list[int]:
-        """The undecided cases with this one's change, itself included."""
-        return [other for other in self._groups[self._likeness[place]] if other not in self.decided]
-
-    def tally(self) -> Counter[str]:
-        return Counter(self.decided.values())
-
-    def files(self) -> list[Path]:
-        """Those of the user's that the decisions have changed."""
-        changed = (undo.path for _, undos in self._history for undo in undos)
-        private = Store(self.project.root).private
-        return [path for path in dict.fromkeys(changed) if not path.is_relative_to(private)]
-
-    def skip(self, places: Sequence[int]) -> None:
-        self._settle(dict.fromkeys(places, SKIPPED), [])
-
-    def undo(self) -> int:
-        """Take back the last decision, and give the number of cases that it was about."""
-        if not self._history:
-            raise InputError("there is nothing to undo")
-        places, undos = self._history[-1]
-        commit(self.project, [undo.change() for undo in undos])
-        self._history.pop()
-        for place in places:
-            del self.decided[place]
-        return len(places)
-
-    def _settle(self, verdicts: Mapping[int, str], changes: Sequence[FileChange]) -> None:
-        commit(self.project, changes)
-        self._remember(verdicts, changes)
-
-    def _remember(self, verdicts: Mapping[int, str], changes: Sequence[FileChange]) -> None:
-        self._history.append((list(verdicts), list(map(Undo, changes))))
-        self.decided.update(verdicts)
 
 
 @dataclass(frozen=True)
@@ -164,7 +109,8 @@ class SuiteReview(Review):
         progress: Progress = SILENT,
     ) -> None:
         self._rejections = Store(project.root).private / "rejected"
-        suites = open_suites(project, [suite] if suite else [])
+        chosen = project.select([suite] if suite else [])
+        suites = open_suites(project, [s.name for s in chosen if s.settings.mode != "pairwise"])
         found = [
             changed
             for outputs in recorded(suites, version, progress)

@@ -9,6 +9,7 @@ import random
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 
 import pexpect
@@ -229,3 +230,46 @@ def test_the_drill(folder, monkeypatch, number, name, mode, baseline):
     assert not by_command(folder), (edits, cover_ups)
     mishaps = scene.play(MISHAPS, 0.15)
     assert not slow_door(folder), (edits, cover_ups, mishaps)
+
+
+class PairwiseScene(Scene):
+    """Its cases are raw text, and its golden has those that are `decided`."""
+
+    decided = ()
+
+    def save(self):
+        self.drilled = replace(self.drilled, settings='corpus = "raw.txt"')
+        corpus, self.texts = self.texts, self.decided
+        super().save()
+        self.texts = corpus
+        self.folder.write("raw.txt", "".join(text + self.line_end for text in corpus).encode())
+
+
+@pytest.mark.parametrize(
+    ("number", "name", "baseline"),
+    [
+        pytest.param(number, *scene, id=" ".join(scene))
+        for number, scene in enumerate(product(drilled.OF_RAW_TEXT, BASELINES[1:]))
+    ],
+)
+def test_the_pairwise_drill(folder, monkeypatch, number, name, baseline):
+    monkeypatch.chdir(folder.root)
+    scene = PairwiseScene(folder, name, "pairwise", baseline)
+    slow_door = (by_pytest, by_watching)[number % 2]
+    scene.decided = scene.others[:4]
+    edits = scene.play(EDITS, 0.4)
+    scene.save()
+    scene.commit()
+    assert (by_python, by_command, by_python, by_command, slow_door)[number % 5](folder), edits
+
+    scene.spoiled[scene.victim] = scene.draw.randint(0, len(scene.drilled.spoilers))
+    scene.save()
+    assert not by_command(folder), edits
+
+    # Nor does it pass once it is judged, even if the corpus then loses it.
+    scene.decided = [*scene.decided, scene.victim]
+    cover_ups = scene.play(COVER_UPS, 0.4)
+    scene.save()
+    assert not goldsuite.gate(project=folder.root), (edits, cover_ups)
+    mishaps = scene.play(MISHAPS, 0.15)
+    assert not (by_python if number % 5 else slow_door)(folder), (edits, cover_ups, mishaps)

@@ -186,6 +186,8 @@ DRILLED = {
         function="search",
     ),
 }
+OF_RAW_TEXT = [name for name in DRILLED if name not in ("conversations", "search")]
+"""Those whose case is a text alone, and whose answer can be its golden."""
 
 
 def crash(text, *_):

@@ -17,9 +17,10 @@ def check() -> None:
         for warning in suite.warnings[:_MOST_WARNINGS]:
             terminal.warn(f"{suite.name}: {warning}")
         state = counted(len(suite.warnings), "warning") if suite.warnings else "ok"
-        terminal.say(
-            f"{suite.name} ({suite.task}, {suite.mode}): {counted(suite.cases, 'case')}, {state}"
-        )
+        counts = [counted(suite.cases, "case")]
+        for number, what in ((suite.decided, "decided"), (suite.seen, "seen in training")):
+            counts += [] if number is None else [f"{number:,} {what}"]
+        terminal.say(f"{suite.name} ({suite.task}, {suite.mode}): {', '.join(counts)}, {state}")
         terminal.say("\n".join(understanding.lines(suite.understood)))
 
 

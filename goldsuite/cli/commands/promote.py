@@ -30,16 +30,21 @@ def promote(
             help="The version that must get them right. Default: latest.",
         ),
     ] = None,
+    tags: options.Tags = None,
+    where: options.Where = None,
+    cases: options.CaseNames = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the patch; write nothing.")] = False,
 ) -> None:
     """Copy the cases that now work into a regression suite, so that they stay working."""
     from goldsuite.cli import patches
     from goldsuite.suites import config
     from goldsuite.suites.known import FILE_NAME
+    from goldsuite.suites.selection import Selection
     from goldsuite.workflows.promote import promote
 
     project = config.find()
-    result = promote(project, origin, target, version, dry_run, terminal.Bars())
+    selection = Selection(tags or (), where or (), cases or ())
+    result = promote(project, origin, target, version, dry_run, terminal.Bars(), selection)
     patch, known = result.patch, result.known
     if dry_run:
         patches.show([*patch.files, *known.files])

@@ -1,7 +1,9 @@
 """`goldsuite review`"""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -10,6 +12,12 @@ from goldsuite.cli.command import Command
 from goldsuite.files.disk import shown
 from goldsuite.model.errors import InputError, counted, some
 from goldsuite.model.names import LATEST
+
+if TYPE_CHECKING:
+    from goldsuite.cli.review.desk import Desk
+    from goldsuite.cli.review.screen import Screen
+    from goldsuite.goldens.queue import Review
+    from goldsuite.scoring.suites import OpenSuite
 
 
 def review(
@@ -36,45 +44,73 @@ def review(
             "--baseline",
             metavar="VERSION",
             autocompletion=options.version_names,
-            help="In evaluation suites, only what changed since this. Default: the gate's.",
+            help="Only what changed since this, where a mode has one. Default: the gate's.",
         ),
     ] = None,
     again: Annotated[bool, Option("--again", help="Also those rejected before.")] = False,
 ) -> None:
-    """Go through changed cases one by one: accept, reject, skip, waive, edit or grade."""
-    from goldsuite.cli.review import screen
-    from goldsuite.cli.review.desk import summary
+    """Go through changed cases one by one: accept, reject, skip, waive, edit, grade or choose."""
+    from goldsuite.cli.review.pairs import PairDesk, standing
     from goldsuite.cli.review.suites import SuiteDesk
     from goldsuite.cli.review.variants import VariantDesk
+    from goldsuite.goldens.pairwise import PairReview
+    from goldsuite.scoring.suites import open_suite
     from goldsuite.suites import config
     from goldsuite.workflows.review import SuiteReview, VariantReview
 
     project = config.find()
-    queue: SuiteReview | VariantReview
     if what and what not in project.suites and Path(what).is_file():
         if version or baseline:
             cure = "Leave out --version and --baseline."
             raise InputError("a file of generated cases has no versions", cure)
-        queue = VariantReview(project, Path(what), again)
-    else:
+        variants = VariantReview(project, Path(what), again)
+        _go_through(variants, partial(VariantDesk, variants))
+        _tell_of_rejected(variants.rejected_before)
+        return
+    chosen = project.select([what] if what else [])
+    pairwise = [suite for suite in chosen if suite.settings.mode == "pairwise"]
+    if len(pairwise) < len(chosen):
         queue = SuiteReview(project, what, version or LATEST, baseline, again, terminal.Bars())
-    if queue.size:
-        screen.check_terminal()
-        try:
-            with screen.Screen() as opened:
-                if isinstance(queue, SuiteReview):
-                    SuiteDesk(queue, opened).run()
-                else:
-                    VariantDesk(queue, opened).run()
-        finally:
-            changed = f"; changed {some(map(shown, queue.files()))}" if queue.files() else ""
-            terminal.say(summary(queue) + changed)
-    else:
+        _go_through(queue, partial(SuiteDesk, queue))
+        _tell_of_rejected(queue.rejected_before)
+        if queue.current is not None:
+            return
+    for declared in pairwise:
+        suite = open_suite(project, declared)
+        if len(chosen) > 1 and not _has(suite, version or LATEST):
+            continue
+        pairs = PairReview(suite, version or LATEST, baseline, terminal.Bars())
+        if pairs.size or len(pairwise) == len(chosen):
+            _go_through(pairs, partial(PairDesk, pairs))
+            terminal.say(f"{suite.name}: {standing(pairs)}")
+
+
+def _has(suite: "OpenSuite", version: str) -> bool:
+    """Among several suites, one that was not run is passed over."""
+    from goldsuite.runner import versions
+
+    return versions.recorded(suite, version, terminal.Bars()) is not None
+
+
+def _go_through(queue: "Review", desk: Callable[["Screen"], "Desk"]) -> None:
+    from goldsuite.cli.review import screen
+    from goldsuite.cli.review.desk import summary
+
+    if not queue.size:
         terminal.say("Nothing to review.")
-    if queue.rejected_before:
-        terminal.say(
-            f"{counted(queue.rejected_before, 'case')} rejected before; --again shows them."
-        )
+        return
+    screen.check_terminal()
+    try:
+        with screen.Screen() as opened:
+            desk(opened).run()
+    finally:
+        changed = f"; changed {some(map(shown, queue.files()))}" if queue.files() else ""
+        terminal.say(summary(queue) + changed)
+
+
+def _tell_of_rejected(cases: int) -> None:
+    if cases:
+        terminal.say(f"{counted(cases, 'case')} rejected before; --again shows them.")
 
 
 COMMAND = Command(

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from goldsuite.cli.review.screen import ENTER, ESCAPE, Screen
+from goldsuite.goldens.queue import Review
 from goldsuite.model.cases import Case
 from goldsuite.model.errors import InputError, counted
 from goldsuite.model.task import Task
 from goldsuite.model.text import printable
 from goldsuite.reports.document.drawing import draw
-from goldsuite.workflows.review import Review
 
 Action = Callable[[Sequence[int]], str]
 """Decides on some cases, and says what it did."""

@@ -1,12 +1,13 @@
 """What a reply is held to besides its calls: a matcher for its words, and an object of JSON."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from goldsuite.formats import jsonfile
 from goldsuite.model.errors import InputError
 from goldsuite.systems.web import reply_text
-from goldsuite.tasks.calls import matchers
+from goldsuite.tasks.calls import matchers, records
 from goldsuite.tasks.calls.records import Answer, ExpectedCalls
 
 _LIST_OF_OBJECTS = re.compile(r"[^{]*\[\s*\{")
@@ -40,6 +41,18 @@ def object_of(test: Answer) -> dict[str, Any]:
     if _LIST_OF_OBJECTS.match(words):
         raise InputError(f"the reply holds a list, and not a JSON object: {words[:200]!r}")
     return reply_text.object_in(words)
+
+
+def as_expected(output: str) -> str:
+    """An answer as a golden that scores its reply, where that is all that it has to say."""
+    test, fields = records.answer(output), records.fields_of(output)
+    if test.calls or test.json is not None or not (words := said(test)):
+        return output
+    fields.pop("reply", None)
+    if words.startswith(("{", "```")):
+        with suppress(InputError):
+            return records.body(fields | {"json": records.as_data(object_of(test))})
+    return records.body(fields | {"reply": {"$any": [words]}})
 
 
 def check_no_call_is_left(gold: ExpectedCalls, test: Answer) -> None:

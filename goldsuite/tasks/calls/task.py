@@ -16,6 +16,7 @@ from goldsuite.formats.jsonfile import dumps
 from goldsuite.model.abilities import (
     TaskChecks,
     TaskInputs,
+    TaskJudging,
     TaskOutputs,
     TaskWording,
     own_context,
@@ -152,6 +153,10 @@ class CallsTask(Task):
     @cached_property
     def checks(self) -> TaskChecks:
         return TaskChecks(options=self._check_options, lint=self._lint)
+
+    @cached_property
+    def judging(self) -> TaskJudging:
+        return TaskJudging(whole=lambda case, output: replies.as_expected(output))
 
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
