@@ -101,7 +101,7 @@ def main() -> None:
     projects = {"ewt": _ewt, "snips": _snips}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", choices=projects)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--arcs", action="store_true", help="follow only wrong heads and relations")
     given = parser.parse_args()
     data = Path(os.environ["GOLDSUITE_TEST_DATA"]).resolve() / "data"

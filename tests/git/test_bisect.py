@@ -99,6 +99,35 @@ def test_a_version_stands_for_the_clean_commit_that_it_was_recorded_at(repositor
     assert "clean commit" in repository.run("bisect", "v1", "v2", "--case", "1", code=2).err
 
 
+def test_a_version_recorded_before_its_commit_stands_for_the_commit_that_added_it(repository):
+    repository.write("faults.txt", "wrong salt")
+    repository.run("run", "--as", "v1")
+    commit(repository, "Record v1")
+    culprit = commit(repository, "Break", {"faults.txt": "wrong mice"})
+    repository.write("notes.txt", "other work")
+    repository.run("run", "--as", "v2")
+    commit(repository, "Record v2")
+    commit(repository, "Mend", {"faults.txt": ""})
+    assert found(repository, "v1", "v2").json["commit"] == culprit
+
+
+def test_changed_finds_a_change_that_was_accepted_since(repository):
+    hashes = commits(repository, 5, {3: {"faults.txt": "wrong mice"}})
+    repository.run("run")
+    repository.run("accept", "main", "--case", "1")
+    asked = "bisect", "start", "HEAD", "--format", "json", "--case"
+    assert "--changed finds where" in repository.run(*asked, "1", code=2).err
+    assert repository.run(*asked, "1", "--changed").json["commit"] == hashes[3]
+    assert "has the same output" in repository.run(*asked, "2", "--changed", code=2).err
+
+
+def test_changed_sees_what_is_not_scored(repository):
+    tagging = LOGGING_PARSER.replace('"X", "_"', '"X", "NN"')
+    hashes = commits(repository, 4, {3: {"parser.py": tagging}})
+    ran = repository.run("bisect", "start", "HEAD", "--case", "1", "--changed", "--format", "json")
+    assert ran.json["commit"] == hashes[3]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

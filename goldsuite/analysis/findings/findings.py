@@ -129,13 +129,16 @@ def has_moved(diff: SuiteDiff) -> bool:
 
 
 def knock_on(diff: SuiteDiff, dimensions: Dimensions) -> KnockOn | None:
-    """Between the runs that the cases show. None for a task that has no arcs."""
+    """Between the runs that the cases show. Of very many changed cases, a sample stands for all."""
     if (count := diff.new.task.slicing.knock_on) is None:
         return None
-    answered = (case for case in diff.cases if case.old.has_answer and case.new.has_answer)
-    pairs = ((shown_run(case.old), shown_run(case.new)) for case in answered)
-    parts = [count(table, dimensions.answered) for table in dimensions.tables(pairs, [1, 1])]
-    return KnockOn(*map(sum, zip(*parts, strict=True)))
+    cases = [case for case in diff.cases if case.old.has_answer and case.new.has_answer]
+    if not cases:
+        return KnockOn()
+    drawn = np.random.default_rng(0).permutation(len(cases))[:MOST_SEARCHED].tolist()
+    pairs = [(shown_run(cases[place].old), shown_run(cases[place].new)) for place in sorted(drawn)]
+    found = count(dimensions.table(pairs, [1, 1]), dimensions.answered)
+    return KnockOn(*(round(number * len(cases) / len(pairs)) for number in found))
 
 
 def _just_the_total(diff: SuiteDiff) -> list[Row]:

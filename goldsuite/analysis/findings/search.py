@@ -26,6 +26,8 @@ _LIFT = 2
 """A row must hold so many times its even share of a change."""
 _DEVIATIONS = 2.5
 """And it must pass that share by so many standard deviations."""
+_GENERAL_LIFT = 3
+"""The same amid a general rise, where an even share that is a little off makes a finding."""
 _BY_LUCK = 0.9
 """Amid a general rise every row has moved, so it must pass it by this quantile of the flips."""
 _SMALLEST_PART = 0.02
@@ -262,12 +264,13 @@ class FindingSearch:
             return False
         excess = abs(change) * (1 - even / share)
         by_luck = self._deviations * (1 - even) * np.sqrt(movement.squares[place])
-        return _is_out_of_proportion(share, even) and bool(excess > by_luck)
+        lift = _GENERAL_LIFT if self._general_rise else _LIFT
+        return _is_out_of_proportion(share, even, lift) and bool(excess > by_luck)
 
 
-def _is_out_of_proportion(share: float, even: float) -> bool:
+def _is_out_of_proportion(share: float, even: float, lift: float = _LIFT) -> bool:
     """A large even share cannot be doubled, so there half of the way to all will do."""
-    return bool(share > min(_LIFT * even, (1 + even) / 2) + _SLACK)
+    return bool(share > min(lift * even, (1 + even) / 2) + _SLACK)
 
 
 def _p_values(by_luck: Floats, movement: Movement) -> Floats:

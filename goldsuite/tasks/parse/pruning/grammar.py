@@ -35,6 +35,7 @@ class Grammar:
 
     def __init__(self, tree: Sentence) -> None:
         self.tree = tree
+        self.words = [form.lower() for form in tree.forms]
         self.parents = [head - 1 for head in tree.heads]
         self.bases = [relation.partition(":")[0].casefold() for relation in tree.relations]
         self._children: list[list[int]] = [[] for _ in tree.forms]
@@ -122,12 +123,16 @@ class Grammar:
             return False
         if word in self._wh_phrases or head not in kept:
             return False
+        if self.words[head] in _DEGREES and word > head:  # "more than happy"
+            return False
         if base == "conj":
             return self._is_spare_conjunct(word, kept)
         if base == "obl":
             return not self._may_be_complement(word, kept)
         if base == "advmod":
             return not self._opens_comparison(word, kept)
+        if base == "nmod" and word > head and self.tree.pos[head] == "PROPN":  # "House of Lords"
+            return False
         if base in ("acl", "nmod"):  # "those who", "one of"
             return self.tree.pos[head] not in ("PRON", "DET", "NUM", "ADJ", "SYM")
         return base not in ("amod", "compound", "nummod") or self._is_spare_modifier(word, kept)
@@ -177,6 +182,6 @@ class Grammar:
 
     def _opens_comparison(self, word: int, kept: Kept) -> bool:
         """As the first word of "more useful than" does."""
-        if self.tree.lemmas[word] not in _DEGREES:
+        if self.words[word] not in _DEGREES:
             return False
         return any(own > word for own in self.children(self.parents[word], kept, "obl", "advcl"))
