@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from goldsuite.model.diffs import Diff, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.histories import History, SuiteHistory
+from goldsuite.model.pairwise import UnlabelledDiff
 from goldsuite.model.scores import Score, SuiteScore
 
 if TYPE_CHECKING:
@@ -104,6 +105,11 @@ class ComparedSuite(SuiteDiff, _OfSuite):
         return Diff([self])
 
 
+@dataclass(frozen=True)
+class ComparedUnlabelled(ComparedSuite, UnlabelledDiff):
+    """A suite in which cases lack a golden."""
+
+
 @dataclass(frozen=True, repr=False)
 class JudgedSuite(SuiteVerdict, _OfSuite):
     score: ScoredSuite
@@ -163,7 +169,8 @@ def of_history(history: History, by: Sequence[str]) -> HistoryResult:
 
 def _compared(suite: SuiteDiff, by: Sequence[str]) -> ComparedSuite:
     sides = {"old": _as(ScoredSuite, suite.old, by), "new": _as(ScoredSuite, suite.new, by)}
-    return _as(ComparedSuite, suite, by, sides)
+    kind = ComparedUnlabelled if isinstance(suite, UnlabelledDiff) else ComparedSuite
+    return _as(kind, suite, by, sides)
 
 
 def _judged(suite: SuiteVerdict, by: Sequence[str]) -> JudgedSuite:

@@ -31,7 +31,7 @@ def blocks(style: Style, suite: Summary, diff: SuiteDiff) -> Iterator[Block]:
         listed = counted(len(finding.cases), "case")
         lines.append([(f"  {listed}: {command(style, diff, finding)}", "faint")])
     yield Heading("Findings", 2)
-    yield Paragraph([*lines, *([(line, "")] for line in remarks(suite))])
+    yield Paragraph([*lines, *say(*remarks(suite)).lines])
 
 
 def remarks(suite: Summary) -> Iterator[str]:

@@ -83,6 +83,13 @@ function markChanges(goldens, outputs) {
     const wasMissed = missed[0].has(part.key) && !missed[1].has(part.key);
     if (!part.isFaulty && (wrong[0].has(part.key) || wasMissed)) part.tone = "mended";
   }
+  // Where a fault marked nothing in the golden, what a flawless version says anew has mended it.
+  if (isPair && wrong[0].size && !outputs[1].parts.some((part) => part.tone)) {
+    const before = new Set(outputs[0].parts.map((part) => part.key));
+    for (const part of missed[1].size ? [] : outputs[1].parts) {
+      if (!before.has(part.key)) part.tone = "mended";
+    }
+  }
   for (const part of goldens.findLast(Boolean)?.parts ?? []) {
     const { key } = part;
     if (isKnown(key) || !missed.some((own) => own.has(key))) continue;

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from goldsuite.model.views import Figure
+from tests.support import reported
 from tests.support.command import Folder
 from tests.support.trees import chain
 
@@ -197,3 +198,13 @@ def test_the_cells_of_a_text_show_its_difference(folder, visit):
         _, golden, output, _ = row.locator("td").all_text_contents()
         assert ("1" in golden, "2" in output) == (True, True)
         assert golden in printed and output in printed
+
+
+def test_a_verdict_that_became_right_is_marked_as_corrected(folder, visit):
+    reported.project(folder, "grammar")
+    for version, spoiled in (("v1", {"Owls1 hunt": 0}), ("v2", {})):
+        folder.write("state.json", json.dumps({"task": "grammar", "spoiled": spoiled}))
+        folder.run("run", "--as", version)
+    folder.run("diff", "v1", "v2", "--output", "diff.html")
+    marks = visit(folder / "diff.html").locator("figure").last.locator(".mended")
+    expect(marks).to_contain_text("accepted")
