@@ -6,15 +6,16 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from goldsuite.formats.tags import split_tags
 from goldsuite.model.cases import Record, Records
-from goldsuite.model.columns import Mask, Numbers, Strings, marked
+from goldsuite.model.columns import Coded, Mask, Numbers, Strings, marked
 from goldsuite.model.errors import InputError
 from goldsuite.model.limits import MEGABYTE
 from goldsuite.tasks.parse.formats._conllu_blocks import records, surface, whole_records
 from goldsuite.tasks.parse.formats._conllu_columns import surfaces
 
 _MOST_HELD = 4 * MEGABYTE
-_ID, _TEXT = "# sent_id = ", "# text = "
+_ID, _TEXT, _TAGS = "# sent_id = ", "# text = ", "# tags = "
 _FIELD = re.compile(rb"#(?:[ \t]{2}|[ \t]?(?:sent_i|(?:text|tags)\b))")
 """The first eight bytes of a comment that may state an id, a text or tags."""
 
@@ -75,6 +76,7 @@ class _Blocks:
         self._block_of = np.searchsorted(blanks, comments)
         self._is_id = self._comments.startswith(_ID)
         self._is_text = self._comments.startswith(_TEXT)
+        self._is_tags = self._comments.startswith(_TAGS)
         before = np.insert(sorts[:-1], 0, _BLANK)
         out_of_order = np.flatnonzero(~_MAY_FOLLOW[before, sorts])
         odd = np.append(np.searchsorted(blanks, out_of_order), self._with_other_fields())
@@ -85,10 +87,11 @@ class _Blocks:
     def records(self) -> Iterator[Record | Records]:
         quick = (self._plain & np.append(True, self._plain[:-1]))[: self._done]
         ids, texts = self._stated(self._is_id, _ID), self._stated(self._is_text, _TEXT)
+        tags = self._tags()
         changes = np.flatnonzero(quick[1:] != quick[:-1]) + 1
         for first, stop in pairwise([0, *changes.tolist(), self._done] if self._done else ()):
             if quick[first]:
-                yield self._bulk(first, stop, ids[first:stop], texts[first:stop])
+                yield self._bulk(first, stop, ids[first:stop], texts[first:stop], tags[first:stop])
             else:
                 odd = records([self._bodies(first, stop).decode()])
                 yield from _from_line(int(self._lines[first]), odd)
@@ -99,7 +102,7 @@ class _Blocks:
         return rest, int(self._lines[self._done])
 
     def _with_other_fields(self) -> Numbers:
-        others = ~(self._is_id | self._is_text)
+        others = ~(self._is_id | self._is_text | self._is_tags)
         beginnings, codes = np.unique(self._comments[others].first_words, return_inverse=True)
         is_field = [bool(_FIELD.match(word.tobytes())) for word in beginnings]
         return np.compress(np.array(is_field, bool)[codes], self._block_of[others])
@@ -111,10 +114,18 @@ class _Blocks:
         sizes[self._block_of[comments]] = self._comments.sizes[comments] - len(name)
         return list(map(str.strip, Strings(self._data, starts, sizes).tolist()))
 
+    def _tags(self) -> list[tuple[str, ...]]:
+        """Each block's. The list is empty if no block has any."""
+        if not self._is_tags.any():
+            return []
+        return Coded.of(self._stated(self._is_tags, _TAGS)).map(split_tags).tolist()
+
     def _bodies(self, first: int, stop: int) -> bytes:
         return self._data[self._starts[first] : self._starts[stop]]
 
-    def _bulk(self, first: int, stop: int, ids: list[str], texts: list[str]) -> Records:
+    def _bulk(
+        self, first: int, stop: int, ids: list[str], texts: list[str], tags: list[tuple[str, ...]]
+    ) -> Records:
         if not all(texts):
             spelled = surfaces(self._bodies(first, stop))
             texts = [
@@ -127,4 +138,5 @@ class _Blocks:
             self._bodies(first, stop),
             np.diff(self._starts[first : stop + 1]).tolist(),
             self._lines[first:stop].tolist(),
+            tags or None,
         )
