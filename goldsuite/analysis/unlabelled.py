@@ -56,7 +56,8 @@ class ChangeSummary:
         return sorted(rows, key=lambda row: (-row.times, row))
 
     def _labels(self, found: Divergence) -> tuple[str, str]:
-        if found.kind != NO_OUTPUT and (found.gold_label or found.test_label):
+        is_of_labels = self.task.kinds[found.kind].group in self.task.wording.label_groups
+        if is_of_labels and (found.gold_label or found.test_label):
             return found.gold_label or _NONE, found.test_label or _NONE
         return self.sides(found)
 

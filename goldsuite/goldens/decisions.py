@@ -35,7 +35,7 @@ class Decision:
 
 
 class Decisions:
-    """The golden of a pairwise suite. It is read afresh for each change, as others may edit it."""
+    """The golden of a pairwise suite. It is read afresh after each change."""
 
     def __init__(self, suite: OpenSuite) -> None:
         self._suite = suite
@@ -56,7 +56,6 @@ class Decisions:
 
     def save(self, decisions: Sequence[Decision]) -> list[FileChange]:
         """Write all, or raise and leave the golden as it was. It gives what was written."""
-        self.forget()
         written: dict[Path, FileChange] = {}
         try:
             for step in self._steps(decisions):

@@ -89,10 +89,6 @@ class ChangedAnswers:
     def queue(self) -> list[AnswerChange]:
         return [change for change in self.order if not change.is_judged]
 
-    @property
-    def judged(self) -> int:
-        return len(self.order) - len(self.queue)
-
 
 @dataclass(frozen=True, kw_only=True)
 class UnlabelledDiff(SuiteDiff):
@@ -101,6 +97,19 @@ class UnlabelledDiff(SuiteDiff):
     answers: ChangedAnswers
     estimate: Estimate | None = None
     """In a pairwise suite."""
+
+    @property
+    def changed(self) -> int:
+        return len(self.answers.order)
+
+    @property
+    def judged(self) -> int:
+        return self.changed - len(self.answers.queue)
+
+    @property
+    def queue(self) -> list[str]:
+        """The ids of the changed cases that are not judged, in the order of review."""
+        return [change.id for change in self.answers.queue]
 
     @property
     def delta(self) -> float:
@@ -120,16 +129,14 @@ class UnlabelledDiff(SuiteDiff):
 
     @cached_property
     def remarks(self) -> list[Note]:
-        answers = self.answers
-        queue = [change.id for change in answers.queue]
-        text = f"{len(answers.order):,} of {counted(answers.common, 'answer')} changed"
-        if answers.order:
-            text += f": {answers.judged:,} judged, {len(queue):,} waiting"
-        counts = {"changed": len(answers.order), "judged": answers.judged, "queue": queue}
+        text = f"{self.changed:,} of {counted(self.answers.common, 'answer')} changed"
+        if self.changed:
+            text += f": {self.judged:,} judged, {len(self.queue):,} waiting"
+        counts = {"changed": self.changed, "judged": self.judged, "queue": self.queue}
         notes = [Note(text, fields=counts)]
         if self.estimate:
             said = f"over the whole corpus, the penalty changed by {self.estimate}"
-            notes.append(Note(said * bool(answers.order), fields={"front": self.estimate.front}))
+            notes.append(Note(said if self.changed else "", fields={"front": self.estimate.front}))
         return [*notes, *(super().remarks if self.new.cases else ())]
 
 

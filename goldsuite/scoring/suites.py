@@ -83,12 +83,12 @@ class OpenSuite:
         """Where the corpus and the golden do not hold the same cases."""
         found: list[InputError] = []
         cases = self.cases
-        if self.settings.mode == "pairwise":  # Its golden has only what people have decided.
-            return []
         if lacking := sorted(cases.without_golden):
             cause = f"{counted(len(lacking), 'corpus case')} with no golden"
             texts = some((repr(cases.texts[index]) for index in lacking), 2)
             cure = f"Add them to the golden, or `goldsuite run {self.name}` and accept its answers."
+            if self.settings.mode == "pairwise":
+                cure = f"`goldsuite diff` shows changed answers, and `review {self.name}` decides."
             found.append(InputError(f"{cause}: {texts}", cure, *cases.place(lacking[0])))
         if left_out := cases.not_in_corpus:
             cause = f"{counted(len(left_out), 'golden case')} not in the corpus: {some(left_out)}"
@@ -109,7 +109,9 @@ class OpenSuite:
     def score(self, given: Answers) -> SuiteScore:
         """The score of a version: the mean of its runs."""
         score = runs.merged([self._scorer.score(run) for run in (given, *given.later)])
-        warnings = (*score.warnings, *(error.summary for error in self.mismatches()))
+        # A pairwise suite's golden is meant to have only what people have decided.
+        mismatches = [] if self.settings.mode == "pairwise" else self.mismatches()
+        warnings = (*score.warnings, *(error.summary for error in mismatches))
         score = replace(score, warnings=warnings)
         return self._with_waivers(score.only_at(self.planned) if self.selection else score)
 
