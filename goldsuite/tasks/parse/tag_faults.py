@@ -12,6 +12,7 @@ from goldsuite.model.table import DivergenceTable
 from goldsuite.tasks.parse.bodies import sentences
 
 OF_ARCS = ("root-lost", "root-gained", "fictitious-link", "head", "relation")
+_MOST_LOOKED_UP = 100
 _HIDING_TAGS = ("lexeme", "unknown-word")
 """A word that has one of these is charged nothing for its tag."""
 
@@ -75,12 +76,16 @@ def _wrong_pos(sides: tuple[str, str]) -> str | None:
 def _retagged(
     table: DivergenceTable, rows: Numbers, answered: Callable[[CaseScore], Answered]
 ) -> int:
-    """How many of those rows are at a word whose tag changed, by the outputs themselves."""
+    """How many of those rows are at a word whose tag changed, by the outputs themselves.
+
+    Reading them is slow, so of many rows an even sample stands for all.
+    """
+    some = rows[:: len(rows) // (_MOST_LOOKED_UP + 1) + 1]
     changed = 0
-    for case, place in zip(table.case_of[rows].tolist(), table.places[rows].tolist(), strict=True):
+    for case, place in zip(table.case_of[some].tolist(), table.places[some].tolist(), strict=True):
         old, new = (_pos(answered(score), place) for score in table.versions[case])
         changed += old != new
-    return changed
+    return round(changed * len(rows) / max(len(some), 1))
 
 
 def _pos(answered: Answered, place: int) -> str:
