@@ -16,7 +16,7 @@ NLU = ("snips", "banking77", "banking77-linear", "xsid")
 PARSE = "ewt"
 TUNING = ("snips-tuning", "ewt-tuning")
 """The only ones to look at while changing the operators or the guard."""
-RETRAINED = {"snips": 25, "xsid": 1}
+RETRAINED = {"snips": 25}
 """Ten models are trained for each, on one in so many of its training cases."""
 
 read = Reader()

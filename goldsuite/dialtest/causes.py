@@ -9,8 +9,6 @@ OTHER_WORD = "another word in the same role"
 
 
 def place_in(text: str, rewritten: str) -> str:
-    """Where words were put in: a system that stumbles at one place may be sound at the others."""
-    before, after = text.lower().strip(), rewritten.lower().strip()
-    if after.endswith(before):
-        return "at the start"
-    return "at the end" if after.startswith(before.rstrip(" .!?…。！？")) else "in the middle"
+    """Where words were put in. Those at the end are read as a part of the last slot."""
+    words = text.lower().strip().rstrip(" .!?…。！？")
+    return "at the end" if rewritten.lower().strip().startswith(words) else "before the end"

@@ -32,12 +32,12 @@ def fresh_variants(
     `origin.seed` is the place of each one's seed in `held_out`.
     """
     origins = [variant.origin or {} for variant in added]
-    used = {name for origin in origins for name in origin.get("operators", ())}
+    used = [own for origin in origins if isinstance(own := origin.get("operators"), list)]
     language = str(origins[0].get("language", "en"))
     seeds = [UtteranceSeed(as_case(own, place)) for place, own in enumerate(held_out)]
     trained = [UtteranceSeed(as_case(own, place)) for place, own in enumerate(original)]
     guard = Guard(Lexicon(seed.wording for seed in (*seeds, *trained)), decisions, True, language)
-    names = [name for name in USUAL_OPERATORS if name in used]
+    names = [name for name in USUAL_OPERATORS if any(name in own for own in used)]
     supply = Supply({name: operator_named(name)(guard, Models()) for name in names}, guard, _SEED)
     supply.add(list(filter(supply.is_new, map(Variant.of, seeds))))
     count = min(max(len(seeds), _FEWEST), _MOST)

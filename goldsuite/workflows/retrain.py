@@ -166,15 +166,15 @@ def retrain(
 
     first, is_reproducible = _first_before(model, data.original, progress)
     known = first.description
+    seeds = range(known.seed, known.seed + repeat)
+    recipes = [TrainingRecipe(known.architecture, seed, known.epochs) for seed in seeds]
+    augmented = data.original + data.added
     try_out(first, "before")
-    for number in range(repeat):
-        recipe = TrainingRecipe(known.architecture, known.seed + number, known.epochs)
-        if number and is_reproducible:
+    try_out(train_into(output, augmented, recipes[0], progress), "after")
+    for recipe in recipes[1:]:
+        try_out(training.train(augmented, recipe, progress), "after")
+        if is_reproducible:
             try_out(training.train(data.original, recipe, progress), "before")
-        if number:
-            try_out(training.train(data.original + data.added, recipe, progress), "after")
-        else:
-            try_out(train_into(output, data.original + data.added, recipe, progress), "after")
     # A variant of a case that is wrong already would only count that error again.
     effects = [original.effect(), transformed.effect(), fresh.effect(original.always_right())]
     return Retrained(data, [effect for effect in effects if effect])

@@ -134,6 +134,20 @@ def test_a_verb_gives_way_only_to_one_from_the_thesaurus(text):
     assert not texts("synonym", wording(text))
 
 
+@pytest.mark.parametrize(
+    ("marked", "unfair"),
+    [
+        ("need a table in the state of [mt](state)", "province"),
+        ("The person I sent money to hasn't gotten it yet!", "someone"),
+        ("The expiration date on my card is coming up", "termination"),
+        ("what is the forecast for [niger](country)", "the outlook"),
+        ("find [heat wave](movie)", "look for"),
+    ],
+)
+def test_a_synonym_that_shifts_the_sense_is_refused(marked, unfair):
+    assert not [text for text in texts("synonym", wording(marked)) if unfair in text]
+
+
 def test_even_without_the_guard_no_name_or_content_word_is_inserted():
     source = wording("tell where i am")
     found = islice(operator("insert", on=False).rewrites(source, Random(1)), 10)

@@ -11,9 +11,9 @@ from goldsuite.dialtest.operator import Operator, shuffled
 from goldsuite.dialtest.rewrites import Wording
 from goldsuite.tasks.nlu.neural.recipe import require
 
-_USUAL = 0.25
+_USUAL = 0.5
 """The least share of each word's use that the sense which they share must have."""
-_FIT = 1e-3
+_FIT = 0.02
 """The least chance of the synonym in the word's place."""
 _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _ARTICLE = re.compile(r"\b(an?) +$", re.IGNORECASE)
@@ -132,6 +132,7 @@ class Synonym(Operator):
         return [
             other
             for other in usual
+            if other not in english.FUNCTION_WORDS
             if not self.guard.objection(source, _swapped(source, *word.span(), other))
         ]
 
