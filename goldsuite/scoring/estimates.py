@@ -43,8 +43,8 @@ def unlabelled_diff(
     suite: OpenSuite, old: Answers, new: Answers, score: SuiteScore, retired: Sequence[str]
 ) -> UnlabelledDiff:
     """`score` is the new version's. A golden that leaves a change open is as good as none."""
-    sides = (suite.score(old), old), (score, new)
-    whole = differ.diff(*(unscored.with_blanks(own, suite, run) for own, run in sides), retired)
+    was = unscored.with_blanks(suite.score(old), suite, old)
+    whole = differ.diff(was, unscored.with_blanks(score, suite, new), retired)
     answers = changed_answers.find(suite, old, new)
     left_out = suite.cases.without_golden.union(change.index for change in answers.queue)
     before, after = (

@@ -66,8 +66,8 @@ def promote(
     if known.mended:
         say(f"{target}: {release} {counted(len(known.mended), 'mended case')} to passing")
     if known.unexcused:
-        cases = f"{counted(len(known.unexcused), 'case')} that it had already"
-        terminal.warn(f"{target}: its gate fails on {cases}: {some(known.unexcused)}")
+        had = f"{counted(len(known.unexcused), 'case')} that it had already"
+        terminal.warn(f"{target}: its gate fails on {had}: {some(known.unexcused)}")
 
 
 COMMAND = Command(
