@@ -91,7 +91,9 @@ def tidy(table: Grid) -> Grid | Paragraph:
     line: list[Phrase] = []
     for column, (text, tone) in zip(table.columns[1:], rest, strict=True):
         if text:
-            line += [(f", {column} " if column else ", ", ""), (text, tone)]
+            name = column.removesuffix("%").strip()
+            unit = "%" if column.endswith("%") and text[-1].isdigit() else ""
+            line += [(f", {name} " if name else ", ", ""), (text + unit, tone)]
     return Paragraph([[(f"{table.title}: ", "strong"), first, *line]])
 
 
