@@ -98,7 +98,7 @@ class Slicing:
 
     def headline_of(self, metrics: Mapping[str, Metric]) -> list[str]:
         """The few of some metrics that a narrow table shows."""
-        applying = [name for name, metric in metrics.items() if metric.applies]
+        applying = [name for name, metric in metrics.items() if metric.is_telling]
         return [name for name in self.headline if name in applying] or applying[:3]
 
     def main_of(self, metrics: Mapping[str, Metric]) -> str | None:

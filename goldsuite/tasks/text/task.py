@@ -24,6 +24,7 @@ from goldsuite.model.abilities import (
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import NO_OUTPUT, Comparison, Divergence, Kind
 from goldsuite.model.errors import InputError, some
+from goldsuite.model.excerpts import contrasted
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.shrinking import TaskShrinking
 from goldsuite.model.stages import at_stage
@@ -198,30 +199,31 @@ def _blanked(pattern: Expression, text: str) -> str:
     return pattern.sub(replacement, text)
 
 
-def _excerpts(text: str, stretches: Sequence[changes.Stretch]) -> str:
-    """The words that changed."""
-    text += "\n"
-    pieces = (changes.visible(text[start:stop]).replace("\n", "¶") for start, stop in stretches)
-    short = (p if len(p) <= _MOST_CHARACTERS else p[:_MOST_CHARACTERS] + "…" for p in pieces)
-    return some((piece or "∅" for piece in short), _MOST_EDITS)
+def _changed_words(text: str, stretch: changes.Stretch) -> str:
+    return changes.visible((text + "\n")[slice(*stretch)]).replace("\n", "¶")
 
 
-def _from_line(text: str, number: int) -> str:
-    """The start of a line, for a change in too many places to list."""
-    line = "".join(text.split("\n")[number : number + 1])
-    return line.strip()[:_MOST_CHARACTERS] + " …"
+def _line(text: str, number: int) -> str:
+    return "".join(text.split("\n")[number : number + 1]).strip()
 
 
 def _describe(divergence: Divergence) -> tuple[str, str]:
+    """The words that changed or, of too many, the first line that did, from where it does."""
     gold = divergence.gold or ""
     test = divergence.test or ""
     edits = list(islice(changes.edits(gold, test), _MOST_EDITS + 1))
     if len(edits) > _MOST_EDITS:
-        return _from_line(gold, divergence.place), _from_line(test, divergence.place)
-    return (
-        _excerpts(gold, [edit.old for edit in edits]),
-        _excerpts(test, [edit.new for edit in edits]),
-    )
+        lines = _line(gold, divergence.place), _line(test, divergence.place)
+        if lines[0] != lines[1]:
+            old, new = contrasted(*lines, _MOST_CHARACTERS)
+            return old.removesuffix("…") + " …", new.removesuffix("…") + " …"
+    pairs = [
+        contrasted(_changed_words(gold, edit.old), _changed_words(test, edit.new), _MOST_CHARACTERS)
+        for edit in edits
+    ]
+    more = " …" * (len(pairs) > _MOST_EDITS)
+    old, new = (some(pair[side] or "∅" for pair in pairs[:_MOST_EDITS]) + more for side in (0, 1))
+    return old, new
 
 
 PLUGIN = TextTask
