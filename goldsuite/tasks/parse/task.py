@@ -174,7 +174,7 @@ def _xml_rows(body: str) -> str:
     sentence = sentences(body)[0]
     columns = sentence.forms, sentence.lemmas, sentence.pos, sentence.xpos, sentence.features
     words = [[one_line(cell) for cell in cells] for cells in zip(*columns, strict=True)]
-    rows = []
+    rows: list[list[str]] = []
     for gap, word in zip(sentence.gaps or (), [*words, [""]], strict=True):
         rows += ([mark, *"____"] for mark in gap.split())
         rows += [word] if word[0] else []
