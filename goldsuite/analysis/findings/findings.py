@@ -96,8 +96,8 @@ class _Account:
         self.changes.update(zip(indices, changes[changes != 0].tolist(), strict=True))
 
 
-def of(diff: SuiteDiff) -> list[Finding]:
-    """At most `MOST`, strongest first."""
+def of(diff: SuiteDiff, silent: Sequence[Row] = ()) -> list[Finding]:
+    """At most `MOST`, strongest first. The `silent` kinds are not named."""
     if len(diff.cases) < _FEWEST_CASES:
         return []
     runs = [diff.old.run_count, diff.new.run_count]
@@ -108,7 +108,7 @@ def of(diff: SuiteDiff) -> list[Finding]:
     search = FindingSearch(
         searched, dimensions, diff.old.varies or diff.new.varies, EvenShares(diff, dimensions)
     )
-    picks = search.picks(MOST, silent=_just_the_total(diff))
+    picks = search.picks(MOST, silent=[*silent, *_just_the_total(diff)])
     accounts = [_Account(*pick) for pick in picks]
     if not accounts:
         return []
