@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from goldsuite.analysis.dimensions import KIND
+from goldsuite.analysis.dimensions import KIND, Row
+from goldsuite.analysis.findings import findings
 from goldsuite.analysis.findings.findings import Finding
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.divergences import NO_OUTPUT, Divergence
@@ -68,11 +69,11 @@ class ChangeSummary:
         old, new = self.task.wording.describe(found)
         return one_line(old) or _NONE, one_line(new) or _NONE
 
-    @property
+    @cached_property
     def findings(self) -> list[Finding]:
         """A kind alone says nothing: the old answers have none of any, by definition."""
-        found = self.against_old.findings if self.against_old else []
-        return [one for one in found if any(row.dimension != KIND for row in one.rows)]
+        diff = self.against_old and self.against_old.diff
+        return findings.of(diff, [Row(KIND, kind) for kind in self.task.kinds]) if diff else []
 
     def slices(self, names: Sequence[str]) -> dict[str, list[ChangedShare]]:
         if not (names and (summary := self.against_old)):

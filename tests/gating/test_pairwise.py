@@ -2,6 +2,7 @@
 
 import pytest
 
+import goldsuite
 from benchmarks import pairwise as simulation
 from tests.support.pairwise import Release
 
@@ -20,6 +21,24 @@ def test_a_change_with_no_golden_is_neither_better_nor_worse(folder):
     assert "worse" not in folder.run("diff", "old", "new").out
     assert "17 cases wait for review" in release.gate(3)
     assert not (folder / "decided.jsonl").exists()
+    assert "with no golden" in folder.run("history", "--case", diff["queue"][0], code=2).err
+
+
+def test_the_api_has_the_queue_and_raises_while_there_is_no_verdict(folder):
+    Release(folder, losses=2)
+    (diff,) = goldsuite.diff("old", "new", project=folder.root).suites
+    assert (diff.changed, diff.judged, diff.queue) == (2, 0, diff.to_dict()["queue"])
+    with pytest.raises(goldsuite.NoVerdictError, match="2 cases wait"):
+        goldsuite.gate("new", project=folder.root)
+
+
+def test_findings_say_where_the_changes_gather(folder):
+    release = Release(folder, size=400)
+    intents = {text: f"intent{number % 20}" for number, text in enumerate(release.texts)}
+    moved = dict.fromkeys([*release.texts[::20], *release.texts[1:20]], "other")
+    release.record("old", intents)
+    release.record("new", intents | moved)
+    assert any("intent0" in one["name"] for one in release.diff()["changes"]["findings"])
 
 
 def test_answers_that_differ_only_in_confidence_pass_with_no_label(folder):
