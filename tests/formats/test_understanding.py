@@ -29,7 +29,7 @@ def test_a_golden_with_no_trees_gets_no_limit_on_them(folder):
 
 @pytest.mark.parametrize("task", plugins.names("tasks"))
 def test_init_starts_a_project_that_checks_for_any_task(folder, task):
-    (golden,) = (DATA / "tasks" / task).glob("golden.*")
+    (golden,) = (DATA / "tasks" / task).glob("*.cg" if task == "readings" else "golden.*")
     folder.run("init", "--golden", golden)
     assert f"({task}, evaluation)" in folder.run("check").out
 

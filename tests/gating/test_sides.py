@@ -136,4 +136,6 @@ def test_a_gate_that_is_killed_leaves_no_pass_behind(folder):
 
 def test_a_summary_on_stdout_says_that_there_is_no_verdict(folder):
     ran = project(folder).run("gate", "--baseline", "mian", "--format", "markdown", code=2)
-    assert ran.out.startswith("## Gate: no verdict\n\nthere is no version 'mian'")
+    assert ran.out.startswith(
+        "## Gate: no verdict <!-- goldsuite -->\n\nthere is no version 'mian'"
+    )

@@ -27,7 +27,8 @@ def transcript(folder, *arguments, code=0):
 
 @pytest.mark.parametrize("runs", [1, 3])
 @pytest.mark.parametrize("name", DRILLED)
-def test_the_reports_are_as_recorded(folder, name, runs):
+def test_the_reports_are_as_recorded(folder, monkeypatch, name, runs):
+    monkeypatch.setenv("COLUMNS", "120")
     reported.project(folder, name)
     for seed, version in enumerate(("v1", "v2")):
         reported.spoil(folder, name, seed, runs)

@@ -127,7 +127,8 @@ def test_a_function_gives_a_count_or_a_boolean_and_nothing_else_is_a_rejection(f
     project(folder, "a\n*b\nc\n*d\ne\n*f\n*g\n*h\n*i\n")
     suite = run(folder, given)
     assert kinds(suite) == ["", "overgenerated", "rejected", "", "", *["no-output"] * 4]
-    counts = {name: (m["correct"], m["gold"]) for name, m in suite["metrics"].items()}
+    shares = {name: m for name, m in suite["metrics"].items() if name != "Ambiguity"}
+    counts = {name: (m["correct"], m["gold"]) for name, m in shares.items()}
     assert counts == {"Coverage": (2, 3), "Rejection": (1, 6)}
 
 

@@ -122,5 +122,5 @@ def test_a_diff_marks_slots_and_lists_confusions_and_confident_mistakes(folder):
     out = folder.run("diff", "--gold", "gold.jsonl", "gold.jsonl", "new.jsonl").out
     assert "New [York]" in out
     grown, confident = out.split("Intent confusions that grew")[1].split("New confident mistakes")
-    assert ["book", "cancel", "0", "1"] in [line.split()[:4] for line in grown.splitlines()]
+    assert grown.startswith(": book, answer cancel, old 0, new 1")
     assert TEXT in confident
