@@ -25,7 +25,7 @@ from goldsuite.model.cases import Outcome
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.scores import SuiteScore
 from goldsuite.scoring import differ, runs
-from goldsuite.scoring.files import Reading, scores
+from goldsuite.scoring.files import FileOptions, scores
 from goldsuite.scoring.suites import open_suites
 from goldsuite.suites import config
 
@@ -96,7 +96,7 @@ class Data:
             records = self._golden_intents() if name == "gold" else self.answers(name)
             path.write_text("\n".join(records) + "\n", encoding="utf-8")
         gold = paths.pop("gold")
-        return dict(zip(paths, scores(gold, list(paths.values()), Reading()), strict=True))
+        return dict(zip(paths, scores(gold, list(paths.values()), FileOptions()), strict=True))
 
     def answers(self, run: str) -> list[str]:
         """Those of one training of an intent classifier."""

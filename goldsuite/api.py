@@ -24,12 +24,14 @@ def score(
     by: Sequence[str] = (),
 ) -> ScoreResult:
     """Score an output file against a golden, as `goldsuite score` does."""
-    from goldsuite.scoring.files import Reading, score_files
+    from goldsuite.scoring.files import FileOptions, score_files
     from goldsuite.suites.selection import Selection
 
     name = None if rules is None else str(rules)
     selection = Selection(_listed(tags), _listed(where))
-    reading = Reading(rules=name, selection=selection, input_format=input_format, encoding=encoding)
+    reading = FileOptions(
+        rules=name, selection=selection, input_format=input_format, encoding=encoding
+    )
     found = score_files(Path(gold), Path(test), reading)
     return results.of_score(found, _slices(found, by))
 
@@ -88,14 +90,16 @@ def diff(
     by: Sequence[str] = (),
 ) -> DiffResult:
     """Compare two versions of a project or, given `gold`, two output files."""
-    from goldsuite.scoring.files import Reading, diff_files
+    from goldsuite.scoring.files import FileOptions, diff_files
     from goldsuite.suites import config
     from goldsuite.suites.selection import Selection
     from goldsuite.workflows.diff import diff
 
     name = None if rules is None else str(rules)
     selection = Selection(_listed(tags), _listed(where))
-    reading = Reading(rules=name, selection=selection, input_format=input_format, encoding=encoding)
+    reading = FileOptions(
+        rules=name, selection=selection, input_format=input_format, encoding=encoding
+    )
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))
     if gold is not None:
         found = diff_files(Path(gold), Path(old), Path(new), reading)

@@ -22,7 +22,7 @@ from goldsuite.tasks.lookup import task_named
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class FileOptions:
     """How to read and price files."""
 
     rules: str | None = None
@@ -46,16 +46,16 @@ class Reading:
             )
 
 
-def score_files(gold: Path, test: Path, reading: Reading) -> Score:
+def score_files(gold: Path, test: Path, reading: FileOptions) -> Score:
     return Score(scores(gold, [test], reading))
 
 
-def diff_files(gold: Path, old: Path, new: Path, reading: Reading) -> Diff:
+def diff_files(gold: Path, old: Path, new: Path, reading: FileOptions) -> Diff:
     before, after = scores(gold, [old, new], reading)
     return Diff([differ.diff(before, after)])
 
 
-def _forced(paths: Sequence[Path], reading: Reading) -> dict[Path, str]:
+def _forced(paths: Sequence[Path], reading: FileOptions) -> dict[Path, str]:
     """The files that --input-format is meant for: a golden and its answers may differ in format."""
     if (format := reading.input_format) is None:
         return {}
@@ -84,7 +84,7 @@ def _check_some_read(part: Part, read: OutputFile, score: SuiteScore) -> None:
     )
 
 
-def scores(gold: Path, tests: Sequence[Path], reading: Reading) -> list[SuiteScore]:
+def scores(gold: Path, tests: Sequence[Path], reading: FileOptions) -> list[SuiteScore]:
     forced = _forced([gold, *tests], reading)
 
     def parts_of(path: Path, task: str | None = None) -> list[Part]:

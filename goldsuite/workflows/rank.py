@@ -50,7 +50,7 @@ def rank(
     return Rankings(ranked, warnings)
 
 
-def rank_files(gold: Path, outputs: Sequence[Path], reading: files.Reading) -> Rankings:
+def rank_files(gold: Path, outputs: Sequence[Path], reading: files.FileOptions) -> Rankings:
     """The same for output files, with no project."""
     _check_names([str(path.resolve()) for path in outputs])
     scores = files.scores(gold, outputs, reading)

@@ -34,11 +34,11 @@ def diff(
     """Show which cases got better or worse between two versions, and why."""
     from goldsuite.cli.reporting import Report
     from goldsuite.model.case_scores import check_all_ran
-    from goldsuite.scoring.files import Reading, diff_files
+    from goldsuite.scoring.files import FileOptions, diff_files
     from goldsuite.suites.selection import Selection
 
     selection = Selection(tags or (), where or (), cases or ())
-    reading = Reading(
+    reading = FileOptions(
         rules=rules, selection=selection, input_format=input_format, encoding=encoding
     )
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))

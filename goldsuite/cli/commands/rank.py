@@ -36,13 +36,13 @@ def rank(
     """Put several systems side by side, and say which differences hold."""
     from goldsuite.cli.reporting import Destination
     from goldsuite.reports import documents, rankings
-    from goldsuite.scoring.files import Reading
+    from goldsuite.scoring.files import FileOptions
     from goldsuite.suites import config
     from goldsuite.suites.selection import Selection
     from goldsuite.workflows.rank import rank, rank_files
 
     selection = Selection(tags or (), where or ())
-    reading = Reading(
+    reading = FileOptions(
         rules=rules, selection=selection, input_format=input_format, encoding=encoding
     )
     reading.check_use(has_gold=gold is not None, has_suites=bool(suites))

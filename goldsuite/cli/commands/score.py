@@ -27,11 +27,11 @@ def score(
 ) -> None:
     """Score an output file against a golden. Needs no project."""
     from goldsuite.cli.reporting import Report
-    from goldsuite.scoring.files import Reading, score_files
+    from goldsuite.scoring.files import FileOptions, score_files
     from goldsuite.suites.selection import Selection
 
     selection = Selection(tags or (), where or ())
-    reading = Reading(
+    reading = FileOptions(
         rules=rules, selection=selection, input_format=input_format, encoding=encoding
     )
     report = Report(format, output, [gold, test, *reading.inputs()], everything, ignored)

@@ -35,7 +35,7 @@ from goldsuite.tasks.parse.judging import JUDGING
 from goldsuite.tasks.parse.sentence import NO_HEAD, Sentence, joined
 from goldsuite.tasks.parse.slices import SLICING
 from goldsuite.tasks.parse.words import description, lexeme, shown
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect
 from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 
 RELATION = "relation"
@@ -106,7 +106,7 @@ class ParseTask(Task):
         )
 
     @cached_property
-    def dialects(self) -> list[Dialect]:
+    def dialects(self) -> list[XmlDialect]:
         """Those of XML, ETAP's aside, that the golden has a file in."""
         return [own.dialect for own in self.binding.formats if isinstance(own, XmlTrees)]
 

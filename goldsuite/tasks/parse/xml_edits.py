@@ -9,7 +9,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.scores import SuiteScore
 from goldsuite.tasks.parse.formats import etap
 from goldsuite.tasks.parse.task import ParseTask
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect
 
 
 def xml_edits(score: SuiteScore) -> list[str]:
@@ -30,7 +30,7 @@ def xml_edits(score: SuiteScore) -> list[str]:
     return [" ".join([type(edit).__name__, *map(repr, edit)]) for edit in edits]
 
 
-def _rename(word: etap.Element, dialect: Dialect) -> None:
+def _rename(word: etap.Element, dialect: XmlDialect) -> None:
     """Call a word's values what the golden's own file calls them."""
     paths = {"DOM": dialect.head, "LINK": dialect.relation, "LEMMA": dialect.lemma}
     if not (dialect.pos and dialect.features):

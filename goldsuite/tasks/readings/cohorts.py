@@ -57,7 +57,7 @@ class Cohort(NamedTuple):
         return bool(self.readings) and all(one.is_unknown for one in self.readings.values())
 
 
-class Analysis(NamedTuple):
+class CohortStream(NamedTuple):
     """What a stage printed for one case."""
 
     cohorts: list[Cohort]
@@ -75,7 +75,7 @@ _Listed = tuple[Reading, bool, str]
 
 
 @lru_cache(maxsize=64)
-def analysed(text: str, is_strict: bool = True) -> Analysis:
+def analysed(text: str, is_strict: bool = True) -> CohortStream:
     """Raises `InputError`, with the line, for a malformed cohort.
 
     Unless it `is_strict`, a stream that breaks off is plain text, as a translation with a `^` is.
@@ -87,7 +87,7 @@ def analysed(text: str, is_strict: bool = True) -> Analysis:
     except InputError:
         if is_strict:
             raise
-        return Analysis([], text)
+        return CohortStream([], text)
 
 
 def check(text: str, is_strict: bool) -> None:
@@ -96,7 +96,7 @@ def check(text: str, is_strict: bool) -> None:
         analysed(text, is_strict)
 
 
-def without_tags(analysis: Analysis, ignored: frozenset[str]) -> Analysis:
+def without_tags(analysis: CohortStream, ignored: frozenset[str]) -> CohortStream:
     """As if neither side had those tags."""
     if not ignored:
         return analysis
@@ -132,7 +132,7 @@ def _untraced(tags: Iterable[str]) -> tuple[tuple[str, ...], str]:
     return tuple(kept), rule
 
 
-def _of_lines(text: str) -> Analysis:
+def _of_lines(text: str) -> CohortStream:
     words: list[tuple[str, bool, list[_Listed]]] = []
     rest = []
     indent = 0
@@ -158,7 +158,7 @@ def _of_lines(text: str) -> Analysis:
         else:
             rest += line.split()
     cohorts = [_cohort(form, listed) for form, is_removed, listed in words if not is_removed]
-    return Analysis(cohorts, "".join(rest))
+    return CohortStream(cohorts, "".join(rest))
 
 
 def _of_line(text: str, number: int) -> tuple[Reading, str]:
@@ -174,7 +174,7 @@ def _joined(main: Reading, sub: Reading) -> Reading:
     return Reading(main.lemma, (*main.tags, f"+{sub.lemma}", *sub.tags))
 
 
-def _of_stream(text: str) -> Analysis:
+def _of_stream(text: str) -> CohortStream:
     cohorts = []
     rest = []
     done = 0
@@ -182,7 +182,7 @@ def _of_stream(text: str) -> Analysis:
         if piece[1] is None:
             continue
         if "{" in piece[1].replace("\\{", ""):  # Chunks, between the stages of transfer.
-            return Analysis([], text)
+            return CohortStream([], text)
         if not piece[2]:
             number = text.count("\n", 0, piece.start()) + 1
             cure = "End each word with $, and write a literal ^ as \\^."
@@ -190,7 +190,7 @@ def _of_stream(text: str) -> Analysis:
         cohorts.append(_of_unit(piece[1]))
         rest += text[done : piece.start()].split()
         done = piece.end()
-    return Analysis(cohorts, "".join([*rest, *text[done:].split()]) if cohorts else text)
+    return CohortStream(cohorts, "".join([*rest, *text[done:].split()]) if cohorts else text)
 
 
 @lru_cache(maxsize=_KEPT)

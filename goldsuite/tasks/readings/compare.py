@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from goldsuite.model.divergences import Divergence, Side
 from goldsuite.model.stages import at_stage
-from goldsuite.tasks.readings.cohorts import Analysis, Cohort, Reading
+from goldsuite.tasks.readings.cohorts import Cohort, CohortStream, Reading
 
 MISSING = "reading-missing"
 EXTRA = "reading-extra"
@@ -94,7 +94,7 @@ def counts_of(gold: Sequence[Cohort], test: Sequence[Cohort]) -> Counter[str]:
     return counts
 
 
-def word_edits(gold: Analysis, test: Analysis) -> int:
+def word_edits(gold: CohortStream, test: CohortStream) -> int:
     """For plain text: the fewest words to replace, add or remove, up to all and one more."""
     from rapidfuzz.distance import Levenshtein
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.views import MOST_WHOLE_LINES, Plain
-from goldsuite.tasks.readings.cohorts import Analysis, Cohort
+from goldsuite.tasks.readings.cohorts import Cohort, CohortStream
 from goldsuite.tasks.readings.compare import EXTRA, MISSING, aligned
 
 _CONTEXT = 2
@@ -18,7 +18,7 @@ _Line = list[tuple[str, bool]]
 
 
 def drawn(
-    own: Analysis, other: Analysis | None, is_golden: bool, faults: Sequence[Divergence]
+    own: CohortStream, other: CohortStream | None, is_golden: bool, faults: Sequence[Divergence]
 ) -> Plain:
     """What differs is marked where it is one of the stage's `faults`."""
     if not own.cohorts:

@@ -27,7 +27,7 @@ from goldsuite.model.stages import at_stage, stage_failure
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Note, Remark, Table
 from goldsuite.tasks.readings import cohorts, figures, rules
-from goldsuite.tasks.readings.cohorts import Analysis
+from goldsuite.tasks.readings.cohorts import CohortStream
 from goldsuite.tasks.readings.compare import (
     EXTRA,
     EXTRA_WORD,
@@ -40,7 +40,7 @@ from goldsuite.tasks.readings.compare import (
     word_edits,
 )
 
-_NOTHING = Analysis([], "")
+_NOTHING = CohortStream([], "")
 _MOST_CHARACTERS = 60
 _GLOSSARY = {
     "Readings": "the F1 of the readings of all words",
@@ -236,7 +236,7 @@ class ReadingsTask(Task):
             yield f"{counted(len(ids), 'case')} {cause}: {some(ids)}", ids
 
 
-def _read(text: str | None, ignored: frozenset[str] = frozenset()) -> Analysis:
+def _read(text: str | None, ignored: frozenset[str] = frozenset()) -> CohortStream:
     if text is None:
         return _NOTHING
     return cohorts.without_tags(cohorts.analysed(text, False), ignored)

@@ -16,7 +16,7 @@ from goldsuite.model.errors import InputError, suggest
 from goldsuite.systems.web import completions
 from goldsuite.tasks.calls import compare, matchers, records, revising, snapshot
 from goldsuite.tasks.calls.formats import jsonl, logs
-from goldsuite.tasks.calls.formats.logs import Reading
+from goldsuite.tasks.calls.formats.logs import Purpose
 from goldsuite.tasks.calls.records import Call
 
 
@@ -125,7 +125,7 @@ class CallsEditor(Editor):
         places = []
         for span in self._spans:
             line = jsonfile.loads(self.text[slice(*span)])
-            exchanges = logs.exchanges(line, Reading.GOLDEN, {}) if logs.is_logged(line) else []
+            exchanges = logs.exchanges(line, Purpose.GOLDEN, {}) if logs.is_logged(line) else []
             turns = [exchange.place for exchange in exchanges if exchange.place is not None]
             if not turns:
                 places.append(_Place(span))

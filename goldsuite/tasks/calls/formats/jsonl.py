@@ -14,7 +14,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.tasks.calls import conversations, matchers, records, tools
 from goldsuite.tasks.calls.formats import logs
 from goldsuite.tasks.calls.formats._first import first_records
-from goldsuite.tasks.calls.formats.logs import Reading
+from goldsuite.tasks.calls.formats.logs import Purpose
 
 _HINT = re.compile(
     r'"(calls|tool_calls|tools|choices|role|stop_reason|custom_id|candidates|conversations|json'
@@ -38,14 +38,14 @@ class CallsJsonl(Format):
     suffixes = (".jsonl", ".ndjson", ".json")
     reads_failures = True
 
-    def __init__(self, reading: Reading = Reading.GOLDEN) -> None:
+    def __init__(self, reading: Purpose = Purpose.GOLDEN) -> None:
         self._reading = reading
 
     def for_answers(self) -> "CallsJsonl":
-        return CallsJsonl(Reading.ANSWERS)
+        return CallsJsonl(Purpose.ANSWERS)
 
     def for_inputs(self) -> "CallsJsonl":
-        return CallsJsonl(Reading.INPUTS)
+        return CallsJsonl(Purpose.INPUTS)
 
     def recognises(self, source: Source) -> bool:
         if not _HINT.search(source.head):
@@ -103,7 +103,7 @@ def as_golden(record: Record) -> dict[str, Any]:
 
 def record(value: Any, line: int = 1) -> Record:
     """The record of a JSON value that is meant as one case."""
-    first, *others = _records(value, line, Reading.GOLDEN, {})
+    first, *others = _records(value, line, Purpose.GOLDEN, {})
     if others:
         cure = "Put the transcript in a file, or give one turn with its `calls`."
         first.error = InputError(f"it is a transcript of {1 + len(others)} cases", cure)
@@ -112,7 +112,7 @@ def record(value: Any, line: int = 1) -> Record:
 
 def _next_turn(value: Any, line: int) -> Record:
     """A system may repeat the conversation before its answer, but answers one turn."""
-    *before, last = _records(value, line, Reading.ANSWERS, {})
+    *before, last = _records(value, line, Purpose.ANSWERS, {})
     if before and before[-1].text == last.text and not last.error:
         cause = "it is a transcript with several turns after the user's last message"
         last.error = InputError(cause, "Give only the assistant's next turn.")
@@ -121,7 +121,7 @@ def _next_turn(value: Any, line: int) -> Record:
     return last
 
 
-def _records(value: Any, line: int, reading: Reading, earlier: dict[str, Any]) -> list[Record]:
+def _records(value: Any, line: int, reading: Purpose, earlier: dict[str, Any]) -> list[Record]:
     try:
         if isinstance(value, InputError):
             raise InputError(value.cause, value.cure)

@@ -16,7 +16,7 @@ from goldsuite.systems.web.completions import Completion
 from goldsuite.systems.web.messages import at
 from goldsuite.tasks.calls import offers, records, tools
 from goldsuite.tasks.calls.conversations import only_saying
-from goldsuite.tasks.calls.formats.transcripts import Transcript, Turn
+from goldsuite.tasks.calls.formats.transcripts import LoggedConversation, Turn
 
 LIKE_A_REFERENCE = re.compile(r"(?i).*(expect|gold|answer|call|truth).*")
 
@@ -35,7 +35,7 @@ _ANSWER_FORMAT = (
 )
 
 
-class Reading(Enum):
+class Purpose(Enum):
     """What a file is read for."""
 
     GOLDEN = auto()
@@ -76,7 +76,7 @@ def path_to_messages(line: dict[str, Any]) -> list[str]:
     return []
 
 
-def exchanges(line: dict[str, Any], reading: Reading, earlier: dict[str, Any]) -> list[Exchange]:
+def exchanges(line: dict[str, Any], reading: Purpose, earlier: dict[str, Any]) -> list[Exchange]:
     """A request is one case, and a transcript one for each turn of the assistant.
 
     `earlier` has the conversation up to each response so far, which a request may go on from.
@@ -88,10 +88,10 @@ def exchanges(line: dict[str, Any], reading: Reading, earlier: dict[str, Any]) -
         reply = {"role": "assistant", "tool_calls": messages.calls_in(line["answers"])}
     if at(reply, "object") == "response" and isinstance(reply.get("output"), list):
         with suppress(InputError):  # The reply's own case says what is wrong with it.
-            continued = Transcript(transcript.messages, reply["output"])
+            continued = LoggedConversation(transcript.messages, reply["output"])
             earlier[str(reply.get("id"))] = continued.messages
     asked = _asked(line, request, transcript.messages)
-    wants_json = reading is Reading.GOLDEN and "json" in str(at(request, _ANSWER_FORMAT))
+    wants_json = reading is Purpose.GOLDEN and "json" in str(at(request, _ANSWER_FORMAT))
     stated = {key: line[key] for key in records.EXPECTATIONS if line.get(key) is not None}
     if "reply" in stated and _reply(stated["reply"]) is not None:
         del stated["reply"]
@@ -119,10 +119,10 @@ def of_completion(completion: Completion) -> dict[str, Any]:
     return {"calls": calls} | ({"reply": completion.text} if completion.text.strip() else {})
 
 
-def _of_reply(reply: Any, reading: Reading) -> dict[str, Any]:
+def _of_reply(reply: Any, reading: Purpose) -> dict[str, Any]:
     """A call that the server left in the text never reached the tool, but a golden means it."""
     completion = completions.read(reply)
-    if reading is Reading.ANSWERS or completion.problem:
+    if reading is Purpose.ANSWERS or completion.problem:
         return of_completion(completion)
     tagged, text = reply_text.tagged_calls(completion.text)
     return of_completion(Completion(text, completion.calls + tagged))
@@ -147,7 +147,7 @@ def _corrected(
 
 
 def _of_turns(
-    asked: dict[str, Any], transcript: Transcript, stated: dict[str, Any], wants_json: bool
+    asked: dict[str, Any], transcript: LoggedConversation, stated: dict[str, Any], wants_json: bool
 ) -> list[Exchange]:
     """The line's own keys are about its last turn. A greeting before any question is no case."""
     roles = [message["role"] for message in transcript.messages]
@@ -175,11 +175,11 @@ def _of_turns(
     return found
 
 
-def _is_transcript(line: dict[str, Any], transcript: Transcript, reading: Reading) -> bool:
+def _is_transcript(line: dict[str, Any], transcript: LoggedConversation, reading: Purpose) -> bool:
     """One that ends unanswered might be a request, or a record that lacks its `calls`."""
     if transcript.is_answered:
         return True
-    if reading is Reading.INPUTS or any(map(LIKE_A_REFERENCE.fullmatch, line)):
+    if reading is Purpose.INPUTS or any(map(LIKE_A_REFERENCE.fullmatch, line)):
         return False
     return not _states_a_golden(line) and any(turn.calls for turn in transcript.turns)
 
@@ -241,10 +241,10 @@ def _reply(value: Any) -> Any:
     return next(filter(None, (_reply(value.get(key)) for key in _REPLY_KEYS)), None)
 
 
-def _transcript(request: dict[str, Any], earlier: dict[str, Any]) -> Transcript:
+def _transcript(request: dict[str, Any], earlier: dict[str, Any]) -> LoggedConversation:
     key = _list_key(request)
     if key is None:
-        return Transcript([], only_saying(request["query"]) if _is_xlam(request) else [])
+        return LoggedConversation([], only_saying(request["query"]) if _is_xlam(request) else [])
     given = request[key]
     if isinstance(given, str):  # A data set may hold the list as a string of JSON.
         is_spelled = key not in ("input", "contents") and given.lstrip().startswith("[")
@@ -255,4 +255,4 @@ def _transcript(request: dict[str, Any], earlier: dict[str, Any]) -> Transcript:
     if system := messages.words(at(request, _SYSTEM)):
         others = [message for message in opening if message["role"] != "system"]
         opening = [{"role": "system", "content": system}, *others]
-    return Transcript(opening, given)
+    return LoggedConversation(opening, given)

@@ -29,7 +29,7 @@ class Turn:
     """The keys of a golden that stand in its messages. The model is never shown them."""
 
 
-class Transcript:
+class LoggedConversation:
     """Raises `InputError`, with the message's number, for one that is not understood."""
 
     def __init__(self, opening: list[dict[str, Any]], items: list[Any]) -> None:

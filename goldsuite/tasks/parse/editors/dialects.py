@@ -16,7 +16,7 @@ from goldsuite.tasks.parse.bodies import as_one, is_xml, readings, sentences
 from goldsuite.tasks.parse.editors._trees import Match, TreeEditor, check_whole
 from goldsuite.tasks.parse.formats import etap, markup
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect, attribute_of
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect, attribute_of
 from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 from goldsuite.tasks.parse.xml_trees.parsing import Element, local
 from goldsuite.tasks.parse.xml_trees.reading import RESERVED, DialectSentence, DialectWord
@@ -31,7 +31,7 @@ class DialectEditor(TreeEditor):
     unencodable = "xmlcharrefreplace"
 
     @cached_property
-    def _dialect(self) -> Dialect:
+    def _dialect(self) -> XmlDialect:
         assert isinstance(self.part.format, XmlTrees)
         return self.part.format.dialect
 

@@ -2,14 +2,14 @@
 
 import re
 
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect
 from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 
 
 class Agdt(XmlTrees):
     name = "agdt"
     mark = re.compile(r"<word(?=[^<>]*\shead=)(?=[^<>]*\srelation=)(?=[^<>]*\spostag=)\s")
-    dialect = Dialect(
+    dialect = XmlDialect(
         records="//sentence",
         words="word",
         id="@id",

@@ -2,14 +2,14 @@
 
 import re
 
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect
 from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 
 
 class CoreNlp(XmlTrees):
     name = "corenlp"
     mark = re.compile(r"<tokens>\s*<token\s[^<>]*>\s*<word>")
-    dialect = Dialect(
+    dialect = XmlDialect(
         records="//sentence[tokens]",  # Each mention of a coreference has a <sentence> too.
         words="tokens/token",
         id="@id",

@@ -15,7 +15,7 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.text import composed, one_line
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
 from goldsuite.tasks.parse.xml_trees.parsing import Element, XmlStream, check_length, malformed
-from goldsuite.tasks.parse.xml_trees.unknown import Survey
+from goldsuite.tasks.parse.xml_trees.unknown import XmlSurvey
 
 __all__ = ["Element"]
 
@@ -50,7 +50,7 @@ class Etap(Format):
                 yield record_of(element, stream.line(element))
                 _forget(element)
                 stream.let_go()
-        if is_empty and not (survey := Survey(source)).is_empty:
+        if is_empty and not (survey := XmlSurvey(source)).is_empty:
             raise survey.error("the XML is in no known dialect of trees")
 
     def read_bulk(self, source: Source) -> Iterator[Record | Records]:

@@ -2,14 +2,14 @@
 
 import re
 
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect
 from goldsuite.tasks.parse.xml_trees.format import XmlTrees
 
 
 class Proiel(XmlTrees):
     name = "proiel"
     mark = re.compile(r"<proiel[\s>]|<token(?=[^<>]*\shead-id=)(?=[^<>]*\spart-of-speech=)\s")
-    dialect = Dialect(
+    dialect = XmlDialect(
         records="//sentence",
         words="token",
         id="@id",

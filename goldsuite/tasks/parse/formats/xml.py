@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from goldsuite.files.source import Source
 from goldsuite.formats.format import Format, Layout
 from goldsuite.model.cases import Record
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect
 from goldsuite.tasks.parse.xml_trees.format import StatedXml
-from goldsuite.tasks.parse.xml_trees.unknown import Survey
+from goldsuite.tasks.parse.xml_trees.unknown import XmlSurvey
 
 
 class UnstatedXml(Format):
@@ -20,10 +20,10 @@ class UnstatedXml(Format):
         return False
 
     def with_layout(self, layout: Layout) -> Format | None:
-        return None if layout.columns else StatedXml(Dialect.stated(layout.fields))
+        return None if layout.columns else StatedXml(XmlDialect.stated(layout.fields))
 
     def read(self, source: Source) -> Iterator[Record]:
-        raise Survey(source).error("the format xml needs `fields`")
+        raise XmlSurvey(source).error("the format xml needs `fields`")
 
 
 PLUGIN = UnstatedXml()

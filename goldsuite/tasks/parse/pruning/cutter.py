@@ -8,8 +8,8 @@ from goldsuite.model.divergences import Divergence
 from goldsuite.model.shrinking import Cutter, Kept, Mistake
 from goldsuite.tasks.parse.bodies import is_xml, sentences
 from goldsuite.tasks.parse.pruning import writing
-from goldsuite.tasks.parse.pruning.grammar import Grammar
-from goldsuite.tasks.parse.pruning.punctuation import Punctuation
+from goldsuite.tasks.parse.pruning.grammar import TreeGrammar
+from goldsuite.tasks.parse.pruning.punctuation import TreePunctuation
 from goldsuite.tasks.parse.words import shown
 
 _OF_ARCS = ("head", "relation", "root-gained", "fictitious-link")
@@ -22,8 +22,8 @@ class TreeCutter(Cutter):
         self._body = case.golden
         self._tree = tree = sentences(case.golden)[0]
         self.words = [shown(tree, word) for word in range(len(tree.forms))]
-        self._grammar = Grammar(tree)
-        self._marks = Punctuation(self._grammar, writing.spacing(case.golden, tree))
+        self._grammar = TreeGrammar(tree)
+        self._marks = TreePunctuation(self._grammar, writing.spacing(case.golden, tree))
 
     def cuts(self, kept: Kept) -> Iterator[Kept]:
         if not self._tree.is_tree():

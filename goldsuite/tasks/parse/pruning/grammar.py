@@ -30,7 +30,7 @@ _BARE_PHRASES = ("tmod", "npmod", "unmarked")
 _DEGREES = ("as", "so", "too", "more", "less")
 
 
-class Grammar:
+class TreeGrammar:
     """One golden tree. Words are known by their places, from 0."""
 
     def __init__(self, tree: Sentence) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from unicodedata import category
 
 from goldsuite.model.shrinking import Kept
-from goldsuite.tasks.parse.pruning.grammar import Grammar
+from goldsuite.tasks.parse.pruning.grammar import TreeGrammar
 
 ENDINGS = ".!?…。！？"
 
@@ -12,10 +12,10 @@ _CLOSING = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", "«": "»"
 _CLOSING |= {"``": "''", "<": ">"}
 
 
-class Punctuation:
+class TreePunctuation:
     """The marks of one golden tree that are words of it."""
 
-    def __init__(self, grammar: Grammar, is_spaced: Sequence[bool]) -> None:
+    def __init__(self, grammar: TreeGrammar, is_spaced: Sequence[bool]) -> None:
         """`is_spaced` says of each word whether white space follows it."""
         self._grammar = grammar
         self._forms = forms = grammar.tree.forms

@@ -8,7 +8,7 @@ from lxml import etree
 from goldsuite.model.cases import Case
 from goldsuite.tasks.parse.formats import conllu, etap
 from goldsuite.tasks.parse.formats.rows import DEPREL, DEPS, HEAD, ID, MISC, is_word
-from goldsuite.tasks.parse.pruning.punctuation import ENDINGS, Punctuation, gap_between
+from goldsuite.tasks.parse.pruning.punctuation import ENDINGS, TreePunctuation, gap_between
 from goldsuite.tasks.parse.sentence import UNSET, Sentence
 
 Heads = Mapping[int, int | None]
@@ -29,7 +29,7 @@ def spacing(body: str, tree: Sentence) -> list[bool]:
     return found
 
 
-def as_conllu(body: str, tree: Sentence, heads: Heads, marks: Punctuation) -> Case:
+def as_conllu(body: str, tree: Sentence, heads: Heads, marks: TreePunctuation) -> Case:
     """Comments, enhanced dependencies and MISC may refer to words that have gone, so they go."""
     words = [cells for _, cells in conllu.numbered_rows(body) if is_word(cells)]
     order = list(heads)
@@ -57,7 +57,7 @@ def as_conllu(body: str, tree: Sentence, heads: Heads, marks: Punctuation) -> Ca
     return Case("", text, golden=f"# text = {text}\n{block}\n")
 
 
-def as_xml(body: str, tree: Sentence, heads: Heads, marks: Punctuation) -> Case:
+def as_xml(body: str, tree: Sentence, heads: Heads, marks: TreePunctuation) -> Case:
     """Each word keeps its attributes, and the sentence its last marks."""
     nodes = [child for child in etap.elements(body)[0] if etap.is_word(child)]
     gaps = tree.gaps or []

@@ -33,7 +33,7 @@ _PREFIXED = re.compile(rf"""("[^"]*"|'[^']*')|(@?)(?<![\w.-])(?!xml:){_NAME}:({_
 _POSITIONAL = re.compile(r"\[\s*\d+\s*]|position\(|last\(|preceding|following")
 
 
-class Found(NamedTuple):
+class XmlValue(NamedTuple):
     """A value, and where it stands. One that XPath computed stands nowhere."""
 
     text: str
@@ -43,7 +43,7 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dialect:
+class XmlDialect:
     """`words`, `links` and `sentence_id` start from a sentence, and the rest from a word."""
 
     records: str
@@ -166,26 +166,26 @@ def attribute_of(path: str) -> str | None:
     return path[1:] if _PLAIN_ATTRIBUTE.fullmatch(path) else None
 
 
-def values(path: str, start: Element) -> list[Found]:
+def values(path: str, start: Element) -> list[XmlValue]:
     """All that a path gives. An empty path, and one that is false, give nothing."""
     if not path:
         return []
     if name := attribute_of(path):
         value = start.get(name)
-        return [] if value is None else [Found(value, start, name)]
+        return [] if value is None else [XmlValue(value, start, name)]
     result = _evaluated(path, start)
     if isinstance(result, list):
         return [_found(node) for node in result]
     if isinstance(result, bool):
-        return [Found("true")] if result else []
+        return [XmlValue("true")] if result else []
     if isinstance(result, float):
-        return [Found(f"{result:.15g}")] if result == result else []  # NaN is no number.
-    return [Found(str(result))] if result else []
+        return [XmlValue(f"{result:.15g}")] if result == result else []  # NaN is no number.
+    return [XmlValue(str(result))] if result else []
 
 
-def _found(node: Any) -> Found:
+def _found(node: Any) -> XmlValue:
     if isinstance(node, Element):
-        return Found("".join(map(str, node.itertext())), node)
+        return XmlValue("".join(map(str, node.itertext())), node)
     if getattr(node, "is_attribute", False):
-        return Found(str(node), node.getparent(), node.attrname)
-    return Found(str(node), node.getparent() if getattr(node, "is_text", False) else None)
+        return XmlValue(str(node), node.getparent(), node.attrname)
+    return XmlValue(str(node), node.getparent() if getattr(node, "is_text", False) else None)

@@ -12,10 +12,10 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.parse.formats import etap, markup
-from goldsuite.tasks.parse.xml_trees.dialect import ANNOTATION, Dialect
+from goldsuite.tasks.parse.xml_trees.dialect import ANNOTATION, XmlDialect
 from goldsuite.tasks.parse.xml_trees.reading import DialectSentence
 from goldsuite.tasks.parse.xml_trees.records import Located, located
-from goldsuite.tasks.parse.xml_trees.unknown import Survey
+from goldsuite.tasks.parse.xml_trees.unknown import XmlSurvey
 
 _SAMPLE = 200
 _PREFIX = re.compile(r"(</?)[\w.-]+:")
@@ -27,7 +27,7 @@ class XmlTrees(Format):
     task = "parse"
     suffixes: ClassVar[tuple[str, ...]] = (".xml",)
     takes_fields = True
-    dialect: Dialect
+    dialect: XmlDialect
     mark: ClassVar[re.Pattern[str]]
     """What the start of its files shows."""
 
@@ -50,7 +50,7 @@ class XmlTrees(Format):
         for found in located(source, self.dialect):
             is_empty = False
             yield self._record(found)
-        if is_empty and not (survey := Survey(source)).is_empty:
+        if is_empty and not (survey := XmlSurvey(source)).is_empty:
             raise survey.error(f"the XML has no sentence at {self.dialect.records!r}")
 
     def read_printed(self, text: str) -> Iterator[Record]:
@@ -91,7 +91,7 @@ class StatedXml(XmlTrees):
     name = "xml"
     needs_layout = True
 
-    def __init__(self, dialect: Dialect, *, answers: bool = False) -> None:
+    def __init__(self, dialect: XmlDialect, *, answers: bool = False) -> None:
         self.dialect = dialect
         self._answers = answers
 
@@ -116,7 +116,7 @@ class StatedXml(XmlTrees):
         for field in () if self._answers else source.studied(self._not_found):
             if field not in ANNOTATION:
                 path = getattr(self.dialect, field)
-                raise Survey(source).error(f"`fields.{field}` finds nothing at {path!r}")
+                raise XmlSurvey(source).error(f"`fields.{field}` finds nothing at {path!r}")
         return super().read(source)
 
     def unscored(self, source: Source) -> list[str]:

@@ -12,7 +12,13 @@ from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
 from goldsuite.tasks.parse.formats import etap
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
-from goldsuite.tasks.parse.xml_trees.dialect import ANNOTATION, Dialect, Found, selected, values
+from goldsuite.tasks.parse.xml_trees.dialect import (
+    ANNOTATION,
+    XmlDialect,
+    XmlValue,
+    selected,
+    values,
+)
 from goldsuite.tasks.parse.xml_trees.parsing import Element, check_length, local
 
 _OF_A_WORD = ("id", "form", *ANNOTATION, "empty", "order", "before", "after")
@@ -31,7 +37,7 @@ class DialectWord:
     element: Element
     link: Element | None
     """Where its head and relation are stated: itself, or else its edge, if it has one."""
-    found: dict[str, list[Found]]
+    found: dict[str, list[XmlValue]]
     """By the name of the dialect's field."""
 
     def text(self, field: str) -> str:
@@ -50,7 +56,7 @@ class DialectWord:
 class DialectSentence:
     """Raises `InputError`, with a line that counts from the sentence's, for what is no tree."""
 
-    def __init__(self, element: Element, dialect: Dialect) -> None:
+    def __init__(self, element: Element, dialect: XmlDialect) -> None:
         self.element = element
         self.dialect = dialect
         nodes = selected(dialect.words, element)
@@ -179,7 +185,7 @@ class DialectSentence:
         found = {field: values(getattr(self.dialect, field), node) for field in _OF_A_WORD}
         if self.dialect.is_nested and self.dialect.form == ".":  # Not its dependents' text too.
             own = (node.text, *(child.tail for child in node))
-            found["form"] = [Found("".join(filter(None, own)), node)]
+            found["form"] = [XmlValue("".join(filter(None, own)), node)]
         return DialectWord(node, node, found)
 
     def _in_order(self, words: list[DialectWord]) -> list[DialectWord]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from goldsuite.files.source import Source
 from goldsuite.model import limits
-from goldsuite.tasks.parse.xml_trees.dialect import Dialect, selected
+from goldsuite.tasks.parse.xml_trees.dialect import XmlDialect, selected
 from goldsuite.tasks.parse.xml_trees.parsing import Element, XmlStream, local
 
 _MOST_HELD = 10 * limits.SENTENCE_WORDS
@@ -21,7 +21,7 @@ class Located(NamedTuple):
     """How many elements of the file start before it."""
 
 
-def located(source: Source, dialect: Dialect) -> Iterator[Located]:
+def located(source: Source, dialect: XmlDialect) -> Iterator[Located]:
     """The sentences in order. One that stands inside another is part of that."""
     stream = XmlStream(source, "start")
     root: Element | None = None

@@ -22,7 +22,7 @@ _USUAL_NAMES = {
 }
 
 
-class Survey:
+class XmlSurvey:
     """The elements at the start of a file."""
 
     def __init__(self, source: Source) -> None:
