@@ -75,7 +75,7 @@ class TaskInputs:
     needs_golden: bool = True
     """If not, a suite that has none takes its cases from `corpus`."""
     set_apart: Callable[..., SetApart | None] | None = None
-    """For `convert`. It gets the parts read, their records, `--tools` and the output."""
+    """For `convert`. It gets the input, its parts, their records, `--tools` and the output."""
 
     def identity(self, text: str, context: str = "") -> str:
         """What two records must share to be the same case, and what a missing id is made from."""

@@ -50,9 +50,7 @@ def convert(
     set_apart = task.inputs.set_apart
     if tools and not set_apart:
         raise InputError(f"cases of the {task.name} task have no tools", "Leave out --tools.")
-    if tools:
-        disk.protect([source], tools)
-    moved = set_apart(parts, given, tools, output) if set_apart else None
+    moved = set_apart(source, parts, given, tools, output) if set_apart else None
     try:
         written = target.write(given)
     except Unwritable as error:

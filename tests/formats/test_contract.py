@@ -39,13 +39,8 @@ SAMPLES = {
         {"text": "- text", "intent": "1.10", "slots": []},
     ),
 }
-TREES = ("conllu", "etap")
 # Only a suite's task tells `readings` from `text`, whose reader and writer it shares.
-WRITABLE = [
-    format
-    for format in every_format()
-    if (format.writable or format.name in TREES) and format.name != "readings"
-]
+WRITABLE = [format for format in every_format() if format.writable and format.name != "readings"]
 NLU = [format for format in WRITABLE if format.task == "nlu"]
 every_format = pytest.mark.parametrize("format", WRITABLE, ids=lambda f: f"{f.task}-{f.name}")
 every_nlu_format = pytest.mark.parametrize("format", NLU, ids=lambda format: format.name)

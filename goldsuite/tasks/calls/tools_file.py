@@ -21,14 +21,14 @@ _NONE = "[]"
 
 
 def set_apart(
-    parts: Sequence[Part], given: Sequence[Record], path: Path | None, output: Path
+    source: Path, parts: Sequence[Part], given: Sequence[Record], path: Path | None, output: Path
 ) -> SetApart | None:
     """Move the tools to `path` or, from a log that repeats them, to a file beside the output."""
     if path is None and not disk.is_stream(output) and _are_repeated_in_a_log(parts, given):
         path = output.with_suffix(tools.FILE_SUFFIX)
     if path is None:
         return None
-    disk.protect([part.source.path for part in parts], path)
+    disk.protect([source], path)
     if path.resolve() == output.resolve():
         raise InputError("--tools names OUT", "Give the tools a file of their own.")
     return _move_out(given, path)
