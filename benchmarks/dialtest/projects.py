@@ -16,8 +16,8 @@ NLU = ("snips", "banking77", "banking77-linear", "xsid")
 PARSE = "ewt"
 TUNING = ("snips-tuning", "ewt-tuning")
 """The only ones to look at while changing the operators or the guard."""
-RETRAINED = {"snips": 25}
-"""Ten models are trained for each, on one in so many of its training cases."""
+RETRAINED = ("snips", "banking77", "xsid")
+"""Ten models are trained for each."""
 
 read = Reader()
 
@@ -50,7 +50,7 @@ def create_for_retraining(data, work, name):
     training, seeds = utterances(data, name)
     trained_on = {case.text for case in training}
     root = work / f"{name}-retraining"
-    disk.write(root / "training.jsonl", "".join(map(jsonl.body, training[:: RETRAINED[name]])))
+    disk.write(root / "training.jsonl", "".join(map(jsonl.body, training)))
     held_out = (case for case in seeds if case.text not in trained_on)
     disk.write(root / "test.jsonl", "".join(map(jsonl.body, held_out)))
     _write_settings(root, "nlu", "training.jsonl", f"model = {json.dumps(str(tested))}")

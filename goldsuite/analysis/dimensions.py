@@ -80,7 +80,7 @@ class Dimensions:
 
         In a diff, `earlier` is the other version.
         """
-        self._score = score
+        self.score = score
         self._earlier = earlier or score
         self._stages = stages
         self._cases = score.cases
@@ -101,38 +101,61 @@ class Dimensions:
         """Those that need no golden."""
 
     def __getitem__(self, name: str) -> Dimension:
-        return self._plain.get(name) or self.all[name]
+        return self._plain.get(name) or self._of_task.get(name) or self.all[name]
 
     @cached_property
-    def slices(self) -> dict[str, CaseSlice | PartSlice]:
-        """What `--by` takes. A metadata key whose name is taken keeps its `meta::` in front."""
+    def _task_slices(self) -> dict[str, CaseSlice | PartSlice]:
+        """Those that are known without a look at every case's metadata."""
         found = {**self.task.slicing.slices, TAG: CaseSlice(lambda case: _tags(case.tags))}
         found.setdefault(WORD, CaseSlice(_words))
         if self._stages and self._stages.names:
             found[STAGE] = self._stages.slice(NONE)
-        taken = {*found, *self._plain}
+        return found
+
+    @cached_property
+    def _metadata_slices(self) -> dict[str, CaseSlice]:
+        """A key whose name is taken keeps its `meta::` in front."""
+        taken = {*self._task_slices, *self._plain}
         keys = (key for case in self._sample for key in self._metadata(case.index))
-        for key in dict.fromkeys(keys):
-            name = _METADATA + key if key in taken else key
-            found[name] = CaseSlice(partial(self._value, key))
+        return {
+            _METADATA + key if key in taken else key: CaseSlice(partial(self._value, key))
+            for key in dict.fromkeys(keys)
+        }
+
+    @cached_property
+    def slices(self) -> dict[str, CaseSlice | PartSlice]:
+        """What `--by` takes."""
+        return {**self._task_slices, **self._metadata_slices}
+
+    @cached_property
+    def _of_task(self) -> dict[str, Dimension]:
+        found = {name: self._plain[name] for name in (CONFUSION, LABEL)}
+        for name, own in self._task_slices.items():
+            if isinstance(own, PartSlice):
+                found[name] = Dimension(own.rows or partial(self._by_output, own))
+        for name, own in self._task_slices.items():
+            if isinstance(own, CaseSlice):
+                found[name] = Dimension(partial(_by_cases, own))
         return found
 
     @cached_property
     def all(self) -> dict[str, Dimension]:
         """What `--list` takes, from the one that tells most about a fault to the least."""
-        found = {name: self._plain[name] for name in (CONFUSION, LABEL)}
-        for name, own in self.slices.items():
-            if isinstance(own, PartSlice):
-                found[name] = Dimension(own.rows or partial(self._by_output, own))
-        for name, own in self.slices.items():
-            if isinstance(own, CaseSlice):
-                found[name] = Dimension(partial(_by_cases, own))
-        return found | self._plain
+        stated = self._metadata_slices.items()
+        of_metadata = {name: Dimension(partial(_by_cases, own)) for name, own in stated}
+        return self._of_task | of_metadata | self._plain
 
     def named(self, given: str) -> str | None:
         """The dimension that a user means by a name, if the suite has it."""
+        if given in self._of_task or given in self._plain:
+            return given
         spellings = (given, given.removeprefix(_METADATA))
         return next((name for name in spellings if name in self.all), None)
+
+    def sliced(self, given: str) -> CaseSlice | PartSlice | None:
+        """The same for a slice."""
+        name = self.named(given) or ""
+        return self._task_slices.get(name) or self._metadata_slices.get(name)
 
     def table(self, cases: Sequence[Versions], runs: Sequence[int]) -> DivergenceTable:
         return DivergenceTable(cases, runs, self.case_at)
@@ -178,7 +201,7 @@ class Dimensions:
         """A case of either version, with the output that it is the score of."""
         runs = self._by_index[case.index].each_run
         is_last = any(run.batch is case.batch and run.row == case.row for run in runs)
-        return answered_in(self._score if is_last else self._earlier, case)
+        return answered_in(self.score if is_last else self._earlier, case)
 
     @cached_property
     def _by_index(self) -> dict[int, CaseScore]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from goldsuite.analysis.breakdown import Breakdown
-from goldsuite.analysis.dimensions import NONE, Dimensions, answered_in
+from goldsuite.analysis.dimensions import NONE, Dimensions
+from goldsuite.analysis.parts import PartCounts
 from goldsuite.model.case_scores import CaseScore, mean
 from goldsuite.model.errors import InputError, suggest
 from goldsuite.model.metrics import Metric
@@ -50,7 +51,7 @@ class SliceRow:
 def check_names(suites: Sequence[Dimensions], names: Sequence[str]) -> None:
     """Raise for a slice that none of the suites has."""
     for name in names:
-        if not any(suite.named(name) in suite.slices for suite in suites):
+        if not any(suite.sliced(name) for suite in suites):
             known = {own for suite in suites for own in suite.slices}
             raise InputError(f"there is no slice or metadata key {name!r}", suggest(name, known))
 
@@ -98,16 +99,9 @@ def _of_cases(score: SuiteScore, own: CaseSlice) -> dict[str, _Measured]:
 
 
 def _of_parts(score: SuiteScore, own: PartSlice) -> dict[str, _Measured]:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    cases: defaultdict[str, set[int]] = defaultdict(set)
-    for run in score.by_run:
-        for case in run:
-            if case.status.ran:
-                for (row, name), number in Counter(own.counts(answered_in(score, case))).items():
-                    counts[row][name] += number
-                    cases[row].add(case.index)
+    parts = PartCounts(score, own, score.by_run)
     found = {}
-    for row, sums in counts.items():
+    for row, sums in parts.by_row.items():
         means = {name: total([mean(summed, score.run_count)]) for name, summed in sums.items()}
-        found[row] = len(cases[row]), own.metrics(defaultdict(int, means))
+        found[row] = parts.cases[row], own.metrics(defaultdict(int, means))
     return found

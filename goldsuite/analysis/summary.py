@@ -21,7 +21,7 @@ from goldsuite.model.cases import Status
 from goldsuite.model.diffs import CaseDiff, Diff, SuiteDiff, SuiteVerdict, Verdict
 from goldsuite.model.pairwise import UnlabelledDiff
 from goldsuite.model.scores import Score, SuiteScore
-from goldsuite.model.slices import KnockOn, PartSlice
+from goldsuite.model.slices import CaseSlice, KnockOn, PartSlice
 from goldsuite.model.views import Table
 
 # A renderer imports from this module alone, so it also has the types of a summary's parts.
@@ -116,8 +116,8 @@ class Summary:
     def slices(self, names: Sequence[str]) -> dict[str, dict[str, SliceRow]]:
         """By slice and row. A slice that the suite lacks is left out."""
         return {
-            name: slices.rows(self.scores, self.dimensions.slices[own], self.breakdown(own))
-            for name, own in self._sliced(names).items()
+            name: slices.rows(self.scores, own, self.breakdown(dimension))
+            for name, (dimension, own) in self._sliced(names).items()
         }
 
     @cached_property
@@ -180,8 +180,8 @@ class Summary:
         breakdowns = {dimension: self.breakdown(dimension) for dimension in plain}
         if self.task.slicing.square:
             breakdowns[SQUARE] = Breakdown(self.scores, self.dimensions, self.dimensions.squares)
-        for name, own in self._sliced(names).items():
-            breakdowns[of_slice(name)] = self.breakdown(own)
+        for name, (dimension, _) in self._sliced(names).items():
+            breakdowns[of_slice(name)] = self.breakdown(dimension)
         return filters.of_cases(breakdowns, () if self.diff else self.score.cases, self.findings)
 
     def faults(
@@ -189,13 +189,16 @@ class Summary:
     ) -> Iterator[list[set[Facet]]]:
         """For each of some cases, the same rows for each divergence that it shows."""
         sliced = self._sliced(names).items()
-        parts = {n: own for n, own in sliced if isinstance(self.dimensions.slices[own], PartSlice)}
+        parts = {name: dimension for name, (dimension, own) in sliced if isinstance(own, PartSlice)}
         return filters.of_divergences(self.dimensions, cases, parts, self.findings)
 
-    def _sliced(self, names: Sequence[str]) -> dict[str, str]:
-        """The dimension of each of the named slices that the suite has."""
-        found = {name: self.dimensions.named(name) for name in names}
-        return {name: own for name, own in found.items() if own and own in self.dimensions.slices}
+    def _sliced(self, names: Sequence[str]) -> dict[str, tuple[str, CaseSlice | PartSlice]]:
+        """Each of the named slices that the suite has, after its dimension."""
+        found = {}
+        for name in names:
+            if (dimension := self.dimensions.named(name)) and (own := self.dimensions.sliced(name)):
+                found[name] = dimension, own
+        return found
 
 
 def summaries(result: Score | Diff | Verdict) -> list[Summary]:

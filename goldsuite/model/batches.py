@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise, repeat
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from goldsuite.model.cases import Case
-from goldsuite.model.columns import Coded, Mask, Numbers, Rows, owners
+from goldsuite.model.columns import Coded, Mask, Numbers, Rows, owners, stacked
 from goldsuite.model.divergences import Comparison, Divergence, Scale, Side
 
 GOLD, TEST = 0, 1
@@ -96,13 +96,22 @@ class Divergences:
         )
 
     @classmethod
-    def joined(cls, parts: Sequence["Divergences"]) -> Self:
-        """The parts, one below the other."""
-        columns: list[Any] = []
-        for column in zip(*(part._columns() for part in parts), strict=True):
-            join: Any = Coded.joined if isinstance(column[0], Coded) else np.concatenate
-            columns.append(join(column))
-        return cls(*columns)
+    def plain(cls, kind: str, cases: Numbers, **stated: Any) -> Self:
+        """One in each of the cases, with the defaults of `Divergence` but for those stated."""
+        size = len(cases)
+        empty, none, nowhere = (
+            Coded.repeated("", size),
+            Coded.repeated(None, size),
+            np.full(size, -1),
+        )
+        columns = empty, none, none, nowhere, nowhere, empty, empty, np.zeros(size, bool)
+        return replace(cls(cases, Coded.repeated(kind, size), *columns), **stated)
+
+    @staticmethod
+    def in_order(parts: Sequence["Divergences"]) -> "Divergences":
+        """By case, and within a case as they are given."""
+        found = stacked(parts)
+        return found[np.argsort(found.case, kind="stable")]
 
     def __len__(self) -> int:
         return len(self.case)

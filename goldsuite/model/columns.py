@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import count
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Rows = Numbers | Mask | slice | list[int]
+Columns = TypeVar("Columns")
 
 NO_NUMBER = -1
 
@@ -53,9 +54,32 @@ def marked(rows: Rows, size: int) -> Mask:
     return mask
 
 
-def rounded(sums: NDArray[Any]) -> Floats:
+def distinct(numbers: Numbers) -> Numbers:
+    """What `np.unique` gives, which takes many times as long since numpy 2.3."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+
+
+def sums(amounts: Numbers | Mask, bounds: Numbers) -> Numbers:
+    """Of each run of rows between two bounds, which may be empty."""
+    return np.diff(bounds_of(amounts)[bounds])
+
+
+def stacked(parts: Sequence[Columns]) -> Columns:
+    """Dataclasses whose fields are all columns, one below the other."""
+    first: Any = parts[0]
+    columns = {}
+    for field in fields(first):
+        own = [getattr(part, field.name) for part in parts]
+        join = np.concatenate if isinstance(own[0], np.ndarray) else own[0].joined
+        columns[field.name] = join(own)
+    whole: Columns = type(first)(**columns)
+    return whole
+
+
+def rounded(points: NDArray[Any]) -> Floats:
     """So that fractions of a point that cancel come to 0."""
-    return np.round(sums, 9).astype(float, copy=False)
+    return np.round(points, 9).astype(float, copy=False)
 
 
 @dataclass(frozen=True)
@@ -112,8 +136,8 @@ class Coded:
 
     def merged(self) -> "Coded":
         """The same column, in which equal values have equal codes."""
-        distinct = Coded.of(self.values)
-        return Coded(distinct.values, distinct.codes[self.codes])
+        values = Coded.of(self.values)
+        return Coded(values.values, values.codes[self.codes])
 
     def trimmed(self) -> "Coded":
         """The same column, without the values that no row has."""
@@ -151,6 +175,12 @@ class Coded:
         codes = Coded.joined([self, other]).merged().codes
         same: Mask = codes[: len(self)] == codes[len(self) :]
         return same
+
+    def counted(self) -> dict[Any, int]:
+        """How many rows have each value that any has."""
+        column = self.merged()
+        counts = np.bincount(column.codes, minlength=len(column.values)).tolist()
+        return {value: count for value, count in zip(column.values, counts, strict=True) if count}
 
     def tolist(self) -> list[Any]:
         """Each row's value."""
@@ -244,6 +274,18 @@ class Strings:
         edges = bounds_of(self.sizes)[bounds]
         return Strings(data.tobytes() + self.PADDING, edges[:-1], np.diff(edges))
 
+    def spaced(self) -> "Strings":
+        """The same values, laid end to end with a space after each."""
+        edges = bounds_of(self.sizes + 1)
+        codes = np.frombuffer(self.data, np.uint8).take(ranges(self.starts, self.sizes + 1))
+        codes[edges[1:] - 1] = ord(" ")
+        return Strings(codes.tobytes() + self.PADDING, edges[:-1], self.sizes)
+
+    def between(self, firsts: Numbers, stops: Numbers) -> "Strings":
+        """Of a `spaced` column: one row for the rows from each first up to its stop."""
+        edges = np.append(self.starts, len(self.data) - len(self.PADDING))
+        return Strings(self.data, edges[firsts], np.maximum(edges[stops] - edges[firsts] - 1, 0))
+
     def equals(self, text: str) -> Mask:
         """The rows that hold a value."""
         data = text.encode()
@@ -296,10 +338,10 @@ class Strings:
             return Coded.of(map(bytes.decode, self.encoded()))
         rows = np.arange(len(self))
         twins = self._twins()
-        distinct = np.flatnonzero(twins == rows)
+        decoded = np.flatnonzero(twins == rows)
         codes = np.empty(len(self), np.int64)
-        codes[distinct] = rows[: len(distinct)]
-        return Coded(self[distinct].tolist(), codes[twins])
+        codes[decoded] = rows[: len(decoded)]
+        return Coded(self[decoded].tolist(), codes[twins])
 
     def _twins(self) -> Numbers:
         """For each row, the one that stands for all with its hash. If that differs, itself."""

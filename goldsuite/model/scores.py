@@ -1,14 +1,14 @@
 """A version's score: its cases with their priced divergences, and the totals that follow."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from itertools import chain
 from math import fsum
 from statistics import fmean
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -19,6 +19,9 @@ from goldsuite.model.leaks import without_seen
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.views import Figure, Note
+
+if TYPE_CHECKING:  # It brings numpy.
+    from goldsuite.model.batches import Batch
 
 Key = TypeVar("Key")
 
@@ -43,6 +46,9 @@ class Evidence(Protocol):
 
     def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
         """The cases that the case's output answers, and its own place among them."""
+
+    def batches(self, cases: Sequence[CaseScore]) -> Iterator[tuple["Batch", list[int | None]]]:
+        """The cases as a task takes them, with the index of each. That of a neighbour is None."""
 
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         """The golden, where the task has one, and the output."""

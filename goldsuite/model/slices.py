@@ -10,7 +10,8 @@ from goldsuite.model.cases import Case
 from goldsuite.model.metrics import F1, Metric
 
 if TYPE_CHECKING:
-    from goldsuite.model.columns import Coded
+    from goldsuite.model.batches import Batch
+    from goldsuite.model.columns import Coded, Mask, Numbers
     from goldsuite.model.table import DivergenceTable
 
 WORD = "word"
@@ -40,6 +41,20 @@ class Answered:
     """Empty where there is no answer."""
 
 
+class Tally(NamedTuple):
+    """Some parts of a batch's cases, each of which adds one to a count of its row."""
+
+    name: str
+    """Of the count."""
+    rows: "Coded"
+    cases: "Numbers"
+    """The number of each part's case in the batch."""
+
+    def where(self, parts: "Mask", name: str) -> "Tally":
+        """Those of its parts that add to another count."""
+        return Tally(name, self.rows[parts], self.cases[parts])
+
+
 @dataclass(frozen=True)
 class CaseSlice:
     """Sorts whole cases into rows, each of which has all the task's metrics."""
@@ -55,7 +70,7 @@ class PartSlice:
 
     rows: Callable[["DivergenceTable"], "Coded"] | None
     """For each of the divergences, a tuple of the rows that it is charged to."""
-    counts: Callable[[Answered], Iterable[tuple[str, str]]]
+    counts: Callable[[Answered], Iterable[tuple[str, str]]] | None
     """A row and the name of a count, each time that the count grows by one."""
     metrics: Callable[[Mapping[str, float]], dict[str, Metric]]
     """A row's metrics from its counts, of which one that never grew is 0."""
@@ -64,6 +79,8 @@ class PartSlice:
     """The row of each part of the goldens, so that no row is a finding just for being large."""
     by_output: Callable[[Answered], Sequence[tuple[str, ...]]] | None = None
     """In place of `rows`, where the output decides: the same for one case's divergences."""
+    tallies: Callable[["Batch"], Iterable[Tally]] | None = None
+    """In place of `counts`: the same for many cases at once."""
 
 
 class KnockOn(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import ceil
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from msgspec import Struct
 from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case, Outcome, Status
 from goldsuite.model.errors import InputError, counted
+from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.task import Task
 from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.pairing import Pair, pair_by_line, pair_same, pair_similar
@@ -19,6 +21,9 @@ from goldsuite.scoring.outputs import OutputFile
 from goldsuite.store.outputs import IndexLine, StoredOutcomes
 from goldsuite.suites.cases import Cases
 from goldsuite.suites.spool import Spool
+
+_BATCH_BYTES = 2 * MEGABYTE
+_MOST_BLOCKS = 2000
 
 
 class CaseSpan(Struct, gc=False):
@@ -78,6 +83,11 @@ class Answers:
         """The blocks' outputs in UTF-8."""
         firsts = [block.output_first for block in blocks]
         return self.outputs.encoded(firsts, [block.output_stop for block in blocks])
+
+    def batch_size(self, cases: Cases) -> int:
+        """How many blocks are best taken at once."""
+        bytes_each = max(cases.goldens.mean_size(), self.outputs.mean_size(), 1)
+        return min(ceil(_BATCH_BYTES / bytes_each), _MOST_BLOCKS)
 
     def batch(
         self, blocks: Sequence[CaseSpan], cases: Cases, task: Task

@@ -1,7 +1,7 @@
 """The goldens and outputs behind a score, fetched from spools for the cases that are shown."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -20,6 +20,8 @@ _LACKING = {Status.NOT_RUN: "not run", Status.ABSENT: "not in this version"}
 
 def with_chosen(batch: Batch, indices: Sequence[int | None], chosen: Mapping[int, str]) -> Batch:
     """A batch of the cases at `indices`, with the alternatives that were chosen for them."""
+    if not chosen:
+        return batch
     rows = enumerate(indices)
     own = {row: chosen[index] for row, index in rows if index is not None and index in chosen}
     return batch.with_goldens(own)
@@ -57,6 +59,18 @@ class Spooled:
         batch, indices = self.answers.batch([block], self.cases, self.task)
         return with_chosen(batch, indices, self.chosen).cases(0), indices.index(case.index)
 
+    def batches(self, cases: Sequence[CaseScore]) -> Iterator[tuple[Batch, list[int | None]]]:
+        wanted = {case.index for case in cases}
+        if not wanted:
+            return
+        near = self.answers.blocks[self._place(min(wanted)) : self._place(max(wanted)) + 1]
+        blocks = [own for own in near if not wanted.isdisjoint(range(own.first, own.stop))]
+        size = self.answers.batch_size(self.cases)
+        for start in range(0, len(blocks), size):
+            batch, indices = self.answers.batch(blocks[start : start + size], self.cases, self.task)
+            batch = with_chosen(batch, indices, self.chosen)
+            yield batch, [index if index in wanted else None for index in indices]
+
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         covered, index = self.covered(case)
         gold, test = self.task.figures(covered, index, self.bodies(case)[1], case.divergences)
@@ -64,5 +78,11 @@ class Spooled:
         return gold, test or Remark(f"{lacking}: {case.reason}" if case.reason else lacking)
 
     def _block_of(self, case: CaseScore) -> CaseSpan:
+        return self.answers.blocks[self._place(case.index)]
+
+    def _place(self, index: int) -> int:
+        """Of the block that has a case."""
         blocks = self.answers.blocks
-        return blocks[bisect_right(blocks, case.index, key=attrgetter("first")) - 1]
+        if index < len(blocks) and blocks[index].first == index:  # Nothing before it was merged.
+            return index
+        return bisect_right(blocks, index, key=attrgetter("first")) - 1

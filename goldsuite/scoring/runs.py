@@ -1,11 +1,12 @@
 """Reducing the scores of a version's several runs to one score, that of their mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import fsum
 
 from msgspec import structs
 
+from goldsuite.model.batches import Batch
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.cases import Case, Status
 from goldsuite.model.scores import Evidence, SuiteScore
@@ -88,6 +89,10 @@ class _EvidenceByRun:
 
     def covered(self, case: CaseScore) -> tuple[Sequence[Case], int]:
         return self.runs[case.run].covered(case)
+
+    def batches(self, cases: Sequence[CaseScore]) -> Iterator[tuple[Batch, list[int | None]]]:
+        for number, run in enumerate(self.runs):
+            yield from run.batches([case for case in cases if case.run == number])
 
     def figures(self, case: CaseScore) -> tuple[Figure | None, Figure]:
         return self.runs[case.run].figures(case)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from math import ceil
 from operator import attrgetter
 
 import numpy as np
@@ -14,7 +13,6 @@ from goldsuite.model.cases import Status
 from goldsuite.model.columns import Coded, Numbers
 from goldsuite.model.divergences import Comparison
 from goldsuite.model.errors import ExpressionTimeout, InputError, counted, some
-from goldsuite.model.limits import MEGABYTE
 from goldsuite.model.scored_batch import ScoredBatch
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.slices import WORD
@@ -24,8 +22,6 @@ from goldsuite.scoring.evidence import Spooled, with_chosen
 from goldsuite.scoring.rules import Pricing, Rules
 from goldsuite.suites.cases import Cases
 
-_BATCH_BYTES = 2 * MEGABYTE
-_MOST_BLOCKS = 2000
 _WORTH_A_BATCH = 500
 _NO_BLOCK = CaseSpan(0, 0)
 _state = attrgetter("first", "stop", "status", "reason", "unstable", "before", "after")
@@ -51,8 +47,7 @@ class Scorer:
         """The score of one run. Cases that have no golden are left out."""
         # If this fails halfway, the scores belong to neither run.
         last, self._last = self._last, Answers("")
-        bytes_each = max(self._cases.goldens.mean_size(), answers.outputs.mean_size(), 1)
-        size = min(ceil(_BATCH_BYTES / bytes_each), _MOST_BLOCKS)
+        size = answers.batch_size(self._cases)
         blocks = self._changed(answers, last, size)
         for start in range(0, len(blocks), size):
             if self._cases.alternatives:
@@ -136,8 +131,7 @@ class Scorer:
 
     def _score_batch(self, blocks: Sequence[CaseSpan], answers: Answers) -> None:
         batch, indices = answers.batch(blocks, self._cases, self._task)
-        if self._chosen:
-            batch = with_chosen(batch, indices, self._chosen)
+        batch = with_chosen(batch, indices, self._chosen)
         # A task can skip the comparing where all of a batch's outputs are their goldens.
         is_golden = [
             output == batch.goldens[first]

@@ -7,7 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from goldsuite.analysis.dimensions import KIND, LABEL, Dimensions, Row, answered_in, of_cases
+from goldsuite.analysis.dimensions import KIND, LABEL, Dimensions, Row, of_cases
+from goldsuite.analysis.parts import PartCounts
 from goldsuite.model.columns import Coded, Floats, Numbers
 from goldsuite.model.diffs import SuiteDiff
 from goldsuite.model.scores import charged_kind
@@ -78,10 +79,11 @@ class EvenShares:
     def _output_shares(self, own: PartSlice) -> dict[str, float]:
         """Each row's largest count in the new outputs, as a share of the golden's labels."""
         cases = self._new.cases[:: len(self._new.cases) // _LABELLED + 1]
-        answers = [answered_in(self._new, case) for case in cases if case.has_answer]
-        counts = Counter(chain.from_iterable(map(own.counts, answers)))
-        labels = sum(1 for one in answers for _ in self._new.task.labels(one.cases[one.index]))
-        return {row: number / max(labels, 1) for (row, _), number in counts.most_common()[::-1]}
+        answered = [case for case in cases if case.has_answer]
+        counts = PartCounts(self._new, own, [answered]).by_row
+        goldens = map(self._new.evidence.case, answered)
+        labels = sum(1 for case in goldens for _ in self._new.task.labels(case))
+        return {row: max(named.values()) / max(labels, 1) for row, named in counts.items()}
 
     def _label_shares(self) -> dict[str, float]:
         """Each among the golden's labels of its sort."""

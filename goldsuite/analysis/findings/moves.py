@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from goldsuite.analysis.dimensions import ANSWER, CONFUSION, KIND, RULE, Dimensions, Row
+from goldsuite.analysis.parts import PartCounts
 from goldsuite.model.columns import Floats, Mask, Numbers, marked, rounded
 from goldsuite.model.divergences import NO_OUTPUT
 from goldsuite.model.slices import GRAMMAR_RULE, PartSlice
@@ -205,6 +206,6 @@ def _is_searched(name: str, table: DivergenceTable, dimensions: Dimensions) -> b
     own = dimensions.slices.get(name)
     if isinstance(own, PartSlice) and own.by_output:
         sample = (case[-1] for case in table.versions[:: len(table.versions) // _PROBED + 1])
-        answers = (dimensions.answered(case) for case in sample if case.has_answer)
-        return any(any(own.counts(answered)) for answered in answers)
+        answered = [case for case in sample if case.has_answer]
+        return bool(PartCounts(dimensions.score, own, [answered]).cases)
     return name != RULE

@@ -1,29 +1,41 @@
-"""One sentence as evalb scores it with COLLINS.prm: each tree by its own punctuation."""
+"""Sentences as evalb scores them with COLLINS.prm: each tree by its own punctuation."""
 
-from itertools import compress
+import numpy as np
 
-from goldsuite.tasks.brackets.spans import Overlay, counted_words, matching, own_brackets
+from goldsuite.model.columns import Mask, Numbers, marked
+from goldsuite.tasks.brackets.spans import Brackets, Matching, Overlay, counted_words
 
 COUNTS = ("evalb matched", "evalb gold", "evalb test", "evalb valid")
 NO_PARSE = "no parse"
 
 
-def scored(aligned: Overlay) -> tuple[dict[str, int], str]:
-    """The sentence's counts, or else none and the reason why evalb leaves it out."""
-    gold = aligned.gold
-    test = aligned.test
+def scored(aligned: Overlay, answered: Mask) -> tuple[dict[str, Numbers], dict[int, str]]:
+    """The counts, which are 0 for a sentence that evalb leaves out, and its reason for each."""
+    gold, test = aligned.gold, aligned.test
     is_counted = counted_words(test)
-    ours = list(compress(gold.words, aligned.is_counted))
-    theirs = list(compress(test.words, is_counted))
-    if not theirs:
-        return {}, "the output has only punctuation"
-    if ours != theirs:
-        is_tagging = gold.words == test.words
-        return {}, "other words are tagged as punctuation" if is_tagging else "the words differ"
-    if gold.words == test.words and is_counted == aligned.is_counted:
-        golden, given, matched = aligned.gold_brackets, aligned.test_brackets, aligned.matched
-    else:
-        golden, given = own_brackets(gold), own_brackets(test)
-        matched = matching(golden, given)
-    found = len(matched.pairs), len(golden), len(given), 1
-    return dict(zip(COUNTS, found, strict=True)), ""
+    has_words = test.count(is_counted) > 0
+    is_valid = answered & has_words & _have_same_words(aligned, is_counted)
+    golden = Brackets.of(gold, aligned.is_counted & is_valid[gold.tree_of_word])
+    given = Brackets.of(test, is_counted & is_valid[test.tree_of_word])
+    counts = [own.count(aligned.size) for own in (Matching(golden, given).gold, golden, given)]
+
+    def reason(tree: int) -> str:
+        if not answered[tree]:
+            return NO_PARSE
+        if not has_words[tree]:
+            return "the output has only punctuation"
+        is_tagging = aligned.has_same_text[tree]
+        return "other words are tagged as punctuation" if is_tagging else "the words differ"
+
+    left_out = {tree: reason(tree) for tree in np.flatnonzero(~is_valid).tolist()}
+    return dict(zip(COUNTS, [*counts, is_valid.astype(np.int64)], strict=True)), left_out
+
+
+def _have_same_words(aligned: Overlay, is_counted: Mask) -> Mask:
+    """The trees that do so once each side has taken out its punctuation."""
+    gold, test = aligned.gold, aligned.test
+    as_many: Mask = gold.count(aligned.is_counted) == test.count(is_counted)
+    ours = np.flatnonzero(aligned.is_counted & as_many[gold.tree_of_word])
+    theirs = np.flatnonzero(is_counted & as_many[test.tree_of_word])
+    differing = ours[~gold.words[ours].same(test.words[theirs])]
+    return as_many & ~marked(gold.tree_of_word[differing], aligned.size)

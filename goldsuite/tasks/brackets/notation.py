@@ -52,7 +52,9 @@ def spelled_out(text: str) -> str:
 
 def opened_by(line: str) -> int:
     """About how many phrases one line of a tree leaves open."""
-    return imbalance(_without_bare(re.sub(r"\\\(|\\\)(?=\))", "x", line)))
+    if "\\" in line:
+        line = re.sub(r"\\\(|\\\)(?=\))", "x", line)
+    return imbalance(_without_bare(line))
 
 
 def _without_bare(text: str) -> str:

@@ -1,23 +1,23 @@
 """What trees can be sliced by: their length, their phrases' labels and their words' tags."""
 
 from collections.abc import Iterator, Mapping
-from itertools import compress
 
+from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Divergence
 from goldsuite.model.metrics import Metric
 from goldsuite.model.slices import (
     LENGTHS,
-    Answered,
     CaseSlice,
     LabelF1,
     PartSlice,
     Recall,
     Slicing,
+    Tally,
     length_row,
 )
-from goldsuite.tasks.brackets.compare import TAG
-from goldsuite.tasks.brackets.spans import Overlay, compared_as, counted_words, own_brackets
+from goldsuite.tasks.brackets.compare import TAG, OverlaidBatch, rightly_tagged
+from goldsuite.tasks.brackets.spans import compared_as
 from goldsuite.tasks.brackets.tree import PhraseTree
 
 NONE = "(none)"
@@ -33,13 +33,15 @@ def _phrase_rows(d: Divergence) -> tuple[str, ...]:
     return (compared_as(d.gold_label or d.test_label) or NONE,) if is_bracket else ()
 
 
-def _phrase_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    gold = PhraseTree.read(answered.cases[answered.index].golden)
-    yield from ((bracket.label or NONE, "gold") for bracket in own_brackets(gold))
-    if answered.output:
-        aligned = Overlay(gold, PhraseTree.read(answered.output))
-        yield from ((bracket.label or NONE, "system") for bracket in aligned.test_brackets)
-        yield from ((bracket.label or NONE, "correct") for bracket, _ in aligned.matched.pairs)
+def _phrase_tallies(batch: Batch) -> Iterator[Tally]:
+    aligned = OverlaidBatch(batch)
+    given, right = aligned.test_brackets, aligned.matched.gold
+    for name, brackets in (
+        ("gold", aligned.gold_brackets),
+        ("system", given[aligned.answered[given.trees]]),
+        ("correct", right[aligned.answered[right.trees]]),
+    ):
+        yield Tally(name, brackets.labels.map(lambda label: label or NONE), brackets.trees)
 
 
 def _phrase_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
@@ -50,14 +52,12 @@ def _tag_rows(d: Divergence) -> tuple[str, ...]:
     return (d.gold_label or NONE,) if d.kind == TAG else ()
 
 
-def _tag_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    gold = PhraseTree.read(answered.cases[answered.index].golden)
-    wrong = {d.place for d in answered.score.divergences if d.kind == TAG}
-    for place in compress(gold.leaves, counted_words(gold)):
-        tag = gold.nodes[place].label or NONE
-        yield tag, "gold"
-        if answered.output and place not in wrong:
-            yield tag, "correct"
+def _tag_tallies(batch: Batch) -> Iterator[Tally]:
+    aligned = OverlaidBatch(batch)
+    gold = aligned.gold
+    words = Tally("gold", gold.tags.map(lambda tag: tag or NONE), gold.tree_of_word)
+    yield words.where(aligned.is_counted, "gold")
+    yield words.where(rightly_tagged(aligned) & aligned.answered[words.cases], "correct")
 
 
 def _tag_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
@@ -67,9 +67,11 @@ def _tag_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
 SLICING = Slicing(
     {
         "phrase": PartSlice(
-            lambda found: found.each(_phrase_rows), _phrase_counts, _phrase_metrics
+            lambda found: found.each(_phrase_rows), None, _phrase_metrics, tallies=_phrase_tallies
         ),
-        "pos": PartSlice(lambda found: found.each(_tag_rows), _tag_counts, _tag_metrics),
+        "pos": PartSlice(
+            lambda found: found.each(_tag_rows), None, _tag_metrics, tallies=_tag_tallies
+        ),
         "length": CaseSlice(_length, LENGTHS),
     },
     units={"bracket": "bracket", "tag": "tag"},

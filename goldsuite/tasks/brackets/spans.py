@@ -1,37 +1,18 @@
-"""Where two trees' words and brackets lie in the golden's text, so that they can be matched."""
+"""Where two forests' words and brackets lie in the golden's text, so that they can be matched."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from operator import attrgetter
+from typing import Self
 
-from msgspec import Struct
+import numpy as np
 
-from goldsuite.model.text import composed
-from goldsuite.pairing.sequences import common
-from goldsuite.tasks.brackets.tree import PhraseTree
+from goldsuite.model.columns import Coded, Mask, Numbers, bounds_of, marked
+from goldsuite.tasks.brackets.forest import PhraseForest
+from goldsuite.tasks.brackets.words import NO_TWIN, WordAlignment
 
 PUNCTUATION = frozenset({",", ":", ".", "``", "''"})
 """The tags that evalb's COLLINS.prm takes out."""
-
-_ESCAPES = {
-    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
-    **{"``": '"', "''": '"', "\\/": "/", "\\*": "*"},
-}
-
-
-class Bracket(Struct, frozen=True, gc=False):
-    """A phrase that counts. Its ends are measured without punctuation."""
-
-    label: str
-    start: int
-    stop: int
-    place: int
-    """Among its tree's nodes."""
-
-
-_LABEL_AND_ENDS = attrgetter("label", "start", "stop")
+UNSCORED = "TOP"
+"""The label that it takes out."""
 
 
 def compared_as(label: str) -> str:
@@ -39,153 +20,136 @@ def compared_as(label: str) -> str:
     return "ADVP" if label == "PRT" else label
 
 
-def brackets(tree: PhraseTree, offsets: Sequence[int]) -> list[Bracket]:
-    """The phrases that hold something. `offsets` has one for each word's start, and for the end."""
-    found = []
-    for place, node in enumerate(tree.nodes):
-        if node.word is None and (start := offsets[node.start]) < (stop := offsets[node.stop]):
-            category = node.category
-            if category != "TOP" and (node.depth or not node.is_wrapper):
-                found.append(Bracket(compared_as(category), start, stop, place))
-    return found
-
-
-def counted_words(tree: PhraseTree) -> list[bool]:
-    """For each word, whether its own tag says that it is no punctuation."""
-    return [tag not in PUNCTUATION for tag in tree.tags]
-
-
-def own_brackets(tree: PhraseTree) -> list[Bracket]:
-    """The brackets of a tree by itself, measured in words."""
-    return brackets(tree, [0, *accumulate(counted_words(tree))])
+def counted_words(forest: PhraseForest) -> Mask:
+    """The words whose own tag says that they are no punctuation."""
+    return ~forest.tags.where(PUNCTUATION.__contains__)
 
 
 @dataclass(frozen=True)
+class Brackets:
+    """Phrases that count, in their order. Their ends are measured on through all the trees."""
+
+    nodes: Numbers
+    trees: Numbers
+    labels: Coded
+    starts: Numbers
+    stops: Numbers
+
+    @classmethod
+    def of(cls, forest: PhraseForest, widths: Numbers | Mask) -> Self:
+        """The phrases that hold something. `widths` has what each word measures."""
+        is_scored = ~forest.is_leaf & ~forest.is_wrapper & ~forest.categories.equals(UNSCORED)
+        nodes = np.flatnonzero(is_scored)
+        offsets = bounds_of(widths)
+        starts = offsets[forest.starts[nodes]]
+        stops = offsets[forest.starts[nodes] + forest.lengths[nodes]]
+        holds = starts < stops
+        nodes = nodes[holds]
+        labels = forest.categories[nodes].map(compared_as)
+        return cls(nodes, forest.tree_of[nodes], labels, starts[holds], stops[holds])
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __getitem__(self, rows: Numbers | Mask) -> "Brackets":
+        columns = self.labels[rows], self.starts[rows], self.stops[rows]
+        return Brackets(self.nodes[rows], self.trees[rows], *columns)
+
+    def count(self, trees: int) -> Numbers:
+        """How many each of so many trees has."""
+        return np.bincount(self.trees, minlength=trees)
+
+
 class Matching:
-    """Brackets paired one to one, and those that are left on each side."""
+    """Brackets paired one to one, by their ends and perhaps their labels, and those left over."""
 
-    pairs: list[tuple[Bracket, Bracket]]
-    gold: list[Bracket]
-    test: list[Bracket]
-
-
-def matching(
-    gold: Iterable[Bracket],
-    test: Iterable[Bracket],
-    key: Callable[[Bracket], Hashable] = _LABEL_AND_ENDS,
-) -> Matching:
-    """Pair those with the same key: by default, the same label and ends."""
-    waiting: defaultdict[Hashable, deque[Bracket]] = defaultdict(deque)
-    for bracket in test:
-        waiting[key(bracket)].append(bracket)
-    pairs = []
-    unpaired = []
-    for bracket in gold:
-        if alike := waiting.get(key(bracket)):
-            pairs.append((bracket, alike.popleft()))
-        else:
-            unpaired.append(bracket)
-    return Matching(pairs, unpaired, [bracket for rest in waiting.values() for bracket in rest])
+    def __init__(self, gold: Brackets, test: Brackets, by_label: bool = True) -> None:
+        ours, theirs = _paired(*np.split(_keys(gold, test, by_label), [len(gold)]))
+        self.gold = gold[ours]
+        self.test = test[theirs]
+        self.gold_left = gold[~marked(ours, len(gold))]
+        self.test_left = test[~marked(theirs, len(test))]
 
 
-def crossing(gold: Sequence[Bracket], test: Sequence[Bracket]) -> int:
-    """How many of `test` overlap one of `gold`, with neither inside the other.
-
-    `gold` is one tree's, in its order. They nest, so if any that holds an end of a bracket
-    crosses it, the innermost does.
-    """
-    ends = [(bracket.start, bracket.stop) for bracket in test]
-    around = _innermost(gold, {end for pair in ends for end in pair})
-    return sum(
-        (start in around and around[start].stop < stop)
-        or (stop in around and around[stop].start > start)
-        for start, stop in ends
-    )
+def _keys(gold: Brackets, test: Brackets, by_label: bool) -> Numbers:
+    """A number for each of both sides' brackets, which is the same for those that match."""
+    starts = np.append(gold.starts, test.starts)
+    widths = np.append(gold.stops, test.stops) - starts
+    keys: Numbers = starts * (widths.max(initial=0) + 1) + widths
+    if not by_label:
+        return keys
+    labels = Coded.joined([gold.labels, test.labels]).merged()
+    return keys * len(labels.values) + labels.codes
 
 
-def _innermost(nested: Sequence[Bracket], points: Iterable[int]) -> dict[int, Bracket]:
-    """For each point that is strictly inside a bracket, the smallest such bracket."""
-    waiting = deque(nested)
-    opened: list[Bracket] = []
-    found = {}
-    for point in sorted(points):
-        while waiting and waiting[0].start < point:
-            opened.append(waiting.popleft())
-        while opened and opened[-1].stop <= point:
-            opened.pop()
-        if opened:
-            found[point] = opened[-1]
-    return found
+def _paired(ours: Numbers, theirs: Numbers) -> tuple[Numbers, Numbers]:
+    """The rows of each side that have the same key: the first with the first, and so on."""
+    our_order = np.argsort(ours, kind="stable")
+    their_order = np.argsort(theirs, kind="stable")
+    ours, theirs = ours[our_order], theirs[their_order]
+    earlier_alike = np.arange(len(ours)) - np.searchsorted(ours, ours)
+    places = np.searchsorted(theirs, ours) + earlier_alike
+    is_paired = np.append(theirs, -1).take(places, mode="clip") == ours
+    rows = our_order[is_paired]
+    in_order = np.argsort(rows, kind="stable")
+    return rows[in_order], their_order[places[is_paired]][in_order]
+
+
+def crossing(gold: Brackets, test: Brackets) -> Mask:
+    """Those of `test` that overlap one of `gold`, with neither inside the other."""
+    size = max(gold.stops.max(initial=0), test.stops.max(initial=0)) + 1
+    # At each point: the first start of the brackets that stop there, and the other way round.
+    first_start, last_stop = np.arange(size), np.arange(size)
+    np.minimum.at(first_start, gold.stops, gold.starts)
+    np.maximum.at(last_stop, gold.starts, gold.stops)
+    inside = np.column_stack([test.starts + 1, test.stops]).ravel()
+    crosses: Mask = np.minimum.reduceat(first_start, inside)[::2] < test.starts
+    crosses |= np.maximum.reduceat(last_stop, inside)[::2] > test.stops
+    return crosses & (test.stops - test.starts > 1)
 
 
 class Overlay:
-    """An output laid over its golden, which decides what is punctuation.
+    """Outputs laid over their goldens, which decide what is punctuation."""
 
-    Brackets are measured in characters, so those around a word that was split or joined still fit.
-    """
-
-    def __init__(self, gold: PhraseTree, test: PhraseTree) -> None:
+    def __init__(self, gold: PhraseForest, test: PhraseForest) -> None:
         self.gold = gold
         self.test = test
+        self.size = len(gold.sizes)
         self.is_counted = counted_words(gold)
         """For each golden word."""
-        self.twins: list[int | None] = list(range(len(gold.words)))
-        """For each golden word, the output's word that is the same, if any."""
-        self.inserted: list[int] = []
+        self.has_same_text = gold.texts.same(test.texts)
+        """For each tree. Its words then measure as well as characters."""
+        ours = np.flatnonzero(self.has_same_text[gold.tree_of_word])
+        theirs = np.flatnonzero(self.has_same_text[test.tree_of_word])
+        self.twins = np.full(len(gold.leaves), NO_TWIN)
+        """For each golden word, the output's word that is the same."""
+        self.twins[ours] = theirs
+        self.is_inserted = np.zeros(len(test.leaves), bool)
         """The output's words that stand for nothing in the golden."""
-        if gold.words == test.words:  # Words then measure as well as characters.
-            gold_offsets = test_offsets = [0, *accumulate(self.is_counted)]
-        else:
-            gold_offsets, test_offsets = self._align_words()
-        self.gold_brackets = brackets(gold, gold_offsets)
-        self.test_brackets = brackets(test, test_offsets)
-        self.matched = matching(self.gold_brackets, self.test_brackets)
+        self._gold_widths = self.is_counted.astype(np.int64)
+        self._test_widths = np.zeros(len(test.leaves), np.int64)
+        self._test_widths[theirs] = self.is_counted[ours]
+        for tree in np.flatnonzero(~self.has_same_text).tolist():
+            self._align_words(tree)
+        self.gold_brackets = Brackets.of(gold, self._gold_widths)
+        self.test_brackets = Brackets.of(test, self._test_widths)
+        self.matched = Matching(self.gold_brackets, self.test_brackets)
 
-    def _align_words(self) -> tuple[list[int], list[int]]:
-        """Find `twins` and `inserted`, and give each tree's offsets."""
-        ours = list(map(_plain, self.gold.words))
-        theirs = list(map(_plain, self.test.words))
-        gold_ends = [0, *accumulate(map(len, ours))]
-        stretches = _stretches(ours, theirs)
-        # Golden words that the output lacks go with the word before them, or else with its first.
-        test_ends = [0, *(start for start, _ in stretches[1:]), gold_ends[-1]]
-        found = {(*ends, theirs[j]): j for j, ends in enumerate(stretches)}
-        self.twins = [found.get((*ends, ours[i])) for i, ends in enumerate(pairwise(gold_ends))]
-        self.inserted = [j for j, (start, stop) in enumerate(stretches) if start == stop]
-        characters = (n for word, n in zip(ours, self.is_counted, strict=True) for _ in word)
-        offsets = [0, *accumulate(characters)]
-        return [offsets[end] for end in gold_ends], [offsets[end] for end in test_ends]
+    def _align_words(self, tree: int) -> None:
+        ours = slice(*self.gold.word_bounds[tree : tree + 2].tolist())
+        theirs = slice(*self.test.word_bounds[tree : tree + 2].tolist())
+        words = self.gold.words[ours].tolist(), self.test.words[theirs].tolist()
+        found = WordAlignment(*words, self.is_counted[ours].tolist())
+        self.twins[ours] = [
+            twin if twin == NO_TWIN else twin + theirs.start for twin in found.twins
+        ]
+        self.is_inserted[theirs] = found.is_inserted
+        self._gold_widths[ours] = found.gold_widths
+        self._test_widths[theirs] = found.test_widths
 
     @property
-    def has_same_words(self) -> bool:
-        """Whether the two differ at most in how they escape a word."""
-        return None not in self.twins and not self.inserted
-
-
-def _plain(word: str) -> str:
-    if word in _ESCAPES or "\\" in word:
-        for escape, character in _ESCAPES.items():
-            word = word.replace(escape, character)
-    return composed(word)
-
-
-def _stretches(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[int, int]]:
-    """Where each of their words starts and stops in our characters."""
-    our_text = "".join(ours)
-    their_text = "".join(theirs)
-    if our_text == their_text:
-        return _own_stretches(theirs)
-    if len(ours) == len(theirs):  # Some words are only respelled.
-        return _own_stretches(ours)
-    links = {j: i for i, j in common(our_text, their_text)}
-    stretches = []
-    reached = 0
-    for start, stop in _own_stretches(theirs):
-        linked = [links[j] for j in range(start, stop) if j in links]
-        stretches.append((linked[0], linked[-1] + 1) if linked else (reached, reached))
-        reached = stretches[-1][1]
-    return stretches
-
-
-def _own_stretches(words: Sequence[str]) -> list[tuple[int, int]]:
-    return list(pairwise([0, *accumulate(map(len, words))]))
+    def has_same_words(self) -> Mask:
+        """The trees in which the two differ at most in how they escape a word."""
+        strays = self.gold.count(self.twins == NO_TWIN) + self.test.count(self.is_inserted)
+        same: Mask = strays == 0
+        return same

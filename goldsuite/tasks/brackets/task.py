@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress
 from types import MappingProxyType
 
 from goldsuite.model.abilities import (
@@ -12,16 +12,17 @@ from goldsuite.model.abilities import (
     TaskOutputs,
     TaskWording,
 )
+from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.case_scores import CaseScore, Runs
 from goldsuite.model.cases import Case
-from goldsuite.model.divergences import NO_OUTPUT, OTHER, Comparison, Divergence, Kind
+from goldsuite.model.divergences import NO_OUTPUT, OTHER, Divergence, Kind
 from goldsuite.model.errors import counted
 from goldsuite.model.metrics import Metric
 from goldsuite.model.task import Task
 from goldsuite.model.views import Cell, DrawnPhrase, Figure, Note, Phrases, Table
 from goldsuite.tasks.brackets import compare, metrics, snapshot
 from goldsuite.tasks.brackets.slices import NONE, SLICING
-from goldsuite.tasks.brackets.spans import Overlay, counted_words, own_brackets
+from goldsuite.tasks.brackets.spans import PUNCTUATION, UNSCORED
 from goldsuite.tasks.brackets.tree import PhraseTree
 
 _GLOSSARY = {
@@ -70,17 +71,12 @@ class BracketsTask(Task):
             system='command = ["python", "parse.py"]  # reads a sentence a line, prints trees',
         )
 
-    def compare(
-        self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
-    ) -> list[Comparison]:
-        aligned = Overlay(PhraseTree.read(cases[0].golden), PhraseTree.read(output))
-        comparison = compare.compare(aligned)
+    def compare_batch(self, batch: Batch, ignore_features: frozenset[str]) -> Comparisons:
+        aligned = compare.OverlaidBatch(batch)
+        found = compare.compare(aligned)
         if self.snapshot:
-            snapshot.add_changes(comparison, aligned)
-        return [comparison]
-
-    def unanswered(self, case: Case) -> Comparison:
-        return compare.unanswered(PhraseTree.read(case.golden))
+            snapshot.add_changes(found, aligned, batch)
+        return found
 
     def metrics(self, counts: Mapping[str, float], /) -> dict[str, Metric]:
         return metrics.of(counts)
@@ -112,9 +108,13 @@ class BracketsTask(Task):
 
     def labels(self, case: Case) -> Iterator[tuple[str, str]]:
         tree = PhraseTree.read(case.golden)
-        for bracket in own_brackets(tree):
-            yield "phrase", tree.nodes[bracket.place].category
-        for tag in filter(None, compress(tree.tags, counted_words(tree))):
+        is_counted = [tag not in PUNCTUATION for tag in tree.tags]
+        before = [0, *accumulate(is_counted)]
+        for node in tree.nodes:
+            is_phrase = node.word is None and not node.is_wrapper and node.category != UNSCORED
+            if is_phrase and before[node.start] < before[node.stop]:
+                yield "phrase", node.category
+        for tag in filter(None, compress(tree.tags, is_counted)):
             yield "tag", tag
 
     def illustrated(self, case: Case) -> Iterator[str]:

@@ -15,8 +15,8 @@ from goldsuite.tasks.brackets import notation
 
 EMPTY = "-NONE-"
 """The tag of a trace, or of any other element that is not pronounced."""
-_WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
-_DEEPEST = 1000
+WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
+DEEPEST = 1000
 
 # Only ASCII white space divides: treebanks have words with a no-break space in them.
 ATOM = re.compile(r"[^()\s]+", re.ASCII)
@@ -28,19 +28,28 @@ _TOKEN = re.compile(
 _UNUSUAL_SPACE = re.compile(r"[^\S \t\n\r\f\v]")
 _ID = re.compile(r"\(ID\s+([^()\s]+)\s*\)(?=\s*\)\s*\Z)", re.ASCII)
 """CorpusSearch's, which is the last in the outer bracket."""
+_MARKUP = re.compile(r"\s*\((?:\s*\((?:CODE|ID) [^()]*\))+\s*\)\s*")
 _FEATURES = re.compile(r"(?<=.)##.*##\Z")
 """SPMRL's, after a label."""
 _ESCAPE = "Write a round bracket in the text as -LRB- or -RRB-."
 
 
 @lru_cache(maxsize=4096)
-def _featureless(label: str) -> str:
+def featureless(label: str) -> str:
     return _FEATURES.sub("", label)
 
 
 @lru_cache(maxsize=4096)
-def _category(label: str) -> str:
-    return _featureless(label).partition("-")[0].partition("=")[0]
+def category(label: str, is_tag: bool) -> str:
+    """The label without function tags and indices: `NP` for `NP-SBJ-1`. A tag keeps those."""
+    plain = featureless(label)
+    return plain if is_tag else plain.partition("-")[0].partition("=")[0]
+
+
+def functions(label: str, is_tag: bool) -> frozenset[str]:
+    """The function tags: `SBJ` for `NP-SBJ-1`."""
+    parts = re.split("[-=]", featureless(label).removeprefix(category(label, is_tag)))
+    return frozenset(part for part in parts if part and not part.isdigit())
 
 
 class Constituent(Struct, gc=False):
@@ -61,24 +70,13 @@ class Constituent(Struct, gc=False):
         return self.word is not None and self.start == self.stop
 
     @property
-    def featureless(self) -> str:
-        return _featureless(self.label)
-
-    @property
     def category(self) -> str:
-        """The label without function tags and indices: `NP` for `NP-SBJ-1`. A tag keeps those."""
-        return _category(self.label) if self.word is None else _featureless(self.label)
-
-    @property
-    def functions(self) -> frozenset[str]:
-        """The function tags: `SBJ` for `NP-SBJ-1`."""
-        parts = re.split("[-=]", self.featureless.removeprefix(self.category))
-        return frozenset(part for part in parts if part and not part.isdigit())
+        return category(self.label, self.word is not None)
 
     @property
     def is_wrapper(self) -> bool:
         """Whether it is the outer bracket that tools put around a sentence."""
-        return self.word is None and self.depth == 0 and self.label in _WRAPPERS
+        return self.word is None and self.depth == 0 and self.label in WRAPPERS
 
 
 class PhraseTree:
@@ -112,7 +110,7 @@ class PhraseTree:
     @cached_property
     def tags(self) -> list[str]:
         """One for each of `words`."""
-        return [_featureless(self.nodes[place].label) for place in self.leaves]
+        return [featureless(self.nodes[place].label) for place in self.leaves]
 
     def written(self, indented: bool = False) -> str:
         """Its brackets, with the `(ID ...)` that also tells how its empty elements are written."""
@@ -181,14 +179,12 @@ def words_in(text: str) -> list[str]:
     """The words of a tree that may be malformed, by which it can still find its case."""
     text, id = _bare_tree(text)
     leaves = ((token["tag"], token["word"]) for token in _TOKEN.finditer(text) if token["word"])
-    return [word for tag, word in leaves if not _is_empty(tag, word, id is not None)]
+    return [word for tag, word in leaves if not is_empty(tag, word, id is not None)]
 
 
 def is_only_markup(text: str) -> bool:
     """Whether it is CorpusSearch's note of a page or a heading, which holds no sentence."""
-    return (
-        bool(re.fullmatch(r"\s*\((?:\s*\((?:CODE|ID) [^()]*\))+\s*\)\s*", text)) and "(CODE" in text
-    )
+    return "(CODE" in text and bool(_MARKUP.fullmatch(text))
 
 
 def _bare_tree(text: str) -> tuple[str, str | None]:
@@ -200,7 +196,7 @@ def _bare_tree(text: str) -> tuple[str, str | None]:
     return tree, None
 
 
-def _is_empty(tag: str, word: str, in_corpus_search: bool) -> bool:
+def is_empty(tag: str, word: str, in_corpus_search: bool) -> bool:
     return tag.startswith(EMPTY) or notation.is_silent(tag, word, in_corpus_search)
 
 
@@ -222,13 +218,13 @@ def _nodes(text: str, in_corpus_search: bool) -> list[Constituent]:
         if has_unusual_space:
             label = _without_spaces(label, text, number)
         depth = len(unclosed)
-        if depth > _DEEPEST:
-            raise InputError(f"the tree is over {_DEEPEST:,} levels deep", "Check its brackets.")
+        if depth > DEEPEST:
+            raise InputError(f"the tree is over {DEEPEST:,} levels deep", "Check its brackets.")
         parent = unclosed[-1] if unclosed else -1
         node = Constituent(label, word or bare or None, depth, parent, words, words)
         if node.word is None:
             unclosed.append(len(nodes))
-        elif not (may_have_empty and _is_empty(label, node.word, in_corpus_search)):
+        elif not (may_have_empty and is_empty(label, node.word, in_corpus_search)):
             node.stop = words = words + 1
             if words > limits.SENTENCE_WORDS:
                 cause = f"the sentence is over the limit of {limits.SENTENCE_WORDS:,} words"

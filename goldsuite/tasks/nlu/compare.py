@@ -118,7 +118,9 @@ def compared(
 
     unanswered = np.flatnonzero(~answered)
     no_outputs = Divergences.of(unanswered, [Divergence(NO_OUTPUT, "")] * len(unanswered))
-    divergences = in_order([no_outputs, _wrong_intents(intents, wrong), slots.divergences])
+    divergences = Divergences.in_order(
+        [no_outputs, _wrong_intents(intents, wrong), slots.divergences]
+    )
     counts = {
         "gold_intents": scored,
         "test_intents": scored & answered,
@@ -146,12 +148,6 @@ def compared(
     for case in slots.gold.case[slots.has_withheld_value].tolist():
         found.notes[case] = (values.UNCHECKED,)
     return found
-
-
-def in_order(parts: Sequence[Divergences]) -> Divergences:
-    """All of them by case, and within a case as they come."""
-    joined = Divergences.joined(parts)
-    return joined[np.argsort(joined.case, kind="stable")]
 
 
 def _wrong_intents(intents: Coded, wrong: Mask) -> Divergences:

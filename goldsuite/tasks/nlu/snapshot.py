@@ -9,7 +9,7 @@ import numpy as np
 
 from goldsuite.model.batches import Comparisons, Divergences
 from goldsuite.model.divergences import OTHER, Divergence
-from goldsuite.tasks.nlu.compare import UNANSWERED, in_order
+from goldsuite.tasks.nlu.compare import UNANSWERED
 from goldsuite.tasks.nlu.formats import other_keys
 from goldsuite.tasks.nlu.formats.rasa_shared import is_loadable
 from goldsuite.tasks.nlu.slots import (
@@ -59,7 +59,7 @@ def add_changes(
             note = f"the answer's {key!r} is not checked, as the snapshot has no place for it,"
             found.notes[case] += (note,)
     others = Divergences.of(np.array(cases, np.int64), added)
-    found.divergences = in_order([found.divergences, others])
+    found.divergences = Divergences.in_order([found.divergences, others])
 
 
 def _changes(gold: Utterance, record: str, test: Utterance, held: Detail) -> list[SnapshotChange]:

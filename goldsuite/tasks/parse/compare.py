@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from goldsuite.model.batches import Batch, Comparisons
 from goldsuite.model.columns import Numbers, bounds_of, marked
+from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.parse.agreement import Agreement
 from goldsuite.tasks.parse.bodies import readings, wording
-from goldsuite.tasks.parse.counterparts import Stretches, aligned
+from goldsuite.tasks.parse.counterparts import ForestPair, Stretches, aligned
 from goldsuite.tasks.parse.counting import counted, wholly_right
 from goldsuite.tasks.parse.divergences import divergences, trait
 from goldsuite.tasks.parse.forest import Forest
@@ -24,10 +25,17 @@ FURTHER_READINGS = "the output has several readings, and only the first is score
 _TRIED_AT_ONCE = 2000
 
 
-def compare(
-    batch: Batch, ignored: frozenset[str], *, snapshot: bool, several_roots: bool = False
-) -> Comparisons:
-    """All divergences and counts of a batch. Raises `InputError` if a golden is malformed."""
+class PairedBatch(NamedTuple):
+    pair: ForestPair
+    """The goldens, and each output's first reading."""
+    errors: dict[int, InputError]
+    """Of the outputs that are malformed."""
+    readings: dict[int, list[str]]
+    """Of those that have several."""
+
+
+def paired(batch: Batch) -> PairedBatch:
+    """Raises `InputError` if a golden is malformed."""
     golds = forests.read_goldens(batch.goldens)
     for error in golds.errors.values():
         raise error
@@ -42,6 +50,14 @@ def compare(
     answered = ~marked(np.array([*unanswered, *tests.errors], np.int64), len(outputs))
     stretches = Stretches(np.array(batch.bounds), bounds_of(tests.sizes), answered)
     pair = aligned(golds.forest, tests.forest, stretches, batch.goldens, outputs)
+    return PairedBatch(pair, tests.errors, several)
+
+
+def compare(
+    batch: Batch, ignored: frozenset[str], *, snapshot: bool, several_roots: bool = False
+) -> Comparisons:
+    """All divergences and counts of a batch. Raises `InputError` if a golden is malformed."""
+    pair, errors, several = paired(batch)
     agreement = Agreement(pair, ignored)
 
     traits = partial(trait, pair)
@@ -49,7 +65,7 @@ def compare(
     counts = counted(agreement)
     _count_readings(counts, batch, several)
     found = Comparisons(len(batch.goldens), diverging, counts, traits)
-    for number, error in tests.errors.items():
+    for number, error in errors.items():
         found.failures |= dict.fromkeys(batch.rows(number), error)
     for case in np.flatnonzero(~pair.answered).tolist():
         found.stands_for[case] = {"missing-word": int(pair.gold.sizes[case])}
@@ -59,7 +75,7 @@ def compare(
 
         snapshots.add_changes(found, batch, ignored)
     else:
-        for number in firsts:
+        for number in several:
             found.notes[batch.bounds[number]] += (FURTHER_READINGS,)
     return found
 

@@ -1,13 +1,11 @@
 """The divergences of two aligned forests, a kind at a time, and what rules can ask about them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from goldsuite.model.batches import GOLD, Divergences
-from goldsuite.model.columns import Coded, Numbers
+from goldsuite.model.columns import Coded, Numbers, stacked
 from goldsuite.model.divergences import NO_OUTPUT, OTHER
 from goldsuite.tasks.parse.agreement import Agreement
 from goldsuite.tasks.parse.counterparts import NONE, ForestPair
@@ -24,7 +22,7 @@ def divergences(same: Agreement, *, several_roots: bool = False) -> Divergences:
     pair = same.pair
     kinds = [*_lexical(same), *_syntactic(same), _missing(same), _extra(pair)]
     kinds += _of_sentences(pair, several_roots)
-    found = Divergences.joined([kind for kind in kinds if len(kind)] or kinds)
+    found = stacked([kind for kind in kinds if len(kind)] or kinds)
     last = len(pair.counterparts)
     order = found.case * (last + 1) + np.where(found.place == NONE, last, found.place)
     return found[np.argsort(order, kind="stable")]
@@ -116,7 +114,9 @@ def _missing(same: Agreement) -> Divergences:
     words = np.flatnonzero(~same.found & same.pair.answered[gold.sentence_of])
     names = gold.names(words)
     stated = {"place": gold.places[words], "gold_label": gold.relations[words]}
-    return _plain("missing-word", gold.sentence_of[words], at=names, gold=names, **stated)
+    return Divergences.plain(
+        "missing-word", gold.sentence_of[words], at=names, gold=names, **stated
+    )
 
 
 def _extra(pair: ForestPair) -> Divergences:
@@ -126,22 +126,14 @@ def _extra(pair: ForestPair) -> Divergences:
         "test_place": words - pair.test_firsts[cases],
         "test_label": pair.test.relations[words],
     }
-    return _plain("extra-word", cases, at=names, test=names, **stated)
+    return Divergences.plain("extra-word", cases, at=names, test=names, **stated)
 
 
 def _of_sentences(pair: ForestPair, several_roots: bool) -> Iterator[Divergences]:
     gold, test = (side.is_sound(several_roots=several_roots) for side in (pair.gold, pair.test))
     broken = pair.count_hosted(pair.test.bounds[:-1][~test]) > 0
-    yield _plain("not-a-tree", np.flatnonzero(broken & gold))
-    yield _plain(NO_OUTPUT, np.flatnonzero(~pair.answered))
-
-
-def _plain(kind: str, cases: Numbers, **stated: Any) -> Divergences:
-    """A divergence in each of the cases, with the defaults of `Divergence` but for those stated."""
-    size = len(cases)
-    empty, none, nowhere = Coded.repeated("", size), Coded.repeated(None, size), np.full(size, NONE)
-    columns = empty, none, none, nowhere, nowhere, empty, empty, np.zeros(size, bool)
-    return replace(Divergences(cases, Coded.repeated(kind, size), *columns), **stated)
+    yield Divergences.plain("not-a-tree", np.flatnonzero(broken & gold))
+    yield Divergences.plain(NO_OUTPUT, np.flatnonzero(~pair.answered))
 
 
 def trait(pair: ForestPair, columns: Divergences, rows: Numbers, side: int, name: str) -> Coded:

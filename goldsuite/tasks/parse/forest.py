@@ -75,16 +75,6 @@ class Forest:
             in_multiword=in_multiword,
         )
 
-    @classmethod
-    def joined(cls, forests: Sequence["Forest"]) -> Self:
-        """The sentences of several forests, in order."""
-        columns: dict[str, Any] = {}
-        for field in fields(cls):
-            parts = [getattr(forest, field.name) for forest in forests]
-            join = np.concatenate if isinstance(parts[0], np.ndarray) else parts[0].joined
-            columns[field.name] = join(parts)
-        return cls(**columns)
-
     def only(self, sentences: Numbers) -> "Forest":
         """Some of the sentences, in the order given."""
         words = self.words_of(sentences)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import cast
 
 import numpy as np
 
+from goldsuite.model.batches import Batch
 from goldsuite.model.cases import Case
-from goldsuite.model.columns import Coded
+from goldsuite.model.columns import Coded, marked
 from goldsuite.model.metrics import F1, Metric
 from goldsuite.model.slices import (
     GRAMMAR_RULE,
@@ -22,16 +22,20 @@ from goldsuite.model.slices import (
     PartSlice,
     Recall,
     Slicing,
+    Tally,
     length_row,
 )
 from goldsuite.model.table import DivergenceTable
 from goldsuite.tasks.parse import arc_shapes, builders, tag_faults
-from goldsuite.tasks.parse.align import Characters, align
-from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
+from goldsuite.tasks.parse.agreement import Agreement
+from goldsuite.tasks.parse.bodies import is_xml, sentences
+from goldsuite.tasks.parse.compare import paired
+from goldsuite.tasks.parse.counterparts import NONE, ForestPair
+from goldsuite.tasks.parse.counts import base
 from goldsuite.tasks.parse.forest import Forest
 from goldsuite.tasks.parse.formats import etap
 from goldsuite.tasks.parse.formats.forests import golden_forest
-from goldsuite.tasks.parse.sentence import UNSET, Sentence, joined
+from goldsuite.tasks.parse.sentence import UNSET
 
 DISTANCES = ("root", "1", "2", "3-6", "7+")
 NO_LEMMA = "(none)"
@@ -74,11 +78,7 @@ def _lemmas(gold: Forest) -> Coded:
 
 
 def _relations(gold: Forest) -> Coded:
-    return gold.relations.map(_base)
-
-
-def _base(relation: str) -> str:
-    return relation.partition(":")[0]
+    return gold.relations.map(base)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -125,101 +125,61 @@ def _wrong_features(gold: str, test: str) -> tuple[str, ...]:
     return tuple(name for name in ours | theirs if ours.get(name) != theirs.get(name))
 
 
-@dataclass(frozen=True)
-class _Paired:
-    """A golden sentence, and the words of the output that are charged to it."""
-
-    gold: Sentence
-    test: Sentence
-    counterparts: Mapping[int, int]
-    """For each golden word that has one, its place in `test`."""
-    hosted: Sequence[int]
-    """The places in `test` of the words that are charged to the sentence."""
-
-    def has_right_head(self, word: int) -> bool:
-        if word not in self.counterparts:
-            return False
-        head = self.gold.heads[word]
-        given = self.test.heads[self.counterparts[word]]
-        return given - 1 == self.counterparts.get(head - 1) if head else given == 0
-
-    def has_right_arc(self, word: int) -> bool:
-        if not self.has_right_head(word):
-            return False
-        given = self.test.relations[self.counterparts[word]]
-        return _base(given) == _base(self.gold.relations[word])
+def _of_golden(pair: ForestPair, rows: Coded) -> Tally:
+    """From a row for each golden word."""
+    return Tally("gold", rows, pair.gold.sentence_of)
 
 
-def _paired(answered: Answered) -> _Paired:
-    return _pairs(tuple(case.golden for case in answered.cases), answered.output)[answered.index]
+def _of_output(pair: ForestPair, rows: Coded) -> Tally:
+    """From a row for each test word, of which those that stand in for no answer do not count."""
+    return Tally("system", rows, pair.hosts).where(pair.answered[pair.hosts], "system")
 
 
-@lru_cache(maxsize=1)  # Cases that the system merged come one after another.
-def _pairs(goldens: tuple[str, ...], output: str) -> list[_Paired]:
-    golds = [sentences(body)[0] for body in goldens]
-    if not output:
-        return [_Paired(gold, gold, {}, ()) for gold in golds]
-    tests = sentences(output)
-    if len(golds) == len(tests) == 1 and _same_tokens(golds[0], tests[0]):
-        words = range(len(golds[0].forms))
-        return [_Paired(golds[0], tests[0], {word: word for word in words}, words)]
-    layout = Characters(golds)
-    tests = sentences(readings(output, layout.characters)[0])
-    alignment = align(layout, Characters(tests))
-    counterparts: list[dict[int, int]] = [{} for _ in golds]
-    for word, place in alignment.words:
-        host = layout.sentence_of(word)
-        counterparts[host][word - layout.firsts[host]] = place
-    hosted: list[list[int]] = [[] for _ in golds]
-    for place, host in enumerate(alignment.hosts):
-        hosted[host].append(place)
-    test = joined(tests)
-    return [_Paired(gold, test, counterparts[i], hosted[i]) for i, gold in enumerate(golds)]
+def _flattened(tally: Tally) -> Tally:
+    """From one that has a tuple of rows for each word."""
+    rows, words = tally.rows.flattened()
+    return Tally(tally.name, rows, tally.cases[words])
 
 
-def _same_tokens(gold: Sentence, test: Sentence) -> bool:
-    return gold.forms == test.forms and gold.multiwords == test.multiwords
-
-
-def _word_counts(rows_of: RowsOfWords, answered: Answered) -> Iterator[tuple[str, str]]:
-    paired = _paired(answered)
-    rows = rows_of(Forest.of([paired.gold])).tolist()
-    for word, (pos, row) in enumerate(zip(paired.gold.pos, rows, strict=True)):
-        yield row, "gold"
-        if paired.has_right_arc(word):
-            yield row, "LAS"
-        if paired.has_right_head(word):
-            yield row, "UAS"
-        if word in paired.counterparts and paired.test.pos[paired.counterparts[word]] == pos:
-            yield row, "UPOS"
+def _word_tallies(rows_of: RowsOfWords, batch: Batch) -> list[Tally]:
+    pair = paired(batch).pair
+    same = Agreement(pair, frozenset())
+    words = _of_golden(pair, rows_of(pair.gold))
+    right = {"LAS": same.link, "UAS": same.head, "UPOS": same.pos}
+    return [words, *(words.where(mask, name) for name, mask in right.items())]
 
 
 def _word_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
     return {name: Recall.of(counts[name], counts["gold"]) for name in ("LAS", "UAS", "UPOS")}
 
 
-def _relation_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    paired = _paired(answered)
-    for word, relation in enumerate(paired.gold.relations):
-        yield _base(relation), "gold"
-        if paired.has_right_arc(word):
-            yield _base(relation), "correct"
-    for place in paired.hosted:
-        yield _base(paired.test.relations[place]), "system"
+def _relation_tallies(batch: Batch) -> list[Tally]:
+    pair = paired(batch).pair
+    words = _of_golden(pair, _relations(pair.gold))
+    right = words.where(Agreement(pair, frozenset()).link, "correct")
+    return [words, right, _of_output(pair, _relations(pair.test))]
 
 
-def _feature_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    paired = _paired(answered)
-    for word, features in enumerate(paired.gold.features):
-        place = paired.counterparts.get(word)
-        given = {} if place is None else _values(paired.test.features[place])
-        for name, value in _values(features).items():
-            yield name, "gold"
-            if given.get(name) == value:
-                yield name, "correct"
-    for place in paired.hosted:
-        for name in _values(paired.test.features[place]):
-            yield name, "system"
+def _feature_tallies(batch: Batch) -> Iterator[Tally]:
+    pair = paired(batch).pair
+    ours = pair.gold.features.coded()
+    theirs = pair.test.features.coded()
+    both = Coded.zipped([ours, theirs[pair.counterparts]])
+    shared = _of_golden(pair, both.map(lambda cells: _shared_features(*cells)))
+    yield _flattened(_of_golden(pair, ours.map(_feature_names)))
+    yield _flattened(_of_output(pair, theirs.map(_feature_names)))
+    yield _flattened(shared.where(pair.counterparts != NONE, "correct"))
+
+
+def _feature_names(features: str) -> tuple[str, ...]:
+    return tuple(_values(features))
+
+
+@lru_cache(maxsize=1 << 12)
+def _shared_features(gold: str, test: str) -> tuple[str, ...]:
+    """The names of those that have the same value in both."""
+    given = _values(test)
+    return tuple(name for name, value in _values(gold).items() if given.get(name) == value)
 
 
 def _rule_rows(answered: Answered) -> list[tuple[str, ...]]:
@@ -231,17 +191,21 @@ def _rule_rows(answered: Answered) -> list[tuple[str, ...]]:
     return [rules[d.test_place] if d.kind in tag_faults.OF_ARCS else () for d in divergences]
 
 
-def _rule_counts(answered: Answered) -> Iterator[tuple[str, str]]:
-    if not builders.may_name_rules(answered.output):
+def _rule_tallies(batch: Batch) -> Iterator[Tally]:
+    outputs = [(output or b"").decode() for output in batch.outputs]
+    naming = [number for number, output in enumerate(outputs) if builders.may_name_rules(output)]
+    if not naming:
         return
-    paired = _paired(answered)
-    rules = builders.rules_of_words(answered.output)
-    right = {place for word, place in paired.counterparts.items() if paired.has_right_arc(word)}
-    for place in paired.hosted:
-        for rule in rules[place]:
-            yield rule, "system"
-            if place in right:
-                yield rule, "correct"
+    pair, errors, readings = paired(batch)
+    rules: list[tuple[str, ...]] = [()] * len(pair.hosts)
+    for number in set(naming) - errors.keys():
+        own = builders.rules_of_words(readings.get(number, [outputs[number]])[0])
+        first = pair.test_firsts[batch.bounds[number]]
+        rules[first : first + len(own)] = own
+    words = Tally("system", Coded.of(rules), pair.hosts)
+    right = marked(pair.counterparts[Agreement(pair, frozenset()).link], len(rules))
+    yield _flattened(words)
+    yield _flattened(words.where(right, "correct"))
 
 
 def _rule_metrics(counts: Mapping[str, float]) -> dict[str, Metric]:
@@ -289,21 +253,26 @@ def _comments(golden: str) -> str:
 
 def _by_word(
     rows_of: RowsOfWords,
-    counts: Callable[[Answered], Iterable[tuple[str, str]]] | None = None,
+    tallies: Callable[[Batch], Iterable[Tally]] | None = None,
     metrics: Callable[[Mapping[str, float]], dict[str, Metric]] = _word_metrics,
     order: Sequence[str] = (),
 ) -> PartSlice:
-    counts = counts or partial(_word_counts, rows_of)
-    return PartSlice(partial(_word_rows, rows_of), counts, metrics, order, partial(_words, rows_of))
+    tallies = tallies or partial(_word_tallies, rows_of)
+    rows, parts = partial(_word_rows, rows_of), partial(_words, rows_of)
+    return PartSlice(rows, None, metrics, order, parts, tallies=tallies)
 
 
 SLICING = Slicing(
     {
-        "feature": PartSlice(_feature_rows, _feature_counts, partial(_label_metrics, "UFeats")),
-        "relation": _by_word(_relations, _relation_counts, partial(_label_metrics, "LAS")),
+        "feature": PartSlice(
+            _feature_rows, None, partial(_label_metrics, "UFeats"), tallies=_feature_tallies
+        ),
+        "relation": _by_word(_relations, _relation_tallies, partial(_label_metrics, "LAS")),
         "distance": _by_word(_distances, order=DISTANCES),
         "upos": _by_word(_upos),
-        GRAMMAR_RULE: PartSlice(None, _rule_counts, _rule_metrics, by_output=_rule_rows),
+        GRAMMAR_RULE: PartSlice(
+            None, None, _rule_metrics, by_output=_rule_rows, tallies=_rule_tallies
+        ),
         WORD: _by_word(_forms),
         LEMMA: _by_word(_lemmas),
         "projectivity": _by_word(arc_shapes.projectivities, order=arc_shapes.PROJECTIVITIES),

@@ -65,10 +65,8 @@ def add_changes(found: Comparisons, batch: Batch, ignored: frozenset[str]) -> No
                 changes = list(_changes(batch.case(row), text, known[row], ignored))
             added += (d for d in changes if ignored.isdisjoint(d.gold_label.split()))
             rows += [row] * (len(added) - len(rows))
-    joined = Divergences.joined(
-        [found.divergences, Divergences.of(np.array(rows, np.int64), added)]
-    )
-    found.divergences = joined[np.argsort(joined.case, kind="stable")]
+    others = Divergences.of(np.array(rows, np.int64), added)
+    found.divergences = Divergences.in_order([found.divergences, others])
 
 
 def _same_rows(golden: str, output: str) -> bool:

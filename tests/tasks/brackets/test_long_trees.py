@@ -6,7 +6,8 @@ import pytest
 
 from goldsuite.model import limits
 from goldsuite.model.errors import InputError
-from goldsuite.tasks.brackets.spans import crossing, own_brackets
+from goldsuite.tasks.brackets.formats import forests
+from goldsuite.tasks.brackets.spans import Overlay, crossing
 from goldsuite.tasks.brackets.tree import PhraseTree
 
 
@@ -15,6 +16,8 @@ def test_a_tree_may_have_as_many_words_as_any_sentence():
     assert len(PhraseTree.read(f"(S {words})").words) == limits.SENTENCE_WORDS
     with pytest.raises(InputError, match="over the limit of 200,000 words"):
         PhraseTree.read(f"(S {words} (N a))")
+    _, errors = forests.read([f"(S {words})".encode(), f"(S {words} (N a))".encode()])
+    assert list(errors) == [1]
 
 
 def random_tree(chance, words):
@@ -27,17 +30,14 @@ def random_tree(chance, words):
 
 def test_crossings_are_those_found_by_trying_every_pair():
     chance = random.Random(0)
-    found = 0
-    for _ in range(300):
-        words = chance.randint(2, 25)
-        gold, test = (own_brackets(PhraseTree.read(random_tree(chance, words))) for _ in range(2))
-        plainly = sum(
-            any(
-                g.start < t.start < g.stop < t.stop or t.start < g.start < t.stop < g.stop
-                for g in gold
-            )
-            for t in test
-        )
-        assert crossing(gold, test) == plainly
-        found += plainly
-    assert found > 300
+    sizes = [chance.randint(2, 25) for _ in range(300)]
+    sides = ([random_tree(chance, words).encode() for words in sizes] for _ in range(2))
+    aligned = Overlay(*(forests.read(bodies)[0] for bodies in sides))
+    gold, test = aligned.gold_brackets, aligned.test_brackets
+    plainly = [
+        any((gold.starts < start) & (start < gold.stops) & (gold.stops < stop))
+        or any((start < gold.starts) & (gold.starts < stop) & (stop < gold.stops))
+        for start, stop in zip(test.starts, test.stops, strict=True)
+    ]
+    assert crossing(gold, test).tolist() == plainly
+    assert 300 < sum(plainly) < len(plainly)

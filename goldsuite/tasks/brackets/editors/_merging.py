@@ -8,19 +8,22 @@ from msgspec.structs import replace
 from goldsuite.model.errors import some
 from goldsuite.tasks.brackets.spans import Overlay
 from goldsuite.tasks.brackets.tree import Constituent, PhraseTree
+from goldsuite.tasks.brackets.words import NO_TWIN
 
 
-def merged(aligned: Overlay) -> list[Constituent]:
-    """What is not scored stays with the phrases that both trees have, unless the output says it."""
-    gold = aligned.gold
-    test = aligned.test
+def merged(gold: PhraseTree, test: PhraseTree, aligned: Overlay) -> list[Constituent]:
+    """What is not scored stays with the phrases that both trees have, unless the output says it.
+
+    `aligned` is of these two trees alone.
+    """
     nodes = list(test.nodes)
-    twin_of = {ours.place: theirs.place for ours, theirs in aligned.matched.pairs}
+    matched = aligned.matched
+    twin_of = dict(zip(matched.gold.nodes.tolist(), matched.test.nodes.tolist(), strict=True))
     for place, twin in twin_of.items():
         if nodes[twin].label == nodes[twin].category:
             nodes[twin] = replace(nodes[twin], label=gold.nodes[place].label)
-    for word, twin_word in enumerate(aligned.twins):
-        if twin_word is None:
+    for word, twin_word in enumerate(aligned.twins.tolist()):
+        if twin_word == NO_TWIN:
             continue
         twin = test.leaves[twin_word]
         ours = gold.nodes[gold.leaves[word]]
@@ -29,7 +32,7 @@ def merged(aligned: Overlay) -> list[Constituent]:
         elif nodes[twin].label == nodes[twin].category:
             features = ours.label.removeprefix(ours.category)
             nodes[twin] = replace(nodes[twin], label=nodes[twin].label + features)
-    if aligned.has_same_words and not any(node.is_empty for node in nodes):
+    if aligned.has_same_words[0] and not any(node.is_empty for node in nodes):
         nodes = _with_empty_elements(nodes, gold, test, twin_of)
     return _wrapped_like(gold, nodes)
 

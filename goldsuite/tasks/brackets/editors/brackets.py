@@ -9,8 +9,9 @@ from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import squeezed
 from goldsuite.tasks.brackets import notation
-from goldsuite.tasks.brackets.compare import compare
+from goldsuite.tasks.brackets.compare import diverges
 from goldsuite.tasks.brackets.editors._merging import losses, merged
+from goldsuite.tasks.brackets.forest import PhraseForest
 from goldsuite.tasks.brackets.formats.brackets import TEXT, entry_of
 from goldsuite.tasks.brackets.spans import Overlay
 from goldsuite.tasks.brackets.tree import ATOM, Constituent, PhraseTree, with_id, written
@@ -24,15 +25,17 @@ class BracketsEditor(RecordEditor):
 
     def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         record = self.records[index]
-        aligned = Overlay(PhraseTree.read(record.body), PhraseTree.read(output))
+        gold, test = PhraseTree.read(record.body), PhraseTree.read(output)
         if edit_rules.snapshot:
-            return self._replaced(index, aligned.gold, self.written(record, output))
-        if not compare(aligned).divergences:
+            return self._replaced(index, gold, _in_place_of(record.body, test.nodes))
+        aligned = Overlay(PhraseForest.of([gold]), PhraseForest.of([test]))
+        if not diverges(aligned):
             return RevisedRecord([])
-        _check_same_words(aligned)
-        nodes = merged(aligned)
-        revision = self._replaced(index, aligned.gold, _in_place_of(record.body, nodes))
-        return RevisedRecord(revision.splices, losses(aligned.gold, nodes))
+        if not aligned.has_same_words[0]:
+            _check_same_characters(gold, test)
+        nodes = merged(gold, test, aligned)
+        revision = self._replaced(index, gold, _in_place_of(record.body, nodes))
+        return RevisedRecord(revision.splices, losses(gold, nodes))
 
     def _replaced(self, index: int, was: PhraseTree, body: str) -> RevisedRecord:
         """Where the words change, a comment keeps the text that the system is given."""
@@ -56,11 +59,9 @@ class BracketsEditor(RecordEditor):
         return self.at_end(entries if self.text.endswith("\n\n") else gap + entries)
 
 
-def _check_same_words(aligned: Overlay) -> None:
-    """They may be cut or escaped in another way."""
-    ours = squeezed("".join(aligned.gold.words))
-    theirs = squeezed("".join(aligned.test.words))
-    if ours != theirs and not aligned.has_same_words:
+def _check_same_characters(gold: PhraseTree, test: PhraseTree) -> None:
+    """The words may be cut in another way."""
+    if squeezed("".join(gold.words)) != squeezed("".join(test.words)):
         cure = "Give the parser the golden's own words, or change the golden by hand."
         raise InputError("the output has other words than the golden", cure)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 from pathlib import Path
+from typing import Self
 
 from goldsuite.files.source import Source
 from goldsuite.formats import alternatives
@@ -26,6 +27,7 @@ _OPENING = re.compile(
     r"\s*\((?:[^()\s]*\s*\(\s*[^()\s]*[\s(]|[^()\s]+ [^()\s]+\)$|.*\(.*\)\s*\))", re.M
 )
 _SAMPLE = 20
+_AT_ONCE = 500
 
 
 class BracketsFormat(Format):
@@ -69,20 +71,24 @@ class _Answers(BracketsFormat):
 
 
 def _records(source: Source, *, are_answers: bool) -> Iterator[Record]:
-    for entry in _entries(source):
-        if not is_only_markup("\n".join(entry.lines)):
-            yield entry.record(is_answer=are_answers)
+    from goldsuite.tasks.brackets.formats import forests  # It brings numpy.
+
+    entries = (entry for entry in _entries(source) if not is_only_markup(entry.body))
+    while some := list(islice(entries, _AT_ONCE)):
+        usual = forests.texts([entry.body for entry in some])
+        for number, entry in enumerate(some):
+            yield entry.record(usual.get(number), is_answer=are_answers)
 
 
 def _entries(source: Source) -> Iterator["_Entry"]:
     entry = _Entry()
     for number, line in _without_block_comments(source.lines()):
         if entry.lines and not entry.goes_on_with(line):
-            yield entry
+            yield entry.finished()
             entry = _Entry()
         entry.add(number, line)
     if entry.lines:
-        yield entry
+        yield entry.finished()
 
 
 def _without_block_comments(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -123,6 +129,7 @@ class _Entry:
     heading: RecordComments = field(default_factory=RecordComments)
     text: str = ""
     lines: list[str] = field(default_factory=list)
+    body: str = ""
     first: int = 0
     unclosed: int = 0
 
@@ -137,17 +144,27 @@ class _Entry:
             self.heading.read(line)
 
     def goes_on_with(self, line: str) -> bool:
-        is_deeper = _indent(line) > _indent(self.lines[0])
         if self.unclosed > 0:
-            return is_deeper or line.strip()[:1] in ("", ")")
-        return len(self.lines) > 1 and is_deeper and _is_data(line)
+            return self._is_deeper(line) or line.strip()[:1] in ("", ")")
+        return len(self.lines) > 1 and self._is_deeper(line) and _is_data(line)
 
-    def record(self, *, is_answer: bool) -> Record:
+    def _is_deeper(self, line: str) -> bool:
+        return _indent(line) > _indent(self.lines[0])
+
+    def finished(self) -> Self:
         while not self.lines[-1].strip():
             self.lines.pop()
-        body = "\n".join(self.lines) + "\n"
+        self.body = "\n".join(self.lines) + "\n"
+        return self
+
+    def record(self, spelled: str | None, *, is_answer: bool) -> Record:
+        """`spelled` has the words, where the tree is known to be a usual one."""
+        body = self.body
         record = Record(self.heading.id, "", body, self.first, self.heading.tags)
         record.metadata = self.heading.metadata
+        if spelled is not None:
+            record.text = self.text or spelled
+            return record
         try:
             tree = PhraseTree.read(body)
             words, record.id = tree.words, record.id or tree.id

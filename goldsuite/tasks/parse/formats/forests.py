@@ -7,7 +7,7 @@ from unicodedata import is_normalized
 
 import numpy as np
 
-from goldsuite.model.columns import Numbers, bounds_of, marked
+from goldsuite.model.columns import Numbers, bounds_of, marked, stacked
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.parse.bodies import sentences
 from goldsuite.tasks.parse.forest import Forest
@@ -82,7 +82,7 @@ def read(bodies: Sequence[bytes]) -> Read:
     kept = np.flatnonzero(np.append(done[body_of], np.ones(len(trees), bool)))
     body_of = np.append(body_of, owners)
     order = kept[np.argsort(body_of[kept], kind="stable")]
-    return Read(Forest.joined([forest, Forest.of(trees)]).only(order), body_of[order], errors)
+    return Read(stacked([forest, Forest.of(trees)]).only(order), body_of[order], errors)
 
 
 def _not_composed(bodies: Sequence[bytes], text: bytes, bounds: Numbers) -> list[int]:
