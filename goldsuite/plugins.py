@@ -41,10 +41,15 @@ def _setting_plugin(folder: Path) -> list[str]:
 
 
 @cache
-def _entry_points(group: str) -> Any:
+def _installed() -> Any:
     from importlib.metadata import entry_points
 
-    return entry_points(group=f"goldsuite.{group}")
+    return entry_points()
+
+
+@cache
+def _entry_points(group: str) -> Any:
+    return _installed().select(group=f"goldsuite.{group}")
 
 
 def every(

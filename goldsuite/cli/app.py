@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from goldsuite.cli import commands, misuse, terminal
 from goldsuite.cli.command import Command
@@ -18,6 +18,7 @@ from goldsuite.cli.exits import Exit, GateFailed
 from goldsuite.model.errors import ExpressionTimeout, InputError, NoVerdictError
 
 _KEPT_FREE = 30 << 20
+_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 
 class _Group(TyperGroup):
@@ -26,6 +27,20 @@ class _Group(TyperGroup):
             return super().invoke(ctx)
         except BrokenPipeError:  # Typer would exit 1, which is the gate's alone.
             raise NoVerdictError("a pipe was closed before the work was complete") from None
+
+
+class _Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        _load_numpy()
+        return super().invoke(ctx)
+
+
+def _load_numpy() -> None:
+    """Without its threads, which would each spin for a while. Systems keep their own."""
+    if _BLAS_THREADS not in os.environ:
+        os.environ[_BLAS_THREADS] = "1"
+        import_module("numpy")
+        del os.environ[_BLAS_THREADS]
 
 
 def _print_version(wanted: bool) -> None:
@@ -68,7 +83,7 @@ def build(wanted: str = "") -> typer.Typer:
     for name in sorted(found, key=lambda name: found[name].order):
         function, epilog = found[name].function, _examples(found[name].examples)
         summary = (function.__doc__ or "").partition("\n")[0]
-        app.command(name, epilog=epilog, short_help=summary)(function)
+        app.command(name, cls=_Command, epilog=epilog, short_help=summary)(function)
     return app
 
 
@@ -105,7 +120,7 @@ def main() -> None:
     # Being told to stop cleans up as Ctrl-C does: systems are ended and worktrees removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Scoring makes millions of objects and no cycles, so collecting often is pure cost.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     # glibc keeps freed memory up to the largest block that it has seen freed. Without this one,
     # the arrays of each batch would be given back to the kernel and faulted in again.
     bytes(_KEPT_FREE)

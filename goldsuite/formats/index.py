@@ -47,6 +47,20 @@ ORDER = (
     "nlu/jsonl",
     "text/text",
     "nlu/seq",
+    "parse/xml",
     OTHERS,
     "grammar/sentences",
 )
+
+FIRST = {
+    ".conllu": "parse/columns parse/conllu",
+    ".ptb": "brackets/brackets",
+    ".mrg": "brackets/brackets",
+    ".qrels": "search/qrels",
+    ".run": "search/trec",
+    ".trec": "search/trec",
+}
+"""Suffixes that only one sort of file has, and the formats that are then asked before all others.
+
+Asking a format means importing it, which takes longer than scoring a small file.
+"""

@@ -5,7 +5,7 @@ from functools import cache
 
 from goldsuite import plugins
 from goldsuite.formats.format import Format
-from goldsuite.formats.index import ORDER, OTHERS
+from goldsuite.formats.index import FIRST, ORDER, OTHERS
 
 _NAMED = frozenset(entry for line in ORDER for entry in line.split())
 
@@ -14,6 +14,7 @@ def in_order(task: str | None = None, suffix: str = "", name: str = "") -> Itera
     """The formats of one task or of all, as the index has them. `name` leaves out the others."""
     if suffix:
         yield from (format for format in _others(task, name) if suffix in format.suffixes)
+    yield from _named(FIRST.get(suffix, "").split(), task, name)
     for line in ORDER:
         found = _others(task, name) if line == OTHERS else _named(line.split(), task, name)
         yield from sorted(found, key=lambda format: suffix not in format.suffixes)
