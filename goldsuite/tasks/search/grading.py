@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from msgspec.structs import replace
+
 from goldsuite.files.source import Source
 from goldsuite.formats.editing.changes import FileChange, changed_meanwhile
 from goldsuite.formats.editing.splices import Splice
@@ -41,7 +43,7 @@ def graded(
     text = Text(path, part.source.encoding)
     if not (rows := list(format.rows(text.source))):
         raise changed_meanwhile(path)
-    new = _row_before(case, rows, ids)._replace(record=record, grade=str(grade))
+    new = replace(_row_before(case, rows, ids), record=record, grade=str(grade))
     if any((row.query, row.record) == (new.query, record) for row in rows):
         raise changed_meanwhile(path)
     place, added = format.insertion(text.source, text.plain, new)
@@ -65,7 +67,7 @@ def _row_before(
         query = case.id if goes_by_id else case.text
     own = [row for row in rows if row.query == query]
     text = query if last.query == last.text else case.text
-    return own[-1] if own else last._replace(query=query, text=text)
+    return own[-1] if own else replace(last, query=query, text=text)
 
 
 def _meaning(rows: Iterable[JudgementRow]) -> list[tuple[str, str, str]]:

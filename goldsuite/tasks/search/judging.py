@@ -6,10 +6,9 @@ from goldsuite.model.cases import Case
 from goldsuite.model.divergences import Comparison, Divergence
 from goldsuite.model.errors import InputError
 from goldsuite.model.task import Unrecorded
-from goldsuite.tasks.search.queries import Hit
+from goldsuite.tasks.search.queries import Hit, Reply
 from goldsuite.tasks.search.rates import QueryFacts
 from goldsuite.tasks.search.relevance import CUT, DEPTH, KIND, NDCG, Judged, judged_in, measures
-from goldsuite.tasks.search.transcript import Transcript
 
 
 def item_of(case: Case) -> Hit | None:
@@ -24,16 +23,17 @@ def item_of(case: Case) -> Hit | None:
     return msgspec.json.decode(line) if line else None
 
 
-def add(comparison: Comparison, facts: QueryFacts, recorded: Transcript, judged: Judged) -> None:
-    """Add to a comparison, and to its facts, what the judgements say of the ranking."""
-    ranking = recorded.ranking()
-    ids = ranking.ids
-    grades = judged.grades_for(ids)
-    is_cut_short = len(ranking.hits) == ranking.limit < DEPTH and not recorded.is_from_file
-    if is_cut_short and ranking.limit < CUT:
-        raise Unrecorded(f"recorded with only {ranking.limit} hits a query")
-    if is_cut_short:
+def check_depth(comparison: Comparison, ranking: Reply) -> None:
+    """Note where an engine was asked for fewer hits than the metrics see, or raise if too few."""
+    if len(ranking.hits) == ranking.limit < DEPTH:
+        if ranking.limit < CUT:
+            raise Unrecorded(f"recorded with only {ranking.limit} hits a query")
         comparison.notes += (f"MAP, MRR and Recall@100 see only the {ranking.limit} hits recorded",)
+
+
+def add(comparison: Comparison, facts: QueryFacts, ids: list[str], judged: Judged) -> None:
+    """Add to a comparison, and to its facts, what the judgements say of a ranking."""
+    grades = judged.grades_for(ids)
     if max(grades.values()) < 1:
         comparison.notes += ("no record is judged relevant, so every metric is 0,",)
     found = measures(ids, grades)

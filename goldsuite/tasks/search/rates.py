@@ -83,9 +83,12 @@ class QueryFacts(Struct, array_like=True):
         return {**states, "hits": len(self.hits), "order": order}
 
 
+_decode_facts = msgspec.msgpack.Decoder(QueryFacts).decode
+
+
 def facts_of(cases: Sequence[CaseScore]) -> list[QueryFacts]:
     """Those of the cases that ran."""
-    return [msgspec.convert(case.facts, QueryFacts) for case in cases if case.status.ran]
+    return [_decode_facts(case.packed_facts) for case in cases if case.status.ran]
 
 
 def _rocof(facts: Sequence[QueryFacts], relation: str, runs: int = 1) -> Rocof:

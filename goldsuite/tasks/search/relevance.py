@@ -1,7 +1,10 @@
 """How good a ranking is by a query's judgements, in trec_eval's conventions."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from math import log2
+from operator import truediv
 
 import msgspec
 
@@ -13,6 +16,7 @@ CUT = 10
 """The hits that nDCG and precision look at."""
 DEPTH = 100
 """The hits that recall looks at, and that an engine is asked for."""
+_DISCOUNTS = [log2(rank + 1) for rank in range(1, CUT + 1)]
 NDCG = "nDCG@10"
 GLOSSARY = {
     NDCG: "The grades of the first ten hits, each discounted by its rank, over the best possible.",
@@ -36,7 +40,7 @@ class Judged(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def grades_for(self, hits: Sequence[str]) -> dict[str, int]:
         """The grades, under the hits' ids where only one side has `7` saved as `7.0`."""
-        if "." not in "".join((*hits, *self.grades)):
+        if ".0" not in "".join(hits) + "".join(self.grades):
             return self.grades
         unjudged = {ids.whole(id): id for id in reversed(hits) if id not in self.grades}
         found = set(hits)
@@ -62,20 +66,21 @@ def measures(ranking: Sequence[str], grades: Mapping[str, int]) -> dict[str, flo
     ranks = [rank for rank, id in enumerate(ranking, 1) if id in gains]
     if not ranks:
         return {"judged": 1, **dict.fromkeys(GLOSSARY, 0.0)}
-    gained = _discounted(gains.get(id, 0) for id in ranking[:CUT])
-    ideal = _discounted(sorted(gains.values(), reverse=True)[:CUT])
+    gained = _discounted([gains.get(id, 0) for id in ranking[:CUT]])
+    ideal = _discounted(sorted(gains.values(), reverse=True))
     return {
         "judged": 1,
         NDCG: gained / ideal,
-        "MAP": sum(found / rank for found, rank in enumerate(ranks, 1)) / len(gains),
+        "MAP": sum(map(truediv, count(1), ranks)) / len(gains),
         "MRR": 1 / ranks[0],
-        "P@10": sum(rank <= CUT for rank in ranks) / CUT,
-        "Recall@100": sum(rank <= DEPTH for rank in ranks) / len(gains),
+        "P@10": bisect_right(ranks, CUT) / CUT,
+        "Recall@100": bisect_right(ranks, DEPTH) / len(gains),
     }
 
 
 def _discounted(gains: Iterable[int]) -> float:
-    return sum(gain / log2(rank + 1) for rank, gain in enumerate(gains, 1))
+    """Of the first ten."""
+    return sum(map(truediv, gains, _DISCOUNTS))
 
 
 def metrics(counts: Mapping[str, float]) -> dict[str, Metric]:

@@ -239,6 +239,9 @@ class SearchTask(Task):
     def compare(
         self, cases: Sequence[Case], output: str, ignore_features: frozenset[str]
     ) -> list[Comparison]:
+        judged = relevance.judged_in(cases[0].golden)
+        if (ids := transcript.ranking_in(output)) is not None:
+            return [self._of_run_file(ids, judged)]
         recorded, states, violations = self._replay(output)
         source = recorded.reply(recorded.source, self.options.window)
         hits = {hit["id"]: len(hit.keys() & self.keys) for hit in source.hits}
@@ -251,13 +254,25 @@ class SearchTask(Task):
         divergences = [self._divergence(name, found) for name, found in violations.items()]
         facts = QueryFacts(states, hits, missed)
         comparison = Comparison(divergences, facts.counts(), _sides, facts, empty=not hits)
-        if judged := relevance.judged_in(cases[0].golden):
-            judging.add(comparison, facts, recorded, judged)
+        if judged:
+            ranking = recorded.ranking()
+            judging.check_depth(comparison, ranking)
+            judging.add(comparison, facts, ranking.ids, judged)
         else:
             comparison.untested = all(state == "skipped" for state in states.values())
-        if recorded.is_from_file and self.relations:
-            comparison.notes += ("a run file has no follow-ups, so the relations are skipped",)
         return [comparison]
+
+    def _of_run_file(self, ids: list[str], judged: relevance.Judged | None) -> Comparison:
+        hits = dict.fromkeys(ids[: self.options.window], int("id" in self.keys))
+        facts = QueryFacts(dict.fromkeys(self.relations, "skipped"), hits)
+        comparison = Comparison(
+            [], facts.counts(), _sides, facts, empty=not ids, untested=not judged
+        )
+        if judged:
+            judging.add(comparison, facts, ids, judged)
+        if self.relations:
+            comparison.notes += ("a run file has no follow-ups, so the relations are skipped",)
+        return comparison
 
     def _divergence(self, name: str, found: Violation) -> Divergence:
         gold, test = (

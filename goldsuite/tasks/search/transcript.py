@@ -117,7 +117,17 @@ class _TranscriptLine(Struct, omit_defaults=True, kw_only=True):
     replies: Annotated[list[_Exchange], Meta(min_length=1)]
 
 
+class _RankedIds(Struct):
+    hits: list[str] = []
+
+
+class _RankingLine(Struct):
+    plan: RequestPlan
+    replies: tuple[_RankedIds]
+
+
 _decode = msgspec.json.Decoder(_TranscriptLine).decode
+_decode_ranking = msgspec.json.Decoder(_RankingLine).decode
 
 
 def opens(text: str) -> bool:
@@ -138,6 +148,15 @@ def of_ranking(query: str, ids: Sequence[str]) -> str:
     reply = _Exchange(text=query, limit=len(ids), hits=list(ids))
     line = _TranscriptLine(id=query, plan=_FROM_FILE, replies=[reply])
     return msgspec.json.encode(line).decode() + "\n"
+
+
+def ranking_in(output: str) -> list[str] | None:
+    """The ids in what `of_ranking` wrote, with no object for each hit. None for other outputs."""
+    try:
+        line = _decode_ranking(output)
+    except (ValueError, RecursionError):
+        return None
+    return list(dict.fromkeys(line.replies[0].hits)) if line.plan == _FROM_FILE else None
 
 
 def _exchanges(replies: Iterable[Reply], window: int) -> Iterator[_Exchange]:
@@ -171,18 +190,13 @@ def read(output: str) -> Transcript:
         seen[hit["id"]] = hit
         return hit
 
-    def wholes(hits: list[str | Hit]) -> list[Hit]:
-        if not seen and set(map(type, hits)) == {str}:  # As in a run file.
-            return [{"id": id} for id in hits]
-        return list(map(whole, hits))
-
     try:
         line = _decode(output)
         replies = [
             Reply(
                 Query(e.text, e.fields, e.filters),
                 e.limit,
-                wholes(e.hits),
+                list(map(whole, e.hits)),
                 e.error,
                 e.unsent,
                 e.request,

@@ -1,7 +1,7 @@
 """A token a line with its tag, as in CoNLL-2003, GermEval and xSID. It is written as xSID is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from goldsuite.files.source import Source
@@ -10,8 +10,10 @@ from goldsuite.formats.format import Format, Layout
 from goldsuite.formats.tags import joined_tags
 from goldsuite.model.errors import InputError
 from goldsuite.model.text import one_line
+from goldsuite.tasks.nlu.formats.tokens.blocks import TokenLines
 from goldsuite.tasks.nlu.formats.tokens.detection import ROLES, is_header
 from goldsuite.tasks.nlu.formats.tokens.reader import TokenColumns
+from goldsuite.tasks.nlu.formats.tokens.runs import EvenRun
 from goldsuite.tasks.nlu.formats.writing import Contents, NluFormat, one_file, tagged
 from goldsuite.tasks.nlu.utterance import Utterance
 
@@ -33,6 +35,9 @@ class Bio(TokenColumns, NluFormat[str]):
         if any("intent" in block.comments for block in blocks):
             return any(tagged)
         return sum(tagged) > 0.7 * len(tagged)
+
+    def runs(self, source: Source) -> Iterator[EvenRun | TokenLines]:
+        return self.layout(source).runs(source)
 
     def with_layout(self, layout: Layout) -> Format | None:
         if not layout.columns or layout.fields:

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from goldsuite.files.source import Source
 
 _SAMPLE = 50
-_LINE_END = "\0"
-"""No file that is read holds it."""
 
 
 def looks_like(source: Source, shape: re.Pattern[str]) -> bool:
@@ -27,16 +25,6 @@ def rows(source: Source, layout: str, or_more: bool = False) -> Iterator[tuple[i
                 cause = f"the line should have {wanted} columns, and has {len(columns)}"
                 raise source.error(cause, f"Write `{layout}`, with no space in an id.", number)
             yield number, columns
-
-
-def by_column(lines: str, width: int) -> list[list[str]] | None:
-    """The cells of some whole lines, at once. None unless all are data, and of that width."""
-    cells = lines.replace("\n", f" {_LINE_END} ").split()
-    *columns, ends = (cells[column :: width + 1] for column in range(width + 1))
-    count = lines.count("\n")
-    if len(cells) != count * (width + 1) or ends.count(_LINE_END) != count:
-        return None
-    return None if "#" in lines and any(cell[0] == "#" for cell in columns[0]) else columns
 
 
 def _is_data(line: str) -> bool:

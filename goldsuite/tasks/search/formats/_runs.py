@@ -1,9 +1,11 @@
 """What the formats of runs share: a row for each hit becomes one ranking a query."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import isnan
 from typing import NamedTuple
+
+from msgspec.json import decode, encode
 
 from goldsuite.files.source import Source
 from goldsuite.formats.format import Format
@@ -27,13 +29,20 @@ class HitRow(NamedTuple):
     """Its score or its rank."""
 
 
-class QueryHits(NamedTuple):
+class _QueryHits(NamedTuple):
     """All the hits of one query."""
 
     line: int
     """Its first."""
     numbers: dict[str, float]
     """Each record's score or rank."""
+
+
+class QueryRanking(NamedTuple):
+    line: int
+    """The query's first."""
+    records: bytes
+    """Their ids as a JSON array, the best first. As objects, they would take much memory."""
 
 
 class RunFormat(Format):
@@ -49,30 +58,38 @@ class RunFormat(Format):
         """Whether the hits' numbers are ranks, and not scores."""
         return False
 
-    def hits_by_query(self, source: Source) -> dict[str, QueryHits]:
+    def rankings(self, source: Source) -> Mapping[str, QueryRanking]:
         """Raises `InputError` at a hit that is listed again, or has no number."""
-        noun = "rank" if self.has_ranks(source) else "score"
-        found: dict[str, QueryHits] = {}
+        has_ranks = self.has_ranks(source)
+        noun = "rank" if has_ranks else "score"
+        found: dict[str, _QueryHits] = {}
         for line, query, record, number in self.hits(source):
             if query not in found:
-                found[query] = QueryHits(line, {})
+                found[query] = _QueryHits(line, {})
             numbers = found[query].numbers
             if record in numbers:
                 cause = f"{record!r} is listed again for the query {query!r}"
                 raise source.error(cause, "Keep one line for each query and record.", line)
             numbers[record] = _number(source, noun, number, line)
-        return found
-
-    def read(self, source: Source) -> Iterator[Record]:
-        has_ranks = self.has_ranks(source)
-        found = self.hits_by_query(source)
         if has_ranks:
             _check_ranks(source, found)
+        return {
+            query: QueryRanking(line, encode(in_order(own, own.values(), are_ranks=has_ranks)))
+            for query, (line, own) in found.items()
+        }
+
+    def read(self, source: Source) -> Iterator[Record]:
+        found = self.rankings(source)
         names = ids.restored(found)
-        for query, (line, numbers) in found.items():
-            order = sorted(zip(numbers.values(), numbers, strict=True), reverse=not has_ranks)
-            body = transcript.of_ranking(names[query], [id for _, id in order])
-            yield Record(names[query], query, body, line)
+        for query, (line, records) in found.items():
+            yield Record(
+                names[query], query, transcript.of_ranking(names[query], decode(records)), line
+            )
+
+
+def in_order(records: Iterable[str], numbers: Iterable[float], *, are_ranks: bool) -> list[str]:
+    order = sorted(zip(numbers, records, strict=True), reverse=not are_ranks)
+    return [id for _, id in order]
 
 
 def judgements_as_answers(source: Source, why: str = "") -> InputError:
@@ -90,7 +107,7 @@ def _number(source: Source, noun: str, written: str, line: int) -> float:
     raise source.error(cause, "Write a number such as 12 or 12.5, and no space in an id.", line)
 
 
-def _check_ranks(source: Source, found: Mapping[str, QueryHits]) -> None:
+def _check_ranks(source: Source, found: Mapping[str, _QueryHits]) -> None:
     """Grades or scores in their place would give a wrong order without a word."""
     first = 0 if any(0 in hits.numbers.values() for hits in found.values()) else 1
     for query, (line, own) in found.items():

@@ -2,7 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from goldsuite.files.source import Source
 from goldsuite.formats.editing.splices import line_starts
@@ -14,7 +15,7 @@ from goldsuite.tasks.search.formats._runs import judgements_as_answers
 from goldsuite.tasks.search.relevance import Judged
 
 
-class JudgementRow(NamedTuple):
+class JudgementRow(Struct, frozen=True, gc=False):
     """One judgement, as it is written."""
 
     line: int
@@ -45,10 +46,15 @@ class JudgementFormat(Format):
     def read(self, source: Source) -> Iterator[Record]:
         firsts: dict[str, JudgementRow] = {}
         grades: dict[str, dict[str, int]] = {}
+        numbers: dict[str, int] = {}
         for row in self.rows(source):
-            firsts.setdefault(row.query, row)
-            grade = _grade(source, row)
-            earlier = grades.setdefault(row.query, {}).setdefault(row.record, grade)
+            if row.query not in firsts:
+                firsts[row.query] = row
+                grades[row.query] = {}
+            if row.grade not in numbers:
+                numbers[row.grade] = _grade(source, row)
+            grade = numbers[row.grade]
+            earlier = grades[row.query].setdefault(row.record, grade)
             if earlier != grade:
                 cause = f"{row.record!r} has the grades {earlier} and {grade} for {row.query!r}"
                 raise source.error(cause, "Keep one line for each query and record.", row.line)

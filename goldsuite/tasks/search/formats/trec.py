@@ -1,19 +1,16 @@
 """TREC's run files: `query Q0 record rank score name`, a line for each hit."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from math import isnan
+from collections.abc import Iterator, Mapping, Sequence
 
 from goldsuite.files.source import Source
 from goldsuite.formats.format import Unwritable, Written
-from goldsuite.model import limits
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError
 from goldsuite.tasks.search import transcript
 from goldsuite.tasks.search.formats import _columns
 from goldsuite.tasks.search.formats._rows import NUMBER
-from goldsuite.tasks.search.formats._runs import HitRow, QueryHits, RunFormat
+from goldsuite.tasks.search.formats._runs import HitRow, QueryRanking, RunFormat
 
 _LAYOUT = "query Q0 record rank score name"
 _SHAPE = re.compile(r"\S+\s+(?:[Qq]0(?:\s+\S+){3,}|\d+\s+\S+\s+\d+\s+[\d.eE+-]+\s+\S+)")
@@ -40,8 +37,10 @@ class TrecRun(RunFormat):
                 raise source.error(cause, f"Write `{_LAYOUT}`, with no space in an id.", line)
             yield HitRow(line, query, record, score)
 
-    def hits_by_query(self, source: Source) -> dict[str, QueryHits]:
-        return _regular_hits(source) or super().hits_by_query(source)
+    def rankings(self, source: Source) -> Mapping[str, QueryRanking]:
+        from goldsuite.tasks.search.formats import _trec_bulk  # It brings numpy.
+
+        return _trec_bulk.rankings(source) or super().rankings(source)
 
     def write(self, records: Sequence[Record]) -> Written:
         lines: list[str] = []
@@ -54,34 +53,6 @@ class TrecRun(RunFormat):
             lines += own
             empty += not own
         return Written({"": "".join(lines).encode()}, {"an empty answer": empty} if empty else {})
-
-
-def _regular_hits(source: Source) -> dict[str, QueryHits] | None:
-    """The same hits, read by the column. None if some line needs a closer look."""
-    found: dict[str, QueryHits] = {}
-    line = 1
-    for chunk in source.chunks():
-        columns = _columns.by_column(chunk, len(_LAYOUT.split()))
-        if not columns or len(chunk) > limits.LINE_CHARACTERS:
-            return None
-        queries, _, records, _, written, _ = columns
-        try:
-            scores = list(map(float, written))
-        except ValueError:
-            return None
-        if isnan(sum(scores)):
-            return None
-        start = 0
-        for query, rows in groupby(queries):
-            stop = start + len(list(rows))
-            numbers = found.setdefault(query, QueryHits(line + start, {})).numbers
-            before = len(numbers)
-            numbers.update(zip(records[start:stop], scores[start:stop], strict=True))
-            if len(numbers) - before < stop - start:  # A record is listed again.
-                return None
-            start = stop
-        line += len(queries)
-    return found
 
 
 def _lines(record: Record) -> list[str]:

@@ -25,9 +25,10 @@ _PLAIN_COMMENT = re.compile(
     ) [^\t]* \S \s*""",
     re.VERBOSE,
 )
-_COUNTING = tuple(map(str, range(1, 200)))
+_COUNTING = list(map(str, range(1, 200)))
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"(\d{1,9})(?:[.-]\d+)?")
-_DOCUMENT_START = "-DOCSTART-"
+DOCUMENT_START = "-DOCSTART-"
 
 
 class TokenRow(Struct, frozen=True, gc=False):
@@ -60,25 +61,12 @@ class TokenLines:
     def rows(self) -> list[TokenRow]:
         return list(starmap(row_of, self.lines.items()))
 
-    @cached_property
-    def even_columns(self) -> Columns:
-        """Its cells by column, or none if some row needs a closer look. It is the quick way."""
-        lines = self.lines.values()
-        try:
-            found = list(zip(*map(str.split, lines), strict=True))
-        except ValueError:
-            return ()
-        text = "".join(lines)
-        tabs = text.count("\t")
-        is_even = not tabs or (tabs == len(lines) * (len(found) - 1) and " " not in text)
-        return found if is_even else ()
-
 
 def first_number(cells: Sequence[str]) -> int | None:
     """Where a column begins to count. None unless nearly all are numbers, which never fall."""
     if cells == _COUNTING[: len(cells)]:
         return 1
-    if len(cells) > 3 and not any(cell[:1].isdecimal() for cell in cells[:4]):
+    if not _DIGIT.search("".join(cells[:4])):
         return None
     numbers = [int(found[1]) for found in map(_NUMBER.fullmatch, cells) if found]
     return numbers[0] if len(numbers) > 0.7 * len(cells) and numbers == sorted(numbers) else None
@@ -132,7 +120,7 @@ def blocks(
         if begins and block.lines:
             yield block
             block = TokenLines()
-        if text and _DOCUMENT_START not in line and len(block.lines) <= limits.SENTENCE_WORDS:
+        if text and DOCUMENT_START not in line and len(block.lines) <= limits.SENTENCE_WORDS:
             block.lines[number] = line
             block.line = block.line or number
     if block.lines or not block.comments.keys().isdisjoint(KEYS):

@@ -9,8 +9,9 @@ from itertools import pairwise
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
 from goldsuite.formats.columns import UNREAD, Naming
-from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, blocks, row_of
+from goldsuite.tasks.nlu.formats.tokens.blocks import KEYS, row_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout, below_header
+from goldsuite.tasks.nlu.formats.tokens.runs import runs
 from goldsuite.tasks.nlu.formats.tokens.survey import Rows, TokenSurvey
 from goldsuite.tasks.nlu.schemes import (
     PLAIN,
@@ -60,10 +61,10 @@ def layout_of(source: Source, stated: Naming | None, *, answers: bool) -> TokenL
         naming = replace(stated, header=naming.header if naming else 0)
     elif naming and "token" not in map(ROLES.get, naming.keys):
         naming = None
-    survey = TokenSurvey(blocks(below_header(source, naming)), naming)
+    survey = TokenSurvey(runs(below_header(source, naming)), naming)
     if naming and stated and (spare := survey.width() - len(naming.names)) > 0:
         naming = replace(naming, names=(*naming.names, *[""] * spare))
-        survey = TokenSurvey(blocks(below_header(source, naming)), naming)
+        survey = TokenSurvey(runs(below_header(source, naming)), naming)
     if naming and not stated and len(naming.names) not in survey.by_width:
         naming = None  # A tool that writes other columns may still copy the comments.
     if naming:

@@ -13,6 +13,7 @@ from goldsuite.tasks.nlu.formats.tokens.blocks import (
     blocks,
     first_number,
 )
+from goldsuite.tasks.nlu.formats.tokens.runs import EvenRun, runs
 from goldsuite.tasks.nlu.schemes import PREFIXED, Scheme
 
 
@@ -56,6 +57,12 @@ class TokenLayout:
         sentence = self._sentence if self.sentence else None
         return blocks(below_header(source, self.naming), self.fits, sentence)
 
+    def runs(self, source: Source) -> Iterator[EvenRun | TokenLines]:
+        """The same, with the even ones in runs."""
+        if self.sentence:
+            return self.blocks(source)
+        return runs(below_header(source, self.naming), self.fits)
+
     def _sentence(self, row: TokenRow) -> list[str]:
         cells = self.cells(row)
         return [cells[column] for column in self.sentence if column < len(cells)]
@@ -97,8 +104,6 @@ class TokenLayout:
 
     def by_column(self, block: TokenLines) -> Columns:
         """An utterance's cells by column. The last columns are lacking if some row is short."""
-        if len(block.even_columns) == self.width:
-            return block.even_columns
         return list(zip(*map(self.cells, block.rows), strict=False))
 
     def _lacks_token(self, cells: list[str]) -> bool:
@@ -108,7 +113,7 @@ class TokenLayout:
         """Files that were joined may differ in their columns, as long as the tag is last."""
         if self.naming or not self.tag_is_last:
             return self
-        if not block.lines or len(block.even_columns) == self.width:
+        if not block.lines:
             return self
         first = block.rows[0]
         width = len(first.cells)

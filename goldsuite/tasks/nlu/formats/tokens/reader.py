@@ -1,7 +1,8 @@
 """The general reader of utterances with a token a line, whatever their columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from goldsuite.files.source import Source
 from goldsuite.formats import columns
@@ -15,6 +16,7 @@ from goldsuite.tasks.nlu.formats.records import broken, check_tags, record
 from goldsuite.tasks.nlu.formats.tokens.blocks import Columns, TokenLines, TokenRow, row_of
 from goldsuite.tasks.nlu.formats.tokens.detection import layout_of
 from goldsuite.tasks.nlu.formats.tokens.layouts import TokenLayout
+from goldsuite.tasks.nlu.formats.tokens.runs import EvenRun
 from goldsuite.tasks.nlu.utterance import Utterance, locate
 
 # xSID has these: a translation, and what the tags say again.
@@ -51,17 +53,27 @@ class TokenColumns(Format):
         layout = self.layout(source)
         if layout.rivals:
             raise _two_readings(source, layout, answers=self._study.answers)
-        for block in self.blocks(source):
-            own = layout.of_block(block)
-            try:
-                yield record(self.utterance(block, own), block.line)
-            except InputError as error:
-                text = block.comments.get("text") or " ".join(_tokens(block, own))
-                yield broken(error, block.line, text, block.comments.get("id"))
+        for run in self.runs(source):
+            if isinstance(run, TokenLines):
+                yield self._record(run, layout)
+            else:
+                yield from _at_once(run, layout) or (self._record(b, layout) for b in run.blocks())
+
+    def _record(self, block: TokenLines, layout: TokenLayout) -> Record:
+        own = layout.of_block(block)
+        try:
+            return record(self.utterance(block, own), block.line)
+        except InputError as error:
+            text = block.comments.get("text") or " ".join(_tokens(block, own))
+            return broken(error, block.line, text, block.comments.get("id"))
 
     def blocks(self, source: Source) -> Iterator[TokenLines]:
         """The file's utterances, as they stand in it."""
         return self.layout(source).blocks(source)
+
+    def runs(self, source: Source) -> Iterator[EvenRun | TokenLines]:
+        """The same. A format that has no `utterance` of its own may give the even ones in runs."""
+        return self.blocks(source)
 
     def utterance(self, block: TokenLines, layout: TokenLayout) -> Utterance:
         """Raises `InputError`, with a line that counts from the block's first."""
@@ -128,6 +140,46 @@ def _tokens(block: TokenLines, layout: TokenLayout) -> list[str]:
     return list(filter(None, tokens))
 
 
+def _at_once(run: EvenRun, layout: TokenLayout) -> list[Record] | None:
+    """None unless each row has just one tag, and nothing is wrong."""
+    column, *nested = layout.tags
+    if nested or len(run.columns) != layout.width or layout.scheme == schemes.PLAIN:
+        return None
+    read = {cell: layout.scheme.read(cell) for cell in set(run.columns[column])}
+    if any(len(own) != 1 for own in read.values()):
+        return None
+    tokens = run.columns[layout.token]
+    tags = [read[cell][0] for cell in run.columns[column]]
+    intents = [] if layout.intent is None else run.columns[layout.intent]
+    found = []
+    try:
+        check_tags(tokens, tags)
+        for paragraph, (start, stop) in zip(run.paragraphs, pairwise(run.bounds), strict=True):
+            own = _tagged(
+                tokens[start:stop], tags[start:stop], intents[start:stop], paragraph.comments
+            )
+            found.append(record(own, paragraph.line))
+    except InputError:
+        return None
+    return found
+
+
+def _tagged(
+    tokens: list[str], tags: list[str], intents: Sequence[str], comments: Mapping[str, str]
+) -> Utterance:
+    """`intents` are the cells of the column that has them, if any does."""
+    found = Utterance(text=" ".join(tokens), tokens=tokens, tags=tags)
+    if comments:
+        found.id = comments.get("id") or None
+        found.intent = comments.get("intent")
+        found.case_tags = list(split_tags(comments.get("tags", ""))) or None
+        if _spells(tokens, comments.get("text", "")):
+            found.text = comments["text"]
+    if intents:
+        found.intent = _intent(intents, found.intent)
+    return found
+
+
 def _utterance(block: TokenLines, layout: TokenLayout) -> Utterance:
     cells = layout.by_column(block)
     if not _are_sound(cells, layout):
@@ -146,15 +198,8 @@ def _utterance(block: TokenLines, layout: TokenLayout) -> Utterance:
     if len(tokens) < len(given):
         layers = [schemes.without_blanks(given, layer) for layer in layers]
     filled = [layer for layer in layers if set(layer) != {"O"}] or layers[:1]
-    text = block.comments.get("text", "")
-    found = Utterance(
-        id=block.comments.get("id") or None,
-        text=text if _spells(tokens, text) else " ".join(tokens),
-        intent=_intent(block, cells, layout),
-        tokens=tokens,
-        tags=filled[0],
-        case_tags=list(split_tags(block.comments.get("tags", ""))) or None,
-    )
+    intents = () if layout.intent is None else cells[layout.intent]
+    found = _tagged(tokens, filled[0], intents, block.comments)
     if len(filled) > 1:
         nested = (Utterance(text=found.text, tokens=tokens, tags=layer) for layer in filled)
         found.slots = list(dict.fromkeys(slot for one in nested for slot in one.spans()))
@@ -192,11 +237,8 @@ def _check(row: TokenRow, layout: TokenLayout, block: TokenLines) -> None:
     raise InputError(cause, cure, line=row.line - block.line + 1)
 
 
-def _intent(block: TokenLines, cells: Columns, layout: TokenLayout) -> str | None:
-    commented = block.comments.get("intent")
-    if layout.intent is None:
-        return commented
-    values = sorted(set(cells[layout.intent]) - {"", UNREAD})
+def _intent(cells: Sequence[str], commented: str | None) -> str | None:
+    values = sorted(set(cells) - {"", UNREAD})
     if len(values) > 1 and commented is None:
         cause = f"the rows have several intents: {some(map(repr, values))}"
         raise InputError(cause, "Give them one, or part the utterances with a blank line.")
@@ -211,6 +253,6 @@ def _intent(block: TokenLines, cells: Columns, layout: TokenLayout) -> str | Non
 
 def _spells(tokens: Sequence[str], text: str) -> bool:
     try:
-        return bool(text and locate(tokens, text))
+        return bool(text and (text == " ".join(tokens) or locate(tokens, text)))
     except InputError:
         return False
