@@ -162,7 +162,7 @@ class Attribution:
         if start == len(self._cases) or len(waiting) > _WINDOW:
             return None
         stop = start + 1
-        if self._task.outputs.resegments:
+        if self._task.outputs.resegments and waiting[0].characters != self._texts[start]:
             end = closing(self._texts, [piece.characters for piece in waiting], start, 0)
             stop = end[0] if end else stop
         if not self._sure(range(start, stop), waiting):

@@ -23,15 +23,18 @@ class Printed:
 
     def feed(self, data: bytes) -> list[Record]:
         text = self._recent + self._decoder.decode(data)
-        ends = [found.end() for found in self._end.finditer(text)] if self._end else []
         whole = ""
-        if ends:
-            whole = "".join([*self._held, text[: ends[-1]]])
-            text = text[ends[-1] :]
+        if end := self._last_end(text, len(text) - _LOOK_BACK) or self._last_end(text, 0):
+            whole = "".join([*self._held, text[:end]])
+            text = text[end:]
             self._held.clear()
         self._held.append(text[:-_LOOK_BACK])
         self._recent = text[-_LOOK_BACK:]
         return list(self._format.read_printed(whole)) if whole else []
+
+    def _last_end(self, text: str, start: int) -> int:
+        ends = self._end.finditer(text, start) if self._end else ()
+        return max((found.end() for found in ends), default=0)
 
     def rest(self) -> list[Record]:
         """What follows the last end of a record, for a command that has exited cleanly."""

@@ -42,7 +42,7 @@ RELATION = "relation"
 """The one sort of label that a tree has."""
 
 # A parser's numbering and banners would differ with the way that cases are batched.
-_COMMENT = re.compile(r"^#(?![ \t]*text[ \t]*=).*\n", re.MULTILINE)
+_COMMENT = re.compile(r"\n#(?![ \t]*text[ \t]*=).*(?=\n)")
 _SYSTEM = """\
 command = ["python", "parse.py"]  # reads a sentence a line, prints trees
 output = "FORMAT"
@@ -233,7 +233,7 @@ def _keep(case: Case, output: str) -> str:
             etree.tostring(element, encoding="unicode", with_tail=False) + "\n"
             for element in elements
         )
-    blocks = filter(None, _COMMENT.sub("", output).split("\n\n"))
+    blocks = filter(None, _COMMENT.sub("", "\n" + output)[1:].split("\n\n"))
     return "".join(
         f"# sent_id = {name if number == 1 else f'{name}/{number}'}\n{block}\n\n"
         for number, block in enumerate(blocks, 1)
@@ -245,7 +245,7 @@ def _container(output: str) -> Container:
 
 
 def _characters(text: str, body: str) -> str:
-    return squeezed(text if is_xml(body) else conllu.surface(body) or text)
+    return squeezed(text if is_xml(body) else conllu.letters(body) or text)
 
 
 def _stand_in(text: str) -> Case:

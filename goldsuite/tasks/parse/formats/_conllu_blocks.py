@@ -18,6 +18,8 @@ _NO_SPACE = "SpaceAfter=No"
 _WORD_NUMBERS = {str(number): number for number in range(1, 1000)}
 _FIELD = re.compile(r"^#[ \t]*(sent_id|text|tags)[ \t]*=(.*)", re.MULTILINE)
 _BLANK_LINE = re.compile(r"^[ \t\xa0]*\n", re.MULTILINE)
+_NO_WORD = re.compile(r"\n(?![1-9][0-9]{0,8}\t|[#\n]|\Z)")
+_FORM = re.compile(r"\n[0-9]+\t([^\t\n]*)")
 # A sentence with nothing unusual about it, and its id and text, in one pass.
 _PLAIN = re.compile(
     r"(?:# sent_id = (.*+)\n|# text = (.*+)\n|#(?![ \t]*(?:sent_id|text|tags)\b).*+\n)*"
@@ -149,6 +151,12 @@ def surface(block: str) -> str:
         if is_token:
             pieces += cells[1], " " if has_space_after(cells[-1]) else ""
     return "".join(pieces).strip()
+
+
+def letters(block: str) -> str:
+    """`surface`, with no heed of its spaces. Where all rows are words, that is quick."""
+    lines = "\n" + block
+    return surface(block) if _NO_WORD.search(lines) else "".join(_FORM.findall(lines)).strip()
 
 
 def has_space_after(misc: str) -> bool:

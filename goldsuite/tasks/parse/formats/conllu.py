@@ -13,20 +13,22 @@ from goldsuite.model.text import composed
 from goldsuite.tasks.parse.formats._conllu_blocks import (
     COMMENTS,
     ID,
+    letters,
     records,
     surface,
     whole_records,
 )
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Multiword, Sentence
 
-__all__ = ["COMMENTS", "bare", "numbered_rows", "sentences", "surface"]
+__all__ = ["COMMENTS", "bare", "letters", "numbered_rows", "sentences", "surface"]
 
 COLUMNS = 10
 TAG_COLUMNS = ("LEMMA", "UPOS", "XPOS", "FEATS")
 
 _ROW = re.compile(r"^\d+(?:(?:\t[^\t\n]*){7}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3} *$)", re.MULTILINE)
 _LONG_TEXT = re.compile(r"^# text = .{10000}", re.MULTILINE)
-_NOISE = re.compile(r"^(?!#|\d+(?:[-.]\d+)?\t|[ \t]*$).*\n?", re.MULTILINE)
+_NOISE = re.compile(r"\n(?!\d+(?:[-.]\d+)?\t|#|[ \t]*$).*", re.MULTILINE)
+"""A line after its line feed, which is searched for far quicker than the start of a line."""
 _USUAL_CELLS = 300 * COLUMNS
 
 
@@ -57,8 +59,8 @@ class Conllu(Format):
             raise (error if error.path else error.at(source.name)) from None
 
     def read_printed(self, text: str) -> Iterator[Record]:
-        lines = text.lstrip("\ufeff").replace("\r\n", "\n") + "\n"
-        return records([_NOISE.sub("", lines)])
+        lines = text.lstrip("\ufeff").replace("\r\n", "\n")
+        return records([_NOISE.sub("", f"\n{lines}\n")[1:]])
 
     def write(self, records: Sequence[Record]) -> Written:
         from goldsuite.tasks.parse.formats import conversion  # It brings lxml.
