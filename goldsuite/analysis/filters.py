@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+
+import numpy as np
 
 from goldsuite.analysis.breakdown import Breakdown, Member
 from goldsuite.analysis.dimensions import (
@@ -17,6 +20,7 @@ from goldsuite.analysis.dimensions import (
 from goldsuite.analysis.findings.findings import Finding
 from goldsuite.analysis.states import WRONG
 from goldsuite.model.case_scores import CaseScore
+from goldsuite.model.columns import Coded
 from goldsuite.scoring import runs
 
 Facet = tuple[str, ...]
@@ -83,7 +87,7 @@ def of_divergences(
     cases: Iterable[CaseScore],
     slices: Mapping[str, str],
     findings: Sequence[Finding],
-) -> Iterator[list[set[Facet]]]:
+) -> Iterator[list[Sequence[Facet]]]:
     """For each case, the rows of each divergence that it shows.
 
     `slices` has the dimension of each slice by its name.
@@ -91,15 +95,26 @@ def of_divergences(
     sorts = {KIND: KIND, LABEL: LABEL, RULE: RULE}
     sorts |= {of_slice(name): dimension for name, dimension in slices.items()}
     for table in dimensions.tables(([runs.shown_run(case)] for case in cases), [1]):
-        facets: list[set[Facet]] = [set() for _ in range(len(table))]
+        facets = Coded.repeated((), len(table))
         for sort, name in sorts.items():
-            rows = dimensions.rows(table, name).tolist()
-            for place in dimensions[name].counted(table).nonzero()[0].tolist():
-                facets[place].update((sort, row) for row in rows[place])
+            passed_over = ~dimensions[name].counted(table)
+            no_rows = Coded.repeated((), int(passed_over.sum()))
+            facets = _with(
+                facets, sort, dimensions.rows(table, name).replaced(passed_over, no_rows)
+            )
         for finding in findings:
-            for place in dimensions.held(table, finding.rows).nonzero()[0].tolist():
-                facets[place].add((FINDING, finding.name))
-        by_case: list[list[set[Facet]]] = [[] for _ in table.versions]
-        for place, own in zip(table.case_of.tolist(), facets, strict=True):
+            is_held = dimensions.held(table, finding.rows).astype(np.int64)
+            facets = _with(facets, FINDING, Coded([(), (finding.name,)], is_held))
+        by_case: list[list[Sequence[Facet]]] = [[] for _ in table.versions]
+        for place, own in zip(table.case_of.tolist(), facets.map(_in_order).tolist(), strict=True):
             by_case[place].append(own)
         yield from by_case
+
+
+def _with(facets: Coded, sort: str, rows: Coded) -> Coded:
+    """Each divergence's facets, and those of its rows of one more sort."""
+    return Coded.zipped([facets, rows]).map(lambda both: (*both[0], *product([sort], both[1])))
+
+
+def _in_order(facets: Sequence[Facet]) -> tuple[Facet, ...]:
+    return tuple(sorted(set(facets)))

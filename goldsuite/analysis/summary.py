@@ -152,7 +152,7 @@ class Summary:
         """The last version's cases that are wrong, the costliest first."""
         cases = self.score.cases
         if with_ignored:
-            wrong = [case for case in cases if case.divergences]
+            wrong = [case for case in cases if case.has_divergences]
         else:
             wrong = [case for case in cases if case.penalty or case.status is Status.FAILED]
         return sorted(wrong, key=lambda case: case.penalty, reverse=True)
@@ -186,7 +186,7 @@ class Summary:
 
     def faults(
         self, cases: Iterable[CaseScore], names: Sequence[str]
-    ) -> Iterator[list[set[Facet]]]:
+    ) -> Iterator[list[Sequence[Facet]]]:
         """For each of some cases, the same rows for each divergence that it shows."""
         sliced = self._sliced(names).items()
         parts = {name: dimension for name, (dimension, own) in sliced if isinstance(own, PartSlice)}

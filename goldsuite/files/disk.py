@@ -17,8 +17,8 @@ _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 def shown(path: Path) -> str:
     """A path as messages give it: relative to the current folder where it lies within."""
     with suppress(ValueError, OSError):
-        return str(path.relative_to(Path.cwd()))
-    return str(path)
+        path = path.relative_to(Path.cwd())
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def protect(inputs: Iterable[Path], output: Path) -> None:

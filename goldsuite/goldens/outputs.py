@@ -68,11 +68,13 @@ class Outputs:
     def unanswered(self, index: int) -> str | None:
         """Why the case has no output, if it has none."""
         state = self.state(index)
-        return {
-            Status.FAILED: f"the system failed on it: {state.reason}",
-            Status.NOT_RUN: f"it was not run: {state.reason}",
-            Status.ABSENT: f"{self.answers.name} was recorded without it",
-        }.get(state.status)
+        if state.status is Status.FAILED:
+            return f"the system failed on it: {state.reason}"
+        if state.status is Status.NOT_RUN:
+            return f"it was not run: {state.reason}"
+        if state.status is Status.ABSENT:
+            return f"{self.answers.name} was recorded without it"
+        return None
 
     def is_merged(self, index: int) -> bool:
         block = self.blocks[index]

@@ -68,6 +68,11 @@ class CaseScore(Struct, eq=False, gc=False):
         return self.batch.divergences(self.row) if self.batch else []
 
     @property
+    def has_divergences(self) -> bool:
+        """The same as a truth, for which none of them has to become an object."""
+        return self.batch is not None and self.batch.has_divergences(self.row)
+
+    @property
     def counts(self) -> list[float]:
         """In the order of `Task.counts`. A case that did not run has none."""
         return self.batch.counts(self.row) if self.batch else []

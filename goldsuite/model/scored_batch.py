@@ -26,6 +26,7 @@ class ScoredBatch:
         `of_words` has the kinds whose places are words.
         """
         self._of_words = of_words
+        self._last_asked: tuple[int, list[Divergence]] = -1, []
         self._counts = _narrowed(counts)
         self._bounds = _narrowed(bounds_of(np.bincount(found.case, minlength=len(counts))))
         labels = found.gold_label.merged(), found.test_label.merged()
@@ -48,9 +49,21 @@ class ScoredBatch:
         sums: list[float] = self._counts[cases].sum(axis=0, dtype=float).tolist()
         return sums
 
+    def has_divergences(self, case: int) -> bool:
+        return bool(self._bounds[case] < self._bounds[case + 1])
+
     def divergences(self, case: int) -> list[Divergence]:
-        """One case's, as objects."""
+        """One case's, as objects. A report asks for them several times in a row."""
+        last, found = self._last_asked
+        if case != last:
+            found = self._objects(case)
+            self._last_asked = case, found
+        return found.copy()
+
+    def _objects(self, case: int) -> list[Divergence]:
         first, stop = self._bounds[case : case + 2].tolist()
+        if first == stop:
+            return []
         columns = self._sort, self._at, self._gold, self._test, self._place, self._test_place
         words = self._words
         found = []
@@ -92,7 +105,7 @@ class _Words(Sequence[Any]):
         self._none = words.index(None) if None in words else -1
         packed = Strings.of(word or "" for word in words)
         self._data = packed.data
-        self._bounds = bounds_of(packed.sizes).astype(np.uint32)
+        self._bounds = bounds_of(packed.sizes).astype(np.uint32).data
 
     def __len__(self) -> int:
         return len(self._bounds) - 1

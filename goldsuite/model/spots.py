@@ -1,7 +1,7 @@
 """The spots at which the versions of one case diverge, side by side."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from goldsuite.model.case_scores import CaseScore
 from goldsuite.model.divergences import NO_OUTPUT, Divergence
@@ -31,15 +31,18 @@ def spots_of(
     ):
         if only_changed and len({d and (d.kind, d.test, d.test_label) for d in column_wise}) == 1:
             continue
-        tests = tuple(task.wording.describe(d)[1] if d else None for d in column_wise)
+        described = [task.wording.describe(d) if d else None for d in column_wise]
+        tests = tuple(sides[1] if sides else None for sides in described)
         kinds = tuple(_named(d) if d else None for d in column_wise)
-        found.append(Spot(at or f"({group})", _expected(task, column_wise), tests, kinds))
+        expected = _expected({sides[0]: None for sides in described if sides})
+        found.append(Spot(at or f"({group})", expected, tests, kinds))
     return found
 
 
-def _expected(task: Task, divergences: Sequence[Divergence | None]) -> str:
+def _expected(sides: Collection[str]) -> str:
     """The golden's side. Versions may miss different things there, such as a lemma and a case."""
-    sides = dict.fromkeys(task.wording.describe(d)[0] for d in divergences if d)
+    if len(sides) == 1:
+        return next(iter(sides))
     return " / ".join(s for s in sides if not any(other.startswith(f"{s} ") for other in sides))
 
 

@@ -107,7 +107,7 @@ def scores(gold: Path, tests: Sequence[Path], reading: FileOptions) -> list[Suit
     (chosen,) = reading.selection.choose([(cases, task)])
     if not chosen:
         raise reading.selection.nothing_chosen()
-    scorer = Scorer(gold.stem or gold.name, task, cases, rules)
+    scorer = Scorer(shown(Path(gold.stem or gold.name)), task, cases, rules)
     found = []
     for test in tests:
         own_parts = parts_of(test, task.name)

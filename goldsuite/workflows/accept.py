@@ -172,7 +172,7 @@ def _changed(outputs: Outputs) -> Accepted:
         score = outputs.scores.get(index)
         if why := outputs.unanswered(index):
             skipped.append((id, why))
-        elif score and not (score.diverges if outputs.is_merged(index) else score.divergences):
+        elif score and not (score.diverges if outputs.is_merged(index) else score.has_divergences):
             continue
         elif id in outputs.waived:
             skipped.append((id, "it is waived; --case accepts it"))

@@ -154,3 +154,21 @@ def test_the_gate_runs_several_jobs(folder):
     folder.write("parser.py", "open('starts', 'a').write('x')\n" + folder.read("parser.py"))
     folder.run("gate", "--jobs", "2")
     assert folder.read("starts") == "xx"
+
+
+@pytest.mark.parametrize("format", ["json", "html"])
+def test_a_file_whose_name_is_not_utf8_is_reported(folder, format):
+    path = folder.write(os.fsdecode(b"caf\xe9.ptb"), "(S (N a))\n")
+    assert "caf\\\\xe9.ptb" in folder.run("score", path, path, "--format", format).out
+
+
+def test_a_system_keeps_its_threads(folder, monkeypatch):
+    """goldsuite loads numpy with one, which must not be passed on."""
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    settings = '[suites.a]\ntask = "text"\ncorpus = "a.txt"\ngolden = "a.snap"\nmode = "snapshot"\n'
+    system = 'system = "s"\n[systems.s]\ncommand = ["sh", "-c", "echo [$OPENBLAS_NUM_THREADS]"]\n'
+    folder.write("goldsuite.toml", settings + system)
+    folder.write("a.txt", "one\n")
+    folder.run("run", "--as", "v1")
+    folder.run("accept")
+    assert "[]" in folder.read("a.snap")

@@ -1,4 +1,5 @@
 import pytest
+from lxml import etree
 
 import goldsuite
 from goldsuite.model.errors import InputError
@@ -126,3 +127,15 @@ def test_what_etap_lacks_is_counted(folder):
     said = " ".join(convert(source, folder / "b.tgt").warnings)
     for lost in ("multiword tokens", "empty nodes", "XPOS", "enhanced", "MISC", "comments"):
         assert lost in said
+
+
+def test_xml_is_spelled_as_lxml_spells_it(folder):
+    odd = "<a&b>\"'я"
+    row = ["1", odd, odd, odd, "_", f"A={odd}", "0", "root", "_", "KSNAME=%09%0A%0D%26"]
+    path = folder.write("a.conllu", f"# sent_id = {odd}\n" + "\t".join(row) + "\n\n")
+    convert(path, folder / "a.tgt")
+    sentence = etree.parse(folder / "a.tgt").find(".//S")
+    assert etree.tostring(sentence, encoding="unicode") in folder.read("a.tgt")
+    (word,) = sentence
+    assert (sentence.get("ID"), word.text, word.get("LEMMA")) == (odd, odd, odd)
+    assert word.get("KSNAME") == "\t\n\r&"

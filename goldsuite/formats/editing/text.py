@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from pathlib import Path
 
 from goldsuite.files.source import Source
@@ -34,11 +35,17 @@ class Text:
                 f"the file would not come back byte for byte from {source.codec}",
                 "Save it as UTF-8, by hand or with `goldsuite convert`.",
             )
+        self._raw = raw
         self._unfinished = bool(raw) and not raw.endswith(("\r", "\n"))
-        self._lines: list[str] = _LINE.findall(raw + "\n" * self._unfinished)
-        if self._unfinished and len(self._lines) > 1:
-            self._lines[-1] = self._lines[-1][:-1] + _end(self._lines[-2])
-        self.plain = "".join([f"{_bare(line)}\n" for line in self._lines])
+        self._is_plain = not (self._unfinished or "\r" in raw or _MARK in raw)
+        self.plain = raw if self._is_plain else "".join([f"{_bare(s)}\n" for s in self._lines])
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        lines: list[str] = _LINE.findall(self._raw + "\n" * self._unfinished)
+        if self._unfinished and len(lines) > 1:
+            lines[-1] = lines[-1][:-1] + _end(lines[-2])
+        return lines
 
     def encoded(self, text: str, errors: str = "strict") -> bytes:
         try:
@@ -51,25 +58,39 @@ class Text:
 
     def change(self, splices: Sequence[Splice], errors: str = "strict") -> FileChange:
         """The file with splices of `plain` made."""
-        starts, done, edited = line_starts(self.plain), 0, []
-        lines: list[str] = []
+        starts = line_starts(self.plain)
+        edited, texts = [], []
+        gained = 0
         for first, stop, group in _by_lines(splices, starts):
-            text = spliced(self.plain[starts[first] : starts[stop]], group, starts[first])
-            lines += self._lines[done:first]
-            new = text.split("\n")[:-1]
-            edited.append((range(first, stop), range(len(lines), len(lines) + len(new))))
-            lines += self._dressed(first, stop, new)
-            done = stop
-        raw = "".join(lines + self._lines[done:])
-        if self._unfinished and all(splice.start < len(self.plain) for splice in splices):
-            raw = raw.removesuffix("\n").removesuffix("\r")
-        if self._lines and self._lines[0].startswith(_MARK):
-            raw = _MARK + raw.removeprefix(_MARK)
+            texts.append(spliced(self.plain[starts[first] : starts[stop]], group, starts[first]))
+            count = texts[-1].count("\n")
+            edited.append((range(first, stop), range(first + gained, first + gained + count)))
+            gained += count - (stop - first)
+        if self._is_plain:
+            raw = spliced(self.plain, splices)
+        else:
+            keeps_end = all(splice.start < len(self.plain) for splice in splices)
+            raw = self._as_it_was([old for old, _ in edited], texts, keeps_end)
         after = self.encoded(raw, errors)
         source = self.source
         return FileChange(
             source.path, Packed.of(self._before), Packed.of(after), source.codec, edited
         )
+
+    def _as_it_was(self, replaced: list[range], texts: list[str], keeps_end: bool) -> str:
+        """The file with those runs of lines replaced, and with its own line ends and marks."""
+        lines: list[str] = []
+        done = 0
+        for old, text in zip(replaced, texts, strict=True):
+            lines += self._lines[done : old.start]
+            lines += self._dressed(old.start, old.stop, text.split("\n")[:-1])
+            done = old.stop
+        raw = "".join(lines + self._lines[done:])
+        if self._unfinished and keeps_end:
+            raw = raw.removesuffix("\n").removesuffix("\r")
+        if self._lines and self._lines[0].startswith(_MARK):
+            raw = _MARK + raw.removeprefix(_MARK)
+        return raw
 
     def _dressed(self, first: int, stop: int, new: list[str]) -> Iterator[str]:
         """New lines with the ends and marks of the lines that they replace, or stand beside."""

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import cache
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from goldsuite.analysis.summary import CaseState, Facet, FirstStages
 from goldsuite.model.case_scores import CaseScore
@@ -20,11 +20,10 @@ _MOST_TRACED = 12
 """Of more faults than this in one text, the page does not tell which causes which mark."""
 
 
-@dataclass(frozen=True)
-class _Fault:
+class _Fault(NamedTuple):
     version: int
     divergence: Divergence
-    rows: set[Facet]
+    rows: Sequence[Facet]
     """Those that count it."""
 
 
@@ -38,10 +37,11 @@ class Packer:
         self.task = scores[-1].task
         self.words: dict[str, int] = defaultdict(count().__next__)
         self.word = self.words.__getitem__
+        self._facet = cache(lambda facet: self.word(key_of(facet)))
         self._figures = FigurePacker(self.task, self.word)
         self._stages = FirstStages(scores)
 
-    def case(self, listed: CaseState, rows: Iterator[list[set[Facet]]]) -> dict[str, Any]:
+    def case(self, listed: CaseState, rows: Iterator[list[Sequence[Facet]]]) -> dict[str, Any]:
         """`rows` gives, for each of its versions in turn, those that count each divergence."""
         facets = self.facets.of(listed)
         last = listed.last
@@ -53,7 +53,7 @@ class Packer:
             "notes": list(self._notes(listed.versions)),
             "penalties": [c.penalty if c and c.status.ran else None for c in listed.versions],
             "states": listed.states,
-            "facets": [self.word(key_of(facet)) for facet in facets],
+            "facets": list(map(self._facet, facets)),
             "runs": self._runs(facets),
             **self._drawn(listed, faults),
             "spots": self._spots(listed.versions),
@@ -109,10 +109,10 @@ class Packer:
         """With several runs: rows of a facet, and then in how many of each version's it holds."""
         if all(score.run_count == 1 for score in self.scores):
             return []
-        return [[self.word(key_of(facet)), *runs] for facet, runs in facets.items() if runs]
+        return [[self._facet(facet), *runs] for facet, runs in facets.items() if runs]
 
     def _faults(
-        self, versions: Sequence[CaseScore | None], rows: Iterator[list[set[Facet]]]
+        self, versions: Sequence[CaseScore | None], rows: Iterator[list[Sequence[Facet]]]
     ) -> Iterator[_Fault]:
         """In a diff, what both versions get wrong alike is left out."""
         found = [case.divergences if case else [] for case in versions]
@@ -124,7 +124,7 @@ class Packer:
 
     def _row(self, fault: _Fault) -> list[int]:
         """Its version, its places in the golden and the output, and the rows that count it."""
-        rows = (self.word(key_of(row)) for row in sorted(fault.rows))
+        rows = map(self._facet, fault.rows)
         return [fault.version, fault.divergence.place, fault.divergence.test_place, *rows]
 
     def _spots(self, versions: Sequence[CaseScore | None]) -> list[list[int | None]]:

@@ -1,10 +1,11 @@
 """The page, with its data, script and styles, as one file."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
+
+import msgspec
 
 from goldsuite.model.diffs import NoVerdict, Result
 from goldsuite.model.histories import Bisection, History
@@ -26,9 +27,7 @@ def render(result: Result | NoVerdict | History | Bisection, style: Style) -> It
     content = page(result, style)
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     css = "\n".join(map(_asset, _STYLES))
-    data = json.dumps(
-        [section.data for section in content.sections], ensure_ascii=False, separators=(",", ":")
-    )
+    data = msgspec.json.encode([section.data for section in content.sections]).decode()
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

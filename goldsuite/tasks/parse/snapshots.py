@@ -7,12 +7,12 @@ from itertools import zip_longest
 import numpy as np
 
 from goldsuite.model.batches import Batch, Comparisons, Divergences
-from goldsuite.model.cases import Case
 from goldsuite.model.divergences import OTHER, Divergence
 from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.align import Characters, linked_words
 from goldsuite.tasks.parse.bodies import as_one, is_xml, readings
-from goldsuite.tasks.parse.formats.conllu import COMMENTS
+from goldsuite.tasks.parse.formats.rows import FORM, HEAD, ID
+from goldsuite.tasks.parse.same_words import SameWords, same_words
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET
 from goldsuite.tasks.parse.statements import (
     SENTENCE,
@@ -20,6 +20,7 @@ from goldsuite.tasks.parse.statements import (
     Statements,
     Values,
     changed,
+    differing_values,
     statements,
 )
 from goldsuite.tasks.parse.words import shown
@@ -34,6 +35,8 @@ _DESCRIBES = {
     **dict.fromkeys(("root-lost", "root-gained", "fictitious-link", "head", "relation"), _LINK),
 }
 """The columns of a word that each kind speaks for."""
+_Described = dict[int, tuple[str, ...]]
+"""The same for all the divergences at each word of a sentence."""
 _HEADS = ("HEAD", "DOM")
 _OTHER_FORMAT = "the snapshot and the output differ in format, so only their trees are compared,"
 
@@ -42,11 +45,7 @@ def add_changes(found: Comparisons, batch: Batch, ignored: frozenset[str]) -> No
     """Add an `other` to the comparisons for each change that they do not yet show."""
     for noted in [body for body in batch.goldens if shapes.READINGS.encode() in body]:
         shapes.further_readings(shapes.noted(noted.decode()))  # Raises if they are damaged.
-    known: defaultdict[int, list[Divergence]] = defaultdict(list)
-    for row, divergence in zip(
-        found.divergences.case.tolist(), found.divergences.tolist(), strict=True
-    ):
-        known[row].append(divergence)
+    described = _described(found.divergences)
     rows: list[int] = []
     added: list[Divergence] = []
     for number, output in enumerate(batch.outputs):
@@ -59,44 +58,54 @@ def add_changes(found: Comparisons, batch: Batch, ignored: frozenset[str]) -> No
             elif is_xml(golden) != is_xml(text):
                 found.notes[row] += (_OTHER_FORMAT,)
                 continue
-            elif _same_rows(golden, text):
-                continue
+            elif same := same_words(golden, text):
+                changes = list(_cell_changes(same, described[row], ignored))
             else:
-                changes = list(_changes(batch.case(row), text, known[row], ignored))
+                changes = list(_changes(golden, text, described[row], ignored))
             added += (d for d in changes if ignored.isdisjoint(d.gold_label.split()))
             rows += [row] * (len(added) - len(rows))
     others = Divergences.of(np.array(rows, np.int64), added)
     found.divergences = Divergences.in_order([found.divergences, others])
 
 
-def _same_rows(golden: str, output: str) -> bool:
-    """The usual case in CoNLL-U, and the one to keep fast."""
-    same = COMMENTS.sub("", golden, count=1) == COMMENTS.sub("", output, count=1)
-    return same and not shapes.noted(golden)
+def _described(known: Divergences) -> defaultdict[int, _Described]:
+    """By case."""
+    found: defaultdict[int, _Described] = defaultdict(dict)
+    columns = known.kind.map(lambda kind: _DESCRIBES.get(kind, ())).tolist()
+    for case, place, own in zip(known.case.tolist(), known.place.tolist(), columns, strict=True):
+        found[case][place] = found[case].get(place, ()) + own
+    return found
+
+
+def _cell_changes(
+    same: SameWords, described: _Described, ignored: frozenset[str]
+) -> Iterator[Divergence]:
+    for _, was, now in same.changed:
+        place = int(was[ID]) - 1
+        spoken_for = described.get(place, ()) + _HEADS * (was[HEAD] != UNSET)
+        ours, theirs = differing_values(was, now, spoken_for)
+        for column in changed(ours, theirs, ignored):
+            yield _other(column, was[FORM], *_written(column, ours, theirs), place, place)
 
 
 def _changes(
-    case: Case, output: str, known: Sequence[Divergence], ignored: frozenset[str]
+    golden: str, output: str, described: _Described, ignored: frozenset[str]
 ) -> Iterator[Divergence]:
-    gold = statements(case.golden)
+    gold = statements(golden)
     text = Characters([gold.sentence]).characters
     first, _ = readings(output, text)
     test = statements(as_one(first))
     links = linked_words(gold.sentence, test.sentence)
-    described: defaultdict[int, set[str]] = defaultdict(set)
-    for place, head in enumerate(gold.sentence.heads):
-        described[place].update(() if head == NO_HEAD else _HEADS)
-    for divergence in known:
-        described[divergence.place].update(_DESCRIBES.get(divergence.kind, ()))
     for place, test_place in links:
         ours, theirs = gold.differing(place, test, test_place)
+        spoken_for = described.get(place, ()) + _HEADS * (gold.sentence.heads[place] != NO_HEAD)
         for column in changed(ours, theirs, ignored):
-            if column[0] not in described[place]:
+            if column[0] not in spoken_for:
                 at = shown(gold.sentence, place)
                 yield _other(column, at, *_written(column, ours, theirs), place, test_place)
     yield from _part_changes(gold, test, ignored)
 
-    was = shapes.noted(case.golden)
+    was = shapes.noted(golden)
     now = shapes.noted(output) | shapes.shape(output, text)
     yield from _split_changes(was, now)
     yield from _reading_changes(shapes.further_readings(was), shapes.further_readings(now), ignored)

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -81,15 +81,24 @@ def row_values(cells: rows.Cells) -> Values:
     return values
 
 
-def differing_values(ours: rows.Cells, theirs: rows.Cells) -> tuple[Values, Values]:
-    """Two rows' values, in the cells that are not spelled alike."""
+def differing_values(
+    ours: rows.Cells, theirs: rows.Cells, but: Container[str] = ()
+) -> tuple[Values, Values]:
+    """Two rows' values, in the cells that are not spelled alike. `but` leaves out columns."""
     our_values: Values = {}
     their_values: Values = {}
     for column in range(rows.FORM, len(COLUMNS)) if ours != theirs else ():
-        if ours[column] != theirs[column]:
+        if ours[column] != theirs[column] and COLUMNS[column] not in but:
             our_values |= _cell_values(column, ours[column])
             their_values |= _cell_values(column, theirs[column])
     return our_values, their_values
+
+
+def is_changed(column: int, ours: str, theirs: str) -> bool:
+    """Whether two cells state other things."""
+    if column in _ITEMISED or column == rows.DEPS:
+        return _cell_values(column, ours) != _cell_values(column, theirs)
+    return composed(ours) != composed(theirs)
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import repeat
 from types import MappingProxyType
 
@@ -138,8 +138,8 @@ class ParseTask(Task):
         gold = _tree(sentences(cases[index].golden)[:1], ((d.place, d) for d in divergences))
         if not output:
             return gold, None
-        first, _ = readings(output, wording(cases))
-        tests = sentences(first)
+        if len(tests := sentences(output)) > 1:
+            tests = sentences(readings(output, wording(cases))[0])
         note = _resegmented(len(cases), len(tests))
         return gold, _tree(tests, ((d.test_place, d) for d in divergences), note)
 
@@ -160,6 +160,7 @@ def _link(relation: str, head: str | None) -> str:
     return f"{relation} of {head}" if head else "no head"
 
 
+@lru_cache(maxsize=1 << 12)
 def _distinctive(gold: str, test: str) -> tuple[str, str]:
     """Each side's part of speech, and only the features that the other side lacks."""
     ours, theirs = (re.split(r"[ |]", side) for side in (gold, test))

@@ -1,9 +1,15 @@
 """In a snapshot, any change in what the system said diverges, and `accept` mends it."""
 
+import re
+from random import Random
+
 import pytest
 
 from goldsuite.model.errors import InputError
 from goldsuite.runner import versions
+from goldsuite.tasks.parse import snapshots
+from goldsuite.tasks.parse.editors import conllu
+from tests.support import corruption
 from tests.support.goldens import Bench, rows
 from tests.support.trees import TEXTS, toy_project
 
@@ -198,3 +204,32 @@ def test_a_commands_second_readings_fail_the_gate_however_it_is_batched(folder):
     folder.run("accept")
     assert (folder / "golden/main.conllu").read_text().count("snapshot_readings") == len(TEXTS)
     folder.run("gate", "--jobs", "2")
+
+
+@pytest.mark.parametrize("ignored", ["[]", '["XPOS", "Case", "Gloss"]'])
+def test_the_same_words_are_compared_and_accepted_as_any_are(folder, monkeypatch, ignored):
+    random = Random(0)
+    sentences = corruption.split(random, corruption.stream(random, 600), 0.1)
+    miscs = ["_", "_", "_", "SpaceAfter=No", "Gloss=a|Lang=en", "Lang=en|Gloss=a", "Lang=de"]
+    files = [
+        re.sub(
+            r"_$",
+            lambda _: random.choice(miscs),
+            corruption.conllu(random, sentences, rate),
+            flags=re.M,
+        )
+        for rate in (0, 0.1)
+    ]
+    folder.write("rules.toml", f"ignore_features = {ignored}")
+
+    def tried():
+        made = Bench(folder, "g.conllu", *files, "snapshot", 'rules = "rules.toml"')
+        found = [case.divergences for case in score(made).cases]
+        patch = made.accept().patch
+        return found, patch.done, patch.notes, made.text
+
+    assert any(map(snapshots.same_words, *(text.split("\n\n")[:-1] for text in files)))
+    quick = tried()
+    for module in (snapshots, conllu):
+        monkeypatch.setattr(module, "same_words", lambda golden, output: None)
+    assert quick == tried()

@@ -4,6 +4,8 @@ It keeps what is the user's (id, tags and comments), what `ignore_features` name
 spelling of whatever has not changed.
 """
 
+from collections.abc import Set
+
 from goldsuite.formats.editing.splices import Splice, spliced
 from goldsuite.model.errors import some
 from goldsuite.tasks.parse import shapes
@@ -13,12 +15,13 @@ from goldsuite.tasks.parse.formats.conllu import numbered_rows
 from goldsuite.tasks.parse.formats.markup import Element, attributes, with_attributes
 from goldsuite.tasks.parse.formats.rows import Cells
 from goldsuite.tasks.parse.formats.spelled import Spelled
+from goldsuite.tasks.parse.same_words import SameWords
 from goldsuite.tasks.parse.sentence import UNSET
 from goldsuite.tasks.parse.statements import (
     COLUMNS,
     Values,
     changed,
-    differing_values,
+    is_changed,
     statements,
 )
 
@@ -29,6 +32,8 @@ _SPARED = {
     "features": ("FEATS", "FEAT"),
     "relations": ("DEPREL", "LINK"),
 }
+_IGNORABLE = ("XPOS", "DEPS", "MISC")
+"""The tree's own columns are compared whatever `ignore_features` says."""
 _USERS = ("ID", "TAGS", "alternative_of", "ALTERNATIVE_OF", *shapes.NAMES)
 
 
@@ -45,7 +50,7 @@ def followed_rows(text: str, match: Match, output: str) -> str:
             line = None if origin is None else words[origin]
         else:
             line = by_id.get(given[rows.ID])
-        new.append((line, given if line is None else _followed_cells(old[line], given, match)))
+        new.append((line, given if line is None else _matched_cells(old[line], given, match)))
 
     narrow = lines[words[0]].count("\t") == _CONLL_X - 1
     widens = narrow and any(set(cells[_CONLL_X:]) != {UNSET} for _, cells in new)
@@ -58,21 +63,32 @@ def followed_rows(text: str, match: Match, output: str) -> str:
     return "\n".join([*written, ""])
 
 
-def _followed_cells(was: Cells, given: Cells, match: Match) -> Cells:
-    if was == given:
-        return was
+def _matched_cells(was: Cells, given: Cells, match: Match) -> Cells:
     ignored = match.edit_rules.ignore_features
-    ours, theirs = differing_values(was, given)
-    differing = {"ID", *(column[0] for column in changed(ours, theirs, frozenset()))}
-    # The tree's own columns are compared whatever `ignore_features` says.
-    kept = ignored.intersection(("XPOS", "DEPS", "MISC") if match.same_words else ("XPOS",))
+    kept = ignored.intersection(_IGNORABLE if match.same_words else ("XPOS",))
     if rows.is_word(was):
         kept |= _spared(match, int(was[rows.ID]) - 1)
+    return _followed_cells(was, given, kept, ignored)
+
+
+def followed_words(same: SameWords, ignored: frozenset[str]) -> tuple[str, bool]:
+    """`followed_rows` where no column is spared, and whether there may be `losses`."""
+    written = same.rows.copy()
+    kept = ignored.intersection(_IGNORABLE)
+    may_lose = False
+    for number, was, given in same.changed:
+        written[number] = "\t".join(_followed_cells(was, given, kept, ignored))
+        may_lose |= any(given[c] == UNSET != was[c] for c in (rows.XPOS, rows.HEAD, rows.DEPS))
+        may_lose |= was[rows.MISC] not in (given[rows.MISC], UNSET, "SpaceAfter=No")
+    return same.comments + "\n".join(written) + "\n", may_lose
+
+
+def _followed_cells(was: Cells, given: Cells, kept: Set[str], ignored: frozenset[str]) -> Cells:
     cells = was.copy()
-    for index, name in enumerate(COLUMNS):
-        if name in differing and name not in kept:
-            is_list = index in (rows.FEATS, rows.MISC)
-            cells[index] = _merged(was[index], given[index], ignored) if is_list else given[index]
+    for index, (ours, theirs) in enumerate(zip(was, given, strict=True)):
+        if ours != theirs and COLUMNS[index] not in kept and is_changed(index, ours, theirs):
+            is_list = ignored and index in (rows.FEATS, rows.MISC)
+            cells[index] = _merged(ours, theirs, ignored) if is_list else theirs
     return cells
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from goldsuite.formats.editing import cutting
 from goldsuite.formats.editing.editor import CONVERT, EditRules, RevisedRecord
@@ -14,10 +15,11 @@ from goldsuite.tasks.parse import shapes
 from goldsuite.tasks.parse.bodies import is_xml, readings, sentences
 from goldsuite.tasks.parse.editors import validity
 from goldsuite.tasks.parse.editors._retokenising import SentenceLines
-from goldsuite.tasks.parse.editors._snapshots import followed_rows, losses
+from goldsuite.tasks.parse.editors._snapshots import followed_rows, followed_words, losses
 from goldsuite.tasks.parse.editors._trees import Match, TreeEditor, changed_text, check_whole
 from goldsuite.tasks.parse.formats.conllu import surface
 from goldsuite.tasks.parse.formats.rows import as_one
+from goldsuite.tasks.parse.same_words import SameWords, same_words
 
 
 class ConlluEditor(TreeEditor):
@@ -30,26 +32,19 @@ class ConlluEditor(TreeEditor):
 
     def revise(self, index: int, output: str, edit_rules: EditRules) -> RevisedRecord:
         record, (start, stop) = self.records[index], self.span(index)
-        notes = shapes.shape(output, record.text)
-        output, _ = readings(output, record.text)
-        check_whole(output, edit_rules)
-        output = output if is_xml(output) else as_one(output)
-        tests = sentences(output.rstrip("\n"))
-        match = Match(sentences(record.body)[0], tests[0], edit_rules)
-        if is_xml(output) and (len(tests) > 1 or not match.same_words):
-            raise InputError("the output is XML, and has other words than the golden", CONVERT)
-        if not (match.same_text or edit_rules.snapshot):
-            raise changed_text()
-        if edit_rules.snapshot and not is_xml(output):
-            text = _noted(followed_rows(self.text[start:stop], match, output), notes)
+        was = self.text[start:stop]
+        if same := _only_cells_change(was, output, edit_rules):
+            text, may_lose = followed_words(same, edit_rules.ignore_features)
+            notes = []
         else:
-            block = SentenceLines(self.text[start:stop], match, "" if is_xml(output) else output)
-            text = block.revised() if match.same_words else block.retokenised()
-        respelled = edit_rules.snapshot and one_line(surface(text)) != one_line(record.text)
-        if (respelled or not match.same_text) and _comment(text, "text") is None:
-            text = _commented(text, "text", record.text)
-        lost = losses(record.body, text + "\n") if edit_rules.snapshot else []
-        return RevisedRecord([Splice(start, stop, text)], match.notes() + lost)
+            text, match = _revised(record, was, output, edit_rules)
+            may_lose, notes = edit_rules.snapshot, match.notes()
+        if _comment(text, "text") is None:
+            is_same_text = same or match.same_text
+            respelled = edit_rules.snapshot and one_line(surface(text)) != one_line(record.text)
+            text = _commented(text, "text", record.text) if respelled or not is_same_text else text
+        lost = losses(record.body, text + "\n") if may_lose else []
+        return RevisedRecord([Splice(start, stop, text)], notes + lost)
 
     def check_valid(self, before: str, after: str) -> None:
         validity.check_valid(before, after)
@@ -60,6 +55,30 @@ class ConlluEditor(TreeEditor):
 
     def remove(self, indices: Collection[int]) -> list[Splice]:
         return deletions(cutting.of_lines(self.text, map(self.span, indices)))
+
+
+def _only_cells_change(was: str, output: str, edit_rules: EditRules) -> SameWords | None:
+    """In a snapshot that takes them all and needs no note, as one with several roots does."""
+    if not edit_rules.snapshot or edit_rules.spared or output.count("\t0\t") > 1:
+        return None
+    return same_words(was, output)
+
+
+def _revised(record: Record, was: str, output: str, edit_rules: EditRules) -> tuple[str, Match]:
+    notes = shapes.shape(output, record.text)
+    output, _ = readings(output, record.text)
+    check_whole(output, edit_rules)
+    output = output if is_xml(output) else as_one(output)
+    tests = sentences(output.rstrip("\n"))
+    match = Match(sentences(record.body)[0], tests[0], edit_rules)
+    if is_xml(output) and (len(tests) > 1 or not match.same_words):
+        raise InputError("the output is XML, and has other words than the golden", CONVERT)
+    if not (match.same_text or edit_rules.snapshot):
+        raise changed_text()
+    if edit_rules.snapshot and not is_xml(output):
+        return _noted(followed_rows(was, match, output), notes), match
+    block = SentenceLines(was, match, "" if is_xml(output) else output)
+    return block.revised() if match.same_words else block.retokenised(), match
 
 
 def _block(record: Record) -> str:
@@ -87,7 +106,12 @@ def _noted(block: str, notes: dict[str, str]) -> str:
 
 
 def _field(block: str, name: str) -> re.Match[str] | None:
-    return re.search(rf"^#[ \t]*{name}[ \t]*=(.*)\n", block, re.MULTILINE)
+    return _comment_of(name).search(block)
+
+
+@cache
+def _comment_of(name: str) -> re.Pattern[str]:
+    return re.compile(rf"^#[ \t]*{name}[ \t]*=(.*)\n", re.MULTILINE)
 
 
 def _comment(block: str, name: str) -> str | None:

@@ -144,16 +144,17 @@ def _columns(cells: list[str], heads: list[int], multiwords: list[Multiword]) ->
 
 def numbered_rows(block: str) -> Iterator[tuple[int, list[str]]]:
     """The ten cells of each row that is no comment, with its line in the block."""
-    rows = [
-        (line, _cells(row))
-        for line, row in enumerate(block.split("\n"), 1)
-        if row.lstrip()[:1] not in ("", "#")
-    ]
-    conll_x = all(len(cells) == 8 for _, cells in rows)
-    for line, cells in rows:
+    lines = block.split("\n")
+    conll_x = None
+    for line, row in enumerate(lines, 1):
+        if not _is_row(row):
+            continue
+        cells = _cells(row)
         if len(cells) == COLUMNS and all(cells):
             yield line, cells
             continue
+        if conll_x is None:
+            conll_x = all(len(_cells(other)) == 8 for other in lines if _is_row(other))
         if not conll_x and (len(cells) < COLUMNS or any(cells[COLUMNS:])):
             raise InputError(
                 f"the row has {len(cells)} columns, not {COLUMNS}",
@@ -163,6 +164,10 @@ def numbered_rows(block: str) -> Iterator[tuple[int, list[str]]]:
                 line=line,
             )
         yield line, [cell or UNSET for cell in (*cells, "", "")[:COLUMNS]]
+
+
+def _is_row(line: str) -> bool:
+    return line.lstrip()[:1] not in ("", "#")
 
 
 def _cells(row: str) -> list[str]:

@@ -155,10 +155,10 @@ def _composed(body: str) -> str:
 
 def sentences(body: str) -> list[Sentence]:
     """The trees in one or more `<S>`. An error's line counts from the start of the body."""
-    return [_sentence(element) for element in elements(_composed(body))]
+    return [sentence_of(element) for element in elements(_composed(body))]
 
 
-def _sentence(element: Element) -> Sentence:
+def sentence_of(element: Element) -> Sentence:
     nodes = [child for child in element if is_word(child)]
     if not nodes:
         cure = "Add its <W> elements, or remove it. For another dialect of XML, state `fields`."
