@@ -8,8 +8,10 @@ import compileall
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from math import nan
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +25,7 @@ from tests.support import apertium
 _COPIES = 40
 _VERSIONS = 20
 _SENTENCES = 1000
+_GROWING = ("conllu", "mixed", "brackets", "trec", "bio", "html", "accept")
 _LXML = """
 import sys
 from lxml import etree
@@ -86,6 +89,7 @@ class Bench:
     folder: Path
     copies: int
     rounds: int
+    has_peers: bool = True
 
     @property
     def _words(self) -> str:
@@ -95,8 +99,9 @@ class Bench:
         return [corpora.treebank(self.data, self.folder, self.copies, name) for name in names]
 
     def _costs(self, *commands: Command) -> list[Cost]:
-        named = {str(command): command for command in commands}
-        return list(costs(named, self.rounds, self.folder).values())
+        wanted = [own for own in commands if self.has_peers or own[: len(GOLDSUITE)] == GOLDSUITE]
+        found = costs({str(command): command for command in wanted}, self.rounds, self.folder)
+        return [found.get(str(command), Cost(nan, nan)) for command in commands]
 
     def _record(self, output: Path, version: str) -> None:
         prepare([*GOLDSUITE, "run", "--from", output, "--as", version], self.folder)
@@ -232,44 +237,52 @@ class Bench:
             work = f"`gate`, {len(sentences):,} sentences, {stages}"
             yield Row(work, ours, "apertium-regtest", theirs, 1)
 
-    def growth(self) -> Iterator[Row]:
-        """goldsuite alone: at ten million words udapi would need some 20 GB."""
-        (small,) = self._costs(_score(*self._treebanks("gold", "new")))
-        tenfold = replace(self, copies=10 * self.copies, rounds=1)
-        (large,) = tenfold._costs(_score(*tenfold._treebanks("gold", "new")))
-        yield Row(f"`score`, {tenfold._words}", large, "a tenth of them", small, 12)
-
     def wide(self) -> Iterator[Row]:
-        large = self._scaled(2000, 1)
+        large = self._scaled(10_000, 1)
         for task in plugins.names("tasks"):
-            for cases in (max(20, large // 100), large):
+            for cases in (20, large):
                 folder = self.folder / f"{task}-{cases}"
                 folder.mkdir(exist_ok=True)
                 yield from wide.rows(task, cases, folder, self.rounds)
 
 
+def _measured(part: str, bench: Bench) -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        for row in getattr(replace(bench, folder=Path(folder)), part)():
+            print(*row.cells(), sep=" | ", file=sys.stderr)  # The whole run is long.
+            yield row
+
+
+def _growth(part: str, bench: Bench, usual: Sequence[Row]) -> Iterator[Row]:
+    """goldsuite alone, once: at ten million words udapi would need some 20 GB."""
+    tenfold = replace(bench, copies=10 * bench.copies, rounds=1, has_peers=False)
+    for small, large in zip(usual, _measured(part, tenfold), strict=True):
+        megabytes = small.megabytes and 10 * small.megabytes
+        yield Row(large.work, large.ours, "a tenth of it", small.ours, 12, megabytes)
+
+
 def main() -> None:
-    parts = [name for name in vars(Bench) if not name.startswith("_")]
+    parts = [name for name, own in vars(Bench).items() if callable(own) and name[0] != "_"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts, help=", ".join(parts))
     parser.add_argument(
         "--copies", type=int, default=_COPIES, help="of EWT; 40 make a million words"
     )
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--growth", action="store_true", help="also at ten times the size")
     given = parser.parse_args()
     if not (data := os.environ.get("GOLDSUITE_TEST_DATA")):
         print("Skipped: GOLDSUITE_TEST_DATA must name the folder of the public data sets.")
         return
     # pip compiled the peers when it installed them, but leaves a checkout as it is.
     compileall.compile_dir(Path(goldsuite.__file__).parent, quiet=1)
-    rows: list[Row] = []
-    for name in given.parts:
-        with TemporaryDirectory() as folder:
-            bench = Bench(Path(data).resolve() / "data", Path(folder), given.copies, given.rounds)
-            for row in getattr(bench, name)():
-                print(*row.cells(), sep=" | ", file=sys.stderr)  # The whole run is long.
-                rows.append(row)
-    print(table(rows))
+    bench = Bench(Path(data).resolve() / "data", Path(), given.copies, given.rounds)
+    found = {part: list(_measured(part, bench)) for part in given.parts}
+    wide_rows = found.pop("wide", [])
+    growing = [part for part in found if given.growth and part in _GROWING]
+    grown = [row for part in growing for row in _growth(part, bench, found[part])]
+    tables = [*chain(*found.values())], grown, wide_rows
+    print(*(table(rows) for rows in tables if rows), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -93,3 +93,5 @@ def _write_project(task: str, cases: int, folder: Path) -> None:
         spoiled = dict.fromkeys(random.sample(texts, round(_SPOILED * len(texts))), 0)
         (folder / "state.json").write_text(json.dumps({"task": task, "spoiled": spoiled}), "utf-8")
         prepare([*GOLDSUITE, "run", "--as", version, "--output", f"{version}.json"], folder)
+    # The system reads this for every case, which must not count for `run`.
+    (folder / "state.json").write_text(json.dumps({"task": task, "spoiled": {}}), "utf-8")

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from goldsuite.model.errors import NoVerdictError
-from goldsuite.model.progress import Progress
+from goldsuite.model.progress import SILENT, Progress, watcher
 from goldsuite.model.text import inert, printable
 
 _QUIET_SECONDS = 30
@@ -28,6 +28,7 @@ def prepare() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.getLogger("goldsuite").addHandler(_Warnings())
+    watcher.set(Bars())
 
 
 def finish() -> None:
@@ -97,27 +98,36 @@ class Bars(Progress):
 
     @contextmanager
     def counting(self, what: str, total: int) -> Iterator[Callable[[int], None]]:
-        if not (sys.stderr and sys.stderr.isatty()):
-            yield _logger(what, total)
-            return
-        from rich import progress
-        from rich.console import Console
-
-        columns = (
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeRemainingColumn(),
-        )
-        console = Console(stderr=True)
-        with progress.Progress(
-            *columns, console=console, transient=True, redirect_stdout=False
-        ) as bars:
-            bar = bars.add_task(printable(what), total=total)
-            yield lambda steps: bars.advance(bar, steps)
+        counter = _bar if sys.stderr and sys.stderr.isatty() else _logger
+        before = watcher.set(SILENT)  # One count at a time is enough.
+        try:
+            with counter(what, total) as step:
+                yield step
+        finally:
+            watcher.reset(before)
 
 
-def _logger(what: str, total: int) -> Callable[[int], None]:
+@contextmanager
+def _bar(what: str, total: int) -> Iterator[Callable[[int], None]]:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    console = Console(stderr=True)
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False
+    ) as bars:
+        bar = bars.add_task(printable(what), total=total)
+        yield lambda steps: bars.advance(bar, steps)
+
+
+@contextmanager
+def _logger(what: str, total: int) -> Iterator[Callable[[int], None]]:
     done, last = 0, time.monotonic()
 
     def step(steps: int) -> None:
@@ -127,4 +137,4 @@ def _logger(what: str, total: int) -> Callable[[int], None]:
             last = time.monotonic()
             tell(f"{what}: {done:,} of {total:,}")
 
-    return step
+    yield step

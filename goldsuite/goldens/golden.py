@@ -19,6 +19,7 @@ from goldsuite.goldens import removing
 from goldsuite.goldens.patching import CaseChange, FileEdit, Patch
 from goldsuite.model.cases import Alternative, Case
 from goldsuite.model.errors import InputError
+from goldsuite.model.progress import counting_cases
 from goldsuite.scoring.rules import Rules
 from goldsuite.store import transaction
 from goldsuite.suites.cases import Cases, read_golden
@@ -157,15 +158,20 @@ class GoldenFiles:
         by_section = defaultdict(list)
         for number, line in lines.items():
             by_section[sections.holding(line)].append(number)
-        for section, numbers in sorted(by_section.items()):
-            file, first_line = sections.open(section), sections.first_lines[section]
-            placed = (
-                (change, None if change.added else self._index_in(file, first_line, change.case))
-                for change in map(change_of, numbers)
-            )
-            edit_rules = self.edit_rules(type(file.editor))
-            edit = FileEdit(file, self.suite.task, self.rules, edit_rules, patch)
-            yield from ((section, change) for change in edit.make(placed))
+        with counting_cases(f"editing {self.suite.name}", len(lines)) as step:
+            for section, numbers in sorted(by_section.items()):
+                file, first_line = sections.open(section), sections.first_lines[section]
+                placed = (
+                    (
+                        change,
+                        None if change.added else self._index_in(file, first_line, change.case),
+                    )
+                    for change in map(change_of, numbers)
+                )
+                edit_rules = self.edit_rules(type(file.editor))
+                edit = FileEdit(file, self.suite.task, self.rules, edit_rules, patch)
+                yield from ((section, change) for change in edit.make(placed))
+                step(len(numbers))
 
     def _place(self, case: Case) -> tuple[Part, int]:
         """The file that holds a case, and the line of the record whose golden it has."""

@@ -57,7 +57,7 @@ def marked(rows: Rows, size: int) -> Mask:
 def distinct(numbers: Numbers) -> Numbers:
     """What `np.unique` gives, which takes many times as long since numpy 2.3."""
     ordered = np.sort(numbers)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+    return np.compress(np.diff(ordered, prepend=ordered[:1] - 1) != 0, ordered)
 
 
 def sums(amounts: Numbers | Mask, bounds: Numbers) -> Numbers:

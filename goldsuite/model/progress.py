@@ -1,7 +1,8 @@
 """How long work tells whoever is watching how far it has come."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 
 
 class Progress:
@@ -17,3 +18,12 @@ class Progress:
 
 
 SILENT = Progress()
+
+watcher: ContextVar[Progress] = ContextVar("watcher", default=SILENT)
+"""Who is told of work that is long only when its input is large. The command line sets it."""
+_MANY_CASES = 20_000
+
+
+def counting_cases(what: str, cases: int) -> AbstractContextManager[Callable[[int], None]]:
+    """`Progress.counting`, which is silent unless there are many."""
+    return (watcher.get() if cases >= _MANY_CASES else SILENT).counting(what, cases)

@@ -13,6 +13,7 @@ from goldsuite.model.cases import Status
 from goldsuite.model.columns import Coded, Numbers
 from goldsuite.model.divergences import Comparison
 from goldsuite.model.errors import ExpressionTimeout, InputError, counted, some
+from goldsuite.model.progress import counting_cases
 from goldsuite.model.scored_batch import ScoredBatch
 from goldsuite.model.scores import SuiteScore, total
 from goldsuite.model.slices import WORD
@@ -49,10 +50,14 @@ class Scorer:
         last, self._last = self._last, Answers("")
         size = answers.batch_size(self._cases)
         blocks = self._changed(answers, last, size)
-        for start in range(0, len(blocks), size):
-            if self._cases.alternatives:
-                self._choose(blocks[start : start + size], answers)
-            self._score_batch(blocks[start : start + size], answers)
+        what = f"scoring {answers.name}" if answers.name else f"checking {self._name}"
+        with counting_cases(what, len(blocks)) as step:
+            for start in range(0, len(blocks), size):
+                some = blocks[start : start + size]
+                if self._cases.alternatives:
+                    self._choose(some, answers)
+                self._score_batch(some, answers)
+                step(len(some))
         self._last = answers
         first = answers.blocks[0].first if answers.blocks else 0
         stop = answers.blocks[-1].stop if answers.blocks else 0

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shlex
 import subprocess
 import sys
 
@@ -166,9 +167,20 @@ def test_a_system_keeps_its_threads(folder, monkeypatch):
     """goldsuite loads numpy with one, which must not be passed on."""
     monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
     settings = '[suites.a]\ntask = "text"\ncorpus = "a.txt"\ngolden = "a.snap"\nmode = "snapshot"\n'
-    system = 'system = "s"\n[systems.s]\ncommand = ["sh", "-c", "echo [$OPENBLAS_NUM_THREADS]"]\n'
+    system = (
+        'system = "s"\n[systems.s]\ncommand = ["sh", "-c", "sed s,^,[$OPENBLAS_NUM_THREADS],"]\n'
+    )
     folder.write("goldsuite.toml", settings + system)
     folder.write("a.txt", "one\n")
     folder.run("run", "--as", "v1")
     folder.run("accept")
     assert "[]" in folder.read("a.snap")
+
+
+@pytest.mark.parametrize(("cases", "has_bar"), [(100, False), (20_000, True)])
+def test_long_scoring_shows_a_bar_in_a_terminal(folder, cases, has_bar):
+    folder.write("a.ptb", "(S (N a))\n" * cases)
+    command = shlex.join([*GOLDSUITE, "score", "a.ptb", "a.ptb"])
+    shown = pexpect.run(command, cwd=folder.root, env=environment(TERM="xterm"), encoding="utf-8")
+    assert "Penalty 0" in shown
+    assert ("scoring a.ptb" in shown) is has_bar

@@ -2,9 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
 from math import log2
-from operator import truediv
 
 import msgspec
 
@@ -71,7 +69,7 @@ def measures(ranking: Sequence[str], grades: Mapping[str, int]) -> dict[str, flo
     return {
         "judged": 1,
         NDCG: gained / ideal,
-        "MAP": sum(map(truediv, count(1), ranks)) / len(gains),
+        "MAP": sum(found / rank for found, rank in enumerate(ranks, 1)) / len(gains),
         "MRR": 1 / ranks[0],
         "P@10": bisect_right(ranks, CUT) / CUT,
         "Recall@100": bisect_right(ranks, DEPTH) / len(gains),
@@ -80,7 +78,7 @@ def measures(ranking: Sequence[str], grades: Mapping[str, int]) -> dict[str, flo
 
 def _discounted(gains: Iterable[int]) -> float:
     """Of the first ten."""
-    return sum(map(truediv, gains, _DISCOUNTS))
+    return sum(gain / discount for gain, discount in zip(gains, _DISCOUNTS, strict=False))
 
 
 def metrics(counts: Mapping[str, float]) -> dict[str, Metric]:

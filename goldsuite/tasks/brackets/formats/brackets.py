@@ -27,7 +27,7 @@ _OPENING = re.compile(
     r"\s*\((?:[^()\s]*\s*\(\s*[^()\s]*[\s(]|[^()\s]+ [^()\s]+\)$|.*\(.*\)\s*\))", re.M
 )
 _SAMPLE = 20
-_AT_ONCE = 500
+_FEW, _AT_ONCE = 10, 500
 
 
 class BracketsFormat(Format):
@@ -75,7 +75,7 @@ def _records(source: Source, *, are_answers: bool) -> Iterator[Record]:
 
     entries = (entry for entry in _entries(source) if not is_only_markup(entry.body))
     while some := list(islice(entries, _AT_ONCE)):
-        usual = forests.texts([entry.body for entry in some])
+        usual = forests.texts([entry.body for entry in some]) if len(some) > _FEW else {}
         for number, entry in enumerate(some):
             yield entry.record(usual.get(number), is_answer=are_answers)
 

@@ -109,7 +109,8 @@ class _Brackets:
         is_sound &= ((inside == 0) == is_last) & (inside <= DEEPEST)
 
         faulty = np.searchsorted(self._bounds, np.flatnonzero(~is_sound), "right") - 1
-        return self._opens_at_once & ~marked(faulty, len(sizes))
+        regular: Mask = self._opens_at_once & ~marked(faulty, len(sizes))
+        return regular
 
     def forest(self) -> PhraseForest:
         """Of bodies that are all regular."""

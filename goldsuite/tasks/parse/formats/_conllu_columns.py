@@ -95,16 +95,26 @@ def read(text: bytes, bounds: Numbers) -> tuple[Forest, Numbers, Numbers]:
 
 
 def surfaces(text: bytes) -> list[str]:
-    """`surface` of each body. Empty for one that is irregular, or has rows that are no words."""
+    """`surface` of each body. Empty for one that is irregular."""
     rows, ends, regular = _rows(b"".join([b"\n", text, Strings.PADDING]))
-    regular[rows.sentences[rows.cells(ID).numbers() < 1]] = False
-    words = rows[regular[rows.sentences]]
+    words = rows[regular[rows.sentences] & _are_tokens(rows)]
     forms = words.cells(FORM)
     is_spaced = words.cells(MISC).coded().where(lambda cell: has_space_after(cell.rstrip()))
     # The tab that follows a form stands for its space.
     spaced = Strings(forms.data, forms.starts, forms.sizes + is_spaced)
     spelled = spaced.concatenated(bounds_of(np.bincount(words.sentences, minlength=len(ends))))
     return [sentence.replace("\t", " ").strip() for sentence in spelled.tolist()]
+
+
+def _are_tokens(rows: _Rows) -> Mask:
+    """The ranges, and the words that the last range before them does not cover."""
+    ids, rest = rows.cells(ID).leading_numbers()
+    lasts = Strings(rest.data, rest.starts + 1, rest.sizes - 1).numbers()
+    is_range = (ids != NO_NUMBER) & rest.startswith("-") & (lasts != NO_NUMBER)
+    last_range = np.maximum.accumulate(np.arange(len(ids)) * is_range)
+    is_near = is_range[last_range] & (rows.sentences[last_range] == rows.sentences)
+    are_tokens: Mask = is_range | ((rest.sizes == 0) & (ids > lasts[last_range] * is_near))
+    return are_tokens
 
 
 def _rows(data: bytes) -> tuple[_Rows, Numbers, Mask]:

@@ -126,12 +126,11 @@ class _Blocks:
     def _bulk(
         self, first: int, stop: int, ids: list[str], texts: list[str], tags: list[tuple[str, ...]]
     ) -> Records:
-        if not all(texts):
-            spelled = surfaces(self._bodies(first, stop))
-            texts = [
-                text or quick or surface(self._bodies(block, block + 1).decode())
-                for block, text, quick in zip(range(first, stop), texts, spelled, strict=True)
-            ]
+        if lacking := [place for place, text in enumerate(texts) if not text]:
+            bounds = self._starts[first : stop + 1].tolist()
+            bodies = [self._data[bounds[place] : bounds[place + 1]] for place in lacking]
+            for place, body, text in zip(lacking, bodies, surfaces(b"".join(bodies)), strict=True):
+                texts[place] = text or surface(body.decode())
         return Records(
             [id or None for id in ids],
             texts,

@@ -15,6 +15,7 @@ from goldsuite.formats.format import Unwritable, Written
 from goldsuite.formats.tags import joined_tags
 from goldsuite.model.cases import Record
 from goldsuite.model.errors import InputError, some
+from goldsuite.model.progress import counting_cases
 from goldsuite.model.text import composed, one_line, squeezed
 from goldsuite.tasks.parse.formats import conllu, etap
 from goldsuite.tasks.parse.sentence import NO_HEAD, UNSET, Sentence
@@ -66,13 +67,15 @@ def _written(
     content = io.BytesIO()
     content.write(head.encode())
     losses: Counter[str] = Counter()
-    for index, record in enumerate(records):
-        lost: set[str] = set()
-        try:
-            content.write(convert(record, lost).encode())
-        except InputError as error:
-            raise Unwritable(error.cause, error.cure, line=record.line).of(index) from None
-        losses.update(sorted(lost))
+    with counting_cases("converting", len(records)) as step:
+        for index, record in enumerate(records):
+            lost: set[str] = set()
+            try:
+                content.write(convert(record, lost).encode())
+            except InputError as error:
+                raise Unwritable(error.cause, error.cure, line=record.line).of(index) from None
+            losses.update(sorted(lost))
+            step(1)
     content.write(tail.encode())
     return Written({"": content.getvalue()}, losses)
 
