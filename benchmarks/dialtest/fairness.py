@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.dialtest import projects
 from benchmarks.dialtest.laboratory import OPERATORS
+from goldsuite.dialtest.plan import USUAL_OPERATORS
 from goldsuite.tasks.nlu.formats import jsonl
 from goldsuite.tasks.nlu.formats.writing import marked
 
@@ -17,15 +18,21 @@ JUDGEMENTS = Path(__file__).with_name("judgements.tsv")
 
 
 def samples(lab, project):
-    """For each operator, the failures whose last edit is its own, drawn by a hash of their ids."""
+    """For each operator, the failures whose last edit is its own, drawn by a hash of their ids.
+
+    One that has too few is also run alone.
+    """
     if project.startswith(projects.PARSE):
         failures = lab.search(project, "usual").failures()
         swaps = [(case, origin) for case, origin in failures if "swap" in origin["operators"]]
         return {"any": _drawn(failures), "swap": _drawn(swaps)}
     runs = [lab.search(project, operators) for operators in OPERATORS]
-    found = {}
+    found = {name: {} for name in (*USUAL_OPERATORS, *OPERATORS["models"])}
     for case, origin in (failure for run in runs for failure in run.failures()):
-        found.setdefault(origin["operators"][-1], {})[case.id] = case, origin
+        found[origin["operators"][-1]][case.id] = case, origin
+    for name, own in found.items():
+        if len(own) < SIZE:
+            own |= {case.id: (case, origin) for case, origin in lab.alone(project, name).failures()}
     return {name: _drawn(own.values()) for name, own in found.items()}
 
 

@@ -63,6 +63,9 @@ class Laboratory:
         plan = Plan(budget=BUDGET, **GUIDES[guide])
         return self._run(project, f"{operators}-{guide}", OPERATORS[operators], plan)
 
+    def alone(self, project, operator):
+        return self._run(project, f"{operator}-alone", [operator], Plan(budget=5 * BUDGET))
+
     def retrained(self, project):
         """A row for each test set."""
         root = projects.create_for_retraining(self.data, self.work, project)

@@ -8,9 +8,9 @@ from goldsuite.dialtest.rewrites import Wording
 
 _SAME_PLACE = {
     ("at", "in"), ("in", "at"), ("on", "in"), ("in", "on"),
-    ("onto", "to"), ("onto", "on"), ("into", "to"), ("to", "onto"),
+    ("onto", "on"), ("to", "onto"),
 }  # fmt: skip
-"""Prepositions that can lead to the same place."""
+"""Prepositions that can lead to the same place. Not `to` for `onto`: nothing is put to a list."""
 _TIME_LABEL = re.compile("time|date", re.IGNORECASE)
 _BEFORE_A_NOUN = english.DETERMINERS | {"about", "around"}
 

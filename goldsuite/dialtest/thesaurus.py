@@ -11,7 +11,7 @@ _ORDERING = r"(?:^|\b(?:please|you) )"
 _OBJECT = r"(?= (?:a|an|the|my|this|that|some|all)\b)"
 
 _ENTRIES = {
-    _ASKING + r"(play)(?= (?!me\b|with\b))": "put on",
+    _ASKING + r"(play)(?= (?!me\b|with\b|.*list\b))": "put on",
     _ORDERING + r"(play)(?= (?!me\b|with\b))": "start playing",
     _ASKING + r"(hear)(?= (?!from\b|about\b|back\b))": "listen to",
     r"\bto (listen to)": "hear",

@@ -66,6 +66,7 @@ def test_impurity_is_one_less_the_sum_of_squares():
     ("marked", "text", "is_refused"),
     [
         ("eat at a [pub](place)", "eat in a pub", False),
+        ("put it onto [jazz](playlist)", "put it to jazz", True),
         ("a song from [Oslo](artist)", "a song of Oslo", True),
         ("eat at [seven](size)", "eat in seven", True),
         ("eat on [easter](timeRange)", "eat in easter", True),

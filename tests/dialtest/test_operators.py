@@ -275,3 +275,9 @@ def test_a_softener_goes_only_where_people_put_one():
 def test_only_a_request_gets_a_condition_as_a_courtesy():
     assert "can you play it if possible" in texts("filler", wording("can you play it"))
     assert "why is it slow if possible" not in texts("filler", wording("why is it slow"))
+
+
+def test_a_playlist_is_not_put_on_since_that_reads_as_adding_to_it():
+    made = texts("synonym", wording("play my playlist [tgif](playlist)", "PlayMusic"))
+    assert "start playing my playlist tgif" in made
+    assert "put on my playlist tgif" not in made
