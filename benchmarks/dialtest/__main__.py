@@ -48,8 +48,8 @@ def retraining(lab, names):
     """Retraining: errors as the mean of five seeds"""
     yield "project", "trained on", "variants", "test set", "cases", "before", "after", "verdict"
     for project in names:
-        if project in projects.RETRAINED:
-            yield from ((project, *row) for row in lab.retrained(project))
+        for share in projects.RETRAINED.get(project, ()):
+            yield from ((project, *row) for row in lab.retrained(project, share))
 
 
 def _nlu(names):

@@ -21,7 +21,8 @@ from goldsuite.workflows.retrain import Sources, retrain
 BUDGET = 1000
 OPERATORS = {"usual": None, "models": ("synonym", "insert", "back-translate")}
 GUIDES = {"random": {"guided": False}, "plain": {"plain": True}, "own": {}}
-_SENT_PER_CASE = 3
+_SENT_PER_VARIANT = 1.5
+"""Seeds take a third of a budget."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,13 @@ class Laboratory:
     def alone(self, project, operator):
         return self._run(project, f"{operator}-alone", [operator], Plan(budget=5 * BUDGET))
 
-    def retrained(self, project):
+    def retrained(self, project, share):
         """A row for each test set."""
-        root = projects.create_for_retraining(self.data, self.work, project)
+        root = projects.create_for_retraining(self.data, self.work, project, share)
         summary = root / "retrained.json"
         if not summary.exists():
             (suite,) = open_suites(config.load(root), [])
-            plan = Plan(budget=_SENT_PER_CASE * len(suite.cases), guided=False)
+            plan = Plan(budget=round(_SENT_PER_VARIANT * share * len(suite.cases)), guided=False)
             generate(suite, GenerateOptions(plan=plan), root / "more.jsonl", Bars())
             sources = Sources(
                 root / "training.jsonl", [root / "more.jsonl"], root / "test.jsonl", projects.read

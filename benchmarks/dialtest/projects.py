@@ -16,8 +16,8 @@ NLU = ("snips", "banking77", "banking77-linear", "xsid")
 PARSE = "ewt"
 TUNING = ("snips-tuning", "ewt-tuning")
 """The only ones to look at while changing the operators or the guard."""
-RETRAINED = ("snips", "banking77", "xsid")
-"""Ten models are trained for each."""
+RETRAINED = {"snips": (0.25, 2), "banking77": (2,), "xsid": (2,)}
+"""About how many variants are added for each training case. Ten models are trained each time."""
 
 read = Reader()
 
@@ -44,12 +44,12 @@ def create(data, work, name):
     return root
 
 
-def create_for_retraining(data, work, name):
+def create_for_retraining(data, work, name, share):
     """A project whose suite is of training cases. Its system is that of the project `name`."""
     tested = model(create(data, work, name))
     training, seeds = utterances(data, name)
     trained_on = {case.text for case in training}
-    root = work / f"{name}-retraining"
+    root = work / f"{name}-retraining-{share}"
     disk.write(root / "training.jsonl", "".join(map(jsonl.body, training)))
     held_out = (case for case in seeds if case.text not in trained_on)
     disk.write(root / "test.jsonl", "".join(map(jsonl.body, held_out)))
