@@ -1,5 +1,6 @@
 """Where a batch's counts and priced divergences stay, as a few small arrays."""
 
+from array import array
 from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import Any
@@ -105,7 +106,7 @@ class _Words(Sequence[Any]):
         self._none = words.index(None) if None in words else -1
         packed = Strings.of(word or "" for word in words)
         self._data = packed.data
-        self._bounds = bounds_of(packed.sizes).astype(np.uint32).data
+        self._bounds = array("I", bounds_of(packed.sizes).astype(np.uint32).tobytes())
 
     def __len__(self) -> int:
         return len(self._bounds) - 1

@@ -10,24 +10,20 @@ from pathlib import Path
 from goldsuite.files import disk
 from goldsuite.formats.editing._hunks import Stretch, hunks
 from goldsuite.model.errors import InputError
-from goldsuite.model.limits import MEGABYTE
 
 
 @dataclass(frozen=True)
 class Packed:
-    """A file's bytes. A change holds a large golden twice, so that is compressed, in pieces."""
+    """A file's bytes, compressed in pieces, since a change holds a large golden twice."""
 
     pieces: Sequence[bytes]
-    is_compressed: bool = True
 
     @classmethod
     def of(cls, data: bytes | None) -> "Packed | None":
-        if data is None:
-            return None
-        return cls([pack(data)]) if len(data) > MEGABYTE else cls([data], is_compressed=False)
+        return None if data is None else cls([pack(data)])
 
     def __iter__(self) -> Iterator[bytes]:
-        return map(zlib.decompress, self.pieces) if self.is_compressed else iter(self.pieces)
+        return map(zlib.decompress, self.pieces)
 
 
 def pack(data: bytes) -> bytes:

@@ -117,11 +117,14 @@ class _TranscriptLine(Struct, omit_defaults=True, kw_only=True):
     replies: Annotated[list[_Exchange], Meta(min_length=1)]
 
 
-class _RankedIds(Struct):
+class _RankedIds(Struct, forbid_unknown_fields=True):
+    limit: int
+    text: str = ""
     hits: list[str] = []
 
 
-class _RankingLine(Struct):
+class _RankingLine(Struct, forbid_unknown_fields=True):
+    id: str
     plan: RequestPlan
     replies: tuple[_RankedIds]
 

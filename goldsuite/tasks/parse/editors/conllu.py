@@ -35,14 +35,15 @@ class ConlluEditor(TreeEditor):
         was = self.text[start:stop]
         if same := _only_cells_change(was, output, edit_rules):
             text, may_lose = followed_words(same, edit_rules.ignore_features)
-            notes = []
+            notes, is_same_text = [], True
         else:
             text, match = _revised(record, was, output, edit_rules)
-            may_lose, notes = edit_rules.snapshot, match.notes()
+            may_lose = edit_rules.snapshot
+            notes, is_same_text = match.notes(), match.same_text
         if _comment(text, "text") is None:
-            is_same_text = same or match.same_text
             respelled = edit_rules.snapshot and one_line(surface(text)) != one_line(record.text)
-            text = _commented(text, "text", record.text) if respelled or not is_same_text else text
+            if respelled or not is_same_text:
+                text = _commented(text, "text", record.text)
         lost = losses(record.body, text + "\n") if may_lose else []
         return RevisedRecord([Splice(start, stop, text)], notes + lost)
 

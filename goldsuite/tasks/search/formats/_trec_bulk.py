@@ -108,7 +108,7 @@ class _Lines:
         return self._words[self._firsts + column]
 
     def _scores(self) -> Floats:
-        """Read as JSON, which takes a third of the time of `float`."""
+        """Read as JSON, which is several times quicker than `float`."""
         listed = self._column(_SCORE).spaced().data.removesuffix(b" " + Strings.PADDING)
         try:
             scores = _numbers(b"[" + listed.replace(b" ", b",") + b"]")
