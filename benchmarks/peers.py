@@ -248,9 +248,14 @@ class Bench:
 
 def _measured(part: str, bench: Bench) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
-        for row in getattr(replace(bench, folder=Path(folder)), part)():
-            print(*row.cells(), sep=" | ", file=sys.stderr)  # The whole run is long.
-            yield row
+        yield from getattr(replace(bench, folder=Path(folder)), part)()
+
+
+def _announced(rows: Iterator[Row]) -> Iterator[Row]:
+    """The whole run is long, so each row is shown as soon as it is measured."""
+    for row in rows:
+        print(*row.cells(), sep=" | ", file=sys.stderr)
+        yield row
 
 
 def _growth(part: str, bench: Bench, usual: Sequence[Row]) -> Iterator[Row]:
@@ -277,10 +282,10 @@ def main() -> None:
     # pip compiled the peers when it installed them, but leaves a checkout as it is.
     compileall.compile_dir(Path(goldsuite.__file__).parent, quiet=1)
     bench = Bench(Path(data).resolve() / "data", Path(), given.copies, given.rounds)
-    found = {part: list(_measured(part, bench)) for part in given.parts}
+    found = {part: list(_announced(_measured(part, bench))) for part in given.parts}
     wide_rows = found.pop("wide", [])
     growing = [part for part in found if given.growth and part in _GROWING]
-    grown = [row for part in growing for row in _growth(part, bench, found[part])]
+    grown = [row for part in growing for row in _announced(_growth(part, bench, found[part]))]
     tables = [*chain(*found.values())], grown, wide_rows
     print(*(table(rows) for rows in tables if rows), sep="\n\n")
 
