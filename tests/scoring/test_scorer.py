@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import goldsuite
-from goldsuite.scoring import scorer
+from goldsuite.scoring import answers, scorer
 from goldsuite.suites import config
 from goldsuite.tasks.parse.task import ParseTask
 from goldsuite.workflows.history import history
@@ -68,7 +68,7 @@ def test_small_batches_give_the_same_score(folder, monkeypatch):
         "test.conllu", "\n\n".join(map(random.choice, zip(right, wrong, strict=True)))
     )
     whole = goldsuite.score(gold, test).suites[0]
-    monkeypatch.setattr(scorer, "_MOST_BLOCKS", 7)
+    monkeypatch.setattr(answers, "_MOST_BLOCKS", 7)
     monkeypatch.setattr(scorer, "_WORTH_A_BATCH", 2)
     cut = goldsuite.score(gold, test).suites[0]
     assert whole.penalty > 0
